@@ -1,0 +1,84 @@
+//! Seeded randomness that gives the same draws natively and in wasm.
+
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
+
+pub type Random = ChaCha8Rng;
+
+/// Each use of randomness has its own stream, so that one use never shifts another's draws.
+/// The numbers are part of every seeded result: never change them.
+#[derive(Clone, Copy, Debug)]
+pub enum Stream {
+    Arrivals = 1,
+    Widths = 2,
+    RunTimes = 3,
+    Estimates = 4,
+    Priorities = 5,
+    Fluctuation = 6,
+    Broker = 7,
+}
+
+pub fn stream(seed: u64, stream: Stream) -> Random {
+    let mut random = Random::seed_from_u64(seed);
+    random.set_stream(stream as u64);
+    random
+}
+
+pub fn uniform(random: &mut Random, low: f64, high: f64) -> f64 {
+    low + (high - low) * random.random::<f64>()
+}
+
+pub fn log_uniform(random: &mut Random, low: f64, high: f64) -> f64 {
+    libm::exp(uniform(random, libm::log(low), libm::log(high))).clamp(low, high)
+}
+
+pub fn exponential(random: &mut Random, mean: f64) -> f64 {
+    -mean * libm::log(1.0 - random.random::<f64>())
+}
+
+/// Standard normal, by the Box-Muller transform.
+pub fn normal(random: &mut Random) -> f64 {
+    exponential(random, 2.0).sqrt() * libm::cos(uniform(random, 0.0, std::f64::consts::TAU))
+}
+
+/// By the method of Marsaglia and Tsang, which needs `shape >= 1`.
+pub fn gamma(random: &mut Random, shape: f64, scale: f64) -> f64 {
+    let d = shape - 1.0 / 3.0;
+    loop {
+        let x = normal(random);
+        let root = 1.0 + x / (9.0 * d).sqrt();
+        let v = root * root * root;
+        if v > 0.0 && -exponential(random, 1.0) < x * x / 2.0 + d * (1.0 - v + libm::log(v)) {
+            return d * v * scale;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn assert_moments(mut draw: impl FnMut(&mut Random) -> f64, mean: f64, variance: f64) {
+        let mut random = stream(1, Stream::RunTimes);
+        let draws: Vec<f64> = (0..100_000).map(|_| draw(&mut random)).collect();
+        let count = draws.len() as f64;
+        let found_mean = draws.iter().sum::<f64>() / count;
+        let found_variance = draws.iter().map(|x| (x - mean) * (x - mean)).sum::<f64>() / count;
+        assert!((found_mean - mean).abs() < 4.0 * (variance / count).sqrt(), "{found_mean}");
+        assert!((found_variance / variance - 1.0).abs() < 0.03, "{found_variance}");
+    }
+
+    #[test]
+    fn draws_have_the_closed_form_moments() {
+        assert_moments(|random| uniform(random, 2.0, 8.0), 5.0, 3.0);
+        assert_moments(|random| exponential(random, 3.0), 3.0, 9.0);
+        assert_moments(normal, 0.0, 1.0);
+        assert_moments(|random| gamma(random, 4.0, 0.5), 2.0, 1.0);
+    }
+
+    #[test]
+    fn streams_of_one_seed_differ() {
+        let first = |which| stream(0, which).random::<u64>();
+        assert_ne!(first(Stream::Widths), first(Stream::Broker));
+    }
+}

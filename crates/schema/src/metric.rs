@@ -1,0 +1,56 @@
+use std::collections::BTreeMap;
+
+use crate::text;
+
+/// Times are in seconds. A figure that would divide by zero is `None`.
+pub type Metrics = BTreeMap<Metric, Option<f64>>;
+
+named_enum! {
+    /// A figure over the jobs that ran.
+    Metric, "metric" {
+        Makespan = "makespan": "The time from the first submit to the last finish.",
+        Utilization = "utilization": "Processor time used, over the makespan times the number of processors.",
+        Throughput = "throughput": "Jobs that ran, over the makespan.",
+        MeanWait = "mean_wait": "The mean of start minus submit.",
+        MedianWait = "median_wait": "Half of the jobs waited this long or less (nearest rank).",
+        P95Wait = "p95_wait": "95% of the jobs waited this long or less (nearest rank).",
+        MaxWait = "max_wait": "The longest time from submit to start.",
+        MeanTurnaround = "mean_turnaround": "The mean of finish minus submit.",
+        MeanResponseRatio = "mean_response_ratio": "The mean of (wait + p) / p, where p is the time run but at least 1 s.",
+        MeanBoundedSlowdown = "mean_bounded_slowdown": "The mean of turnaround over time run. A job counts as at least 10 s long, and its slowdown as at least 1.",
+        CompetitiveRatio = "competitive_ratio": "The makespan over a lower bound on it. 1 cannot be beaten.",
+    }
+}
+
+impl Metric {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Makespan => "Makespan",
+            Self::Utilization => "Utilization",
+            Self::Throughput => "Throughput",
+            Self::MeanWait => "Mean wait",
+            Self::MedianWait => "Median wait",
+            Self::P95Wait => "95% wait",
+            Self::MaxWait => "Longest wait",
+            Self::MeanTurnaround => "Mean turnaround",
+            Self::MeanResponseRatio => "Response ratio",
+            Self::MeanBoundedSlowdown => "Bounded slowdown",
+            Self::CompetitiveRatio => "Competitive ratio",
+        }
+    }
+
+    pub fn higher_is_better(self) -> bool {
+        matches!(self, Self::Utilization | Self::Throughput)
+    }
+
+    pub fn show(self, value: Option<f64>) -> String {
+        let Some(value) = value else { return "–".into() };
+        match self {
+            Self::Utilization => text::percent(value),
+            Self::Throughput => format!("{}/h", text::number(value * 3_600.0)),
+            Self::MeanResponseRatio | Self::MeanBoundedSlowdown => text::number(value),
+            Self::CompetitiveRatio => format!("{value:.3}"),
+            _ => text::duration(value),
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Closed sets of names. One entry gives a choice its parser, its help text and its menu item.
+
+pub trait Named: Copy + PartialEq + 'static {
+    /// What one of these is called in a message, such as "broker".
+    const KIND: &'static str;
+    const ALL: &'static [Self];
+
+    fn name(self) -> &'static str;
+    fn aliases(self) -> &'static [&'static str];
+    fn summary(self) -> &'static str;
+
+    /// Ignores letter case, spaces, hyphens and underscores.
+    fn parse(text: &str) -> Result<Self, String> {
+        let wanted = folded(text);
+        let distance = |choice: Self| {
+            let spellings = choice.aliases().iter().copied().chain([choice.name()]);
+            spellings.map(|name| strsim::damerau_levenshtein(&folded(name), &wanted)).min()
+        };
+        let nearest = Self::ALL.iter().filter_map(|&choice| Some((distance(choice)?, choice)));
+        let hint = match nearest.min_by_key(|&(distance, _)| distance) {
+            Some((0, choice)) => return Ok(choice),
+            Some((1..=2, choice)) => format!(" Did you mean {}?", choice.name()),
+            _ => String::new(),
+        };
+        let names: Vec<&str> = Self::ALL.iter().map(|choice| choice.name()).collect();
+        Err(format!("Unknown {} \"{text}\".{hint} The choices are {}.", Self::KIND, names.join(", ")))
+    }
+}
+
+fn folded(text: &str) -> String {
+    text.replace([' ', '-', '_'], "").to_lowercase()
+}
+
+/// Stores a type as the text that its `Display` writes and its `FromStr` reads.
+macro_rules! serde_as_text {
+    ($type:ty) => {
+        impl serde::Serialize for $type {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_str(self)
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $type {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+            }
+        }
+    };
+}
+
+/// Declares an enum from entries of the form `Variant = "name" | "alias": "summary"`.
+macro_rules! named_enum {
+    (
+        $(#[$attribute:meta])*
+        $type:ident, $kind:literal {
+            $($(#[$default:meta])? $variant:ident = $name:literal $(| $alias:literal)*: $summary:literal,)+
+        }
+    ) => {
+        $(#[$attribute])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum $type {
+            $(#[doc = $summary] $(#[$default])? $variant,)+
+        }
+
+        impl $crate::Named for $type {
+            const KIND: &'static str = $kind;
+            const ALL: &'static [Self] = &[$(Self::$variant),+];
+
+            fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)+ }
+            }
+
+            fn aliases(self) -> &'static [&'static str] {
+                match self { $(Self::$variant => &[$($alias),*],)+ }
+            }
+
+            fn summary(self) -> &'static str {
+                match self { $(Self::$variant => $summary,)+ }
+            }
+        }
+
+        impl std::fmt::Display for $type {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad($crate::Named::name(*self))
+            }
+        }
+
+        impl std::str::FromStr for $type {
+            type Err = String;
+            fn from_str(text: &str) -> Result<Self, String> {
+                $crate::Named::parse(text)
+            }
+        }
+
+        serde_as_text!($type);
+    };
+}

@@ -1,0 +1,72 @@
+use serde::{Deserialize, Serialize};
+
+use crate::Overrun;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Grid {
+    /// Every job is submitted at time 0, in its original order.
+    pub offline: bool,
+    pub overrun: Overrun,
+    /// Empty stands for one site the size of the workload's own machine.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sites: Vec<Site>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Site {
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub name: String,
+    pub processors: u32,
+}
+
+impl Site {
+    pub fn unnamed(processors: u32) -> Self {
+        Self { name: String::new(), processors }
+    }
+
+    pub fn label(&self, index: usize) -> String {
+        if self.name.is_empty() { format!("Site {index}") } else { self.name.clone() }
+    }
+}
+
+named_enum! {
+    /// A grid from a paper.
+    GridPreset, "grid" {
+        Grid1 = "grid1": "Grid 1 of Ramírez et al.: 7 sites, 3,392 processors",
+        Grid2 = "grid2": "Grid 2 of Ramírez et al.: 6 sites, 2,004 processors",
+    }
+}
+
+impl GridPreset {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Grid1 => "Grid 1",
+            Self::Grid2 => "Grid 2",
+        }
+    }
+
+    pub fn sites(self) -> Vec<Site> {
+        let sites: &[(&str, u32)] = match self {
+            Self::Grid1 => &[
+                ("SDSC SP2", 128),
+                ("NASA iPSC", 128),
+                ("OSC", 178),
+                ("SDSC Paragon", 352),
+                ("CTC SP2", 430),
+                ("LANL CM-5", 1024),
+                ("SDSC Blue", 1152),
+            ],
+            Self::Grid2 => &[
+                ("DAS2 fs3", 64),
+                ("DAS2 fs4", 64),
+                ("LPC", 140),
+                ("DAS2 fs0", 144),
+                ("DataStar p690", 224),
+                ("DataStar p655", 1368),
+            ],
+        };
+        sites.iter().map(|&(name, processors)| Site { name: name.into(), processors }).collect()
+    }
+}

@@ -1,0 +1,136 @@
+use std::fmt;
+use std::str::FromStr;
+
+use crate::{Broker, LocalPolicy, Named};
+
+/// `Broker+Planner-Local`. Parts that were left out stay left out of its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Strategy {
+    broker: Option<Broker>,
+    planner: Option<LocalPolicy>,
+    local: LocalPolicy,
+}
+
+impl Strategy {
+    pub const EASY: Self = Self::bare(LocalPolicy::Easy);
+
+    pub const fn bare(local: LocalPolicy) -> Self {
+        Self { broker: None, planner: None, local }
+    }
+
+    /// A broker that reads no tentative schedule drops the planner.
+    pub fn new(broker: Broker, planner: Option<LocalPolicy>, local: LocalPolicy) -> Self {
+        Self { broker: Some(broker), planner: planner.filter(|_| broker.plans()), local }
+    }
+
+    pub fn broker(self) -> Broker {
+        self.broker.unwrap_or(Broker::MinLb)
+    }
+
+    pub fn planner(self) -> LocalPolicy {
+        self.planner.unwrap_or(self.local)
+    }
+
+    pub fn local(self) -> LocalPolicy {
+        self.local
+    }
+
+    pub fn with_broker(self, broker: Broker) -> Self {
+        Self::new(broker, self.planner, self.local)
+    }
+
+    pub fn with_planner(self, planner: LocalPolicy) -> Self {
+        Self::new(self.broker(), Some(planner), self.local)
+    }
+
+    pub fn with_local(self, local: LocalPolicy) -> Self {
+        Self { local, ..self }
+    }
+
+    pub fn explanation(self) -> String {
+        let (broker, local) = (self.broker(), self.local);
+        let planning =
+            if broker.plans() { format!(" It plans with {}.", self.planner()) } else { String::new() };
+        format!("{broker}: {}{planning} {local}: {}", broker.summary(), local.summary())
+    }
+}
+
+impl fmt::Display for Strategy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.broker, self.planner) {
+            (Some(broker), Some(planner)) => write!(f, "{broker}+{planner}-{}", self.local),
+            (Some(broker), None) => write!(f, "{broker}-{}", self.local),
+            (None, _) => write!(f, "{}", self.local),
+        }
+    }
+}
+
+impl FromStr for Strategy {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let bare = LocalPolicy::parse(text);
+        if let Ok(local) = bare {
+            return Ok(Self::bare(local));
+        }
+        if let Ok(broker) = Broker::parse(text) {
+            return Err(format!("{broker} is a broker. Add a local policy, as in {broker}-EASY."));
+        }
+        let Some((brokering, local)) = text.split_once('-') else {
+            return bare.map(Self::bare).map_err(|cause| {
+                format!("{cause} A full strategy reads Broker+Planner-Local, as in Min_CT+FCFS-EASY.")
+            });
+        };
+        let (broker, planner) = match brokering.split_once('+') {
+            Some((broker, planner)) => (Broker::parse(broker)?, Some(LocalPolicy::parse(planner)?)),
+            None => (Broker::parse(brokering)?, None),
+        };
+        let strategy = Self::new(broker, planner, LocalPolicy::parse(local)?);
+        if planner.is_some() && !broker.plans() {
+            return Err(format!("{broker} makes no plan, so it takes no planner. Write {strategy}."));
+        }
+        Ok(strategy)
+    }
+}
+
+serde_as_text!(Strategy);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_every_spelling() {
+        for (typed, name) in [
+            ("easy", "EASY"),
+            ("BEFF", "EASY"),
+            ("EASY-SJBF", "SJBF"),
+            ("min_ct+fcfs-beff", "Min_CT+FCFS-EASY"),
+            ("MIN_LP - lsf", "Min_Lp-LSF"),
+            ("Min_ST-EASY-SJBF", "Min_ST-SJBF"),
+            ("Min_ST+EASY-SJBF", "Min_ST+EASY-SJBF"),
+        ] {
+            assert_eq!(typed.parse::<Strategy>().unwrap().to_string(), name);
+        }
+    }
+
+    #[test]
+    fn parts_left_out_have_defaults() {
+        assert_eq!(Strategy::EASY.broker(), Broker::MinLb);
+        assert_eq!("Min_CT-LSF".parse::<Strategy>().unwrap().planner(), LocalPolicy::Lsf);
+    }
+
+    #[test]
+    fn mistakes_name_the_cause() {
+        for (typed, cause) in [
+            ("ESAY", "Did you mean EASY?"),
+            ("Min_CTT+FCFS-EASY", "Did you mean Min_CT?"),
+            ("Min_CT", "Add a local policy"),
+            ("Min_LB+FCFS-EASY", "Write Min_LB-EASY"),
+            ("", "Unknown local policy"),
+        ] {
+            let message = typed.parse::<Strategy>().unwrap_err();
+            assert!(message.contains(cause), "{message}");
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! Numbers as people read them, the same in the page, the terminal and charts.
+
+use std::str::FromStr;
+
+/// `1234567` as `1,234,567`.
+pub fn count(value: impl Into<u64>) -> String {
+    let digits = value.into().to_string();
+    let mut grouped = String::new();
+    for (position, digit) in digits.chars().enumerate() {
+        if position > 0 && (digits.len() - position).is_multiple_of(3) {
+            grouped.push(',');
+        }
+        grouped.push(digit);
+    }
+    grouped
+}
+
+/// `1 job`, `2,000 jobs`.
+pub fn counted(value: impl Into<u64>, noun: &str) -> String {
+    let value = value.into();
+    format!("{} {noun}{}", count(value), if value == 1 { "" } else { "s" })
+}
+
+/// About three significant digits.
+pub fn number(value: f64) -> String {
+    match value.abs() {
+        100.0.. => format!("{}{}", if value < 0.0 { "-" } else { "" }, count(value.abs().round() as u64)),
+        10.0.. => format!("{value:.1}"),
+        0.1.. | 0.0 => format!("{value:.2}"),
+        _ => format!("{value:.4}"),
+    }
+}
+
+/// A share of 1. One that is neither none nor all never reads as 0% or 100%.
+pub fn percent(share: f64) -> String {
+    match share {
+        _ if share > 0.0 && share < 0.0005 => "<0.1%".into(),
+        0.9995..1.0 => ">99.9%".into(),
+        10.0.. => format!("{}%", number(share * 100.0)),
+        _ => format!("{:.1}%", share * 100.0),
+    }
+}
+
+/// The two largest units: `1 h 54 min`.
+pub fn duration(seconds: f64) -> String {
+    let in_units = |small: f64, per_large: u64, large_name: &str, small_name: &str| {
+        let total = (seconds / small).round() as u64;
+        match (count(total / per_large), total % per_large) {
+            (large, 0) => format!("{large} {large_name}"),
+            (large, rest) => format!("{large} {large_name} {rest} {small_name}"),
+        }
+    };
+    match seconds {
+        86_370.0.. => in_units(3_600.0, 24, "d", "h"),
+        3_599.5.. => in_units(60.0, 60, "h", "min"),
+        59.95.. => in_units(1.0, 60, "min", "s"),
+        1.0.. => format!("{} s", (seconds * 10.0).round() / 10.0),
+        _ => format!("{} s", (seconds * 1000.0).round() / 1000.0),
+    }
+}
+
+/// Every unit that is not zero: `2 d 3 h 5.25 s`.
+pub fn exact_duration(seconds: f64) -> String {
+    let mut millis = (seconds * 1000.0).round() as u64;
+    let mut parts = Vec::new();
+    for (size, name) in [(86_400_000, "d"), (3_600_000, "h"), (60_000, "min")] {
+        if millis >= size {
+            parts.push(format!("{} {name}", count(millis / size)));
+            millis %= size;
+        }
+    }
+    if millis > 0 || parts.is_empty() {
+        parts.push(format!("{} s", millis as f64 / 1000.0));
+    }
+    parts.join(" ")
+}
+
+pub fn parse_number(text: &str) -> Result<f64, String> {
+    let hint = if text.contains(',') { " Use a point for decimals, and no commas." } else { "" };
+    let number = text.trim().parse::<f64>().ok().filter(|number| number.is_finite());
+    number.ok_or_else(|| format!("\"{text}\" is not a number.{hint}"))
+}
+
+pub fn parse_whole<T: FromStr>(text: &str) -> Result<T, String> {
+    let digits = text.trim();
+    digits.parse().map_err(|_| match digits {
+        "" => "Enter a whole number.".into(),
+        _ if digits.bytes().all(|byte| byte.is_ascii_digit()) => format!("{digits} is too large."),
+        _ => format!("\"{text}\" is not a whole number. Use digits only."),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn durations_round_without_showing_sixty() {
+        let shown = [0.0, 2.5, 59.96, 125.0, 3_599.7, 6_848.0, 86_399.0, 353_639.0].map(duration);
+        assert_eq!(
+            shown,
+            ["0 s", "2.5 s", "1 min", "2 min 5 s", "1 h", "1 h 54 min", "1 d", "4 d 2 h"]
+        );
+        assert_eq!(exact_duration(183_605.25), "2 d 3 h 5.25 s");
+    }
+
+    #[test]
+    fn small_shares_do_not_vanish() {
+        assert_eq!([0.0, 1e-9, 0.2, 0.99999, 1.0].map(percent), ["0.0%", "<0.1%", "20.0%", ">99.9%", "100.0%"]);
+    }
+
+    #[test]
+    fn numbers_are_grouped() {
+        assert_eq!([1_234_567.0, 12.34, 1.234].map(number), ["1,234,567", "12.3", "1.23"]);
+    }
+}

@@ -1,0 +1,83 @@
+//! The part of a schedule that a chart shows. Times are seconds on the trace's clock, and
+//! processors are numbered across the grid.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Viewport {
+    pub from: f64,
+    pub to: f64,
+    pub columns: u32,
+    /// In ascending order, at most one for each site.
+    pub bands: Vec<Band>,
+    /// With more bars in view than this, the view holds occupancy instead.
+    pub max_bars: u32,
+}
+
+/// The visible processors of one site.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Band {
+    pub site: u32,
+    pub low: f64,
+    pub high: f64,
+    pub rows: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GanttView {
+    pub viewport: Viewport,
+    pub content: Content,
+    /// The mean share of the grid's processors in use, by column.
+    pub utilization: Vec<f32>,
+    /// The most jobs waiting at once, by column.
+    pub queue: Vec<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Content {
+    Bars(Vec<Bar>),
+    /// One for each band.
+    Occupancy(Vec<Occupancy>),
+}
+
+/// One job on one run of adjacent processors.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Bar {
+    pub id: String,
+    pub site: u32,
+    pub start: f64,
+    pub finish: f64,
+    pub processors: (u32, u32),
+    pub wait: f64,
+    pub killed: bool,
+}
+
+/// How busy each cell of a band is, from 0 to 255, row by row from the lowest processor.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Occupancy(#[serde(with = "serde_bytes")] pub Vec<u8>);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct JobDetails {
+    pub id: String,
+    pub user: Option<String>,
+    pub priority: i32,
+    pub site: u32,
+    pub width: u32,
+    /// Half-open ranges.
+    pub processors: Vec<(u32, u32)>,
+    pub submit: f64,
+    pub start: f64,
+    pub finish: f64,
+    pub estimate: f64,
+    pub recorded_wait: Option<f64>,
+    pub killed: bool,
+}
+
+/// Half-open ranges in Batsim's notation, which closes them: `0-2 5`.
+pub fn processor_list(ranges: &[(u32, u32)]) -> String {
+    let closed = |&(low, high): &(u32, u32)| match high - low {
+        1 => low.to_string(),
+        _ => format!("{low}-{}", high - 1),
+    };
+    ranges.iter().map(closed).collect::<Vec<_>>().join(" ")
+}
