@@ -18,7 +18,10 @@ pub struct RunId(pub u32);
 pub enum Request {
     /// Runs a scenario and keeps its schedules. A trace travels beside the message; `file` tells
     /// the worker whether it has read that one before.
-    Start { scenario: Box<Scenario>, file: Option<FileId> },
+    Start {
+        scenario: Box<Scenario>,
+        file: Option<FileId>,
+    },
     /// Drops a run, finished or not.
     Forget,
     /// A question about a finished run. It waits if the run is still under way.

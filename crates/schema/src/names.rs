@@ -23,7 +23,11 @@ pub trait Named: Copy + PartialEq + 'static {
             _ => String::new(),
         };
         let names: Vec<&str> = Self::ALL.iter().map(|choice| choice.name()).collect();
-        Err(format!("Unknown {} \"{text}\".{hint} The choices are {}.", Self::KIND, names.join(", ")))
+        Err(format!(
+            "Unknown {} \"{text}\".{hint} The choices are {}.",
+            Self::KIND,
+            names.join(", ")
+        ))
     }
 }
 

@@ -26,7 +26,11 @@ impl Report {
         let sites = text::counted(self.sites.len() as u64, "site");
         let mode = if self.scenario.grid.offline { "offline" } else { "online" };
         let load = self.offered_load.map(|load| format!(", offered load {}", text::percent(load)));
-        format!("{sites}, {}, {mode}{}", text::counted(processors, "processor"), load.unwrap_or_default())
+        format!(
+            "{sites}, {}, {mode}{}",
+            text::counted(processors, "processor"),
+            load.unwrap_or_default()
+        )
     }
 }
 
@@ -105,14 +109,18 @@ impl WorkloadSummary {
             ("Work", format!("{} processor-hours", text::number(self.work / 3_600.0))),
         ];
         facts.extend((self.users > 0).then(|| ("Users", text::count(self.users))));
-        facts.extend(self.recorded_mean_wait.map(|wait| ("Recorded mean wait", text::duration(wait))));
+        facts.extend(
+            self.recorded_mean_wait.map(|wait| ("Recorded mean wait", text::duration(wait))),
+        );
         facts
     }
 
     /// One sentence for each reason to skip and each repair.
     pub fn notes(&self) -> Vec<String> {
-        let skipped = self.skipped.iter().map(|tally| format!("Skipped {}", tally.describe("record")));
-        let repaired = self.repairs.iter().map(|tally| format!("Repaired {}", tally.describe("line")));
+        let skipped =
+            self.skipped.iter().map(|tally| format!("Skipped {}", tally.describe("record")));
+        let repaired =
+            self.repairs.iter().map(|tally| format!("Repaired {}", tally.describe("line")));
         skipped.chain(repaired).collect()
     }
 }

@@ -32,7 +32,8 @@ impl Span {
 
 impl fmt::Display for Span {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match UNITS[WRITTEN_UNITS].iter().find(|(size, _)| self.0 >= *size && self.0 % size == 0.0) {
+        match UNITS[WRITTEN_UNITS].iter().find(|(size, _)| self.0 >= *size && self.0 % size == 0.0)
+        {
             Some((size, names)) => write!(f, "{}{}", self.0 / size, names[0]),
             None => write!(f, "{}s", self.0),
         }
@@ -43,13 +44,15 @@ impl FromStr for Span {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let mistake = || format!("\"{text}\" is not a duration. Write, say, 90s, 45min, 1.5h or 7d.");
+        let mistake =
+            || format!("\"{text}\" is not a duration. Write, say, 90s, 45min, 1.5h or 7d.");
         let lower = text.trim().to_lowercase();
         let (mut rest, mut seconds) = (lower.as_str(), 0.0);
         loop {
             let (amount, tail) = split_while(rest, |c| c.is_ascii_digit() || c == '.');
             let (unit, tail) = split_while(tail, char::is_alphabetic);
-            let (size, _) = UNITS.iter().find(|(_, names)| names.contains(&unit)).ok_or_else(mistake)?;
+            let (size, _) =
+                UNITS.iter().find(|(_, names)| names.contains(&unit)).ok_or_else(mistake)?;
             // "1h 30" could mean minutes or seconds, and "1 000" is not a sum.
             if unit.is_empty() && amount != lower {
                 return Err(mistake());

@@ -49,8 +49,11 @@ impl Strategy {
 
     pub fn explanation(self) -> String {
         let (broker, local) = (self.broker(), self.local);
-        let planning =
-            if broker.plans() { format!(" It plans with {}.", self.planner()) } else { String::new() };
+        let planning = if broker.plans() {
+            format!(" It plans with {}.", self.planner())
+        } else {
+            String::new()
+        };
         format!("{broker}: {}{planning} {local}: {}", broker.summary(), local.summary())
     }
 }
@@ -78,7 +81,9 @@ impl FromStr for Strategy {
         }
         let Some((brokering, local)) = text.split_once('-') else {
             return bare.map(Self::bare).map_err(|cause| {
-                format!("{cause} A full strategy reads Broker+Planner-Local, as in Min_CT+FCFS-EASY.")
+                format!(
+                    "{cause} A full strategy reads Broker+Planner-Local, as in Min_CT+FCFS-EASY."
+                )
             });
         };
         let (broker, planner) = match brokering.split_once('+') {
@@ -87,7 +92,9 @@ impl FromStr for Strategy {
         };
         let strategy = Self::new(broker, planner, LocalPolicy::parse(local)?);
         if planner.is_some() && !broker.plans() {
-            return Err(format!("{broker} makes no plan, so it takes no planner. Write {strategy}."));
+            return Err(format!(
+                "{broker} makes no plan, so it takes no planner. Write {strategy}."
+            ));
         }
         Ok(strategy)
     }

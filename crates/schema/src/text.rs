@@ -24,7 +24,9 @@ pub fn counted(value: impl Into<u64>, noun: &str) -> String {
 /// About three significant digits.
 pub fn number(value: f64) -> String {
     match value.abs() {
-        100.0.. => format!("{}{}", if value < 0.0 { "-" } else { "" }, count(value.abs().round() as u64)),
+        100.0.. => {
+            format!("{}{}", if value < 0.0 { "-" } else { "" }, count(value.abs().round() as u64))
+        }
         10.0.. => format!("{value:.1}"),
         0.1.. | 0.0 => format!("{value:.2}"),
         _ => format!("{value:.4}"),
@@ -106,7 +108,10 @@ mod tests {
 
     #[test]
     fn small_shares_do_not_vanish() {
-        assert_eq!([0.0, 1e-9, 0.2, 0.99999, 1.0].map(percent), ["0.0%", "<0.1%", "20.0%", ">99.9%", "100.0%"]);
+        assert_eq!(
+            [0.0, 1e-9, 0.2, 0.99999, 1.0].map(percent),
+            ["0.0%", "<0.1%", "20.0%", ">99.9%", "100.0%"]
+        );
     }
 
     #[test]

@@ -24,7 +24,13 @@ impl Scenario {
         let mut check = Check::default();
         check.within("seed", "The seed", self.seed as f64, 0.0, MAX_SEED as f64);
         let strategies = self.strategies.len() as f64;
-        check.within("strategies", "The number of strategies", strategies, 1.0, MAX_STRATEGIES as f64);
+        check.within(
+            "strategies",
+            "The number of strategies",
+            strategies,
+            1.0,
+            MAX_STRATEGIES as f64,
+        );
         check.workload(&self.workload);
         check.sites(&self.grid.sites);
         check.mistakes
@@ -44,7 +50,8 @@ impl Check {
     }
 
     fn within(&mut self, setting: &str, what: &str, value: f64, low: f64, high: f64) {
-        let show = |limit: f64| if limit >= 1_000.0 { count(limit as u64) } else { limit.to_string() };
+        let show =
+            |limit: f64| if limit >= 1_000.0 { count(limit as u64) } else { limit.to_string() };
         let message = format!("{what} must be from {} to {}.", show(low), show(high));
         self.require((low..=high).contains(&value), setting, &message);
     }
@@ -66,7 +73,11 @@ impl Check {
 
     fn workload(&mut self, workload: &Workload) {
         let one_source = "Give either a trace or a generator.";
-        self.require(workload.traces.is_empty() == workload.generator.is_some(), "workload", one_source);
+        self.require(
+            workload.traces.is_empty() == workload.generator.is_some(),
+            "workload",
+            one_source,
+        );
         let one_trace = "Gridloom runs one trace at a time.";
         self.require(workload.traces.len() <= 1, "workload.traces", one_trace);
 
@@ -97,14 +108,32 @@ impl Check {
         };
         let key = |key: &str| format!("workload.generator.{name}.{key}");
         self.within(&key("jobs"), "The number of jobs", jobs.into(), 1.0, MAX_RECORDS.into());
-        self.within(&key("processors"), "The machine size", processors.into(), 1.0, MAX_PROCESSORS.into());
+        self.within(
+            &key("processors"),
+            "The machine size",
+            processors.into(),
+            1.0,
+            MAX_PROCESSORS.into(),
+        );
         self.within(&key("inflation"), "The inflation", inflation, 1.0, 100.0);
         match generator {
             Generator::Lublin(model) => {
-                self.within(&key("arrival_rate"), "The arrival rate", model.arrival_rate, 0.01, 1e4);
+                self.within(
+                    &key("arrival_rate"),
+                    "The arrival rate",
+                    model.arrival_rate,
+                    0.01,
+                    1e4,
+                );
             }
             Generator::Simple(model) => {
-                self.within(&key("mean_gap"), "The mean gap in seconds", model.mean_gap.secs(), 0.0, 1e7);
+                self.within(
+                    &key("mean_gap"),
+                    "The mean gap in seconds",
+                    model.mean_gap.secs(),
+                    0.0,
+                    1e7,
+                );
                 self.distribution(&key("width"), model.width, 1.0, processors.max(1).into());
                 self.distribution(&key("run_time"), model.run_time, 0.0, 1e7);
                 self.distribution(&key("priority"), model.priority, 0.0, 1e6);

@@ -46,7 +46,10 @@ impl Default for Scenario {
 impl Scenario {
     /// A trace on its own machine, under EASY.
     pub fn for_trace(name: impl Into<String>) -> Self {
-        Self { workload: Workload { traces: vec![name.into()], ..Workload::default() }, ..Self::default() }
+        Self {
+            workload: Workload { traces: vec![name.into()], ..Workload::default() },
+            ..Self::default()
+        }
     }
 }
 

@@ -1,0 +1,40 @@
+//! What no schedule can beat.
+
+use gridloom_base::Work;
+use gridloom_schema::Overrun;
+
+use crate::Job;
+
+/// The jobs wider than some site size, and the sites that are left to them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WidthClass {
+    pub wider_than: u32,
+    pub work: Work,
+    pub processors: u32,
+}
+
+impl WidthClass {
+    /// The least time in which its sites can do its work.
+    pub fn seconds(&self) -> f64 {
+        self.work as f64 / f64::from(self.processors) / 1000.0
+    }
+}
+
+/// One class for 0, which covers the whole grid, and one for each site size but the largest.
+/// Jobs that fit no site are left out.
+pub fn width_classes(jobs: &[Job], sizes: &[u32], overrun: Overrun) -> Vec<WidthClass> {
+    let mut limits = [&[0], sizes].concat();
+    limits.sort_unstable();
+    limits.dedup();
+    let mut work_up_to = vec![0; limits.len() + 1];
+    for job in jobs {
+        work_up_to[limits.partition_point(|&limit| limit < job.width)] +=
+            job.time_run(overrun).on(job.width);
+    }
+    let class = |index: usize| WidthClass {
+        wider_than: limits[index],
+        work: work_up_to[index + 1..limits.len()].iter().sum(),
+        processors: sizes.iter().filter(|&&size| size > limits[index]).sum(),
+    };
+    (0..limits.len() - 1).map(class).collect()
+}

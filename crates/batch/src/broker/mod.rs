@@ -1,0 +1,86 @@
+//! Brokers: each scores the sites that are wide enough, and the lowest score wins.
+
+mod score;
+mod tentative;
+
+use gridloom_base::random::{self, Random, Stream};
+use gridloom_base::{SiteId, Time};
+use gridloom_schema::{Broker, Strategy};
+use rand::RngExt;
+
+pub use score::Score;
+use tentative::Planner;
+
+use crate::job::Waiting;
+use crate::site::Site;
+use crate::{Job, Observer};
+
+pub(crate) struct Arrival<'a> {
+    pub job: Waiting,
+    pub now: Time,
+    /// For the submit times and estimates of the jobs that sites hold.
+    pub jobs: &'a [Job],
+}
+
+pub(crate) struct Brokering {
+    broker: Broker,
+    planner: Planner,
+    random: Random,
+}
+
+impl Brokering {
+    pub fn new(strategy: Strategy, seed: u64) -> Self {
+        Self {
+            broker: strategy.broker(),
+            planner: Planner::new(strategy.planner()),
+            random: random::stream(seed, Stream::Broker),
+        }
+    }
+
+    /// The site, with ties to the first listed, and the effort spent.
+    pub fn choose(
+        &mut self,
+        arrival: &Arrival<'_>,
+        sites: &[Site],
+        observer: &mut impl Observer,
+    ) -> (Option<SiteId>, u64) {
+        let mut wide_enough = (0..sites.len())
+            .filter(|&index| sites[index].size >= arrival.job.width)
+            .map(SiteId::new);
+        let chosen = if wide_enough.clone().nth(1).is_none() {
+            wide_enough.next()
+        } else {
+            let scored = wide_enough.map(|id| {
+                let score = self.score(arrival, &sites[id.index()]);
+                observer.scored(arrival.job.job, id, score);
+                (score, id)
+            });
+            scored.min().map(|(_, id)| id)
+        };
+        (chosen, sites.len() as u64 + self.planner.take_effort())
+    }
+
+    /// Ramírez et al., section 2.1.
+    fn score(&mut self, arrival: &Arrival<'_>, site: &Site) -> Score {
+        let size = u128::from(site.size);
+        let jobs_with_new = u128::from(site.held_jobs) + 1;
+        let work_with_new = || site.remaining_work(arrival.now) + arrival.job.work();
+        let mut plan = || self.planner.plan(arrival, site);
+        match self.broker {
+            Broker::Random => Score::ratio(self.random.random::<u64>().into(), 1 << 64),
+            Broker::MinLp => Score::ratio(site.held_jobs.into(), size),
+            Broker::MinPl => Score::ratio(site.held_width.into(), size),
+            Broker::MinLb => Score::ratio(work_with_new(), size),
+            Broker::MinCt => Score::whole(plan().last_finish.wide()),
+            Broker::MinSt => Score::whole(plan().new_start.wide()),
+            Broker::MinWt => Score::ratio(plan().waits, jobs_with_new),
+            Broker::MinTa => Score::ratio(plan().turnarounds, jobs_with_new),
+            Broker::MinU => match (plan().last_finish - arrival.now).on(site.size) {
+                0 => Score::whole(0),
+                capacity => Score::ratio(work_with_new(), capacity),
+            },
+            Broker::MinSwct => Score::whole(plan().weighted_completions),
+            Broker::MinSwwt => Score::whole(plan().weighted_waits),
+        }
+    }
+}

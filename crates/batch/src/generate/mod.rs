@@ -1,0 +1,26 @@
+//! Synthetic workloads. Arrivals, widths, run times and estimates draw from separate streams, so
+//! that changing one leaves the others as they were.
+
+mod lublin;
+mod simple;
+
+use gridloom_schema::scenario::Generator;
+
+use crate::{Job, Record, Workload, WorkloadBuilder};
+
+pub fn generate(generator: &Generator, seed: u64) -> Workload {
+    match generator {
+        Generator::Lublin(model) => {
+            numbered(model.jobs, lublin::jobs(model, seed).map(|job| (job, 0)))
+        }
+        Generator::Simple(model) => numbered(model.jobs, simple::jobs_with_priorities(model, seed)),
+    }
+}
+
+fn numbered(count: u32, jobs: impl Iterator<Item = (Job, i32)>) -> Workload {
+    let mut builder = WorkloadBuilder::default();
+    for (number, (job, priority)) in (1..=count).zip(jobs) {
+        builder.push(Record { priority, ..Record::new(&number.to_string(), job) });
+    }
+    builder.finish()
+}

@@ -1,0 +1,41 @@
+//! Poisson arrivals, with independent widths, run times and priorities.
+
+use gridloom_base::Time;
+use gridloom_base::random::{self, Random, Stream};
+use gridloom_schema::scenario::{Distribution, Shape, Simple};
+
+use crate::Job;
+
+pub(super) fn jobs_with_priorities(model: &Simple, seed: u64) -> impl Iterator<Item = (Job, i32)> {
+    let [mut arrivals, mut widths, mut run_times, mut estimates, mut priorities] =
+        [Stream::Arrivals, Stream::Widths, Stream::RunTimes, Stream::Estimates, Stream::Priorities]
+            .map(|stream| random::stream(seed, stream));
+    let mut clock = 0.0;
+    std::iter::repeat_with(move || {
+        let submit = Time::from_secs_f64(clock);
+        clock += random::exponential(&mut arrivals, model.mean_gap.secs());
+        let run = Time::from_secs_f64(draw(model.run_time, &mut run_times));
+        let estimate = run.scaled(random::uniform(&mut estimates, 1.0, model.inflation));
+        let width = (draw_whole(model.width, &mut widths) as u32).clamp(1, model.processors);
+        (Job { submit, run, estimate, width }, draw_whole(model.priority, &mut priorities) as i32)
+    })
+}
+
+fn draw(Distribution { shape, low, high }: Distribution, random: &mut Random) -> f64 {
+    match shape {
+        Shape::Fixed => low,
+        Shape::Exponential => random::exponential(random, low),
+        Shape::Uniform => random::uniform(random, low, high),
+        Shape::LogUniform => random::log_uniform(random, low, high),
+    }
+}
+
+/// Both ends of a range get their full share, which rounding would halve.
+fn draw_whole(distribution: Distribution, random: &mut Random) -> f64 {
+    if distribution.shape.has_range() {
+        let (low, high) = (distribution.low.ceil(), distribution.high.floor());
+        draw(Distribution { low, high: high + 1.0, ..distribution }, random).floor().min(high)
+    } else {
+        draw(distribution, random).round()
+    }
+}

@@ -1,0 +1,78 @@
+//! EASY backfilling (Lifka, "The ANL/IBM SP Scheduling System"), and its SJBF variant.
+
+use gridloom_base::Time;
+
+use super::backfill_queue::{BackfillQueue, Hole};
+use super::{Pass, Queue};
+use crate::job::Waiting;
+
+#[derive(Clone, Copy)]
+pub(super) enum Candidates {
+    ByArrival,
+    ShortestFirst,
+}
+
+pub(super) struct Easy {
+    candidates: Candidates,
+    queue: BackfillQueue,
+}
+
+impl Easy {
+    pub fn new(candidates: Candidates) -> Self {
+        Self { candidates, queue: BackfillQueue::default() }
+    }
+
+    /// The hole only shrinks during a pass, so taking the best job that fits, again and again,
+    /// equals one walk through the candidates in order.
+    fn backfill(&mut self, head: Waiting, pass: &mut Pass<'_>) {
+        let (shadow_time, extra) = reserve(head, pass);
+        let mut hole = Hole { free: pass.free(), length: shadow_time - pass.now, extra };
+        while let Some(job) = match self.candidates {
+            Candidates::ByArrival => self.queue.take_earliest(&hole),
+            Candidates::ShortestFirst => self.queue.take_shortest(&hole),
+        } {
+            if job.estimate > hole.length {
+                hole.extra -= job.width;
+            }
+            hole.free -= job.width;
+            pass.start(job);
+        }
+    }
+}
+
+/// The blocked head's shadow time, and the extra processors that it leaves then.
+fn reserve(head: Waiting, pass: &Pass<'_>) -> (Time, u32) {
+    let (mut shadow_time, mut free) = (pass.now, pass.free());
+    for running in pass.running() {
+        let end = running.believed_end(pass.now);
+        if free >= head.width && end > shadow_time {
+            break;
+        }
+        shadow_time = end;
+        free += running.width;
+    }
+    (shadow_time, free - head.width)
+}
+
+impl Queue for Easy {
+    fn push(&mut self, job: Waiting) {
+        self.queue.push(job);
+    }
+
+    fn pass(&mut self, pass: &mut Pass<'_>) {
+        while let Some(head) = self.queue.head() {
+            if !pass.fits(&head) {
+                if self.queue.has_width_within(pass.free()) {
+                    self.backfill(head, pass);
+                }
+                return;
+            }
+            self.queue.pop_head();
+            pass.start(head);
+        }
+    }
+
+    fn list(&self, into: &mut Vec<Waiting>) {
+        self.queue.list(into);
+    }
+}

@@ -1,0 +1,75 @@
+//! Local policies: each is a queue that decides which of its jobs start.
+
+mod backfill_queue;
+mod conservative;
+mod easy;
+mod fcfs;
+mod profile;
+mod sorted;
+
+use gridloom_base::Time;
+use gridloom_schema::LocalPolicy;
+
+use crate::job::Waiting;
+use crate::machine::{Machine, Running};
+
+pub(crate) trait Queue {
+    fn push(&mut self, job: Waiting);
+    fn pass(&mut self, pass: &mut Pass<'_>);
+    /// Appends the queued jobs, in any order.
+    fn list(&self, into: &mut Vec<Waiting>);
+    fn note_early_finish(&mut self) {}
+}
+
+pub(crate) fn queue(policy: LocalPolicy) -> Box<dyn Queue> {
+    match policy {
+        LocalPolicy::Fcfs => Box::new(fcfs::Fcfs::default()),
+        LocalPolicy::Lsf => Box::new(sorted::Sorted::widest_first()),
+        LocalPolicy::Sjf => Box::new(sorted::Sorted::shortest_first()),
+        LocalPolicy::Easy => Box::new(easy::Easy::new(easy::Candidates::ByArrival)),
+        LocalPolicy::Sjbf => Box::new(easy::Easy::new(easy::Candidates::ShortestFirst)),
+        LocalPolicy::Conservative => Box::new(conservative::Conservative::default()),
+    }
+}
+
+/// All that a policy may see and do in one pass.
+pub(crate) struct Pass<'a> {
+    pub now: Time,
+    machine: &'a mut Machine,
+    started: &'a mut Vec<Waiting>,
+    /// A policy whose pass is costly adds to this, so that its driver pauses in time.
+    effort: u64,
+}
+
+impl<'a> Pass<'a> {
+    /// Leaves in `started` the jobs that `queue` started, and returns the effort spent.
+    pub fn run(
+        queue: &mut dyn Queue,
+        machine: &'a mut Machine,
+        now: Time,
+        started: &'a mut Vec<Waiting>,
+    ) -> u64 {
+        started.clear();
+        let mut pass = Self { now, machine, started, effort: 1 };
+        queue.pass(&mut pass);
+        pass.effort
+    }
+
+    fn free(&self) -> u32 {
+        self.machine.free()
+    }
+
+    fn fits(&self, job: &Waiting) -> bool {
+        job.width <= self.free()
+    }
+
+    /// Earliest believed end first.
+    fn running(&self) -> impl Iterator<Item = &Running> {
+        self.machine.running()
+    }
+
+    fn start(&mut self, job: Waiting) {
+        self.machine.start(job, self.now);
+        self.started.push(job);
+    }
+}

@@ -1,0 +1,72 @@
+//! Free processors over time.
+
+use gridloom_base::Time;
+
+/// Each step holds until the next; the last holds for ever, with the whole site free.
+#[derive(Default)]
+pub(super) struct Profile {
+    steps: Vec<Step>,
+}
+
+#[derive(Clone, Copy)]
+struct Step {
+    from: Time,
+    free: i64,
+}
+
+impl Profile {
+    /// `changes` are the processors that come free at each time from `now` on, or are taken.
+    pub fn rebuild(&mut self, now: Time, free: u32, changes: &mut [(Time, i64)]) {
+        changes.sort_unstable();
+        self.steps.clear();
+        let mut step = Step { from: now, free: free.into() };
+        for &(time, change) in changes.iter() {
+            if time > step.from {
+                self.steps.push(step);
+                step.from = time;
+            }
+            step.free += change;
+        }
+        self.steps.push(step);
+    }
+
+    pub fn len(&self) -> usize {
+        self.steps.len()
+    }
+
+    /// The earliest start, for a job that is known to fit from `known` on. O(steps).
+    pub fn earliest(&self, width: u32, length: Time, known: Time) -> Time {
+        let mut start = None;
+        for step in &self.steps {
+            if step.from >= known || start.is_some_and(|start| step.from >= start + length) {
+                break;
+            }
+            start = if step.free < width.into() { None } else { start.or(Some(step.from)) };
+        }
+        start.unwrap_or(known)
+    }
+
+    /// Adds `change` free processors over `[from, to)`, leaving out what lies in the past.
+    pub fn add(&mut self, from: Time, to: Time, change: i64) {
+        let now = self.steps[0].from;
+        if to <= now {
+            return;
+        }
+        let (first, last) = (self.split(from.max(now)), self.split(to));
+        self.steps[first..last].iter_mut().for_each(|step| step.free += change);
+        for edge in [last, first] {
+            if edge > 0 && self.steps[edge - 1].free == self.steps[edge].free {
+                self.steps.remove(edge);
+            }
+        }
+    }
+
+    /// The index of the step that begins at `time`, which is made if need be.
+    fn split(&mut self, time: Time) -> usize {
+        let index = self.steps.partition_point(|step| step.from < time);
+        if self.steps.get(index).is_none_or(|step| step.from > time) {
+            self.steps.insert(index, Step { from: time, free: self.steps[index - 1].free });
+        }
+        index
+    }
+}

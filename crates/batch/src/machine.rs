@@ -1,0 +1,63 @@
+//! A site's processors, as its scheduler sees them.
+
+use gridloom_base::{JobId, Time};
+
+use crate::job::Waiting;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Running {
+    /// Its start plus its estimate, which may have passed.
+    pub planned_end: Time,
+    pub job: JobId,
+    pub width: u32,
+}
+
+impl Running {
+    pub fn believed_end(&self, now: Time) -> Time {
+        self.planned_end.max(now)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Machine {
+    free: u32,
+    /// Latest planned end first, so that the next to end is cheap to remove.
+    running: Vec<Running>,
+}
+
+impl Machine {
+    pub fn new(size: u32) -> Self {
+        Self { free: size, running: Vec::new() }
+    }
+
+    pub fn free(&self) -> u32 {
+        self.free
+    }
+
+    /// Earliest planned end first.
+    pub fn running(&self) -> impl Iterator<Item = &Running> {
+        self.running.iter().rev()
+    }
+
+    fn position(&self, sought: &Running) -> usize {
+        self.running.partition_point(|other| other > sought)
+    }
+
+    pub fn start(&mut self, job: Waiting, now: Time) {
+        let running = Running { planned_end: now + job.estimate, job: job.job, width: job.width };
+        self.free = self.free.checked_sub(job.width).expect("a policy starts only what fits");
+        self.running.insert(self.position(&running), running);
+    }
+
+    pub fn release(&mut self, running: Running) {
+        self.running.remove(self.position(&running));
+        self.free += running.width;
+    }
+
+    /// Ends every job as if its estimate were true.
+    pub fn release_due(&mut self, now: Time) {
+        while let Some(due) = self.running.pop_if(|running| running.planned_end <= now) {
+            self.free += due.width;
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Figures over the jobs that ran. Sums are exact integers wherever the definition allows.
+
+use gridloom_base::{Time, Work};
+use gridloom_schema::{Metric, Metrics, Named};
+
+use crate::{Attempt, Job, Schedule};
+
+const RESPONSE_FLOOR: Time = Time::from_secs(1);
+const SLOWDOWN_FLOOR: Time = Time::from_secs(10);
+
+pub struct Measured {
+    /// The first submit and the last finish, if any job ran.
+    pub period: Option<(Time, Time)>,
+    pub grid: Metrics,
+    /// Each site's number of jobs and its metrics, over the grid's period.
+    pub sites: Vec<(u32, Metrics)>,
+}
+
+pub fn measure(jobs: &[Job], sizes: &[u32], schedule: &Schedule) -> Measured {
+    let runs = || schedule.attempts.iter().map(|attempt| (&jobs[attempt.job.index()], attempt));
+    let first_submit = runs().map(|(job, _)| job.submit).min();
+    let period = first_submit.zip(runs().map(|(_, attempt)| attempt.finish).max());
+
+    let mut whole = Totals::default();
+    runs().for_each(|(job, attempt)| whole.add(job, attempt));
+    let count = whole.waits.len() as u32;
+    let grid = whole.metrics(sizes.iter().sum(), period);
+    if sizes.len() == 1 {
+        return Measured { period, sites: vec![(count, grid.clone())], grid };
+    }
+
+    let mut by_site = vec![Totals::default(); sizes.len()];
+    runs().for_each(|(job, attempt)| by_site[attempt.site.index()].add(job, attempt));
+    let sites = by_site.into_iter().zip(sizes);
+    let sites =
+        sites.map(|(totals, &size)| (totals.waits.len() as u32, totals.metrics(size, period)));
+    Measured { period, grid, sites: sites.collect() }
+}
+
+#[derive(Clone, Default)]
+struct Totals {
+    waits: Vec<Time>,
+    turnarounds: u128,
+    work: Work,
+    response_ratios: f64,
+    slowdowns: f64,
+    /// The latest finish if no job had waited.
+    ideal_finish: Time,
+}
+
+impl Totals {
+    fn add(&mut self, job: &Job, attempt: &Attempt) {
+        let length = attempt.length();
+        let turnaround = attempt.finish - job.submit;
+        let wait = turnaround - length;
+        let over = |a: Time, b: Time| a.millis() as f64 / b.millis() as f64;
+        self.waits.push(wait);
+        self.turnarounds += turnaround.wide();
+        self.work += length.on(job.width);
+        self.response_ratios += 1.0 + over(wait, length.max(RESPONSE_FLOOR));
+        self.slowdowns += over(turnaround, length.max(SLOWDOWN_FLOOR)).max(1.0);
+        self.ideal_finish = self.ideal_finish.max(job.submit + length);
+    }
+
+    fn metrics(mut self, processors: u32, period: Option<(Time, Time)>) -> Metrics {
+        let count = self.waits.len() as f64;
+        let mut value = |metric| {
+            let (first_submit, last_finish) = period?;
+            let makespan = last_finish - first_submit;
+            match metric {
+                Metric::Makespan => Some(makespan.secs()),
+                Metric::Utilization => divide(self.work as f64, makespan.on(processors) as f64),
+                Metric::Throughput => divide(count, makespan.secs()),
+                Metric::MeanWait => {
+                    let waits: u128 = self.waits.iter().map(|wait| wait.wide()).sum();
+                    divide(waits as f64, 1000.0 * count)
+                }
+                Metric::MedianWait => self.wait_percentile(50),
+                Metric::P95Wait => self.wait_percentile(95),
+                Metric::MaxWait => self.waits.iter().max().map(|wait| wait.secs()),
+                Metric::MeanTurnaround => divide(self.turnarounds as f64, 1000.0 * count),
+                Metric::MeanResponseRatio => divide(self.response_ratios, count),
+                Metric::MeanBoundedSlowdown => divide(self.slowdowns, count),
+                Metric::CompetitiveRatio => {
+                    let longest = (self.ideal_finish - first_submit).millis() as f64;
+                    let bound = (self.work as f64 / f64::from(processors)).max(longest);
+                    divide(makespan.millis() as f64, bound)
+                }
+            }
+        };
+        Metric::ALL.iter().map(|&metric| (metric, value(metric))).collect()
+    }
+
+    /// By nearest rank.
+    fn wait_percentile(&mut self, percent: u64) -> Option<f64> {
+        let rank = (self.waits.len() as u64 * percent).div_ceil(100) as usize;
+        Some(self.waits.select_nth_unstable(rank.checked_sub(1)?).1.secs())
+    }
+}
+
+fn divide(numerator: f64, denominator: f64) -> Option<f64> {
+    (denominator > 0.0).then(|| numerator / denominator)
+}

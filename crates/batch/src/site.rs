@@ -1,0 +1,53 @@
+use gridloom_base::{Time, Work};
+use gridloom_schema::LocalPolicy;
+
+use crate::job::Waiting;
+use crate::local::{self, Pass, Queue};
+use crate::machine::{Machine, Running};
+
+/// A machine, its queue, and the running totals that brokers read.
+pub(crate) struct Site {
+    pub size: u32,
+    pub machine: Machine,
+    pub queue: Box<dyn Queue>,
+    /// Queued or running.
+    pub held_jobs: u32,
+    pub held_width: u64,
+    queued_work: Work,
+}
+
+impl Site {
+    pub fn new(size: u32, policy: LocalPolicy) -> Self {
+        let (machine, queue) = (Machine::new(size), local::queue(policy));
+        Self { size, machine, queue, held_jobs: 0, held_width: 0, queued_work: 0 }
+    }
+
+    pub fn admit(&mut self, job: Waiting) {
+        self.held_jobs += 1;
+        self.held_width += u64::from(job.width);
+        self.queued_work += job.work();
+        self.queue.push(job);
+    }
+
+    pub fn finish(&mut self, running: Running, now: Time) {
+        self.held_jobs -= 1;
+        self.held_width -= u64::from(running.width);
+        self.machine.release(running);
+        if now < running.planned_end {
+            self.queue.note_early_finish();
+        }
+    }
+
+    /// Leaves in `started` the jobs that the policy started, and returns the effort spent.
+    pub fn pass(&mut self, now: Time, started: &mut Vec<Waiting>) -> u64 {
+        let effort = Pass::run(self.queue.as_mut(), &mut self.machine, now, started);
+        self.queued_work -= started.iter().map(Waiting::work).sum::<Work>();
+        effort
+    }
+
+    /// O(running jobs).
+    pub fn remaining_work(&self, now: Time) -> Work {
+        let left = |running: &Running| (running.believed_end(now) - now).on(running.width);
+        self.queued_work + self.machine.running().map(left).sum::<Work>()
+    }
+}

@@ -1,0 +1,5 @@
+mod generators;
+mod metrics;
+mod policies;
+mod twin;
+mod validator;

@@ -1,0 +1,25 @@
+//! For rigid jobs on a grid.
+
+pub mod arbitrary;
+mod twin;
+mod twin_broker;
+mod twin_site;
+mod validate;
+
+use gridloom_base::Time;
+use gridloom_batch::Job;
+
+pub use twin::{Placement, placements, simulate};
+pub use validate::validate;
+
+/// Jobs from `(submit, width, run, estimate)` in seconds.
+pub fn jobs(rows: &[(i64, u32, i64, i64)]) -> Vec<Job> {
+    let secs = Time::from_secs;
+    let job = |&(submit, width, run, estimate)| Job {
+        submit: secs(submit),
+        width,
+        run: secs(run),
+        estimate: secs(estimate),
+    };
+    rows.iter().map(job).collect()
+}
