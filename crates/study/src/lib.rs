@@ -1,1 +1,23 @@
+//! Runs scenarios, for the command line and for the page's worker alike.
+//!
+//! Internal to Gridloom: only the `gridloom` crate promises a stable API.
 
+mod error;
+mod examples;
+mod gantt;
+mod grid;
+mod runs;
+mod selection;
+mod session;
+
+pub use error::StudyError;
+pub use examples::example;
+pub use grid::{GridResult, GridStudy};
+pub use runs::{InTurn, Stepped, Study, run_to_end};
+pub use selection::{Selection, generated_trace};
+pub use session::{Attachment, Session};
+
+/// The JSON that both front ends write.
+pub fn to_json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("reports have string keys only") + "\n"
+}

@@ -1,0 +1,78 @@
+//! The jobs table, in Batsim's columns so that evalys reads it.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use gridloom_batch::{Attempt, Job, Outcome};
+use gridloom_schema::view::processor_list;
+
+const COLUMNS: [&str; 15] = [
+    "job_id",
+    "workload_name",
+    "submission_time",
+    "requested_number_of_resources",
+    "requested_time",
+    "success",
+    "final_state",
+    "starting_time",
+    "execution_time",
+    "finish_time",
+    "waiting_time",
+    "turnaround_time",
+    "stretch",
+    "allocated_resources",
+    "site",
+];
+
+pub struct Row<'a> {
+    pub id: &'a str,
+    pub workload: &'a str,
+    pub job: &'a Job,
+    /// With its processors. A rejected job has none.
+    pub attempt: Option<(&'a Attempt, &'a [(u32, u32)])>,
+}
+
+pub fn write<'a>(out: impl Write, rows: impl Iterator<Item = Row<'a>>) -> io::Result<()> {
+    let mut table = csv::Writer::from_writer(out);
+    table.write_record(COLUMNS)?;
+    for row in rows {
+        let mut cells = cells(&row);
+        cells.resize(COLUMNS.len(), String::new());
+        table.write_record(cells)?;
+    }
+    table.flush()
+}
+
+fn cells(&Row { id, workload, job, attempt }: &Row<'_>) -> Vec<String> {
+    let (success, state) = match attempt.map(|(attempt, _)| attempt.outcome) {
+        Some(Outcome::Completed) => ("1", "COMPLETED_SUCCESSFULLY"),
+        Some(Outcome::Killed) => ("0", "COMPLETED_WALLTIME_REACHED"),
+        None => ("0", "REJECTED"),
+    };
+    let mut cells = vec![
+        as_text(id).into(),
+        as_text(workload).into(),
+        job.submit.to_string(),
+        job.width.to_string(),
+        job.estimate.to_string(),
+        success.into(),
+        state.into(),
+    ];
+    if let Some((attempt, processors)) = attempt {
+        let (length, turnaround) = (attempt.length(), attempt.finish - job.submit);
+        let stretch = turnaround.millis() as f64 / length.millis() as f64;
+        cells.extend(
+            [attempt.start, length, attempt.finish, turnaround - length, turnaround]
+                .map(|time| time.to_string()),
+        );
+        cells.push(if stretch.is_finite() { stretch.to_string() } else { String::new() });
+        cells.extend([processor_list(processors), attempt.site.index().to_string()]);
+    }
+    cells
+}
+
+/// Keeps a spreadsheet from running users' text as a formula.
+pub(crate) fn as_text(text: &str) -> Cow<'_, str> {
+    let looks_like_formula = text.starts_with(['=', '+', '-', '@', '\t', '\r']);
+    if looks_like_formula { format!("'{text}").into() } else { text.into() }
+}

@@ -1,0 +1,46 @@
+//! Scenario files.
+
+use std::io::Read;
+
+use encoding_rs_io::DecodeReaderBytes;
+use gridloom_schema::Scenario;
+use gridloom_schema::limits::MAX_SCENARIO_BYTES;
+use gridloom_schema::scenario::VERSION;
+use serde::Deserialize;
+
+/// Read first, so that a newer file is refused for its version and not for some key of it.
+#[derive(Deserialize)]
+struct Versioned {
+    version: Option<u32>,
+}
+
+pub fn read(source: impl Read) -> Result<Scenario, String> {
+    let mut text = String::new();
+    DecodeReaderBytes::new(source)
+        .take(MAX_SCENARIO_BYTES + 1)
+        .read_to_string(&mut text)
+        .map_err(|error| format!("The scenario cannot be read as text: {error}."))?;
+    if text.len() as u64 > MAX_SCENARIO_BYTES {
+        return Err(format!("A scenario has at most {} MiB.", MAX_SCENARIO_BYTES >> 20));
+    }
+    match parse::<Versioned>(&text)?.version {
+        Some(VERSION) => parse(&text),
+        Some(other) => Err(format!(
+            "The scenario has format version {other}, and this Gridloom reads version {VERSION}. \
+             Use a newer Gridloom."
+        )),
+        None => Err(format!("A scenario must begin with the line: version = {VERSION}")),
+    }
+}
+
+fn parse<T: for<'de> Deserialize<'de>>(text: &str) -> Result<T, String> {
+    toml::from_str(text).map_err(|error: toml::de::Error| {
+        let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start).min(text.len())];
+        let line = 1 + memchr::memchr_iter(b'\n', before).count();
+        format!("Line {line} of the scenario: {}", error.message())
+    })
+}
+
+pub fn write(scenario: &Scenario) -> Result<String, String> {
+    toml::to_string(scenario).map_err(|error| format!("The scenario cannot be written: {error}."))
+}

@@ -1,0 +1,54 @@
+//! The `; Key: value` comments that change how a log is read.
+
+use gridloom_schema::limits::MAX_PROCESSORS;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Preemption {
+    /// Status 2 to 4 means nothing special: some logs keep exit codes there.
+    #[default]
+    No,
+    /// A preempted job has a record for each part.
+    Parts,
+    /// It has those and a summary.
+    PartsAndSummary,
+}
+
+#[derive(Default)]
+pub(super) struct Header {
+    max_procs: Option<u32>,
+    max_nodes: Option<u32>,
+    pub preemption: Preemption,
+}
+
+impl Header {
+    pub fn machine_size(&self) -> Option<u32> {
+        self.max_procs.or(self.max_nodes)
+    }
+
+    pub fn read(&mut self, comment: &[u8]) {
+        let comment = String::from_utf8_lossy(comment).to_lowercase();
+        let Some((key, value)) = comment.split_once(':') else { return };
+        // A spreadsheet puts separators and quotes around both, and values may trail text.
+        let key = key.trim_matches(|c: char| !c.is_alphanumeric());
+        let value = value.trim_start_matches(|c: char| !c.is_alphanumeric() && c != '-');
+        match key {
+            "maxprocs" => self.max_procs = self.max_procs.or(leading_count(value)),
+            "maxnodes" => self.max_nodes = self.max_nodes.or(leading_count(value)),
+            "preemption" if value.starts_with("yes") => self.preemption = Preemption::Parts,
+            "preemption" if value.starts_with("double") => {
+                self.preemption = Preemption::PartsAndSummary
+            }
+            _ => {}
+        }
+    }
+}
+
+/// `1664 (72, 1368, 224)` and `1,664` are both 1664.
+fn leading_count(value: &str) -> Option<u32> {
+    let number = value.split(|c: char| !c.is_ascii_digit() && c != ',').next()?;
+    let mut groups = number.split(',');
+    let first = groups.next()?;
+    let digits: String =
+        [first].into_iter().chain(groups.take_while(|group| group.len() == 3)).collect();
+    digits.parse().ok().filter(|count| (1..=MAX_PROCESSORS).contains(count))
+}

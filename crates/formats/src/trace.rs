@@ -1,0 +1,120 @@
+//! Reads a trace in steps, so that its driver can show progress and stop.
+
+use std::cell::Cell;
+use std::io::{self, Read};
+use std::rc::Rc;
+
+use gridloom_batch::Workload;
+use gridloom_schema::report::{Machine, MachineSource};
+
+use crate::lines::Lines;
+use crate::swf::SwfReader;
+use crate::{Cause, Ledger, ReadError};
+
+const BYTES_PER_STEP: usize = 1 << 18;
+
+/// At least one job, and where the jobs came from.
+#[derive(Debug)]
+pub struct Trace {
+    pub name: String,
+    pub format: &'static str,
+    pub workload: Workload,
+    pub machine: Machine,
+    pub ledger: Ledger,
+}
+
+pub fn read_trace(name: &str, source: impl Read + 'static) -> Result<Trace, ReadError> {
+    let mut reader = TraceReader::new(name, source)?;
+    while !reader.step()? {}
+    reader.finish()
+}
+
+pub struct TraceReader {
+    name: String,
+    lines: Lines,
+    swf: SwfReader,
+    bytes_taken: Rc<Cell<u64>>,
+}
+
+impl TraceReader {
+    pub fn new(name: &str, source: impl Read + 'static) -> Result<Self, ReadError> {
+        let bytes_taken = Rc::default();
+        let lines = Lines::new(Box::new(Counted { source, count: Rc::clone(&bytes_taken) }))
+            .map_err(|error| ReadError { file: name.into(), cause: error.into() })?;
+        Ok(Self { name: name.into(), lines, swf: SwfReader::default(), bytes_taken })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Before unpacking.
+    pub fn bytes_taken(&self) -> u64 {
+        self.bytes_taken.get()
+    }
+
+    /// Says whether the file has ended.
+    pub fn step(&mut self) -> Result<bool, ReadError> {
+        self.read_lines().map_err(|cause| ReadError { file: self.name.clone(), cause })
+    }
+
+    fn read_lines(&mut self) -> Result<bool, Cause> {
+        let mut bytes = 0;
+        while bytes < BYTES_PER_STEP {
+            let Some(line) = self.lines.next()? else { return Ok(true) };
+            bytes += line.bytes.len() + 1;
+            self.swf.read(&line)?;
+        }
+        Ok(false)
+    }
+
+    pub fn finish(self) -> Result<Trace, ReadError> {
+        let Self { name, swf, .. } = self;
+        match swf.finish() {
+            Ok((workload, size, ledger)) => {
+                let stated =
+                    size.map(|processors| Machine { processors, source: MachineSource::Header });
+                let machine = stated.unwrap_or_else(|| guess_machine(&workload));
+                Ok(Trace { name, format: "swf", workload, machine, ledger })
+            }
+            Err(cause) => Err(ReadError { file: name, cause }),
+        }
+    }
+}
+
+fn guess_machine(workload: &Workload) -> Machine {
+    let widest = workload.records().map(|record| record.job.width).max().unwrap_or(1);
+    match recorded_peak(workload) {
+        peak if peak >= widest => Machine { processors: peak, source: MachineSource::RecordedPeak },
+        _ => Machine { processors: widest, source: MachineSource::WidestJob },
+    }
+}
+
+/// The most processors in use at once, among jobs whose start is known.
+fn recorded_peak(workload: &Workload) -> u32 {
+    let stays = workload.records().filter_map(|record| {
+        let (start, width) =
+            (record.job.submit + record.recorded_wait?, i64::from(record.job.width));
+        Some([(start, width), (start + record.job.run, -width)])
+    });
+    let mut changes: Vec<_> = stays.flatten().collect();
+    changes.sort_unstable();
+    let in_use = changes.iter().scan(0, |busy, &(_, change)| {
+        *busy += change;
+        Some(*busy)
+    });
+    in_use.max().unwrap_or(0).clamp(0, gridloom_schema::limits::MAX_PROCESSORS.into()) as u32
+}
+
+struct Counted<R> {
+    source: R,
+    count: Rc<Cell<u64>>,
+}
+
+impl<R: Read> Read for Counted<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let taken = self.source.read(buffer)?;
+        self.count.update(|count| count + taken as u64);
+        Ok(taken)
+    }
+}

@@ -1,0 +1,24 @@
+mod bad_files;
+mod jobs_csv;
+mod scenario;
+mod swf;
+
+use std::io::{Cursor, Write};
+
+use flate2::write::GzEncoder;
+use gridloom_formats::{ReadError, Trace, read_trace};
+
+fn read(bytes: impl Into<Vec<u8>>) -> Result<Trace, ReadError> {
+    read_trace("log", Cursor::new(bytes.into()))
+}
+
+fn gzip(text: &str) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(text.as_bytes()).unwrap();
+    encoder.finish().unwrap()
+}
+
+/// An SWF line from its first twelve fields.
+fn record(fields: &str) -> String {
+    format!("{fields} -1 -1 -1 -1 -1 -1\n")
+}

@@ -1,0 +1,12 @@
+use gridloom_formats::scenario_toml;
+use gridloom_schema::Scenario;
+use gridloom_schema::scenario::Example;
+
+pub fn example(example: Example) -> Scenario {
+    let text = match example {
+        Example::ThreeSites => include_str!("../scenarios/three-sites.toml"),
+        Example::OneCluster => include_str!("../scenarios/one-cluster.toml"),
+        Example::Fluctuation => include_str!("../scenarios/fluctuation.toml"),
+    };
+    scenario_toml::read(text.as_bytes()).expect("a test reads every example")
+}

@@ -1,0 +1,66 @@
+//! The one mechanism for many runs: a study expands into runs, each advances in steps, and their
+//! outputs fold into a result. Runs are independent, so any driver gives the same result.
+
+/// Work that its driver can pause between steps of a few milliseconds.
+pub trait Stepped {
+    type Output;
+
+    /// Says whether the work has ended.
+    fn step(&mut self) -> bool;
+    /// From 0 to 1.
+    fn progress(&self) -> f64;
+    fn finish(self) -> Self::Output;
+}
+
+pub trait Study {
+    type Run: Stepped;
+    type Result;
+
+    fn run_count(&self) -> usize;
+    /// For progress reports.
+    fn label(&self, index: usize) -> String;
+    fn start(&self, index: usize) -> Self::Run;
+    /// `outputs` are in the order of their indices.
+    fn fold(self, outputs: Vec<<Self::Run as Stepped>::Output>) -> Self::Result;
+}
+
+pub fn run_to_end<S: Stepped>(mut work: S) -> S::Output {
+    while !work.step() {}
+    work.finish()
+}
+
+/// Drives a study's runs one after another.
+pub struct InTurn<S: Study> {
+    study: S,
+    current: Option<S::Run>,
+    outputs: Vec<<S::Run as Stepped>::Output>,
+}
+
+impl<S: Study> InTurn<S> {
+    pub fn new(study: S) -> Self {
+        Self { study, current: None, outputs: Vec::new() }
+    }
+
+    pub fn label(&self) -> String {
+        self.study.label(self.outputs.len().min(self.study.run_count() - 1))
+    }
+}
+
+impl<S: Study> Stepped for InTurn<S> {
+    type Output = S::Result;
+
+    fn step(&mut self) -> bool {
+        self.current.get_or_insert_with(|| self.study.start(self.outputs.len()));
+        self.outputs.extend(self.current.take_if(|run| run.step()).map(Stepped::finish));
+        self.outputs.len() == self.study.run_count()
+    }
+
+    fn progress(&self) -> f64 {
+        let current = self.current.as_ref().map_or(0.0, Stepped::progress);
+        (self.outputs.len() as f64 + current) / self.study.run_count() as f64
+    }
+
+    fn finish(self) -> S::Result {
+        self.study.fold(self.outputs)
+    }
+}
