@@ -1,1 +1,13 @@
+//! Turns reports into shapes. The page paints them on a canvas, and `svg` writes them to a file.
+//!
+//! Internal to Gridloom: only the `gridloom` crate promises a stable API.
 
+mod axis;
+pub mod gantt;
+mod ink;
+mod legend;
+mod scene;
+mod svg;
+
+pub use ink::Ink;
+pub use scene::{Anchor, FONT_FAMILY, Label, Rect, Scene, Shape};

@@ -53,9 +53,8 @@ impl Run {
         self.metrics.get(&metric).copied().flatten()
     }
 
-    pub fn mean_irms_over(&self, chosen: &[Metric]) -> Option<f64> {
-        let sum: Option<f64> = chosen.iter().map(|metric| *self.irms.get(metric)?).sum();
-        sum.filter(|_| !chosen.is_empty()).map(|sum| sum / chosen.len() as f64)
+    pub fn mean_irms_text(&self) -> String {
+        self.mean_irms.map_or("–".into(), |irms| text::percent(irms / 100.0))
     }
 }
 
@@ -68,6 +67,23 @@ pub struct RunCounts {
     pub completed: u32,
     pub killed: u32,
     pub failed: u32,
+}
+
+impl RunCounts {
+    /// `10 jobs completed, 2 rejected`, with only the counts that are not zero.
+    pub fn summary(&self) -> String {
+        let others = [
+            (self.killed, "killed"),
+            (self.failed, "failed"),
+            (self.rejected, "rejected"),
+            (self.skipped, "skipped"),
+        ];
+        let others = others
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, fate)| format!(", {} {fate}", text::count(*count)));
+        format!("{} completed{}", text::counted(self.completed, "job"), others.collect::<String>())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -13,7 +13,8 @@ pub(super) fn add_distances(runs: &mut [Run], compared: &[Metric]) {
         }
     }
     for run in runs {
-        run.mean_irms = run.mean_irms_over(compared);
+        let sum: Option<f64> = compared.iter().map(|metric| run.irms[metric]).sum();
+        run.mean_irms = sum.filter(|_| !compared.is_empty()).map(|sum| sum / compared.len() as f64);
     }
 }
 

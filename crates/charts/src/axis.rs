@@ -1,0 +1,39 @@
+//! Round values for ticks.
+
+use gridloom_schema::text;
+
+use crate::Label;
+
+const DAY: f64 = 86_400.0;
+const STEPS_BELOW_A_DAY: [f64; 24] = [
+    0.001, 0.005, 0.01, 0.05, 0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, 15.0, 30.0, 60.0, 120.0, 300.0,
+    600.0, 900.0, 1_800.0, 3_600.0, 7_200.0, 10_800.0, 21_600.0, 43_200.0,
+];
+const LABEL_GAP: f64 = 28.0;
+
+/// 1, 2, 5, 10, 20, 50 and so on.
+fn round_numbers() -> impl Iterator<Item = f64> {
+    let decades = std::iter::successors(Some(1.0), |decade| Some(decade * 10.0)).take(20);
+    decades.flat_map(|decade| [decade, 2.0 * decade, 5.0 * decade])
+}
+
+/// The least round number, from 1 up, that is at least `value`.
+pub(crate) fn round_up(value: f64) -> f64 {
+    round_numbers().find(|&round| round >= value).unwrap_or(value)
+}
+
+fn multiples(step: f64, from: f64, to: f64) -> impl Iterator<Item = f64> {
+    ((from / step).ceil() as i64..=(to / step).floor() as i64).map(move |count| count as f64 * step)
+}
+
+/// As many labelled durations from `from` to `to` as fit in `pixels`.
+pub(crate) fn duration_ticks(from: f64, to: f64, pixels: f64) -> Vec<(f64, String)> {
+    let labelled =
+        |step: f64| multiples(step, from.max(0.0), to).map(|at| (at, text::exact_duration(at)));
+    let fits = |&step: &f64| {
+        let room = pixels * step / (to - from) - LABEL_GAP;
+        room > 0.0 && labelled(step).all(|(_, label)| Label::width_of(&label) <= room)
+    };
+    let mut steps = STEPS_BELOW_A_DAY.into_iter().chain(round_numbers().map(|days| days * DAY));
+    steps.find(fits).map(|step| labelled(step).collect()).unwrap_or_default()
+}

@@ -1,0 +1,92 @@
+//! Processors against time, site by site, above utilization and queue length.
+
+mod camera;
+mod frame;
+mod jobs;
+mod layout;
+mod strips;
+
+pub use camera::{Camera, Extent};
+use gridloom_schema::report::Report;
+use gridloom_schema::view::{Content, GanttView, JobDetails, Viewport};
+pub use layout::Layout;
+
+use crate::legend::{Entry, legend};
+use crate::{Anchor, Ink, Label, Scene, Shape};
+
+/// The longest wait of each step of the ramp. Fixed, so that a colour means the same in every chart.
+const WAIT_STEPS: [(f64, &str); 6] = [
+    (0.0, "none"),
+    (600.0, "≤ 10 min"),
+    (3_600.0, "≤ 1 h"),
+    (21_600.0, "≤ 6 h"),
+    (86_400.0, "≤ 1 d"),
+    (f64::INFINITY, "longer"),
+];
+
+fn wait_ink(wait: f64) -> Ink {
+    Ink::Ramp(WAIT_STEPS.partition_point(|&(longest, _)| longest < wait))
+}
+
+fn legend_entries(with_killed: bool) -> Vec<Entry> {
+    let waits = WAIT_STEPS
+        .iter()
+        .enumerate()
+        .map(|(step, (_, name))| (Some(Ink::Ramp(step)), (*name).into()));
+    let killed = with_killed.then(|| (Some(Ink::Alarm), "killed".into()));
+    [(None, "Wait".into())].into_iter().chain(waits).chain(killed).collect()
+}
+
+/// `view` may have been cut for another camera: it is drawn where it belongs under this one.
+pub fn draw<'a>(layout: &Layout, view: Option<&'a GanttView>, marked: &[&JobDetails]) -> Scene<'a> {
+    let entries = match view.map(|view| &view.content) {
+        Some(Content::Bars(bars)) => legend_entries(bars.iter().any(|bar| bar.killed)),
+        Some(Content::Occupancy(_)) => vec![
+            (Some(Ink::Busy), "busy".into()),
+            (Some(Ink::Idle), "idle".into()),
+            (None, "A shorter span shows single jobs".into()),
+        ],
+        None => Vec::new(),
+    };
+    let mut shapes = legend(&entries, layout.plot.left, layout.plot.right, layout.legend_top).0;
+    shapes.extend(frame::draw(layout));
+    if let Some(view) = view {
+        shapes.extend(jobs::draw(layout, view));
+        shapes.extend(strips::draw(layout, view));
+    }
+    shapes.extend(marked.iter().flat_map(|job| jobs::mark(layout, job)));
+    Scene { width: layout.width, height: layout.height, title: "Gantt chart".into(), shapes }
+}
+
+/// A chart that stands alone as a file, with a title.
+pub struct Figure {
+    title: String,
+    layout: Layout,
+}
+
+impl Figure {
+    pub fn new(report: &Report, row: usize, camera: Camera) -> Self {
+        let title = format!(
+            "{} on {}: {}",
+            report.runs[row].strategy,
+            report.workload.name,
+            report.grid_summary()
+        );
+        Self { title, layout: Layout::new(&report.sites, 1_200.0, 34.0, camera) }
+    }
+
+    /// Holds the file to a few megabytes, whatever the size of the log.
+    pub fn viewport(&self) -> Viewport {
+        self.layout.viewport(1.5, 30_000)
+    }
+
+    /// `view` is the schedule cut to `viewport`.
+    pub fn to_svg(&self, view: &GanttView) -> String {
+        let mut scene = draw(&self.layout, Some(view), &[]);
+        scene
+            .shapes
+            .push(Shape::Text(Label::new(&self.title, (12.0, 18.0), Anchor::Start).heading()));
+        scene.title.clone_from(&self.title);
+        scene.to_svg()
+    }
+}

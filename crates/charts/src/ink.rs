@@ -1,0 +1,48 @@
+/// A colour, by what it means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Ink {
+    Paper,
+    Idle,
+    Rule,
+    Text,
+    FaintText,
+    Busy,
+    BusyFill,
+    Queue,
+    QueueFill,
+    Alarm,
+    /// A step from light to dark, which reads the same under colour blindness.
+    Ramp(usize),
+}
+
+const RAMP: [u32; 6] = [0xa5dcd3, 0x63b9cb, 0x3f8ec6, 0x4a60b4, 0x573692, 0x35134f];
+
+impl Ink {
+    pub fn rgb(self) -> [u8; 3] {
+        let value: u32 = match self {
+            Self::Paper => 0xffffff,
+            Self::Idle => 0xf3f5f8,
+            Self::Rule => 0xdde2ea,
+            Self::Text => 0x1b2433,
+            Self::FaintText => 0x5b6678,
+            Self::Busy => 0x2b64a8,
+            Self::BusyFill => 0xc9ddf3,
+            Self::Queue => 0xb9650d,
+            Self::QueueFill => 0xf8dfbd,
+            Self::Alarm => 0xe8491d,
+            Self::Ramp(step) => RAMP[step.min(RAMP.len() - 1)],
+        };
+        let [_, red, green, blue] = value.to_be_bytes();
+        [red, green, blue]
+    }
+
+    pub fn hex(self) -> String {
+        let [red, green, blue] = self.rgb();
+        format!("#{red:02x}{green:02x}{blue:02x}")
+    }
+
+    /// The ink for text on this one.
+    pub fn contrast(self) -> Self {
+        if matches!(self, Self::Ramp(0..=1)) { Self::Text } else { Self::Paper }
+    }
+}

@@ -1,0 +1,67 @@
+use gridloom_charts::gantt::{Camera, Layout, draw};
+use gridloom_schema::scenario::Site;
+use gridloom_schema::view::{Bar, Content, GanttView};
+
+const PERIOD: (f64, f64) = (1_000.0, 2_000.0);
+
+fn layout(camera: Camera) -> Layout {
+    let sites = [Site { name: "<b>&</b>".into(), processors: 8 }, Site::unnamed(8)];
+    Layout::new(&sites, 1_000.0, 0.0, camera)
+}
+
+#[test]
+fn zooming_keeps_the_point_under_the_pointer_and_stays_in_bounds() {
+    let time = Camera::whole(PERIOD).time.zoomed(4.0, 0.2);
+    assert_eq!((time.from, time.to), (1_150.0, 1_400.0));
+    let panned = time.panned(100.0);
+    assert_eq!((panned.from, panned.to), (1_750.0, 2_000.0));
+    assert!(panned.zoomed(0.1, 0.5).is_whole());
+}
+
+#[test]
+fn a_point_gives_its_time_and_processor() {
+    let layout = layout(Camera::whole(PERIOD));
+    let plot = layout.plot;
+    assert_eq!(layout.locate((plot.centre().0, plot.top + 1.0)), Some((1_500.0, 0)));
+    assert_eq!(layout.locate((plot.left, plot.bottom - 1.0)), Some((1_000.0, 15)));
+    assert_eq!(layout.locate((plot.left - 1.0, plot.top + 1.0)), None);
+}
+
+#[test]
+fn zooming_into_the_stack_asks_for_those_processors_only() {
+    let whole = Camera::whole(PERIOD);
+    let bands =
+        layout(Camera { stack: whole.stack.zoomed(4.0, 1.0), ..whole }).viewport(1.0, 10).bands;
+    assert_eq!((bands.len(), bands[0].site), (1, 1));
+    assert_eq!((bands[0].low.round(), bands[0].high.round()), (12.0, 16.0));
+}
+
+#[test]
+fn users_text_stays_text_in_svg() {
+    let layout = layout(Camera::whole(PERIOD));
+    let id = "<script>\u{1}".into();
+    let bar = Bar {
+        id,
+        site: 1,
+        start: 1_000.0,
+        finish: 1_500.0,
+        processors: (8, 12),
+        wait: 0.0,
+        killed: false,
+    };
+    let viewport = layout.viewport(1.0, 10);
+    let view = GanttView {
+        viewport,
+        content: Content::Bars(vec![bar]),
+        utilization: vec![0.5],
+        queue: vec![0],
+    };
+    let svg = draw(&layout, Some(&view), &[]).to_svg();
+    let document = roxmltree::Document::parse(&svg).unwrap();
+    let texts: Vec<_> = document
+        .descendants()
+        .filter(|node| node.has_tag_name("text"))
+        .map(|node| node.text())
+        .collect();
+    assert!(texts.contains(&Some("<b>&</b>")) && texts.contains(&Some("<script> ")), "{texts:?}");
+}

@@ -1,0 +1,95 @@
+use clap::{Args, ValueEnum};
+use gridloom_schema::Span;
+use gridloom_schema::scenario::{Distribution, Generator, Lublin, Simple};
+
+use super::BadUsage;
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Model {
+    /// The model of Lublin and Feitelson
+    Lublin,
+    /// Poisson arrivals, with chosen distributions
+    Simple,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Generated workload")]
+pub struct GeneratorFlags {
+    /// Generate the jobs instead of reading a trace
+    #[arg(long, value_name = "MODEL", ignore_case = true, conflicts_with = "traces")]
+    generate: Option<Model>,
+    /// How many jobs
+    #[arg(long, value_name = "N")]
+    count: Option<u32>,
+    /// The processors of the modelled machine; no job is wider
+    #[arg(long, value_name = "N")]
+    machine: Option<u32>,
+    /// Estimates are up to this many times the run time
+    #[arg(long, value_name = "X")]
+    inflation: Option<f64>,
+    /// lublin: arrivals, as a multiple of the model's own rate
+    #[arg(long, value_name = "X")]
+    arrival_rate: Option<f64>,
+    /// simple: the mean time between arrivals
+    #[arg(long, value_name = "DURATION")]
+    mean_gap: Option<Span>,
+    /// simple: fixed:V, exponential:MEAN, uniform:LOW:HIGH or log-uniform:LOW:HIGH
+    #[arg(long, value_name = "DISTRIBUTION")]
+    width: Option<Distribution>,
+    /// simple: likewise, in seconds
+    #[arg(long, value_name = "DISTRIBUTION")]
+    run_time: Option<Distribution>,
+    /// simple: likewise
+    #[arg(long, value_name = "DISTRIBUTION")]
+    priority: Option<Distribution>,
+}
+
+fn take<T>(setting: &mut T, flag: &mut Option<T>) {
+    if let Some(value) = flag.take() {
+        *setting = value;
+    }
+}
+
+impl GeneratorFlags {
+    pub fn chosen(&self) -> Option<Generator> {
+        self.generate.map(|model| match model {
+            Model::Lublin => Generator::Lublin(Lublin::default()),
+            Model::Simple => Generator::Simple(Simple::default()),
+        })
+    }
+
+    pub fn apply(mut self, generator: Option<&mut Generator>) -> Result<(), BadUsage> {
+        match generator {
+            Some(Generator::Lublin(model)) => {
+                take(&mut model.jobs, &mut self.count);
+                take(&mut model.processors, &mut self.machine);
+                take(&mut model.inflation, &mut self.inflation);
+                take(&mut model.arrival_rate, &mut self.arrival_rate);
+            }
+            Some(Generator::Simple(model)) => {
+                take(&mut model.jobs, &mut self.count);
+                take(&mut model.processors, &mut self.machine);
+                take(&mut model.inflation, &mut self.inflation);
+                take(&mut model.mean_gap, &mut self.mean_gap);
+                take(&mut model.width, &mut self.width);
+                take(&mut model.run_time, &mut self.run_time);
+                take(&mut model.priority, &mut self.priority);
+            }
+            None => {}
+        }
+        let unused = [
+            (self.count.is_some(), "--count needs --generate. For part of a trace, use --first"),
+            (self.machine.is_some(), "--machine needs --generate. For the grid, use --sites"),
+            (self.inflation.is_some(), "--inflation needs --generate"),
+            (self.arrival_rate.is_some(), "--arrival-rate needs --generate lublin"),
+            (self.mean_gap.is_some(), "--mean-gap needs --generate simple"),
+            (self.width.is_some(), "--width needs --generate simple"),
+            (self.run_time.is_some(), "--run-time needs --generate simple"),
+            (self.priority.is_some(), "--priority needs --generate simple"),
+        ];
+        unused
+            .iter()
+            .find(|(given, _)| *given)
+            .map_or(Ok(()), |(_, why)| Err(BadUsage(format!("{why}."))))
+    }
+}

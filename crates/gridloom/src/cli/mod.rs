@@ -1,0 +1,88 @@
+//! The command line. Flags build a scenario; they hold no scheduling logic.
+
+mod generator_flags;
+mod inspect;
+mod named;
+mod output;
+mod progress;
+mod scenario_flags;
+mod simulate;
+mod table;
+
+use std::io::ErrorKind;
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+
+const BAD_USAGE: u8 = 2;
+
+/// Study how jobs are scheduled on grids and clusters.
+#[derive(Parser)]
+#[command(name = "gridloom", version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Every command")]
+struct Common {
+    /// Print JSON instead of tables
+    #[arg(long, global = true)]
+    json: bool,
+    /// The seed of all random draws [default: 0]
+    #[arg(long, global = true, value_name = "N")]
+    seed: Option<u64>,
+    /// How many runs go at once. It never changes a result [default: all cores]
+    #[arg(long, global = true, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run strategies on a trace and a grid, and compare them
+    Simulate(Box<simulate::Flags>),
+    /// Say what a trace holds, and what was skipped or repaired
+    Inspect(Box<inspect::Flags>),
+}
+
+/// Flags that parse but make no sense.
+#[derive(Debug)]
+struct BadUsage(String);
+
+impl std::fmt::Display for BadUsage {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for BadUsage {}
+
+pub fn main() -> ExitCode {
+    let Err(error) = run(Cli::parse()) else { return ExitCode::SUCCESS };
+    // A reader such as `head` has all that it wants.
+    if error
+        .downcast_ref::<std::io::Error>()
+        .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+    {
+        return ExitCode::SUCCESS;
+    }
+    eprintln!("error: {error:#}");
+    if error.is::<BadUsage>() { BAD_USAGE.into() } else { ExitCode::FAILURE }
+}
+
+fn run(Cli { command, common }: Cli) -> anyhow::Result<()> {
+    let cores = std::thread::available_parallelism()?;
+    let threads = common.threads.map_or(cores, |asked| asked.min(cores));
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(threads.get())
+        .use_current_thread()
+        .build_global()?;
+    match command {
+        Command::Simulate(flags) => simulate::run(*flags, &common),
+        Command::Inspect(flags) => inspect::run(*flags, &common),
+    }
+}

@@ -1,0 +1,113 @@
+//! Flags that say what to run on. Each overrides the scenario that it starts from.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use anyhow::Result;
+use clap::Args;
+use gridloom_schema::scenario::{Example, Fluctuation, GridPreset, Site};
+use gridloom_schema::{Estimates, Named, Overrun, Scenario, Span, text};
+use gridloom_study::example;
+
+use super::Common;
+use super::generator_flags::GeneratorFlags;
+use super::named::by_name;
+use crate::driver;
+
+#[derive(Args)]
+pub struct WorkloadFlags {
+    /// An SWF trace, plain or gzipped. Without one, a built-in example runs
+    #[arg(value_name = "TRACE")]
+    traces: Vec<String>,
+    /// Start from a saved scenario; other flags override it
+    #[arg(long, value_name = "FILE.toml", help_heading = "Workload")]
+    scenario: Option<PathBuf>,
+    /// Start from a built-in example
+    #[arg(long, value_name = "NAME", value_parser = by_name::<Example>(), conflicts_with = "scenario", help_heading = "Workload")]
+    example: Option<Example>,
+    /// Keep jobs submitted this long after the first, or later, such as 7d
+    #[arg(long, value_name = "DURATION", help_heading = "Workload")]
+    from: Option<Span>,
+    /// Keep jobs submitted less than this long after the first
+    #[arg(long, value_name = "DURATION", help_heading = "Workload")]
+    to: Option<Span>,
+    /// Keep only the first N jobs
+    #[arg(long, value_name = "N", help_heading = "Workload")]
+    first: Option<u32>,
+    #[command(flatten)]
+    generator: GeneratorFlags,
+}
+
+impl WorkloadFlags {
+    /// The scenario, and the folder from which its traces are looked for.
+    pub fn scenario(self, fallback: Example, common: &Common) -> Result<(Scenario, PathBuf)> {
+        let generator = self.generator.chosen();
+        let names_jobs = generator.is_some() || !self.traces.is_empty();
+        let (mut scenario, mut folder) = match (&self.scenario, self.example) {
+            (Some(path), _) => driver::open_scenario(path)?,
+            (None, None) if names_jobs => (Scenario::default(), PathBuf::new()),
+            (None, name) => (example(name.unwrap_or(fallback)), PathBuf::new()),
+        };
+        let workload = &mut scenario.workload;
+        if names_jobs {
+            (workload.traces, workload.generator, folder) =
+                (self.traces, generator, PathBuf::new());
+        }
+        self.generator.apply(workload.generator.as_mut())?;
+        let window = &mut workload.window;
+        (window.from, window.to) = (self.from.or(window.from), self.to.or(window.to));
+        window.first = self.first.or(window.first);
+        scenario.seed = common.seed.unwrap_or(scenario.seed);
+        Ok((scenario, folder))
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Grid")]
+pub struct GridFlags {
+    /// Each site's processors, such as 128,64 or North=128,South=64; or grid1 or grid2, from
+    /// Ramírez et al. [default: the trace's own machine]
+    #[arg(long, value_name = "LIST")]
+    sites: Option<Sites>,
+    /// What happens to a job that outlasts its estimate [default: run]
+    #[arg(long, value_name = "RULE", value_parser = by_name::<Overrun>())]
+    overrun: Option<Overrun>,
+    /// What schedulers are told about a job's length [default: user]
+    #[arg(long, value_name = "KIND", value_parser = by_name::<Estimates>())]
+    estimates: Option<Estimates>,
+    /// Replace each run time by its estimate times a draw from C ± R, such as 0.8:0.3
+    #[arg(long, value_name = "C:R")]
+    fluctuation: Option<Fluctuation>,
+}
+
+impl GridFlags {
+    pub fn apply(self, Scenario { grid, workload, .. }: &mut Scenario) {
+        if let Some(Sites(sites)) = self.sites {
+            grid.sites = sites;
+        }
+        grid.overrun = self.overrun.unwrap_or(grid.overrun);
+        workload.estimates = self.estimates.unwrap_or(workload.estimates);
+        workload.fluctuation = self.fluctuation.or(workload.fluctuation);
+    }
+}
+
+#[derive(Clone)]
+struct Sites(Vec<Site>);
+
+impl FromStr for Sites {
+    type Err = String;
+
+    fn from_str(list: &str) -> Result<Self, String> {
+        if list.starts_with(char::is_alphabetic) && !list.contains('=') {
+            return Ok(Self(GridPreset::parse(list)?.sites()));
+        }
+        let site = |item: &str| {
+            let (name, size) = item.rsplit_once('=').unwrap_or(("", item));
+            if size.len() > 1 && size.starts_with('0') {
+                return Err("Commas part the sites, so write a size without them: 1024.".into());
+            }
+            Ok(Site { name: name.trim().into(), processors: text::parse_whole(size)? })
+        };
+        list.split(',').map(site).collect::<Result<_, _>>().map(Self)
+    }
+}

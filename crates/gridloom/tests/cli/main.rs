@@ -1,0 +1,62 @@
+//! The built program, as a user's script meets it.
+
+mod errors;
+mod simulate;
+
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+use serde_json::Value;
+
+const LOG: &str = "; MaxProcs: 4
+1 0 -1 10 3 -1 -1 3 10 -1 1 -1 -1 -1 -1 -1 -1 -1
+2 0 -1 10 4 -1 -1 4 10 -1 1 -1 -1 -1 -1 -1 -1 -1
+3 0 -1 6 1 -1 -1 1 5 -1 1 -1 -1 -1 -1 -1 -1 -1
+4 1 -1 5 9 -1 -1 9 5 -1 1 -1 -1 -1 -1 -1 -1 -1
+5 2 -1 5 -1 -1 -1 -1 5 -1 1 -1 -1 -1 -1 -1 -1 -1
+";
+
+/// A scratch folder that holds `log.swf`.
+struct Folder(tempfile::TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        folder.write("log.swf", LOG);
+        folder
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), content).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn run(&self, arguments: &str) -> Output {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_gridloom"));
+        command.args(arguments.split(' ')).current_dir(&self.0).output().unwrap()
+    }
+
+    fn text(&self, arguments: &str) -> String {
+        let output = self.run(arguments);
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    fn json(&self, arguments: &str) -> Value {
+        serde_json::from_str(&self.text(&format!("{arguments} --json"))).unwrap()
+    }
+
+    fn assert_refused(&self, arguments: &str, code: i32, cause: &str) {
+        let output = self.run(arguments);
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(message.contains(cause), "{arguments}: {message}");
+        assert_eq!((output.status.code(), output.stdout.len()), (Some(code), 0), "{arguments}");
+    }
+}
