@@ -10,6 +10,9 @@ use crate::view::{GanttView, JobDetails, Viewport};
 /// Differs between builds whose messages may differ.
 pub const BUILD: &str = env!("GRIDLOOM_BUILD");
 
+/// What either side says to a message from another build.
+pub const OUTDATED: &str = "Gridloom has been updated. Reload the page.";
+
 /// Names one piece of work, for as long as the page cares about it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct RunId(pub u32);

@@ -1,0 +1,48 @@
+//! The speed targets. Each is a ratio of two things measured side by side in this run, or a size.
+
+mod measure;
+mod replay;
+
+use std::process::ExitCode;
+
+/// A measured figure beside its target.
+pub struct Figure {
+    what: String,
+    value: f64,
+    unit: &'static str,
+    target: Target,
+    /// What the figure was made from.
+    basis: String,
+}
+
+pub enum Target {
+    AtMost(f64),
+}
+
+type Group = (&'static str, fn() -> Vec<Figure>);
+
+const GROUPS: &[Group] = &[("replay", replay::figures)];
+
+fn main() -> ExitCode {
+    if std::env::var_os("GRIDLOOM_DATA").is_none() {
+        eprintln!("The benchmarks need real logs. Set GRIDLOOM_DATA: see docs/development.md.");
+        return ExitCode::FAILURE;
+    }
+    let words: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let chosen = GROUPS
+        .iter()
+        .filter(|(name, _)| words.is_empty() || words.iter().any(|word| name.contains(word)));
+    let mut all_met = true;
+    for Figure { what, value, unit, target, basis } in chosen.flat_map(|(_, figures)| figures()) {
+        let (is_met, target) = match target {
+            Target::AtMost(limit) => (value <= limit, format!("at most {limit}")),
+        };
+        println!(
+            "{:<7}{what}: {value:.2}{unit} ({target}). {basis}",
+            if is_met { "met" } else { "MISSED" }
+        );
+        all_met &= is_met;
+    }
+    if all_met { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}

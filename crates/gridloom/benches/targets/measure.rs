@@ -1,0 +1,39 @@
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use wait4::Wait4;
+
+const ROUNDS: usize = 9;
+
+#[derive(Clone, Copy)]
+pub struct Cost {
+    pub seconds: f64,
+    pub megabytes: f64,
+}
+
+pub fn gridloom() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_gridloom"))
+}
+
+/// Of a whole process.
+pub fn cost(command: &mut Command) -> Cost {
+    let began = Instant::now();
+    let used = command
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .and_then(|mut child| child.wait4())
+        .unwrap();
+    assert!(used.status.success(), "{command:?} failed");
+    Cost { seconds: began.elapsed().as_secs_f64(), megabytes: used.rusage.maxrss as f64 / 1e6 }
+}
+
+/// Each command's median. They take turns, so that a busy spell falls on all alike.
+pub fn side_by_side<const N: usize>(mut commands: [&mut Command; N]) -> [Cost; N] {
+    let mut rounds: Vec<[Cost; N]> =
+        (0..ROUNDS).map(|_| commands.each_mut().map(|command| cost(command))).collect();
+    std::array::from_fn(|which| {
+        rounds.sort_by(|a, b| a[which].seconds.total_cmp(&b[which].seconds));
+        rounds[ROUNDS / 2][which]
+    })
+}

@@ -1,0 +1,87 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
+import { test as base, expect } from "@playwright/test";
+
+export { expect };
+
+/** Opens the page, and fails a test that logs an error or reaches another origin. */
+export const test = base.extend({
+  page: async ({ page, baseURL }, use) => {
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    page.on("request", (request) => request.url().startsWith(baseURL) || faults.push(request.url()));
+    await page.goto("./");
+    await settled(page);
+    await use(page);
+    expect(faults).toEqual([]);
+  },
+});
+
+export async function settled(page) {
+  await expect(page.locator("main:visible")).toHaveAttribute("aria-busy", "false");
+  await expect(page.locator(".outcome:not(.stale):visible")).toBeVisible();
+  await expect(page.locator("canvas:visible").first()).toHaveAttribute("data-content");
+}
+
+export function gridloom(...args) {
+  return JSON.parse(execFileSync(process.env.GRIDLOOM_BIN, [...args, "--json"], { stdio: "pipe", maxBuffer: 1 << 28 }));
+}
+
+/** A path in the folder of real logs. Skips the test if there is none. */
+export function realData(path) {
+  test.skip(!process.env.GRIDLOOM_DATA, "needs GRIDLOOM_DATA");
+  return `${process.env.GRIDLOOM_DATA}/${path}`;
+}
+
+export function scratchFile(name, content) {
+  const path = test.info().outputPath(name);
+  writeFileSync(path, content);
+  return path;
+}
+
+/** An SWF log from `[submit, width, run, estimate]`. */
+export function swf(size, jobs, user = "-1") {
+  const line = ([submit, width, run, estimate], index) =>
+    `${index + 1} ${submit} -1 ${run} ${width} -1 -1 ${width} ${estimate} -1 1 ${user} -1 -1 -1 -1 -1 -1\n`;
+  return `; MaxProcs: ${size}\n${jobs.map(line).join("")}`;
+}
+
+/** Drags a file in from outside the browser, as a person does. */
+export async function drop(page, path) {
+  const devtools = await page.context().newCDPSession(page);
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    const data = { items: [], files: [path], dragOperationsMask: 1 };
+    await devtools.send("Input.dispatchDragEvent", { type, x: 800, y: 300, data });
+  }
+}
+
+export async function openTrace(page, path) {
+  await drop(page, path);
+  await expect(page.getByRole("heading", { name: basename(path) })).toBeVisible();
+  await settled(page);
+}
+
+export async function download(page, label) {
+  const started = page.waitForEvent("download");
+  await page.getByRole("button", { name: label, exact: true }).click();
+  return readFileSync(await (await started).path(), "utf8");
+}
+
+/** The comparison table, in the form of the command line's `runs`. */
+export function shownRuns(page) {
+  return page.locator("tr[data-strategy]:visible").evaluateAll((rows) =>
+    rows.map((row) => {
+      const cells = [...row.querySelectorAll("[data-metric]")].map(({ dataset }) => [
+        dataset.metric,
+        dataset.value === "" ? null : Number(dataset.value),
+      ]);
+      return { strategy: row.dataset.strategy, metrics: Object.fromEntries(cells) };
+    }),
+  );
+}
+
+export async function expectSameRuns(page, report) {
+  await expect.poll(() => shownRuns(page)).toEqual(report.runs.map(({ strategy, metrics }) => ({ strategy, metrics })));
+}

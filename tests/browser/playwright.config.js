@@ -1,0 +1,16 @@
+// `cargo xtask test` builds and serves the page, and sets these variables.
+import { defineConfig } from "@playwright/test";
+
+export default defineConfig({
+  outputDir: "../../target/browser-results",
+  forbidOnly: true,
+  workers: 1,
+  reporter: "list",
+  timeout: 120_000,
+  expect: { timeout: 30_000 },
+  use: {
+    baseURL: process.env.GRIDLOOM_URL,
+    viewport: { width: 1440, height: 1000 },
+    launchOptions: { executablePath: process.env.GRIDLOOM_BROWSER },
+  },
+});

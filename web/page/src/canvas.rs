@@ -1,0 +1,121 @@
+//! Paints a scene on a canvas.
+
+use gridloom_charts::{Anchor, FONT_FAMILY, Ink, Label, Rect, Scene, Shape};
+use wasm_bindgen::Clamped;
+use wasm_bindgen::prelude::*;
+use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageData};
+
+pub fn paint(canvas: &HtmlCanvasElement, scene: &Scene<'_>) -> Result<(), JsValue> {
+    let ratio = gloo::utils::window().device_pixel_ratio();
+    let context = cleared(
+        canvas,
+        (scene.width * ratio).round() as u32,
+        (scene.height * ratio).round() as u32,
+    )?;
+    context.scale(ratio, ratio)?;
+    context.set_line_join("round");
+    Painter { context, fill: None }.draw_all(&scene.shapes)
+}
+
+fn cleared(
+    canvas: &HtmlCanvasElement,
+    width: u32,
+    height: u32,
+) -> Result<CanvasRenderingContext2d, JsValue> {
+    canvas.set_width(width);
+    canvas.set_height(height);
+    Ok(canvas.get_context("2d")?.ok_or(JsValue::NULL)?.unchecked_into())
+}
+
+struct Painter {
+    context: CanvasRenderingContext2d,
+    /// Setting a colour is slow, so the present one is remembered.
+    fill: Option<Ink>,
+}
+
+impl Painter {
+    fn draw_all(&mut self, shapes: &[Shape<'_>]) -> Result<(), JsValue> {
+        shapes.iter().try_for_each(|shape| self.draw(shape))
+    }
+
+    fn draw(&mut self, shape: &Shape<'_>) -> Result<(), JsValue> {
+        match shape {
+            Shape::Fill(rect, ink) => {
+                self.filling(*ink).fill_rect(rect.left, rect.top, rect.width(), rect.height())
+            }
+            Shape::Outline(rect, ink) => {
+                self.stroking(*ink, 2.0).stroke_rect(
+                    rect.left,
+                    rect.top,
+                    rect.width(),
+                    rect.height(),
+                );
+            }
+            Shape::Line { points, ink, width } => {
+                self.trace(points);
+                self.stroking(*ink, *width).stroke();
+            }
+            Shape::Area { points, ink } => {
+                self.trace(points);
+                self.filling(*ink).fill();
+            }
+            Shape::Text(label) => self.write(label)?,
+            Shape::Shading { area, columns, cells, ink } => {
+                self.shade(area, *columns, cells, *ink)?
+            }
+            Shape::Clipped(area, shapes) => {
+                self.context.save();
+                self.context.begin_path();
+                self.context.rect(area.left, area.top, area.width(), area.height());
+                self.context.clip();
+                self.draw_all(shapes)?;
+                self.context.restore();
+                self.fill = None;
+            }
+        }
+        Ok(())
+    }
+
+    fn filling(&mut self, ink: Ink) -> &CanvasRenderingContext2d {
+        if self.fill.replace(ink) != Some(ink) {
+            self.context.set_fill_style_str(&ink.hex());
+        }
+        &self.context
+    }
+
+    fn stroking(&self, ink: Ink, width: f64) -> &CanvasRenderingContext2d {
+        self.context.set_stroke_style_str(&ink.hex());
+        self.context.set_line_width(width);
+        &self.context
+    }
+
+    fn trace(&self, points: &[(f64, f64)]) {
+        self.context.begin_path();
+        points.iter().for_each(|&(x, y)| self.context.line_to(x, y));
+    }
+
+    fn write(&mut self, label: &Label) -> Result<(), JsValue> {
+        let weight = if label.bold { 600 } else { 400 };
+        self.context.set_font(&format!("{weight} {}px {FONT_FAMILY}", Label::SIZE));
+        self.context.set_text_align(match label.anchor {
+            Anchor::Start => "left",
+            Anchor::Middle => "center",
+            Anchor::End => "right",
+        });
+        self.filling(label.ink).fill_text(&label.text, label.x, label.baseline())
+    }
+
+    fn shade(&self, area: &Rect, columns: u32, cells: &[u8], ink: Ink) -> Result<(), JsValue> {
+        let [red, green, blue] = ink.rgb();
+        let pixels: Vec<[u8; 4]> =
+            cells.iter().map(|&opacity| [red, green, blue, opacity]).collect();
+        let image = ImageData::new_with_u8_clamped_array(Clamped(pixels.as_flattened()), columns)?;
+        let sheet: HtmlCanvasElement =
+            gloo::utils::document().create_element("canvas")?.unchecked_into();
+        cleared(&sheet, image.width(), image.height())?.put_image_data(&image, 0.0, 0.0)?;
+        self.context.set_image_smoothing_enabled(false);
+        let (left, top, width, height) = (area.left, area.top, area.width(), area.height());
+        self.context
+            .draw_image_with_html_canvas_element_and_dw_and_dh(&sheet, left, top, width, height)
+    }
+}

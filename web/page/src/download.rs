@@ -1,0 +1,47 @@
+//! Hands files to the browser to save.
+
+use gloo::file::{Blob, ObjectUrl};
+use gloo::timers::callback::Timeout;
+use gridloom_schema::message::{Reply, Request};
+use wasm_bindgen::prelude::*;
+use web_sys::HtmlAnchorElement;
+use yew::prelude::*;
+
+use crate::app::use_services;
+
+/// The browser reads the blob some time after the click.
+const KEEP_MILLIS: u32 = 60_000;
+
+pub fn save(name: &str, bytes: &[u8]) {
+    let url = ObjectUrl::from(Blob::new_with_options(bytes, Some("application/octet-stream")));
+    let link: HtmlAnchorElement =
+        gloo::utils::document().create_element("a").unwrap_throw().unchecked_into();
+    link.set_href(&url);
+    link.set_download(name);
+    link.click();
+    Timeout::new(KEEP_MILLIS, move || drop(url)).forget();
+}
+
+#[derive(PartialEq, Properties)]
+pub struct DownloadProps {
+    pub label: AttrValue,
+    pub name: AttrValue,
+    /// One that a file answers.
+    pub request: Request,
+    #[prop_or_default]
+    pub disabled: bool,
+}
+
+#[component]
+pub fn Download(props: &DownloadProps) -> Html {
+    let (services, request, name) = (use_services(), props.request.clone(), props.name.clone());
+    let onclick = move |_| {
+        let name = name.clone();
+        services.ask(request.clone(), move |reply| {
+            if let Reply::File(bytes) = reply {
+                save(&name, &bytes);
+            }
+        });
+    };
+    html! { <button {onclick} disabled={props.disabled} title={format!("Download {}", props.name)}>{ &props.label }</button> }
+}

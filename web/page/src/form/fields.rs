@@ -1,0 +1,156 @@
+use gridloom_schema::Named;
+use web_sys::{HtmlInputElement, HtmlSelectElement};
+use yew::prelude::*;
+
+use super::{Typing, mistake_line, use_editor};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Look {
+    /// The label stands beside the control.
+    #[default]
+    Beside,
+    Above,
+    /// A column heading stands for the label, which only screen readers get.
+    Bare,
+}
+
+fn field(look: Look, label: &AttrValue, unit: &AttrValue, control: Html, below: Html) -> Html {
+    let (class, label_class) = match look {
+        Look::Beside => ("field", None),
+        Look::Above => ("field wide", None),
+        Look::Bare => ("field bare", Some("hidden-label")),
+    };
+    html! {
+        <div {class}>
+            <label>
+                <span class={label_class}>{ label }if !unit.is_empty() { <span class="unit">{ format!(" ({unit})") }</span> }</span>
+                { control }
+            </label>
+            { below }
+        </div>
+    }
+}
+
+fn hint_line(hint: &str) -> Html {
+    html! { if !hint.is_empty() { <p class="hint">{ hint }</p> } }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct TextFieldProps {
+    pub label: AttrValue,
+    pub value: AttrValue,
+    pub ontype: Typing,
+    /// Its path in the scenario, by which a mistake finds it.
+    #[prop_or_default]
+    pub setting: AttrValue,
+    #[prop_or_default]
+    pub unit: AttrValue,
+    #[prop_or_default]
+    pub hint: AttrValue,
+    #[prop_or_default]
+    pub placeholder: AttrValue,
+    #[prop_or_default]
+    pub look: Look,
+}
+
+#[component]
+pub fn TextField(props: &TextFieldProps) -> Html {
+    // What is being typed, which the scenario's own spelling must not overwrite, and its fault.
+    let typed = use_state_eq(|| None::<(AttrValue, Option<String>)>);
+    let node = use_node_ref();
+    use_effect_with(props.value.clone(), {
+        let (typed, node) = (typed.setter(), node.clone());
+        move |_| {
+            if gloo::utils::document().active_element() != node.cast() {
+                typed.set(None);
+            }
+        }
+    });
+    let (text, fault) = (*typed).clone().unwrap_or_else(|| (props.value.clone(), None));
+    let oninput = {
+        let (typed, ontype) = (typed.setter(), props.ontype.clone());
+        move |event: InputEvent| {
+            let text = event.target_unchecked_into::<HtmlInputElement>().value();
+            typed.set(Some((text.clone().into(), ontype.emit(text).err())));
+        }
+    };
+    let onblur = fault.is_none().then(|| Callback::from(move |_| typed.set(None)));
+    let out_of_range = use_editor().mistake(&props.setting);
+    let mistake = fault.or(out_of_range);
+    let control = html! {
+        <input type="text" ref={node} value={text} placeholder={&props.placeholder} spellcheck="false"
+            aria-invalid={mistake.is_some().to_string()} {oninput} {onblur} />
+    };
+    let below = if mistake.is_some() { mistake_line(mistake) } else { hint_line(&props.hint) };
+    field(props.look, &props.label, &props.unit, control, below)
+}
+
+#[derive(PartialEq, Properties)]
+pub struct SelectProps {
+    pub label: AttrValue,
+    /// Each with its explanation.
+    pub options: Vec<(AttrValue, AttrValue)>,
+    pub chosen: usize,
+    pub onchoose: Callback<usize>,
+    #[prop_or_default]
+    pub look: Look,
+}
+
+#[component]
+pub fn Select(props: &SelectProps) -> Html {
+    // Once the user has touched a menu, the browser ignores the `selected` attribute.
+    let (node, chosen) = (use_node_ref(), props.chosen);
+    use_effect({
+        let node = node.clone();
+        move || {
+            node.cast::<HtmlSelectElement>()
+                .map_or((), |menu| menu.set_selected_index(chosen as i32))
+        }
+    });
+    let onchange = props.onchoose.reform(|event: Event| {
+        event.target_unchecked_into::<HtmlSelectElement>().selected_index() as usize
+    });
+    let explanation = &props.options[chosen].1;
+    let control = html! {
+        <select ref={node} title={explanation} aria-label={&props.label} {onchange}>
+            for (name, explanation) in &props.options { <option title={explanation}>{ name }</option> }
+        </select>
+    };
+    let below = hint_line(if props.look == Look::Bare { "" } else { explanation });
+    field(props.look, &props.label, &AttrValue::default(), control, below)
+}
+
+/// A menu of all the names of one kind.
+pub fn choice<T: Named>(
+    label: impl Into<AttrValue>,
+    look: Look,
+    value: T,
+    set: Callback<T>,
+) -> Html {
+    let options: Vec<_> =
+        T::ALL.iter().map(|choice| (choice.name().into(), choice.summary().into())).collect();
+    let chosen = T::ALL.iter().position(|&choice| choice == value).unwrap_or_default();
+    html! { <Select label={label.into()} {look} {options} {chosen} onchoose={set.reform(|index| T::ALL[index])} /> }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct CheckProps {
+    pub label: AttrValue,
+    pub checked: bool,
+    pub ontoggle: Callback<bool>,
+    #[prop_or_default]
+    pub hint: AttrValue,
+}
+
+#[component]
+pub fn Check(props: &CheckProps) -> Html {
+    let onchange = props
+        .ontoggle
+        .reform(|event: Event| event.target_unchecked_into::<HtmlInputElement>().checked());
+    html! {
+        <div class="field check">
+            <label><input type="checkbox" checked={props.checked} {onchange} />{ &props.label }</label>
+            { hint_line(&props.hint) }
+        </div>
+    }
+}

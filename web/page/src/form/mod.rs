@@ -1,0 +1,129 @@
+//! Form controls that edit the scenario.
+
+mod fields;
+
+use std::rc::Rc;
+use std::str::FromStr;
+
+pub use fields::{Check, Look, Select, TextField, choice};
+use gridloom_schema::Scenario;
+use gridloom_schema::scenario::Mistake;
+use yew::prelude::*;
+
+use crate::draft::{Action, Input};
+
+/// Takes typed text, and returns why it was refused, if it was.
+pub type Typing = Callback<String, Result<(), String>>;
+
+#[derive(Clone, PartialEq)]
+pub struct Editor {
+    pub scenario: Rc<Scenario>,
+    pub mistakes: Rc<[Mistake]>,
+    dispatch: Callback<Action>,
+}
+
+#[hook]
+pub fn use_editor() -> Editor {
+    use_context().expect("the app provides an editor")
+}
+
+impl Editor {
+    pub fn new(input: &Input, dispatch: &Callback<Action>) -> Self {
+        let scenario = Rc::clone(&input.scenario);
+        Self { mistakes: scenario.mistakes().into(), scenario, dispatch: dispatch.clone() }
+    }
+
+    pub fn on<T: 'static>(&self, edit: impl Fn(&mut Scenario, T) + Clone + 'static) -> Callback<T> {
+        self.dispatch.reform(move |value| {
+            let edit = edit.clone();
+            Action::Edit(Box::new(move |scenario| edit(scenario, value)))
+        })
+    }
+
+    pub fn mistake(&self, setting: &str) -> Option<String> {
+        self.mistakes
+            .iter()
+            .find(|mistake| mistake.setting == setting)
+            .map(|mistake| mistake.message.clone())
+    }
+}
+
+pub fn typing<T: 'static>(
+    parse: impl Fn(&str) -> Result<T, String> + 'static,
+    set: Callback<T>,
+) -> Typing {
+    Callback::from(move |text: String| parse(&text).map(|value| set.emit(value)))
+}
+
+/// An empty field stands for no value.
+pub fn optional<T>(
+    parse: impl Fn(&str) -> Result<T, String>,
+) -> impl Fn(&str) -> Result<Option<T>, String> {
+    move |text| if text.trim().is_empty() { Ok(None) } else { parse(text).map(Some) }
+}
+
+pub fn parsed<T: FromStr<Err = String>>(text: &str) -> Result<T, String> {
+    text.parse()
+}
+
+pub fn shown<T: ToString>(value: Option<T>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
+/// Edits one part of a value, and hands on the whole.
+pub fn part<W: Clone + 'static, T: 'static>(
+    whole: &W,
+    set: &Callback<W>,
+    edit: impl Fn(&mut W, T) + 'static,
+) -> Callback<T> {
+    let whole = whole.clone();
+    set.reform(move |value| {
+        let mut whole = whole.clone();
+        edit(&mut whole, value);
+        whole
+    })
+}
+
+pub fn mistake_line(message: Option<String>) -> Html {
+    html! { if let Some(message) = message { <p class="mistake" role="alert">{ message }</p> } }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct SectionProps {
+    pub title: AttrValue,
+    pub children: Html,
+}
+
+#[component]
+pub fn Section(props: &SectionProps) -> Html {
+    html! {
+        <details class="section" open=true>
+            <summary><h2>{ &props.title }</h2></summary>
+            <div class="section-body">{ props.children.clone() }</div>
+        </details>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct MoreProps {
+    pub title: AttrValue,
+    /// Settings that are in force must not be hidden.
+    #[prop_or_default]
+    pub in_use: bool,
+    pub children: Html,
+}
+
+/// Settings that most people can leave folded away.
+#[component]
+pub fn More(props: &MoreProps) -> Html {
+    // Once opened it stays open, or it would fold while its last field is being cleared.
+    let was_in_use = use_mut_ref(|| false);
+    *was_in_use.borrow_mut() |= props.in_use;
+    let open = *was_in_use.borrow();
+    html! {
+        <details class="more" {open}>
+            <summary>{ &props.title }</summary>
+            <div>{ props.children.clone() }</div>
+        </details>
+    }
+}

@@ -1,0 +1,58 @@
+//! What the chart says about one job.
+
+use gridloom_charts::gantt::Layout;
+use gridloom_schema::scenario::Site;
+use gridloom_schema::text::{counted, duration, exact_duration};
+use gridloom_schema::view::{JobDetails, processor_list};
+use yew::prelude::*;
+
+use crate::parts::facts;
+
+const RANGES_LISTED: usize = 8;
+
+pub fn tooltip(job: &JobDetails, (x, y): (f64, f64), layout: &Layout) -> Html {
+    let side = if x < layout.width / 2.0 {
+        format!("left:{}px", x + 14.0)
+    } else {
+        format!("right:{}px", layout.width - x + 14.0)
+    };
+    html! {
+        <div class="tooltip" style={format!("{side};top:{}px", y + 14.0)}>
+            <strong>{ format!("Job {}", job.id) }</strong>{ format!(" · {}", counted(job.width, "processor")) }<br />
+            { format!("Waited {}, ran {}", duration(job.start - job.submit), duration(job.finish - job.start)) }
+        </div>
+    }
+}
+
+/// Times count from `origin`, as on the chart's axis.
+pub fn details(job: &JobDetails, sites: &[Site], origin: f64) -> Html {
+    let listed = processor_list(&job.processors[..job.processors.len().min(RANGES_LISTED)]);
+    let more = if job.processors.len() > RANGES_LISTED { " …" } else { "" };
+    let fate = if job.killed { ", then killed" } else { "" };
+    let always = [
+        ("Job", job.id.clone()),
+        ("Site", sites[job.site as usize].label(job.site as usize)),
+        ("Processors", format!("{} ({listed}{more})", job.width)),
+        ("Submitted", exact_duration(job.submit - origin)),
+        ("Started", exact_duration(job.start - origin)),
+        ("Waited", exact_duration(job.start - job.submit)),
+        ("Ran", exact_duration(job.finish - job.start) + fate),
+        ("Estimate", exact_duration(job.estimate)),
+    ];
+    let if_known = [
+        job.user.clone().map(|user| ("User", user)),
+        job.recorded_wait.map(|wait| ("Wait in the log", exact_duration(wait))),
+        (job.priority != 0).then(|| ("Priority", job.priority.to_string())),
+    ];
+    facts(always.into_iter().chain(if_known.into_iter().flatten()))
+}
+
+pub fn help() -> Html {
+    html! {
+        <p class="hint">
+            { "Click a job for details. Wheel or " }<kbd>{ "W" }</kbd>{ " " }<kbd>{ "S" }</kbd>
+            { " to zoom, with " }<kbd>{ "Shift" }</kbd>{ " for processors. Drag or " }<kbd>{ "A" }</kbd>{ " " }<kbd>{ "D" }</kbd>
+            { " to pan. Double-click to fit." }
+        </p>
+    }
+}

@@ -1,0 +1,65 @@
+use gridloom_schema::Named;
+use gridloom_schema::scenario::{GridPreset, Site};
+use gridloom_schema::text::parse_whole;
+use yew::prelude::*;
+
+use crate::form::{Look, Section, TextField, mistake_line, part, typing, use_editor};
+
+#[derive(PartialEq, Properties)]
+pub struct SitesFormProps {
+    /// The workload's own machine, once a run has found it.
+    pub own_size: Option<u32>,
+}
+
+#[component]
+pub fn SitesForm(props: &SitesFormProps) -> Html {
+    let editor = use_editor();
+    let given = &editor.scenario.grid.sites;
+    let sites = if given.is_empty() {
+        props.own_size.map(Site::unnamed).into_iter().collect()
+    } else {
+        given.clone()
+    };
+    let set = editor.on(|scenario, sites: Vec<Site>| scenario.grid.sites = sites);
+
+    let preset = |label: &'static str, title: &'static str, sites: Vec<Site>| {
+        let is_chosen = (sites == *given).to_string();
+        html! { <button {title} aria-pressed={is_chosen} onclick={set.reform(move |_| sites.clone())}>{ label }</button> }
+    };
+    let row = |(index, site): (usize, &Site)| {
+        let name = part(&sites, &set, move |sites, name| sites[index].name = name);
+        let size = part(&sites, &set, move |sites, size| sites[index].processors = size);
+        let remove = part(&sites, &set, move |sites, _| drop(sites.remove(index)));
+        html! {
+            <div class="row site">
+                <TextField look={Look::Bare} label={format!("Name of site {index}")} value={site.name.clone()}
+                    placeholder={format!("Site {index}")} ontype={typing(|text| Ok(text.into()), name)} />
+                <TextField look={Look::Bare} label={format!("Processors of site {index}")}
+                    value={site.processors.to_string()} setting={format!("grid.sites[{index}].processors")}
+                    ontype={typing(parse_whole, size)} />
+                <button class="quiet" aria-label={format!("Remove site {index}")} disabled={sites.len() == 1}
+                    onclick={remove}>{ "✕" }</button>
+            </div>
+        }
+    };
+    let add = part(&sites, &set, |sites, _| {
+        sites.push(Site::unnamed(sites.last().map_or(64, |last| last.processors)))
+    });
+    html! {
+        <Section title="Sites">
+            <div class="buttons">
+                { preset("Own machine", "One site, the size of the machine that the workload came from", Vec::new()) }
+                { for GridPreset::ALL.iter().map(|grid| preset(grid.label(), grid.summary(), grid.sites())) }
+            </div>
+            <div class="rows">
+                <div class="row site heads" aria-hidden="true"><span>{ "Name" }</span><span>{ "Processors" }</span></div>
+                { for sites.iter().enumerate().map(row) }
+                { mistake_line(editor.mistake("grid.sites")) }
+            </div>
+            <div class="buttons">
+                <button onclick={add}>{ "Add a site" }</button>
+                <span class="hint">{ "A job runs within one site." }</span>
+            </div>
+        </Section>
+    }
+}

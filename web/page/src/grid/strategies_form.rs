@@ -1,0 +1,79 @@
+use gridloom_schema::{Broker, LocalPolicy, Metric, Named, Strategy};
+use yew::prelude::*;
+
+use crate::form::{
+    Check, Look, More, Section, TextField, choice, mistake_line, part, typing, use_editor,
+};
+
+#[component]
+pub fn StrategiesForm() -> Html {
+    let editor = use_editor();
+    let strategies = &editor.scenario.strategies;
+    let set = editor.on(|scenario, strategies: Vec<Strategy>| scenario.strategies = strategies);
+
+    let row = |(index, &strategy): (usize, &Strategy)| {
+        let replace = part(strategies, &set, move |all, strategy| all[index] = strategy);
+        let remove = part(strategies, &set, move |all, _| _ = all.remove(index));
+        let label = |part: &str| format!("{part} of strategy {}", index + 1);
+        html! {
+            <div class="row strategy">
+                { choice(label("Broker"), Look::Bare, strategy.broker(), replace.reform(move |b| strategy.with_broker(b))) }
+                if strategy.broker().plans() {
+                    { choice(label("Planner"), Look::Bare, strategy.planner(), replace.reform(move |p| strategy.with_planner(p))) }
+                } else {
+                    <select disabled=true aria-label={label("Planner")} title="This broker makes no plan."><option>{ "–" }</option></select>
+                }
+                { choice(label("Local policy"), Look::Bare, strategy.local(), replace.reform(move |l| strategy.with_local(l))) }
+                <button class="quiet" aria-label={format!("Remove strategy {}", index + 1)} disabled={strategies.len() == 1}
+                    onclick={remove}>{ "✕" }</button>
+            </div>
+        }
+    };
+    let compared = |&metric: &Metric| {
+        let ontoggle = editor.on(move |scenario, is_on: bool| {
+            scenario.compare.retain(|&other| other != metric);
+            scenario.compare.extend(is_on.then_some(metric));
+        });
+        html! { <Check label={metric.label()} checked={editor.scenario.compare.contains(&metric)} {ontoggle} /> }
+    };
+    let first = strategies.first().copied().unwrap_or(Strategy::EASY);
+    let each_local = set
+        .reform(move |_| LocalPolicy::ALL.iter().map(|&local| first.with_local(local)).collect());
+    let each_broker =
+        set.reform(move |_| Broker::ALL.iter().map(|&broker| first.with_broker(broker)).collect());
+    let names = strategies.iter().map(Strategy::to_string).collect::<Vec<_>>().join(", ");
+    let parse_names = |text: &str| {
+        text.split([',', ' ']).filter(|name| !name.is_empty()).map(str::parse).collect()
+    };
+    html! {
+        <Section title="Strategies">
+            <p class="hint">{ "The broker sends each job to a site, and the local policy orders that site's queue. Some brokers look ahead with a planner." }</p>
+            <div class="rows">
+                <div class="row strategy heads" aria-hidden="true">
+                    <span>{ "Broker" }</span><span>{ "Planner" }</span><span>{ "Local" }</span>
+                </div>
+                { for strategies.iter().enumerate().map(row) }
+                { mistake_line(editor.mistake("strategies")) }
+            </div>
+            <div class="buttons">
+                <button aria-label="Add a strategy" onclick={part(strategies, &set, |all, _| all.push(unused(all)))}>{ "Add" }</button>
+                <button title="The first strategy under every local policy" onclick={each_local}>{ "All policies" }</button>
+                <button title="The first strategy under every broker" onclick={each_broker}>{ "All brokers" }</button>
+            </div>
+            <More title="Names and ranking">
+                <TextField look={Look::Above} label="Strategies by name" value={names}
+                    hint="Such as FCFS, Min_CT+FCFS-EASY." ontype={typing(parse_names, set.clone())} />
+                <p class="hint">{ "\"From best\" is the mean distance from the best value over these metrics:" }</p>
+                <div class="checks">{ for Metric::ALL.iter().map(compared) }</div>
+            </More>
+        </Section>
+    }
+}
+
+/// A variation on the last strategy that is not listed yet.
+fn unused(listed: &[Strategy]) -> Strategy {
+    let last = listed.last().copied().unwrap_or(Strategy::EASY);
+    let locals = LocalPolicy::ALL.iter().map(|&local| last.with_local(local));
+    let brokers = Broker::ALL.iter().map(|&broker| last.with_broker(broker));
+    locals.chain(brokers).find(|strategy| !listed.contains(strategy)).unwrap_or(last)
+}

@@ -1,0 +1,150 @@
+//! Tables of metrics.
+
+use std::rc::Rc;
+
+use gridloom_schema::report::Run;
+use gridloom_schema::scenario::Site;
+use gridloom_schema::{Metric, Named, text};
+use yew::prelude::*;
+
+use crate::form::shown;
+use crate::run::Shown;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Column {
+    Strategy,
+    Metric(Metric),
+    FromBest,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Order {
+    column: Column,
+    is_descending: bool,
+}
+
+impl Order {
+    /// The first click puts the best first, and the next turns it round.
+    fn after_click(order: Option<Self>, column: Column) -> Self {
+        let best_first = matches!(column, Column::Metric(metric) if metric.higher_is_better());
+        let again = order.filter(|order| order.column == column);
+        Self { column, is_descending: again.map_or(best_first, |order| !order.is_descending) }
+    }
+
+    fn compare(self, a: &Run, b: &Run) -> std::cmp::Ordering {
+        let (a, b) = if self.is_descending { (b, a) } else { (a, b) };
+        let numbers = |a: Option<f64>, b: Option<f64>| {
+            a.unwrap_or(f64::MAX).total_cmp(&b.unwrap_or(f64::MAX))
+        };
+        match self.column {
+            Column::Strategy => a.strategy.to_string().cmp(&b.strategy.to_string()),
+            Column::Metric(metric) => numbers(a.metric(metric), b.metric(metric)),
+            Column::FromBest => numbers(a.mean_irms, b.mean_irms),
+        }
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct ComparisonProps {
+    pub shown: Rc<Shown>,
+    pub row: usize,
+    pub onchoose: Callback<usize>,
+}
+
+#[component]
+pub fn Comparison(props: &ComparisonProps) -> Html {
+    let order = use_state(|| None::<Order>);
+    let report = &props.shown.report;
+    let is_comparison = report.runs.len() > 1;
+    let mut rows: Vec<(usize, &Run)> = report.runs.iter().enumerate().collect();
+    if let Some(order) = *order {
+        rows.sort_by(|a, b| order.compare(a.1, b.1));
+    }
+
+    let head = |column: Column, label: &'static str, title: String| {
+        let sorted = order.filter(|order| order.column == column);
+        let direction =
+            sorted.map(|order| if order.is_descending { "descending" } else { "ascending" });
+        let order = order.clone();
+        let onclick = move |_| order.set(Some(Order::after_click(*order, column)));
+        html! { <th scope="col" {title} aria-sort={direction}><button {onclick}>{ label }</button></th> }
+    };
+    let compared: Vec<&str> = report.scenario.compare.iter().map(|metric| metric.label()).collect();
+    let from_best =
+        format!("The mean distance from the best value, over: {}.", compared.join(", "));
+    let line = |&(index, run): &(usize, &Run)| {
+        let cell = |&metric: &Metric| {
+            // A value that all share sets no run apart.
+            let is_best = |run: &Run| run.irms[&metric] == Some(0.0);
+            let distance = run.irms[&metric].filter(|_| is_comparison);
+            metric_cell(
+                metric,
+                run.metric(metric),
+                is_best(run) && !report.runs.iter().all(is_best),
+                distance,
+            )
+        };
+        let is_chosen = index == props.row;
+        html! {
+            <tr class={classes!("choosable", (is_chosen && is_comparison).then_some("chosen"))}
+                data-strategy={run.strategy.to_string()} onclick={props.onchoose.reform(move |_| index)}>
+                <th scope="row" title={run.strategy.explanation()}>
+                    <label>
+                        if is_comparison { <input type="radio" name="charted" checked={is_chosen} /> }
+                        { run.strategy.to_string() }
+                    </label>
+                </th>
+                if is_comparison { <td>{ run.mean_irms_text() }</td> }
+                { for Metric::ALL.iter().map(cell) }
+            </tr>
+        }
+    };
+    html! {
+        <div class="table-frame" tabindex="0">
+            <table>
+                <thead><tr>
+                    { head(Column::Strategy, "Strategy", "Broker+Planner-Local".into()) }
+                    if is_comparison { { head(Column::FromBest, "From best", from_best) } }
+                    { for Metric::ALL.iter().map(|&metric| head(Column::Metric(metric), metric.label(), metric.summary().into())) }
+                </tr></thead>
+                <tbody>{ for rows.iter().map(line) }</tbody>
+            </table>
+        </div>
+    }
+}
+
+fn metric_cell(metric: Metric, value: Option<f64>, is_best: bool, distance: Option<f64>) -> Html {
+    let distance =
+        distance.map(|percent| format!("\n{} from the best.", text::percent(percent / 100.0)));
+    html! {
+        <td class={classes!(is_best.then_some("best"))} data-metric={metric.name()} data-value={shown(value)}
+            title={format!("{}{}", metric.summary(), shown(distance))}>
+            <span>{ metric.show(value) }</span>
+        </td>
+    }
+}
+
+pub fn site_table(sites: &[Site], run: &Run) -> Html {
+    // Every site shares the grid's makespan.
+    let metrics = || Metric::ALL.iter().copied().filter(|&metric| metric != Metric::Makespan);
+    html! {
+        <div class="table-frame" tabindex="0">
+            <table>
+                <thead><tr>
+                    <th scope="col">{ "Site" }</th>
+                    <th scope="col">{ "Jobs" }</th>
+                    for metric in metrics() { <th scope="col" title={metric.summary()}>{ metric.label() }</th> }
+                </tr></thead>
+                <tbody>
+                    for (index, (site, result)) in sites.iter().zip(&run.sites).enumerate() {
+                        <tr>
+                            <th scope="row">{ site.label(index) }</th>
+                            <td>{ text::count(result.jobs) }</td>
+                            { for metrics().map(|metric| metric_cell(metric, result.metrics[&metric], false, None)) }
+                        </tr>
+                    }
+                </tbody>
+            </table>
+        </div>
+    }
+}

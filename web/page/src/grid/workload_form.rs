@@ -1,0 +1,59 @@
+use gridloom_schema::Named;
+use gridloom_schema::message::Request;
+use gridloom_schema::scenario::Example;
+use gridloom_schema::text::parse_whole;
+use yew::prelude::*;
+
+use super::generator_form::GeneratorForm;
+use crate::app::use_services;
+use crate::files::FileButton;
+use crate::form::{
+    Look, More, Section, Select, TextField, optional, parsed, shown, typing, use_editor,
+};
+
+#[component]
+pub fn WorkloadForm() -> Html {
+    let (services, editor) = (use_services(), use_editor());
+    let workload = &editor.scenario.workload;
+    let window = workload.window;
+
+    let examples =
+        Example::ALL.iter().map(|example| (example.summary().into(), AttrValue::default()));
+    let options: Vec<_> = [("Or open an example…".into(), AttrValue::default())]
+        .into_iter()
+        .chain(examples)
+        .collect();
+    let onchoose = move |index: usize| {
+        if let Some(index) = index.checked_sub(1) {
+            services.open_scenario(Request::Example(Example::ALL[index]));
+        }
+    };
+    html! {
+        <Section title="Workload">
+            <FileButton class={classes!("drop-zone")}>
+                if let Some(name) = workload.traces.first() {
+                    <strong>{ name }</strong>
+                    <span class="hint">{ "Drop or choose another trace" }</span>
+                } else {
+                    <strong>{ "Choose a trace, or drop one anywhere" }</strong>
+                    <span class="hint">{ "An SWF log, plain or gzipped" }</span>
+                }
+            </FileButton>
+            <Select label="Example" look={Look::Bare} {options} chosen=0 {onchoose} />
+            if let Some(generator) = workload.generator {
+                <More title="Generated jobs"><GeneratorForm {generator} /></More>
+            }
+            <More title="Use only a window of it" in_use={!window.is_whole()}>
+                <TextField label="From" placeholder="the start" value={shown(window.from)}
+                    hint="A time after the first submit, such as 12h or 30d."
+                    ontype={typing(optional(parsed), editor.on(|s, from| s.workload.window.from = from))} />
+                <TextField label="To" placeholder="the end" value={shown(window.to)} setting="workload.window.to"
+                    hint="Jobs submitted from then on are left out."
+                    ontype={typing(optional(parsed), editor.on(|s, to| s.workload.window.to = to))} />
+                <TextField label="First" unit="jobs" placeholder="all" value={shown(window.first)}
+                    setting="workload.window.first" hint="Keep only this many jobs of that span."
+                    ontype={typing(optional(parse_whole), editor.on(|s, first| s.workload.window.first = first))} />
+            </More>
+        </Section>
+    }
+}

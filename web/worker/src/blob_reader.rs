@@ -1,0 +1,31 @@
+use std::io::{self, Read};
+
+use js_sys::Uint8Array;
+use web_sys::{Blob, FileReaderSync};
+
+/// Reads a local file a slice at a time, so that it is never in memory whole.
+pub struct BlobReader {
+    blob: Blob,
+    position: f64,
+}
+
+impl BlobReader {
+    pub fn new(blob: Blob) -> Self {
+        Self { blob, position: 0.0 }
+    }
+}
+
+impl Read for BlobReader {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let slice =
+            self.blob.slice_with_f64_and_f64(self.position, self.position + buffer.len() as f64);
+        let bytes = slice.and_then(|slice| FileReaderSync::new()?.read_as_array_buffer(&slice));
+        let unreadable =
+            "the browser cannot read it. It may be a folder, or have changed since it was chosen.";
+        let bytes = Uint8Array::new(&bytes.map_err(|_| io::Error::other(unreadable))?.into());
+        let length = bytes.length() as usize;
+        bytes.copy_to(&mut buffer[..length]);
+        self.position += length as f64;
+        Ok(length)
+    }
+}
