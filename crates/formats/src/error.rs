@@ -26,7 +26,7 @@ pub enum Cause {
     #[error("the gzip file is damaged ({0}). Download or copy it again.")]
     GzipDamaged(io::Error),
     #[error(
-        "this is not an SWF trace: no line has the 18 numbers of an SWF record. \
+        "this is not an SWF trace: most lines lack the 18 numbers of an SWF record. \
          Line {line} begins \"{excerpt}\"."
     )]
     NotSwf { line: u32, excerpt: String },

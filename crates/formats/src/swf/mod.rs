@@ -18,6 +18,7 @@ use crate::{Cause, Ledger};
 const PART_STATUSES: std::ops::RangeInclusive<i32> = 2..=4;
 const CANCELLED: i32 = 5;
 const EXCERPT_CHARS: usize = 60;
+const FEW_STRAY_LINES: u32 = 20;
 
 #[derive(Default)]
 pub(crate) struct SwfReader {
@@ -29,6 +30,7 @@ pub(crate) struct SwfReader {
     preempted: BTreeMap<String, Preempted>,
     has_comment: bool,
     has_entry: bool,
+    stray_lines: u32,
     first_stray_line: Option<(u32, String)>,
 }
 
@@ -82,6 +84,7 @@ impl SwfReader {
                     self.ledger.repair(Repair::Title, line.number);
                     return Ok(());
                 }
+                self.stray_lines += u32::from(reason != SkipReason::OutOfRange);
                 let is_cut = reason == SkipReason::TooFewFields && !line.is_ended;
                 self.ledger.skip(if is_cut { SkipReason::CutOff } else { reason }, line.number);
             }
@@ -136,14 +139,16 @@ impl SwfReader {
             self.add_job(entry, &id, user.as_deref(), line);
         }
         let workload = self.jobs.finish();
-        if !workload.is_empty() {
+        // A few lines of another format can pass for records by chance.
+        let is_mostly_stray = self.stray_lines > FEW_STRAY_LINES.max(self.ledger.read / 2);
+        if !workload.is_empty() && !is_mostly_stray {
             return Ok((workload, self.header.machine_size(), self.ledger));
         }
         let skipped = &self.ledger.skipped;
         let only_a_cut = self.has_comment
             && skipped.first().is_some_and(|tally| tally.reason == SkipReason::CutOff);
         Err(match self.first_stray_line {
-            Some((line, excerpt)) if !self.has_entry && !only_a_cut => {
+            Some((line, excerpt)) if is_mostly_stray || !(self.has_entry || only_a_cut) => {
                 Cause::NotSwf { line, excerpt }
             }
             _ if !skipped.is_empty() => {

@@ -17,6 +17,10 @@ fn each_message_names_the_cause() {
     assert_refused("; MaxProcs: 4\n", "no job records");
     assert_refused(*b"PK\x03\x04\x14\x00\x00", "binary data");
     assert_refused("JobID|State\n1|FAILED\n", "not an SWF trace");
+    assert_refused(
+        "1 2 3\n".repeat(30) + &record("1 0 -1 1 1 -1 -1 1 1 -1 1 1"),
+        "not an SWF trace",
+    );
     assert_refused("; MaxProcs: 4\n1 0 -1 10 4", "cut off");
     assert_refused(record("1 0 -1 10 -1 -1 -1 -1 10 -1 1 1"), "no width (line 1)");
     assert_refused(record("1 0 -1 1,234 1 -1 -1 1 10 -1 1 1"), "line 1: the comma in \"1,234\"");
