@@ -25,6 +25,13 @@ export async function settled(page) {
   await expect(page.locator("canvas:visible").first()).toHaveAttribute("data-content");
 }
 
+export async function openView(page, name) {
+  await page.getByRole("link", { name }).click();
+  await expect(page.getByRole("link", { name })).toHaveAttribute("aria-current", "page");
+  await expect(page.locator(".outcome:visible")).toBeVisible();
+  return page.locator(".view:visible");
+}
+
 export function gridloom(...args) {
   return JSON.parse(execFileSync(process.env.GRIDLOOM_BIN, [...args, "--json"], { stdio: "pipe", maxBuffer: 1 << 28 }));
 }

@@ -16,12 +16,23 @@ pub enum Stream {
     Priorities = 5,
     Fluctuation = 6,
     Broker = 7,
+    Genetic = 8,
+    Search = 9,
+    Worlds = 10,
+    Repeats = 11,
 }
 
 pub fn stream(seed: u64, stream: Stream) -> Random {
     let mut random = Random::seed_from_u64(seed);
     random.set_stream(stream as u64);
     random
+}
+
+/// A seed of its own for each of many runs.
+pub fn derived_seed(seed: u64, run: usize) -> u64 {
+    let mut random = stream(seed, Stream::Repeats);
+    random.set_word_pos(2 * run as u128);
+    random.random()
 }
 
 pub fn uniform(random: &mut Random, low: f64, high: f64) -> f64 {

@@ -23,6 +23,7 @@
 //! order; then one pass at each site where something finished or arrived, in the order of the
 //! sites. A job of no length finishes in the next round of the instant in which it starts.
 
+pub mod allocate;
 pub mod bounds;
 mod broker;
 mod engine;

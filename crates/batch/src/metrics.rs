@@ -1,7 +1,7 @@
 //! Figures over the jobs that ran. Sums are exact integers wherever the definition allows.
 
 use gridloom_base::{Time, Work};
-use gridloom_schema::{Metric, Metrics, Named};
+use gridloom_schema::{Metric, Metrics};
 
 use crate::{Attempt, Job, Schedule};
 
@@ -86,9 +86,10 @@ impl Totals {
                     let bound = (self.work as f64 / f64::from(processors)).max(longest);
                     divide(makespan.millis() as f64, bound)
                 }
+                _ => None,
             }
         };
-        Metric::ALL.iter().map(|&metric| (metric, value(metric))).collect()
+        Metric::COMMON.iter().map(|&metric| (metric, value(metric))).collect()
     }
 
     /// By nearest rank.

@@ -13,7 +13,7 @@ const LABEL_GAP: f64 = 28.0;
 
 /// 1, 2, 5, 10, 20, 50 and so on.
 fn round_numbers() -> impl Iterator<Item = f64> {
-    let decades = std::iter::successors(Some(1.0), |decade| Some(decade * 10.0)).take(20);
+    let decades = std::iter::successors(Some(1.0), |decade| Some(decade * 10.0)).take(30);
     decades.flat_map(|decade| [decade, 2.0 * decade, 5.0 * decade])
 }
 
@@ -34,6 +34,26 @@ pub(crate) fn duration_ticks(from: f64, to: f64, pixels: f64) -> Vec<(f64, Strin
         let room = pixels * step / (to - from) - LABEL_GAP;
         room > 0.0 && labelled(step).all(|(_, label)| Label::width_of(&label) <= room)
     };
-    let mut steps = STEPS_BELOW_A_DAY.into_iter().chain(round_numbers().map(|days| days * DAY));
-    steps.find(fits).map(|step| labelled(step).collect()).unwrap_or_default()
+    duration_steps().find(fits).map(|step| labelled(step).collect()).unwrap_or_default()
+}
+
+fn duration_steps() -> impl Iterator<Item = f64> {
+    STEPS_BELOW_A_DAY.into_iter().chain(round_numbers().map(|days| days * DAY))
+}
+
+const MOST_LEVELS: f64 = 5.0;
+
+/// A handful of labelled durations.
+pub(crate) fn duration_levels(from: f64, to: f64) -> Vec<(f64, String)> {
+    let step = duration_steps().find(|step| step * MOST_LEVELS >= to - from).unwrap_or(to - from);
+    multiples(step, from, to).map(|at| (at, text::exact_duration(at))).collect()
+}
+
+/// A handful of labelled numbers, with as many decimals as their step needs.
+pub(crate) fn number_ticks(from: f64, to: f64) -> Vec<(f64, String)> {
+    const FINEST: f64 = 1e-9;
+    let step = round_up((to - from) / MOST_LEVELS / FINEST) * FINEST;
+    let decimals = (-libm::log10(step) - FINEST).ceil().max(0.0) as usize;
+    let label = |at: f64| if at >= 1_000.0 { text::number(at) } else { format!("{at:.decimals$}") };
+    multiples(step, from, to).map(|at| (at, label(at))).collect()
 }

@@ -6,6 +6,8 @@ mod axis;
 pub mod gantt;
 mod ink;
 mod legend;
+pub mod optimize;
+mod plot;
 mod scene;
 mod svg;
 

@@ -22,6 +22,11 @@ pub enum Shape<'a> {
         points: Vec<(f64, f64)>,
         ink: Ink,
     },
+    Dot {
+        centre: (f64, f64),
+        radius: f64,
+        ink: Ink,
+    },
     Text(Label),
     /// Cells of `ink`, row by row, each with an opacity from 0 to 255.
     Shading {
@@ -48,6 +53,10 @@ pub struct Rect {
 }
 
 impl Rect {
+    pub fn around((x, y): (f64, f64), reach: f64) -> Self {
+        Self { left: x - reach, top: y - reach, right: x + reach, bottom: y + reach }
+    }
+
     pub fn width(&self) -> f64 {
         self.right - self.left
     }

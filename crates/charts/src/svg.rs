@@ -51,6 +51,9 @@ fn write_shape(f: &mut Formatter<'_>, shape: &Shape<'_>) -> fmt::Result {
         Shape::Area { points, ink } => {
             writeln!(f, r#"<polygon points="{}" fill="{}"/>"#, Points(points), ink.hex())
         }
+        Shape::Dot { centre: (x, y), radius, ink } => {
+            writeln!(f, r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius}" fill="{}"/>"#, ink.hex())
+        }
         Shape::Text(label) => write_label(f, label),
         Shape::Shading { area, columns, cells, ink } => {
             write_shading(f, area, *columns as usize, cells, *ink)

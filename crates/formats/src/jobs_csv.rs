@@ -30,20 +30,29 @@ pub struct Row<'a> {
     pub job: &'a Job,
     /// With its processors. A rejected job has none.
     pub attempt: Option<(&'a Attempt, &'a [(u32, u32)])>,
+    /// In its site's queue, from 0.
+    pub queue_position: Option<u32>,
 }
 
-pub fn write<'a>(out: impl Write, rows: impl Iterator<Item = Row<'a>>) -> io::Result<()> {
+pub fn write<'a>(
+    out: impl Write,
+    with_queues: bool,
+    rows: impl Iterator<Item = Row<'a>>,
+) -> io::Result<()> {
     let mut table = csv::Writer::from_writer(out);
-    table.write_record(COLUMNS)?;
+    table.write_record(COLUMNS.into_iter().chain(with_queues.then_some("queue_position")))?;
     for row in rows {
         let mut cells = cells(&row);
         cells.resize(COLUMNS.len(), String::new());
+        cells.extend(
+            with_queues.then(|| row.queue_position.map(|at| at.to_string()).unwrap_or_default()),
+        );
         table.write_record(cells)?;
     }
     table.flush()
 }
 
-fn cells(&Row { id, workload, job, attempt }: &Row<'_>) -> Vec<String> {
+fn cells(&Row { id, workload, job, attempt, .. }: &Row<'_>) -> Vec<String> {
     let (success, state) = match attempt.map(|(attempt, _)| attempt.outcome) {
         Some(Outcome::Completed) => ("1", "COMPLETED_SUCCESSFULLY"),
         Some(Outcome::Killed) => ("0", "COMPLETED_WALLTIME_REACHED"),

@@ -6,7 +6,7 @@ use std::{fmt, io};
 use gridloom_charts::gantt::{Camera, Figure};
 use gridloom_formats::scenario_toml;
 use gridloom_schema as schema;
-use gridloom_study::{GridResult, GridStudy, to_json};
+use gridloom_study::{GridResult, Outcome};
 
 use crate::driver;
 
@@ -45,30 +45,31 @@ impl Scenario {
 
     /// Runs it on all cores.
     pub fn run(&self) -> Result<Report, Error> {
-        let trace = driver::load_trace(&self.settings, &self.folder).map_err(Error)?;
-        let study =
-            GridStudy::new(self.settings.clone(), trace).map_err(|error| Error(error.into()))?;
-        Ok(Report(driver::run_in_parallel(study, &|_| {})))
+        driver::run(self.settings.clone(), &self.folder, &|_| {}).map(Report).map_err(Error)
     }
 }
 
 /// What a scenario gave.
-pub struct Report(GridResult);
+pub struct Report(Outcome);
 
 impl Report {
-    /// One for each strategy, in the scenario's order.
-    pub fn runs(&self) -> impl ExactSizeIterator<Item = Run<'_>> {
-        (0..self.0.report.runs.len()).map(|row| Run { result: &self.0, row })
+    /// The schedules of jobs on a grid, in the order of the JSON's `runs`. A scenario that asks
+    /// another question has none, and its figures are in [`Report::to_json`].
+    pub fn runs(&self) -> impl Iterator<Item = Run<'_>> {
+        self.0
+            .grid()
+            .into_iter()
+            .flat_map(|result| (0..result.report.runs.len()).map(move |row| Run { result, row }))
     }
 
     /// Reasons why the figures may mislead.
     pub fn warnings(&self) -> impl Iterator<Item = &str> {
-        self.0.report.warnings.iter().map(|warning| warning.message.as_str())
+        self.0.warnings().iter().map(|warning| warning.message.as_str())
     }
 
     /// As the command line prints it under `--json`.
     pub fn to_json(&self) -> String {
-        to_json(&self.0.report)
+        self.0.to_json()
     }
 }
 
@@ -106,7 +107,7 @@ pub(crate) fn gantt_svg(
     row: usize,
     aim: impl FnOnce(Camera) -> Camera,
 ) -> String {
-    let camera = aim(Camera::whole(result.report.runs[row].period.unwrap_or_default()));
+    let camera = aim(Camera::whole(result.report.row(row).period.unwrap_or_default()));
     let figure = Figure::new(&result.report, row, camera);
     figure.to_svg(&result.view(row, figure.viewport()))
 }

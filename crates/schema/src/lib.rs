@@ -21,4 +21,4 @@ pub use names::Named;
 pub use policy::{Broker, Estimates, LocalPolicy, Overrun};
 pub use scenario::Scenario;
 pub use span::Span;
-pub use strategy::Strategy;
+pub use strategy::{RunName, Scheduler, Strategy};

@@ -12,3 +12,7 @@ pub const MAX_STRATEGIES: usize = 400;
 pub const MAX_SECONDS: f64 = 1e11;
 /// The largest whole number that JSON carries exactly.
 pub const MAX_SEED: u64 = (1 << 53) - 1;
+/// In a batch to optimise. Past this, a search barely starts before its budget ends.
+pub const MAX_OPTIMIZED_JOBS: u32 = 5_000;
+pub const MAX_POPULATION: u32 = 10_000;
+pub const MAX_REPEATS: u32 = 1_000;

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Scenario;
-use crate::report::Report;
-use crate::scenario::Example;
+use crate::report::{AnyReport, Demonstration};
+use crate::scenario::{Example, Operator};
 use crate::view::{GanttView, JobDetails, Viewport};
 
 /// Differs between builds whose messages may differ.
@@ -24,20 +24,39 @@ pub enum Request {
     Start {
         scenario: Box<Scenario>,
         file: Option<FileId>,
+        portion: Portion,
     },
+    /// Ends a run that has a best so far, and keeps that.
+    Stop,
     /// Drops a run, finished or not.
     Forget,
-    /// A question about a finished run. It waits if the run is still under way.
+    /// A question about a finished run. It waits until the run has something to show.
     About(RunId, Query),
     ReadScenario(#[serde(with = "serde_bytes")] Vec<u8>),
     WriteScenario(Box<Scenario>),
     Example(Example),
+    Demonstrate {
+        operator: Operator,
+        seed: u64,
+    },
 }
+
+/// How much of a scenario a worker is to run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Portion {
+    /// A scenario of many runs answers with their `Count`, for a pool to run each and fold them.
+    All,
+    One(usize),
+    Fold(Vec<Part>),
+}
+
+/// The figures of one run among many.
+pub type Part = Vec<f64>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FileId(pub u32);
 
-/// `row` is an index into the report's runs.
+/// `row` is an index into the report's rows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Query {
     View { row: usize, viewport: Viewport },
@@ -46,11 +65,21 @@ pub enum Query {
     ReportJson,
 }
 
-/// A request gets any number of `Progress` replies, and then one of the others.
+/// A request gets any number of `Progress` and `Interim` replies, and then one of the others.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Reply {
     Progress(Progress),
-    Report(Box<Report>),
+    /// The best so far. Questions about the run are answered from it.
+    Interim(AnyReport),
+    Report(AnyReport),
+    Count(usize),
+    Part(Part),
+    Demonstration(Demonstration),
+    /// The workload would do if it were cut to its `first` jobs.
+    TooLarge {
+        message: String,
+        first: u32,
+    },
     View(Box<GanttView>),
     Job(Option<Box<JobDetails>>),
     File(#[serde(with = "serde_bytes")] Vec<u8>),

@@ -8,6 +8,7 @@ pub type Metrics = BTreeMap<Metric, Option<f64>>;
 named_enum! {
     /// A figure over the jobs that ran.
     Metric, "metric" {
+        Owa = "owa": "The weighted mean of makespan and mean turnaround, which an optimiser lowers.",
         Makespan = "makespan": "The time from the first submit to the last finish.",
         Utilization = "utilization": "Processor time used, over the makespan times the number of processors.",
         Throughput = "throughput": "Jobs that ran, over the makespan.",
@@ -19,12 +20,30 @@ named_enum! {
         MeanResponseRatio = "mean_response_ratio": "The mean of (wait + p) / p, where p is the time run but at least 1 s.",
         MeanBoundedSlowdown = "mean_bounded_slowdown": "The mean of turnaround over time run. A job counts as at least 10 s long, and its slowdown as at least 1.",
         CompetitiveRatio = "competitive_ratio": "The makespan over a lower bound on it. 1 cannot be beaten.",
+        LowerBound = "lower_bound": "No allocation of these jobs has a shorter makespan.",
     }
 }
 
 impl Metric {
+    /// Those that every schedule has.
+    pub const COMMON: [Self; 11] = [
+        Self::Makespan,
+        Self::Utilization,
+        Self::Throughput,
+        Self::MeanWait,
+        Self::MedianWait,
+        Self::P95Wait,
+        Self::MaxWait,
+        Self::MeanTurnaround,
+        Self::MeanResponseRatio,
+        Self::MeanBoundedSlowdown,
+        Self::CompetitiveRatio,
+    ];
+
     pub fn label(self) -> &'static str {
         match self {
+            Self::Owa => "OWA",
+            Self::LowerBound => "Lower bound",
             Self::Makespan => "Makespan",
             Self::Utilization => "Utilization",
             Self::Throughput => "Throughput",

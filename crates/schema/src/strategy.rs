@@ -102,6 +102,50 @@ impl FromStr for Strategy {
 
 serde_as_text!(Strategy);
 
+/// What made a schedule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RunName {
+    Brokered(Strategy),
+    Other(Scheduler),
+}
+
+named_enum! {
+    /// A way to schedule a grid other than through a broker.
+    Scheduler, "scheduler" {
+        Search = "search": "Gridloom's own annealing search, with EASY at each site.",
+        CalibGa = "Calib_GA": "The genetic algorithm with the settings of Yaurima et al., and EASY at each site.",
+        Ga = "GA": "The genetic algorithm with your settings, and EASY at each site.",
+    }
+}
+
+impl RunName {
+    pub fn explanation(self) -> String {
+        match self {
+            Self::Brokered(strategy) => strategy.explanation(),
+            Self::Other(scheduler) => scheduler.summary().into(),
+        }
+    }
+}
+
+impl fmt::Display for RunName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Brokered(strategy) => strategy.fmt(f),
+            Self::Other(scheduler) => scheduler.fmt(f),
+        }
+    }
+}
+
+impl FromStr for RunName {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        text.parse().map(Self::Other).or_else(|_| text.parse().map(Self::Brokered))
+    }
+}
+
+serde_as_text!(RunName);
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,6 +1,8 @@
 use gridloom_formats::ReadError;
 use gridloom_schema::Scenario;
+use gridloom_schema::limits::MAX_OPTIMIZED_JOBS;
 use gridloom_schema::scenario::Mistake;
+use gridloom_schema::text::{count, counted};
 
 #[derive(Debug, thiserror::Error)]
 pub enum StudyError {
@@ -14,11 +16,20 @@ pub enum StudyError {
     EmptyWindow { span: String },
     #[error("The jobs' times add up to more than 100 million years, which is past the limit.")]
     TooLong,
+    #[error("{} are too many to optimise usefully: the limit is {}. Take a window of them.", counted(*.0, "job"), count(MAX_OPTIMIZED_JOBS))]
+    TooManyToOptimize(u32),
+    #[error("No job fits any site, so there is nothing to optimise. The narrowest needs {}.", counted(*.0, "processor"))]
+    NothingFits(u32),
     #[error("This scenario needs the trace {0}.")]
     MissingTrace(String),
 }
 
 impl StudyError {
+    /// The number of jobs to cut the workload to, if that would mend it.
+    pub fn window_offer(&self) -> Option<u32> {
+        matches!(self, Self::TooManyToOptimize(_)).then_some(1_000)
+    }
+
     pub fn check(scenario: &Scenario) -> Result<(), Self> {
         match scenario.mistakes() {
             mistakes if mistakes.is_empty() => Ok(()),

@@ -7,6 +7,8 @@ pub fn example(example: Example) -> Scenario {
         Example::ThreeSites => include_str!("../scenarios/three-sites.toml"),
         Example::OneCluster => include_str!("../scenarios/one-cluster.toml"),
         Example::Fluctuation => include_str!("../scenarios/fluctuation.toml"),
+        Example::Batch => include_str!("../scenarios/batch.toml"),
+        Example::SmallBatch => include_str!("../scenarios/small-batch.toml"),
     };
     scenario_toml::read(text.as_bytes()).expect("a test reads every example")
 }

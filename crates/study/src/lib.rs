@@ -6,14 +6,19 @@ mod error;
 mod examples;
 mod gantt;
 mod grid;
+mod optimize;
+mod outcome;
 mod runs;
 mod selection;
 mod session;
+pub mod statistics;
 
 pub use error::StudyError;
 pub use examples::example;
 pub use grid::{GridResult, GridStudy};
-pub use runs::{InTurn, Stepped, Study, run_to_end};
+pub use optimize::{CalibrationStudy, Optimizing, demonstrate};
+pub use outcome::Outcome;
+pub use runs::{Clock, InTurn, Stepped, Study, run_to_end};
 pub use selection::{Selection, generated_trace};
 pub use session::{Attachment, Session};
 
@@ -21,3 +26,5 @@ pub use session::{Attachment, Session};
 pub fn to_json(value: &impl serde::Serialize) -> String {
     serde_json::to_string_pretty(value).expect("reports have string keys only") + "\n"
 }
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");

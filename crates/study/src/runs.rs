@@ -21,7 +21,7 @@ pub trait Study {
     fn label(&self, index: usize) -> String;
     fn start(&self, index: usize) -> Self::Run;
     /// `outputs` are in the order of their indices.
-    fn fold(self, outputs: Vec<<Self::Run as Stepped>::Output>) -> Self::Result;
+    fn fold(&self, outputs: Vec<<Self::Run as Stepped>::Output>) -> Self::Result;
 }
 
 pub fn run_to_end<S: Stepped>(mut work: S) -> S::Output {
@@ -64,3 +64,6 @@ impl<S: Study> Stepped for InTurn<S> {
         self.study.fold(self.outputs)
     }
 }
+
+/// Seconds since any fixed moment. Only a limit on time reads it.
+pub type Clock = fn() -> f64;

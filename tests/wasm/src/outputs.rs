@@ -1,16 +1,41 @@
-//! Results that pass through every generator, policy, broker and use of floating point.
+//! Results that pass through every model and every use of floating point.
 
-use gridloom_schema::scenario::{Example, Fluctuation};
+use gridloom_schema::message::{Portion, Query, Reply, Request, RunId};
+use gridloom_schema::scenario::{Command, Example, Fluctuation, Method};
 use gridloom_schema::{Broker, LocalPolicy, Named, Overrun, Scenario, Strategy};
-use gridloom_study::{GridStudy, InTurn, example, generated_trace, run_to_end, to_json};
+use gridloom_study::{Session, example};
+
+const RUN: RunId = RunId(1);
+
+fn answer(session: &mut Session, id: RunId, request: Request) -> Reply {
+    session.handle(id, request, None);
+    while session.step() {}
+    session.take_replies().remove(0).1
+}
 
 /// JSON writes each float with enough digits to give back its bits.
 fn output(scenario: Scenario) -> String {
-    let trace = generated_trace(&scenario.workload.generator.unwrap(), scenario.seed);
-    let result = run_to_end(InTurn::new(GridStudy::new(scenario, trace.into()).unwrap()));
-    let mut jobs = Vec::new();
-    result.write_jobs_csv(0, &mut jobs).unwrap();
-    to_json(&result.report) + &String::from_utf8(jobs).unwrap()
+    let mut session = Session::new(|| 0.0);
+    let mut run = |portion| {
+        answer(
+            &mut session,
+            RUN,
+            Request::Start { scenario: scenario.clone().into(), file: None, portion },
+        )
+    };
+    if let Reply::Count(count) = run(Portion::All) {
+        let part = |index| {
+            if let Reply::Part(part) = run(Portion::One(index)) { part } else { panic!("no part") }
+        };
+        let parts = (0..count).map(part).collect();
+        run(Portion::Fold(parts));
+    }
+    let mut file = |query| match answer(&mut session, RunId(2), Request::About(RUN, query)) {
+        Reply::File(bytes) => String::from_utf8(bytes).ok(),
+        _ => None,
+    };
+    file(Query::ReportJson).expect("every scenario has a report")
+        + &file(Query::JobsCsv { row: 0 }).unwrap_or_default()
 }
 
 fn every_strategy() -> Scenario {
@@ -25,6 +50,20 @@ fn every_strategy() -> Scenario {
     scenario
 }
 
+fn genetic(command: Command) -> Scenario {
+    let mut scenario = Scenario { command, ..example(Example::SmallBatch) };
+    let settings = &mut scenario.optimize;
+    (settings.method, settings.repeats, settings.genetic.population) = (Method::CalibGa, 2, 10);
+    scenario
+}
+
+fn short_example(&name: &Example) -> Scenario {
+    let mut scenario = example(name);
+    scenario.optimize.evaluations = Some(200);
+    scenario
+}
+
 pub fn all() -> String {
-    Example::ALL.iter().map(|&name| example(name)).chain([every_strategy()]).map(output).collect()
+    let others = [every_strategy(), genetic(Command::Optimize), genetic(Command::Calibrate)];
+    Example::ALL.iter().map(short_example).chain(others).map(output).collect()
 }

@@ -2,17 +2,18 @@
 
 use std::rc::Rc;
 
+use gloo::events::EventListener;
 use gridloom_schema::message::{Reply, Request};
-use gridloom_schema::scenario::Example;
 use yew::prelude::*;
 
+use crate::desk::{Desk, DeskAction};
 use crate::draft::{Action, Draft};
 use crate::engine::Engine;
 use crate::files::DropAnywhere;
 use crate::form::Editor;
-use crate::grid::GridView;
+use crate::view::View;
 
-/// The ways to the worker and to the draft.
+/// The ways to the worker and to a view's draft.
 #[derive(Clone, PartialEq)]
 pub struct Services {
     pub engine: Engine,
@@ -48,40 +49,78 @@ pub fn use_services() -> Services {
 
 #[component]
 pub fn App() -> Html {
-    let draft = use_reducer_eq(Draft::default);
-    let services = use_memo((), |()| {
-        let dispatcher = draft.dispatcher();
-        Services {
-            engine: Engine::default(),
-            dispatch: Callback::from(move |action| dispatcher.dispatch(action)),
+    let desk = use_reducer_eq(|| Desk::showing(View::in_address()));
+    let engine = use_memo((), |()| Engine::default());
+    use_effect_with(desk.dispatcher(), |dispatcher| {
+        let dispatcher = dispatcher.clone();
+        let listener = EventListener::new(&gloo::utils::window(), "hashchange", move |_| {
+            dispatcher.dispatch(DeskAction::Show(View::in_address()))
+        });
+        move || drop(listener)
+    });
+    use_effect_with(desk.front, |&front| {
+        if View::in_address() != front {
+            _ = gloo::utils::window().location().set_hash(front.hash());
         }
     });
-    use_effect_with(Rc::clone(&services), |services| {
-        services.open_scenario(Request::Example(Example::default()))
-    });
-
-    let view = match (&draft.input, &draft.error) {
-        (Some(input), error) => html! {
-            <ContextProvider<Editor> context={Editor::new(input, &services.dispatch)}>
-                <GridView input={input.clone()} error={error.clone()} />
-            </ContextProvider<Editor>>
-        },
-        (None, Some(error)) => {
-            html! { <main class="results"><p class="notice error" role="alert">{ error }</p></main> }
-        }
-        (None, None) => {
-            html! { <main class="results"><p class="faint">{ "Loading the simulator…" }</p></main> }
-        }
-    };
     html! {
-        <ContextProvider<Services> context={(*services).clone()}>
+        <>
             <header class="masthead">
                 <h1><img src="icon.svg" alt="" width="26" height="26" />{ "Gridloom" }</h1>
-                <nav aria-label="Views"><a href="#/grid" aria-current="page">{ "Grid" }</a></nav>
+                <nav aria-label="Views">
+                    for view in View::ALL {
+                        <a href={view.hash()} aria-current={(view == desk.front).then_some("page")}>{ view.label() }</a>
+                    }
+                </nav>
                 <p class="privacy"><span>{ "Everything runs in this browser. " }</span>{ "Nothing is uploaded." }</p>
             </header>
-            { view }
-            <DropAnywhere />
+            for (&view, draft) in &desk.drafts {
+                <Workspace key={view.hash()} {view} draft={draft.clone()} is_in_front={view == desk.front}
+                    engine={(*engine).clone()} dispatcher={desk.dispatcher()} />
+            }
+        </>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct WorkspaceProps {
+    view: View,
+    draft: Draft,
+    is_in_front: bool,
+    engine: Engine,
+    dispatcher: UseReducerDispatcher<Desk>,
+}
+
+/// A view that is left is only hidden, so that its result is there on return.
+#[component]
+fn Workspace(props: &WorkspaceProps) -> Html {
+    let (view, draft) = (props.view, &props.draft);
+    let services = use_memo((), |()| {
+        let dispatcher = props.dispatcher.clone();
+        let dispatch =
+            Callback::from(move |action| dispatcher.dispatch(DeskAction::In(view, action)));
+        Services { engine: props.engine.clone(), dispatch }
+    });
+    let is_blank = draft.input.is_none();
+    use_effect_with(Rc::clone(&services), move |services| {
+        if is_blank {
+            services.open_scenario(Request::Example(view.first_example()));
+        }
+    });
+    html! {
+        <ContextProvider<Services> context={(*services).clone()}>
+            <div class="view" hidden={!props.is_in_front}>
+                if let Some(input) = &draft.input {
+                    <ContextProvider<Editor> context={Editor::new(input, &draft.error, &services.dispatch)}>
+                        { view.render() }
+                    </ContextProvider<Editor>>
+                } else if let Some(error) = &draft.error {
+                    <main class="results alone"><p class="notice error" role="alert">{ error }</p></main>
+                } else {
+                    <main class="results alone"><p class="faint">{ "Loading the simulator…" }</p></main>
+                }
+            </div>
+            if props.is_in_front { <DropAnywhere /> }
         </ContextProvider<Services>>
     }
 }

@@ -59,6 +59,11 @@ impl Painter {
                 self.trace(points);
                 self.filling(*ink).fill();
             }
+            Shape::Dot { centre: (x, y), radius, ink } => {
+                self.context.begin_path();
+                self.context.arc(*x, *y, *radius, 0.0, std::f64::consts::TAU)?;
+                self.filling(*ink).fill();
+            }
             Shape::Text(label) => self.write(label)?,
             Shape::Shading { area, columns, cells, ink } => {
                 self.shade(area, *columns, cells, *ink)?

@@ -2,12 +2,13 @@
 
 use gloo::file::{Blob, ObjectUrl};
 use gloo::timers::callback::Timeout;
-use gridloom_schema::message::{Reply, Request};
+use gridloom_schema::message::{Query, Reply, Request};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlAnchorElement;
 use yew::prelude::*;
 
 use crate::app::use_services;
+use crate::run::Shown;
 
 /// The browser reads the blob some time after the click.
 const KEEP_MILLIS: u32 = 60_000;
@@ -44,4 +45,8 @@ pub fn Download(props: &DownloadProps) -> Html {
         });
     };
     html! { <button {onclick} disabled={props.disabled} title={format!("Download {}", props.name)}>{ &props.label }</button> }
+}
+
+pub fn json_button(shown: &Shown) -> Html {
+    html! { <Download label="JSON" name="report.json" request={shown.question(Query::ReportJson)} /> }
 }

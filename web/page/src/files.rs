@@ -28,7 +28,7 @@ fn use_open_files() -> Callback<Option<FileList>> {
                     Err(error) => services.dispatch.emit(Action::Error(Some(error.to_string()))),
                 })));
             }
-            [file] => services.dispatch.emit(Action::OpenTrace(file.clone())),
+            [file] => services.dispatch.emit(Action::OpenFile(file.clone())),
             _ => services.dispatch.emit(Action::Error(Some("Open one file at a time.".into()))),
         }
     })

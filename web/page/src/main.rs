@@ -2,15 +2,19 @@
 
 mod app;
 mod canvas;
+mod desk;
 mod download;
 mod draft;
 mod engine;
+mod figure;
 mod files;
 mod form;
 mod gantt;
 mod grid;
+mod optimize;
 mod parts;
 mod run;
+mod view;
 
 fn main() {
     yew::Renderer::<app::App>::new().render();

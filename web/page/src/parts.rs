@@ -1,10 +1,12 @@
 //! Pieces that every view's results are made of.
 
 use gridloom_schema::report::Warning;
+use gridloom_schema::text::counted;
 use yew::prelude::*;
 
 use crate::app::use_services;
 use crate::draft::Action;
+use crate::form::use_editor;
 use crate::run::Run;
 
 #[derive(PartialEq, Properties)]
@@ -48,22 +50,56 @@ pub fn warnings(warnings: &[Warning]) -> Html {
     }
 }
 
+pub fn headline(title: &str, summary: &str) -> Html {
+    html! { <div class="headline"><h2>{ title }</h2><p class="faint">{ summary }</p></div> }
+}
+
+/// A table of text. Each row begins with its heading.
+pub fn plain_table<'a>(
+    headings: impl IntoIterator<Item = &'a str>,
+    rows: impl IntoIterator<Item = (String, Vec<String>)>,
+) -> Html {
+    html! {
+        <div class="table-frame" tabindex="0">
+            <table>
+                <thead><tr>for heading in headings { <th scope="col">{ heading }</th> }</tr></thead>
+                <tbody>
+                    for (heading, cells) in rows {
+                        <tr><th scope="row">{ heading }</th>for cell in cells { <td>{ cell }</td> }</tr>
+                    }
+                </tbody>
+            </table>
+        </div>
+    }
+}
+
+/// One of a few choices, all in sight.
+pub fn switch<T: Copy + PartialEq + 'static>(
+    choices: impl IntoIterator<Item = (T, &'static str)>,
+    chosen: T,
+    set: &Callback<T>,
+) -> Html {
+    let button = |(choice, label): (T, &'static str)| {
+        html! {
+            <button aria-pressed={(choice == chosen).to_string()} onclick={set.reform(move |_| choice)}>{ label }</button>
+        }
+    };
+    choices.into_iter().map(button).collect()
+}
+
 #[derive(PartialEq, Properties)]
 pub struct RunStatusProps {
     pub run: Run,
-    pub error: Option<AttrValue>,
-    /// Why the settings cannot run.
-    pub obstacle: Option<AttrValue>,
 }
 
 /// Progress, errors, and why the result on screen is not that of the settings.
 #[component]
-pub fn RunStatus(RunStatusProps { run, error, obstacle }: &RunStatusProps) -> Html {
-    let dismiss = use_services().dispatch.reform(|_| Action::Error(None));
+pub fn RunStatus(RunStatusProps { run }: &RunStatusProps) -> Html {
+    let (editor, dismiss) = (use_editor(), use_services().dispatch.reform(|_| Action::Error(None)));
     let kept = if run.shown.is_some() { " The result below is from earlier settings." } else { "" };
     html! {
         <>
-            if let Some(error) = error {
+            if let Some(error) = &editor.error {
                 <div class="notice error" role="alert">
                     <p>{ error }</p>
                     <button class="quiet" aria-label="Dismiss" onclick={dismiss}>{ "✕" }</button>
@@ -73,9 +109,20 @@ pub fn RunStatus(RunStatusProps { run, error, obstacle }: &RunStatusProps) -> Ht
                 <div class="status" role="status">
                     <span>{ &progress.stage }</span>
                     <progress aria-label="Progress" value={progress.done.to_string()} />
-                    <button onclick={run.cancel.reform(|_| ())}>{ "Cancel" }</button>
+                    if run.is_current {
+                        <button onclick={run.stop_and_keep.reform(|_| ())}>{ "Stop and keep" }</button>
+                    } else {
+                        <button onclick={run.cancel.reform(|_| ())}>{ "Cancel" }</button>
+                    }
                 </div>
-            } else if let Some(obstacle) = obstacle {
+            } else if let Some((message, first)) = run.window_offer.clone() {
+                <div class="notice info" role="status">
+                    <p>{ message }{ kept }</p>
+                    <button class="primary" onclick={editor.on(move |scenario, _| scenario.workload.window.first = Some(first))}>
+                        { format!("Use the first {}", counted(first, "job")) }
+                    </button>
+                </div>
+            } else if let Some(obstacle) = &run.obstacle {
                 <div class="notice info" role="status"><p>{ obstacle }{ kept }</p></div>
             } else if !run.is_current {
                 <div class="notice info" role="status">

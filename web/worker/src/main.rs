@@ -79,7 +79,7 @@ impl Worker {
 fn main() {
     let worker = Rc::new(Worker {
         scope: js_sys::global().unchecked_into(),
-        session: RefCell::default(),
+        session: RefCell::new(Session::new(|| Date::now() / 1000.0)),
         wake: MessageChannel::new().unwrap_throw(),
         is_awake: Cell::new(false),
     });

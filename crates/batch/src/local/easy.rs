@@ -25,7 +25,8 @@ impl Easy {
     /// The hole only shrinks during a pass, so taking the best job that fits, again and again,
     /// equals one walk through the candidates in order.
     fn backfill(&mut self, head: Waiting, pass: &mut Pass<'_>) {
-        let (shadow_time, extra) = reserve(head, pass);
+        let ends = pass.running().map(|running| (running.planned_end, running.width));
+        let (shadow_time, extra) = reserve(head.width, pass.now, pass.free(), ends);
         let mut hole = Hole { free: pass.free(), length: shadow_time - pass.now, extra };
         while let Some(job) = match self.candidates {
             Candidates::ByArrival => self.queue.take_earliest(&hole),
@@ -40,18 +41,23 @@ impl Easy {
     }
 }
 
-/// The blocked head's shadow time, and the extra processors that it leaves then.
-fn reserve(head: Waiting, pass: &Pass<'_>) -> (Time, u32) {
-    let (mut shadow_time, mut free) = (pass.now, pass.free());
-    for running in pass.running() {
-        let end = running.believed_end(pass.now);
-        if free >= head.width && end > shadow_time {
+/// The blocked head's shadow time, and the extra processors that it leaves then. `running` gives
+/// each job's planned end and width, earliest first.
+pub(crate) fn reserve(
+    head_width: u32,
+    now: Time,
+    mut free: u32,
+    running: impl Iterator<Item = (Time, u32)>,
+) -> (Time, u32) {
+    let mut shadow_time = now;
+    for (planned_end, width) in running {
+        if free >= head_width && planned_end > shadow_time {
             break;
         }
-        shadow_time = end;
-        free += running.width;
+        shadow_time = shadow_time.max(planned_end);
+        free += width;
     }
-    (shadow_time, free - head.width)
+    (shadow_time, free - head_width)
 }
 
 impl Queue for Easy {

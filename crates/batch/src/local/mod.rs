@@ -7,6 +7,7 @@ mod fcfs;
 mod profile;
 mod sorted;
 
+pub(crate) use easy::reserve;
 use gridloom_base::Time;
 use gridloom_schema::LocalPolicy;
 

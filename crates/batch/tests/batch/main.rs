@@ -1,5 +1,7 @@
 mod generators;
 mod metrics;
+mod operators;
+mod optimisers;
 mod policies;
 mod twin;
 mod validator;

@@ -68,7 +68,7 @@ impl Figure {
     pub fn new(report: &Report, row: usize, camera: Camera) -> Self {
         let title = format!(
             "{} on {}: {}",
-            report.runs[row].strategy,
+            report.row(row).strategy,
             report.workload.name,
             report.grid_summary()
         );

@@ -13,12 +13,13 @@ fn rows_follow_batsim_and_keep_text_as_text() {
     let rows = ["1", "=1+1", "a,b", "4"].into_iter().enumerate().map(|(index, id)| Row {
         id,
         workload: "w",
+        queue_position: None,
         job: &jobs[index],
         attempt: attempts[index]
             .map(|at| (&schedule.attempts[at as usize], processors.of(at as usize))),
     });
     let mut out = Vec::new();
-    jobs_csv::write(&mut out, rows).unwrap();
+    jobs_csv::write(&mut out, false, rows).unwrap();
     assert_eq!(
         String::from_utf8(out).unwrap().lines().skip(1).collect::<Vec<_>>(),
         [

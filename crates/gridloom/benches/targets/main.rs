@@ -1,6 +1,7 @@
 //! The speed targets. Each is a ratio of two things measured side by side in this run, or a size.
 
 mod measure;
+mod optimize;
 mod replay;
 
 use std::process::ExitCode;
@@ -15,13 +16,20 @@ pub struct Figure {
     basis: String,
 }
 
+impl Figure {
+    fn new(what: &str, value: f64, unit: &'static str, target: Target, basis: String) -> Self {
+        Self { what: what.into(), value, unit, target, basis }
+    }
+}
+
 pub enum Target {
     AtMost(f64),
+    AtLeast(f64),
 }
 
 type Group = (&'static str, fn() -> Vec<Figure>);
 
-const GROUPS: &[Group] = &[("replay", replay::figures)];
+const GROUPS: &[Group] = &[("replay", replay::figures), ("optimize", optimize::figures)];
 
 fn main() -> ExitCode {
     if std::env::var_os("GRIDLOOM_DATA").is_none() {
@@ -37,9 +45,10 @@ fn main() -> ExitCode {
     for Figure { what, value, unit, target, basis } in chosen.flat_map(|(_, figures)| figures()) {
         let (is_met, target) = match target {
             Target::AtMost(limit) => (value <= limit, format!("at most {limit}")),
+            Target::AtLeast(limit) => (value >= limit, format!("at least {limit}")),
         };
         println!(
-            "{:<7}{what}: {value:.2}{unit} ({target}). {basis}",
+            "{:<7}{what}: {value:.3}{unit} ({target}). {basis}",
             if is_met { "met" } else { "MISSED" }
         );
         all_met &= is_met;

@@ -37,3 +37,14 @@ pub fn side_by_side<const N: usize>(mut commands: [&mut Command; N]) -> [Cost; N
         rounds[ROUNDS / 2][which]
     })
 }
+
+/// What the command prints under `--json`.
+pub fn json(command: &mut Command) -> serde_json::Value {
+    serde_json::from_slice(&command.arg("--json").output().unwrap().stdout).unwrap()
+}
+
+pub fn seconds(work: impl FnOnce()) -> f64 {
+    let began = Instant::now();
+    work();
+    began.elapsed().as_secs_f64()
+}

@@ -2,7 +2,7 @@ use clap::{Args, ValueEnum};
 use gridloom_schema::Span;
 use gridloom_schema::scenario::{Distribution, Generator, Lublin, Simple};
 
-use super::BadUsage;
+use super::{BadUsage, set};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Model {
@@ -44,12 +44,6 @@ pub struct GeneratorFlags {
     priority: Option<Distribution>,
 }
 
-fn take<T>(setting: &mut T, flag: &mut Option<T>) {
-    if let Some(value) = flag.take() {
-        *setting = value;
-    }
-}
-
 impl GeneratorFlags {
     pub fn chosen(&self) -> Option<Generator> {
         self.generate.map(|model| match model {
@@ -61,19 +55,19 @@ impl GeneratorFlags {
     pub fn apply(mut self, generator: Option<&mut Generator>) -> Result<(), BadUsage> {
         match generator {
             Some(Generator::Lublin(model)) => {
-                take(&mut model.jobs, &mut self.count);
-                take(&mut model.processors, &mut self.machine);
-                take(&mut model.inflation, &mut self.inflation);
-                take(&mut model.arrival_rate, &mut self.arrival_rate);
+                set(&mut model.jobs, self.count.take());
+                set(&mut model.processors, self.machine.take());
+                set(&mut model.inflation, self.inflation.take());
+                set(&mut model.arrival_rate, self.arrival_rate.take());
             }
             Some(Generator::Simple(model)) => {
-                take(&mut model.jobs, &mut self.count);
-                take(&mut model.processors, &mut self.machine);
-                take(&mut model.inflation, &mut self.inflation);
-                take(&mut model.mean_gap, &mut self.mean_gap);
-                take(&mut model.width, &mut self.width);
-                take(&mut model.run_time, &mut self.run_time);
-                take(&mut model.priority, &mut self.priority);
+                set(&mut model.jobs, self.count.take());
+                set(&mut model.processors, self.machine.take());
+                set(&mut model.inflation, self.inflation.take());
+                set(&mut model.mean_gap, self.mean_gap.take());
+                set(&mut model.width, self.width.take());
+                set(&mut model.run_time, self.run_time.take());
+                set(&mut model.priority, self.priority.take());
             }
             None => {}
         }

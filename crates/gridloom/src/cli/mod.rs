@@ -1,10 +1,15 @@
 //! The command line. Flags build a scenario; they hold no scheduling logic.
 
+mod calibrate;
+mod execute;
 mod generator_flags;
+mod grid_tables;
 mod inspect;
 mod named;
+mod operator;
+mod optimize;
 mod output;
-mod progress;
+
 mod scenario_flags;
 mod simulate;
 mod table;
@@ -45,6 +50,13 @@ struct Common {
 enum Command {
     /// Run strategies on a trace and a grid, and compare them
     Simulate(Box<simulate::Flags>),
+    /// Search for a good allocation of a batch of jobs, and compare it with five heuristics
+    #[command(alias = "optimise")]
+    Optimize(Box<optimize::Flags>),
+    /// Compare the genetic algorithm's crossovers and mutations, with an analysis of variance
+    Calibrate(Box<calibrate::Flags>),
+    /// Show a genetic operator at work on small individuals
+    Operator(operator::Flags),
     /// Say what a trace holds, and what was skipped or repaired
     Inspect(Box<inspect::Flags>),
 }
@@ -83,6 +95,16 @@ fn run(Cli { command, common }: Cli) -> anyhow::Result<()> {
         .build_global()?;
     match command {
         Command::Simulate(flags) => simulate::run(*flags, &common),
+        Command::Optimize(flags) => optimize::run(*flags, &common),
+        Command::Calibrate(flags) => calibrate::run(*flags, &common),
+        Command::Operator(flags) => operator::run(&flags, &common),
         Command::Inspect(flags) => inspect::run(*flags, &common),
+    }
+}
+
+/// A flag that was given overrides its setting.
+fn set<T>(setting: &mut T, flag: Option<T>) {
+    if let Some(value) = flag {
+        *setting = value;
     }
 }

@@ -39,7 +39,7 @@ pub struct WorkloadFlags {
 }
 
 impl WorkloadFlags {
-    /// The scenario, and the folder from which its traces are looked for.
+    /// The scenario, for the command of `fallback`, and the folder from which its traces are looked for.
     pub fn scenario(self, fallback: Example, common: &Common) -> Result<(Scenario, PathBuf)> {
         let generator = self.generator.chosen();
         let names_jobs = generator.is_some() || !self.traces.is_empty();
@@ -57,6 +57,7 @@ impl WorkloadFlags {
         let window = &mut workload.window;
         (window.from, window.to) = (self.from.or(window.from), self.to.or(window.to));
         window.first = self.first.or(window.first);
+        scenario.command = fallback.command();
         scenario.seed = common.seed.unwrap_or(scenario.seed);
         Ok((scenario, folder))
     }
@@ -65,8 +66,8 @@ impl WorkloadFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Grid")]
 pub struct GridFlags {
-    /// Each site's processors, such as 128,64 or North=128,South=64; or grid1 or grid2, from
-    /// Ramírez et al. [default: the trace's own machine]
+    /// Each site's processors, such as 128,64 or North=128,South=64; or a paper's grid: grid1, grid2 or
+    /// ten-sites [default: the trace's own machine]
     #[arg(long, value_name = "LIST")]
     sites: Option<Sites>,
     /// What happens to a job that outlasts its estimate [default: run]

@@ -1,6 +1,7 @@
 //! The built program, as a user's script meets it.
 
 mod errors;
+mod optimize;
 mod simulate;
 
 use std::path::PathBuf;

@@ -2,8 +2,10 @@
 
 use std::fmt;
 
-use super::{Distribution, Generator, Scenario, Shape, Site, Workload};
-use crate::limits::{MAX_PROCESSORS, MAX_RECORDS, MAX_SEED, MAX_SITES, MAX_STRATEGIES};
+use super::{Distribution, Generator, Optimize, Scenario, Shape, Site, Workload};
+use crate::limits::{
+    MAX_POPULATION, MAX_PROCESSORS, MAX_RECORDS, MAX_REPEATS, MAX_SEED, MAX_SITES, MAX_STRATEGIES,
+};
 use crate::text::count;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,6 +35,7 @@ impl Scenario {
         );
         check.workload(&self.workload);
         check.sites(&self.grid.sites);
+        check.optimize(&self.optimize);
         check.mistakes
     }
 }
@@ -69,6 +72,57 @@ impl Check {
                 &format!("{} has 0 processors. A site needs at least 1.", site.label(index)),
             );
         }
+    }
+
+    fn optimize(
+        &mut self,
+        &Optimize { weights, evaluations, seconds, repeats, genetic, .. }: &Optimize,
+    ) {
+        let sum = weights.makespan + weights.turnaround;
+        let are_shares =
+            weights.makespan >= 0.0 && weights.turnaround >= 0.0 && (sum - 1.0).abs() < 1e-9;
+        self.require(
+            are_shares,
+            "optimize.weights",
+            "The two weights must be from 0 to 1, and sum to 1.",
+        );
+        self.require(
+            evaluations != Some(0),
+            "optimize.evaluations",
+            "Allow at least 1 evaluation.",
+        );
+        self.within("optimize.seconds", "The time in seconds", seconds.unwrap_or(1.0), 0.001, 1e6);
+        self.within(
+            "optimize.repeats",
+            "The number of repeats",
+            repeats.into(),
+            1.0,
+            MAX_REPEATS.into(),
+        );
+        let key = |key: &str| format!("optimize.genetic.{key}");
+        self.within(
+            &key("population"),
+            "The population",
+            genetic.population.into(),
+            2.0,
+            MAX_POPULATION.into(),
+        );
+        self.within(
+            &key("tournament"),
+            "The tournament's size",
+            genetic.tournament.into(),
+            1.0,
+            MAX_POPULATION.into(),
+        );
+        self.within(&key("crossover_rate"), "The crossover rate", genetic.crossover_rate, 0.0, 1.0);
+        self.within(&key("mutation_rate"), "The mutation rate", genetic.mutation_rate, 0.0, 1.0);
+        self.within(
+            &key("patience"),
+            "The patience in generations",
+            genetic.patience.into(),
+            1.0,
+            1e6,
+        );
     }
 
     fn workload(&mut self, workload: &Workload) {

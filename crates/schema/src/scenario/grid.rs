@@ -36,6 +36,7 @@ named_enum! {
     GridPreset, "grid" {
         Grid1 = "grid1": "Grid 1 of Ramírez et al.: 7 sites, 3,392 processors",
         Grid2 = "grid2": "Grid 2 of Ramírez et al.: 6 sites, 2,004 processors",
+        TenSites = "ten-sites": "The grid of Yaurima et al.: 10 sites, 132 processors",
     }
 }
 
@@ -44,11 +45,13 @@ impl GridPreset {
         match self {
             Self::Grid1 => "Grid 1",
             Self::Grid2 => "Grid 2",
+            Self::TenSites => "Ten sites",
         }
     }
 
     pub fn sites(self) -> Vec<Site> {
         let sites: &[(&str, u32)] = match self {
+            Self::TenSites => return [4, 4, 4, 8, 8, 8, 16, 16, 32, 32].map(Site::unnamed).into(),
             Self::Grid1 => &[
                 ("SDSC SP2", 128),
                 ("NASA iPSC", 128),

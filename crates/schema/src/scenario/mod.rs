@@ -3,6 +3,7 @@
 mod check;
 mod generator;
 mod grid;
+mod optimize;
 mod workload;
 
 use serde::{Deserialize, Serialize};
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 pub use check::Mistake;
 pub use generator::{Distribution, Generator, Lublin, Shape, Simple};
 pub use grid::{Grid, GridPreset, Site};
+pub use optimize::{Crossover, Genetic, Knows, Method, Mutation, Operator, Optimize, Weights};
 pub use workload::{Fluctuation, Window, Workload};
 
 use crate::{Metric, Strategy};
@@ -22,34 +24,62 @@ pub const VERSION: u32 = 1;
 #[serde(default, deny_unknown_fields)]
 pub struct Scenario {
     pub version: u32,
+    pub command: Command,
     pub seed: u64,
     pub strategies: Vec<Strategy>,
     /// The metrics over which a strategy's distance from the best is averaged.
     pub compare: Vec<Metric>,
     pub workload: Workload,
     pub grid: Grid,
+    #[serde(skip_serializing_if = "is_default")]
+    pub optimize: Optimize,
 }
 
 impl Default for Scenario {
     fn default() -> Self {
         Self {
             version: VERSION,
+            command: Command::default(),
             seed: 0,
             strategies: vec![Strategy::EASY],
             compare: vec![Metric::Makespan, Metric::MeanWait, Metric::MeanBoundedSlowdown],
             workload: Workload::default(),
             grid: Grid::default(),
+            optimize: Optimize::default(),
         }
     }
 }
 
 impl Scenario {
+    pub fn input_files(&self) -> impl Iterator<Item = &String> {
+        self.workload.traces.iter()
+    }
+
+    pub fn input_files_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        self.workload.traces.iter_mut()
+    }
+
     /// A trace on its own machine, under EASY.
     pub fn for_trace(name: impl Into<String>) -> Self {
         Self {
             workload: Workload { traces: vec![name.into()], ..Workload::default() },
             ..Self::default()
         }
+    }
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+named_enum! {
+    /// The question that a scenario asks.
+    #[derive(Default)]
+    Command, "command" {
+        #[default]
+        Simulate = "simulate": "Compare strategies on a grid.",
+        Optimize = "optimize" | "optimise": "Search for a good allocation of a batch.",
+        Calibrate = "calibrate": "Compare the genetic algorithm's operators.",
     }
 }
 
@@ -61,5 +91,16 @@ named_enum! {
         ThreeSites = "three-sites": "Brokers and backfilling on three sites",
         OneCluster = "one-cluster": "Six local policies on one cluster",
         Fluctuation = "fluctuation": "Brokers under fluctuating run times, offline",
+        Batch = "batch": "A batch on the ten sites of Yaurima et al.",
+        SmallBatch = "small-batch": "Forty jobs on three sites, with run times known",
+    }
+}
+
+impl Example {
+    pub fn command(self) -> Command {
+        match self {
+            Self::ThreeSites | Self::OneCluster | Self::Fluctuation => Command::Simulate,
+            Self::Batch | Self::SmallBatch => Command::Optimize,
+        }
     }
 }

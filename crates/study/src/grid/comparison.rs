@@ -1,10 +1,11 @@
 //! Each run's distance from the best, in percent (IRMS).
 
+use gridloom_schema::Metric;
 use gridloom_schema::report::Run;
-use gridloom_schema::{Metric, Named};
 
 pub(super) fn add_distances(runs: &mut [Run], compared: &[Metric]) {
-    for &metric in Metric::ALL {
+    let metrics: Vec<Metric> = runs[0].metrics.keys().copied().collect();
+    for metric in metrics {
         let better = if metric.higher_is_better() { f64::max } else { f64::min };
         let best = runs.iter().filter_map(|run| run.metric(metric)).reduce(better);
         for run in runs.iter_mut() {
@@ -13,7 +14,7 @@ pub(super) fn add_distances(runs: &mut [Run], compared: &[Metric]) {
         }
     }
     for run in runs {
-        let sum: Option<f64> = compared.iter().map(|metric| run.irms[metric]).sum();
+        let sum: Option<f64> = compared.iter().map(|metric| *run.irms.get(metric)?).sum();
         run.mean_irms = sum.filter(|_| !compared.is_empty()).map(|sum| sum / compared.len() as f64);
     }
 }

@@ -1,19 +1,22 @@
 //! Several strategies on one workload and one grid.
 
 mod comparison;
+mod ground;
 mod result;
 mod warnings;
 
 use std::sync::Arc;
 
 use gridloom_batch::bounds::{WidthClass, width_classes};
-use gridloom_batch::metrics::measure;
-use gridloom_batch::{Job, Outcome, Schedule, Setup, Simulation};
-use gridloom_formats::Trace;
-use gridloom_schema::report::{Report, Run, RunCounts, SiteRun, WorkloadSummary};
-use gridloom_schema::scenario::Site;
-use gridloom_schema::{Metrics, Scenario, Strategy};
 
+use gridloom_batch::{Job, Schedule, Setup, Simulation};
+use gridloom_formats::Trace;
+use gridloom_schema::report::{Optimization, Report, Run, Warning, WorkloadSummary};
+use gridloom_schema::scenario::Site;
+use gridloom_schema::{RunName, Scenario, Strategy};
+
+pub(crate) use comparison::irms;
+pub(crate) use ground::{Ground, Row};
 pub use result::GridResult;
 
 use crate::{Selection, Stepped, Study, StudyError};
@@ -21,12 +24,10 @@ use crate::{Selection, Stepped, Study, StudyError};
 const EFFORT_PER_STEP: u64 = 20_000;
 
 pub struct GridStudy {
-    scenario: Scenario,
-    selection: Selection,
-    summary: WorkloadSummary,
-    jobs: Arc<[Job]>,
+    pub(crate) scenario: Scenario,
+    pub(crate) ground: Ground,
+    pub(crate) summary: WorkloadSummary,
     sites: Vec<Site>,
-    sizes: Vec<u32>,
 }
 
 impl GridStudy {
@@ -37,29 +38,47 @@ impl GridStudy {
             given => given.to_vec(),
         };
         let selection = Selection::new(trace, scenario.workload.window)?;
-        Ok(Self {
-            jobs: selection.jobs(&scenario)?,
-            summary: selection.summary(),
-            sizes: sites.iter().map(|site| site.processors).collect(),
-            sites,
-            selection,
-            scenario,
-        })
+        let (jobs, summary) = (selection.jobs(&scenario)?, selection.summary());
+        let sizes = sites.iter().map(|site| site.processors).collect();
+        Ok(Self { ground: Ground { selection, jobs, sizes }, summary, sites, scenario })
     }
 
     pub fn jobs(&self) -> &Arc<[Job]> {
-        &self.jobs
+        &self.ground.jobs
     }
 
     pub fn setup(&self, strategy: Strategy) -> Setup {
         let Scenario { seed, ref grid, .. } = self.scenario;
-        Setup { sizes: self.sizes.clone(), strategy, overrun: grid.overrun, seed }
+        Setup { sizes: self.ground.sizes.clone(), strategy, overrun: grid.overrun, seed }
+    }
+
+    /// The last `rows` are the points of the optimization's front.
+    pub(crate) fn result(&self, rows: Vec<Row>, optimization: Option<Optimization>) -> GridResult {
+        let compared = rows.len() - optimization.as_ref().map_or(0, |found| found.front.len());
+        let mut runs: Vec<Run> = rows[..compared].iter().map(|row| row.run.clone()).collect();
+        comparison::add_distances(&mut runs, &self.scenario.compare);
+        let report = Report {
+            gridloom: crate::VERSION.into(),
+            offered_load: self.offered_loads().first().map(|&(_, load)| load),
+            warnings: self.warnings(&runs, &rows[0].schedule),
+            scenario: self.scenario.clone(),
+            workload: self.summary.clone(),
+            sites: self.sites.clone(),
+            runs,
+            optimization,
+        };
+        GridResult::new(report, self.ground.clone(), rows)
+    }
+
+    pub(crate) fn warnings(&self, runs: &[Run], any_schedule: &Schedule) -> Vec<Warning> {
+        warnings::find(self, runs, any_schedule)
     }
 
     /// The whole grid comes first. Empty when all jobs arrive at once.
     fn offered_loads(&self) -> Vec<(WidthClass, f64)> {
-        let span = (self.jobs[self.jobs.len() - 1].submit - self.jobs[0].submit).secs();
-        let classes = width_classes(&self.jobs, &self.sizes, self.scenario.grid.overrun);
+        let Ground { jobs, sizes, .. } = &self.ground;
+        let span = (jobs[jobs.len() - 1].submit - jobs[0].submit).secs();
+        let classes = width_classes(jobs, sizes, self.scenario.grid.overrun);
         classes
             .into_iter()
             .filter(|_| span > 0.0)
@@ -81,40 +100,24 @@ impl Study for GridStudy {
     }
 
     fn start(&self, index: usize) -> StrategyRun {
-        let setup = self.setup(self.scenario.strategies[index]);
-        StrategyRun {
-            simulation: Simulation::new(Arc::clone(&self.jobs), &setup),
-            jobs: Arc::clone(&self.jobs),
-            read: self.summary.counts.read,
-            setup,
-        }
+        let strategy = self.scenario.strategies[index];
+        let simulation = Simulation::new(Arc::clone(self.jobs()), &self.setup(strategy));
+        StrategyRun { simulation, strategy, ground: self.ground.clone() }
     }
 
-    fn fold(self, outputs: Vec<(Run, Schedule)>) -> GridResult {
-        let (mut runs, schedules): (Vec<Run>, Vec<Schedule>) = outputs.into_iter().unzip();
-        comparison::add_distances(&mut runs, &self.scenario.compare);
-        let report = Report {
-            gridloom: env!("CARGO_PKG_VERSION").into(),
-            offered_load: self.offered_loads().first().map(|&(_, load)| load),
-            warnings: warnings::find(&self, &runs, &schedules[0]),
-            scenario: self.scenario,
-            workload: self.summary,
-            sites: self.sites,
-            runs,
-        };
-        GridResult::new(report, self.selection, self.jobs, schedules)
+    fn fold(&self, rows: Vec<Row>) -> GridResult {
+        self.result(rows, None)
     }
 }
 
 pub struct StrategyRun {
     simulation: Simulation,
-    jobs: Arc<[Job]>,
-    setup: Setup,
-    read: u32,
+    strategy: Strategy,
+    ground: Ground,
 }
 
 impl Stepped for StrategyRun {
-    type Output = (Run, Schedule);
+    type Output = Row;
 
     fn step(&mut self) -> bool {
         self.simulation.advance(EFFORT_PER_STEP, &mut ())
@@ -124,30 +127,7 @@ impl Stepped for StrategyRun {
         self.simulation.progress()
     }
 
-    fn finish(self) -> (Run, Schedule) {
-        let schedule = self.simulation.into_schedule();
-        let measured = measure(&self.jobs, &self.setup.sizes, &schedule);
-        let sites = (0..).zip(measured.sites).map(|(site, (jobs, metrics))| SiteRun {
-            site,
-            jobs,
-            metrics,
-        });
-        let run = Run {
-            strategy: self.setup.strategy,
-            counts: RunCounts {
-                read: self.read,
-                skipped: self.read - self.jobs.len() as u32,
-                rejected: schedule.rejected.len() as u32,
-                completed: schedule.count(Outcome::Completed),
-                killed: schedule.count(Outcome::Killed),
-                failed: 0,
-            },
-            metrics: measured.grid,
-            irms: Metrics::new(),
-            mean_irms: None,
-            sites: sites.collect(),
-            period: measured.period.map(|(first, last)| (first.secs(), last.secs())),
-        };
-        (run, schedule)
+    fn finish(self) -> Row {
+        self.ground.row(RunName::Brokered(self.strategy), self.simulation.into_schedule())
     }
 }

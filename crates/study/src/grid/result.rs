@@ -1,46 +1,37 @@
 //! A finished study, which answers questions about its schedules.
 
 use std::io::{self, Write};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
-use gridloom_batch::{Job, Outcome, Schedule};
-use gridloom_formats::jobs_csv::{self, Row};
+use gridloom_batch::{Outcome, Schedule};
+use gridloom_formats::jobs_csv;
 use gridloom_schema::report::Report;
 use gridloom_schema::view::{GanttView, JobDetails, Viewport};
 
-use crate::Selection;
+use super::{Ground, Row};
 use crate::gantt::{Gantt, Index};
 
-/// Methods that take a `row` panic if the report has no such run.
+/// Methods that take a `row` panic if the report has no such row.
 pub struct GridResult {
     pub report: Report,
-    selection: Selection,
-    jobs: Arc<[Job]>,
-    sizes: Vec<u32>,
+    ground: Ground,
     /// Most schedules are never drawn, so each index is built on first use.
-    schedules: Vec<(Schedule, OnceLock<Index>)>,
+    rows: Vec<(Row, OnceLock<Index>)>,
 }
 
 impl GridResult {
-    pub(crate) fn new(
-        report: Report,
-        selection: Selection,
-        jobs: Arc<[Job]>,
-        schedules: Vec<Schedule>,
-    ) -> Self {
-        let sizes = report.sites.iter().map(|site| site.processors).collect();
-        let schedules = schedules.into_iter().map(|schedule| (schedule, OnceLock::new())).collect();
-        Self { report, selection, jobs, sizes, schedules }
+    pub(super) fn new(report: Report, ground: Ground, rows: Vec<Row>) -> Self {
+        Self { report, ground, rows: rows.into_iter().map(|row| (row, OnceLock::new())).collect() }
     }
 
     pub fn schedule(&self, row: usize) -> &Schedule {
-        &self.schedules[row].0
+        &self.rows[row].0.schedule
     }
 
     fn gantt(&self, row: usize) -> Gantt<'_> {
-        let (schedule, index) = &self.schedules[row];
-        let index = index.get_or_init(|| Index::new(&self.jobs, &self.sizes, schedule));
-        Gantt { selection: &self.selection, jobs: &self.jobs, attempts: &schedule.attempts, index }
+        let (Ground { selection, jobs, sizes }, schedule) = (&self.ground, self.schedule(row));
+        let index = self.rows[row].1.get_or_init(|| Index::new(jobs, sizes, schedule));
+        Gantt { selection, jobs, attempts: &schedule.attempts, index }
     }
 
     pub fn view(&self, row: usize, viewport: Viewport) -> GanttView {
@@ -52,7 +43,7 @@ impl GridResult {
         let index = gantt.attempt_at(time, processor)?;
         let attempt = &gantt.attempts[index];
         let (job, record) =
-            (&self.jobs[attempt.job.index()], self.selection.record(attempt.job.index()));
+            (&gantt.jobs[attempt.job.index()], gantt.selection.record(attempt.job.index()));
         Some(JobDetails {
             id: record.id.into(),
             user: record.user.map(Into::into),
@@ -70,16 +61,17 @@ impl GridResult {
     }
 
     pub fn write_jobs_csv(&self, row: usize, out: impl Write) -> io::Result<()> {
-        let Gantt { attempts, index, .. } = self.gantt(row);
-        let attempt_of = self.schedule(row).attempt_of_each_job(self.jobs.len());
-        let rows = self.selection.records().zip(self.jobs.iter()).zip(attempt_of).map(
-            |((record, job), at)| Row {
-                id: record.id,
-                workload: &self.report.workload.name,
-                job,
-                attempt: at.map(|at| (&attempts[at as usize], index.processors.of(at as usize))),
-            },
-        );
-        jobs_csv::write(out, rows)
+        let Gantt { selection, jobs, attempts, index } = self.gantt(row);
+        let attempt_of = self.schedule(row).attempt_of_each_job(jobs.len());
+        let positions = &self.rows[row].0.queue_positions;
+        let rows = selection.records().enumerate().map(|(job, record)| jobs_csv::Row {
+            id: record.id,
+            workload: &self.report.workload.name,
+            job: &jobs[job],
+            attempt: attempt_of[job]
+                .map(|at| (&attempts[at as usize], index.processors.of(at as usize))),
+            queue_position: positions.get(job).copied().flatten(),
+        });
+        jobs_csv::write(out, !positions.is_empty(), rows)
     }
 }

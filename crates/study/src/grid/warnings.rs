@@ -42,11 +42,11 @@ fn damaged_records(study: &GridStudy) -> Option<String> {
 }
 
 fn share_of_work(study: &GridStudy, work: Work) -> String {
-    percent(work as f64 / study.jobs.iter().map(Job::work).sum::<Work>().max(1) as f64)
+    percent(work as f64 / study.jobs().iter().map(Job::work).sum::<Work>().max(1) as f64)
 }
 
 fn rejected_work(study: &GridStudy, schedule: &Schedule) -> Option<String> {
-    let rejected = || schedule.rejected.iter().map(|job| &study.jobs[job.index()]);
+    let rejected = || schedule.rejected.iter().map(|job| &study.jobs()[job.index()]);
     let widest = rejected().map(|job| job.width).max()?;
     Some(format!(
         "Rejected as wider than every site: {}, with {} of the work. The figures leave that work \
@@ -64,7 +64,10 @@ fn killed_work(study: &GridStudy, schedule: &Schedule) -> Option<String> {
         "Killed at the estimate: {}, with {} of the work. Their time counts as used, though they \
          did not finish.",
         counted(killed().count() as u64, "job"),
-        share_of_work(study, killed().map(|attempt| study.jobs[attempt.job.index()].work()).sum()),
+        share_of_work(
+            study,
+            killed().map(|attempt| study.jobs()[attempt.job.index()].work()).sum()
+        ),
     ))
 }
 
@@ -97,19 +100,20 @@ fn guessed_machine(study: &GridStudy) -> Option<String> {
 }
 
 fn missing_estimates(study: &GridStudy) -> Option<String> {
-    let missing = study.selection.records().filter(|record| record.estimate_missing).count();
+    let missing = study.ground.selection.records().filter(|record| record.estimate_missing).count();
     (missing > 0 && study.scenario.workload.estimates == Estimates::User).then(|| {
         format!(
             "Estimates are missing for {} ({}). The true run time stands in, which flatters backfilling.",
             counted(missing as u64, "job"),
-            percent(missing as f64 / study.jobs.len() as f64),
+            percent(missing as f64 / study.jobs().len() as f64),
         )
     })
 }
 
 fn dominant_user(study: &GridStudy) -> Option<String> {
-    let (user, jobs) = study.selection.jobs_by_user().into_iter().max_by_key(|&(_, jobs)| jobs)?;
-    let share = f64::from(jobs) / study.jobs.len() as f64;
+    let (user, jobs) =
+        study.ground.selection.jobs_by_user().into_iter().max_by_key(|&(_, jobs)| jobs)?;
+    let share = f64::from(jobs) / study.jobs().len() as f64;
     (share > 0.5).then(|| {
         format!(
             "User {user} submitted {} of the jobs, so the means mostly describe that user.",
@@ -130,7 +134,7 @@ fn far_from_recorded(study: &GridStudy, runs: &[Run]) -> Option<String> {
     }
     let (nearest, wait) = waits.min_by(|a, b| gap(a.1).total_cmp(&gap(b.1)))?;
     let own_size = study.summary.machine.processors;
-    let other_grid = match study.sizes == [own_size] {
+    let other_grid = match *study.ground.sizes == [own_size] {
         true => String::new(),
         false => format!(
             " This grid also differs from the log's machine of {}.",

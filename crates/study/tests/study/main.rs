@@ -1,7 +1,9 @@
 mod cases;
+mod optimizing;
 mod real_logs;
 mod scenarios;
 mod session;
+mod statistics;
 mod views;
 mod warnings;
 

@@ -1,5 +1,5 @@
 use gridloom_schema::report::SkipReason;
-use gridloom_schema::scenario::{Example, Fluctuation, Window};
+use gridloom_schema::scenario::{Command, Example, Fluctuation, Window};
 use gridloom_schema::{Estimates, Metric, Named, Scenario};
 use gridloom_study::{GridStudy, InTurn, example, generated_trace, run_to_end};
 
@@ -94,8 +94,8 @@ fn wrong_settings_are_named() {
 }
 
 #[test]
-fn every_example_runs_without_a_warning() {
-    for &name in Example::ALL {
+fn every_grid_example_runs_without_a_warning() {
+    for &name in Example::ALL.iter().filter(|name| name.command() == Command::Simulate) {
         let scenario = example(name);
         let trace = generated_trace(&scenario.workload.generator.unwrap(), scenario.seed);
         let report =

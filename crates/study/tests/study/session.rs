@@ -1,14 +1,17 @@
 use std::io::Cursor;
 
 use gridloom_schema::Scenario;
-use gridloom_schema::message::{FileId, Query, Reply, Request, RunId};
+use gridloom_schema::message::{FileId, Portion, Query, Reply, Request, RunId};
 use gridloom_study::{Attachment, Session};
 
 use crate::swf;
 
 fn start(session: &mut Session, run: u32, file: u32, text: &str) {
-    let request =
-        Request::Start { scenario: Scenario::for_trace("log").into(), file: Some(FileId(file)) };
+    let request = Request::Start {
+        scenario: Scenario::for_trace("log").into(),
+        file: Some(FileId(file)),
+        portion: Portion::All,
+    };
     let attachment =
         Attachment { bytes: Box::new(Cursor::new(text.to_owned())), size: text.len() as u64 };
     session.handle(RunId(run), request, Some(attachment));
@@ -36,7 +39,7 @@ fn log() -> String {
 
 #[test]
 fn a_question_waits_for_its_run() {
-    let mut session = Session::default();
+    let mut session = Session::new(|| 0.0);
     start(&mut session, 1, 1, &log());
     ask(&mut session, 2, 1);
     assert_eq!(settle(&mut session), [(1, "report"), (2, "file")]);
@@ -44,7 +47,7 @@ fn a_question_waits_for_its_run() {
 
 #[test]
 fn a_forgotten_run_never_reports() {
-    let mut session = Session::default();
+    let mut session = Session::new(|| 0.0);
     start(&mut session, 1, 1, &log());
     session.step();
     session.handle(RunId(1), Request::Forget, None);
@@ -53,7 +56,7 @@ fn a_forgotten_run_never_reports() {
 
 #[test]
 fn a_bad_file_loses_neither_the_last_result_nor_its_trace() {
-    let mut session = Session::default();
+    let mut session = Session::new(|| 0.0);
     start(&mut session, 1, 1, &log());
     settle(&mut session);
     start(&mut session, 2, 2, "");

@@ -1,7 +1,9 @@
 //! Small workloads and grids, rich in ties, overruns, jobs of no length and jobs that fit nowhere.
 
 use gridloom_base::Time;
+use gridloom_batch::allocate::Problem;
 use gridloom_batch::{Job, Setup};
+use gridloom_schema::scenario::Weights;
 use gridloom_schema::{Named, Strategy};
 use proptest::collection::vec;
 use proptest::prelude::Strategy as Arbitrary;
@@ -25,6 +27,19 @@ pub fn named<T: Named + std::fmt::Debug>() -> impl Arbitrary<Value = T> {
 
 pub fn sizes() -> impl Arbitrary<Value = Vec<u32>> {
     vec(2..=12_u32, 1..=4)
+}
+
+pub fn problem(most: usize) -> impl Arbitrary<Value = Problem> {
+    let offline =
+        |jobs: Vec<Job>| jobs.into_iter().map(|job| Job { submit: Time::ZERO, ..job }).collect();
+    (jobs(most), sizes(), named())
+        .prop_map(move |(jobs, sizes, overrun)| Problem {
+            jobs: offline(jobs),
+            sizes,
+            overrun,
+            weights: Weights::PAPER,
+        })
+        .prop_filter("some job must fit", |problem| !problem.accepted().is_empty())
 }
 
 pub fn setup() -> impl Arbitrary<Value = Setup> {

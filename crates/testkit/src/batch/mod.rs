@@ -2,6 +2,7 @@
 
 pub mod arbitrary;
 mod twin;
+mod twin_allocation;
 mod twin_broker;
 mod twin_site;
 mod validate;
@@ -10,7 +11,8 @@ use gridloom_base::Time;
 use gridloom_batch::Job;
 
 pub use twin::{Placement, placements, simulate};
-pub use validate::validate;
+pub use twin_allocation::{PlainEasy, run_queues};
+pub use validate::{is_allocation, validate};
 
 /// Jobs from `(submit, width, run, estimate)` in seconds.
 pub fn jobs(rows: &[(i64, u32, i64, i64)]) -> Vec<Job> {

@@ -1,6 +1,7 @@
 //! Checks any schedule, whatever made it.
 
-use gridloom_base::Time;
+use gridloom_base::{JobId, Time};
+use gridloom_batch::allocate::{Allocation, Problem};
 use gridloom_batch::{Job, Outcome, ProcessorMap, Schedule, Setup};
 use gridloom_schema::Overrun;
 
@@ -10,6 +11,16 @@ pub fn validate(jobs: &[Job], setup: &Setup, schedule: &Schedule) -> Result<(), 
     times_are_right(jobs, setup, schedule)?;
     capacity_holds(jobs, setup, schedule)?;
     processors_are_exclusive(jobs, setup, schedule)
+}
+
+/// Every job that fits is in exactly one queue, at a site wide enough.
+pub fn is_allocation(problem: &Problem, allocation: &Allocation) -> bool {
+    let mut queued = allocation.concat();
+    queued.sort();
+    let is_wide_enough = |(queue, &size): (&Vec<JobId>, &u32)| {
+        queue.iter().all(|job| problem.jobs[job.index()].width <= size)
+    };
+    queued == problem.accepted() && allocation.iter().zip(&problem.sizes).all(is_wide_enough)
 }
 
 fn require(holds: bool, job: usize, fault: &str) -> Result<(), String> {

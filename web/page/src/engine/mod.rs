@@ -1,6 +1,7 @@
 //! The page's side of the worker: routes replies, and survives a worker that dies or will not stop.
 
 mod link;
+mod pool;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -9,6 +10,7 @@ use std::rc::{Rc, Weak};
 use gloo::timers::callback::Timeout;
 use gridloom_schema::message::{Reply, Request, RunId};
 use link::{Event, Link};
+pub use pool::Pool;
 use web_sys::File;
 use yew::Callback;
 
@@ -49,6 +51,18 @@ struct Entry {
 pub struct Ticket {
     pub id: RunId,
     engine: Engine,
+}
+
+impl Ticket {
+    /// Ends the run, which then reports its best so far.
+    pub fn stop(&self) {
+        self.engine
+            .0
+            .borrow_mut()
+            .link
+            .iter_mut()
+            .for_each(|link| link.post(self.id, &Request::Stop, None));
+    }
 }
 
 impl Drop for Ticket {
@@ -136,9 +150,17 @@ impl Engine {
     fn deliver(&self, id: RunId, reply: Reply) {
         let listener = {
             let entries = &mut self.0.borrow_mut().entries;
-            match reply {
-                Reply::Progress(_) => entries.get(&id).and_then(|entry| entry.listener.clone()),
-                Reply::Report(_) => entries.get_mut(&id).and_then(|entry| entry.listener.take()),
+            match &reply {
+                Reply::Progress(_) | Reply::Interim(_) => {
+                    entries.get(&id).and_then(|entry| entry.listener.clone())
+                }
+                Reply::Report(report) => entries.get_mut(&id).and_then(|entry| {
+                    // A run that was stopped, or timed, is repeated by the scenario that it reports.
+                    if let Request::Start { scenario, .. } = &mut entry.request {
+                        scenario.as_mut().clone_from(report.scenario());
+                    }
+                    entry.listener.take()
+                }),
                 _ => entries.remove(&id).and_then(|entry| entry.listener),
             }
         };

@@ -1,6 +1,7 @@
 //! Form controls that edit the scenario.
 
 mod fields;
+mod scenario;
 
 use std::rc::Rc;
 use std::str::FromStr;
@@ -8,6 +9,7 @@ use std::str::FromStr;
 pub use fields::{Check, Look, Select, TextField, choice};
 use gridloom_schema::Scenario;
 use gridloom_schema::scenario::Mistake;
+pub use scenario::{ExampleMenu, ScenarioForm};
 use yew::prelude::*;
 
 use crate::draft::{Action, Input};
@@ -19,6 +21,8 @@ pub type Typing = Callback<String, Result<(), String>>;
 pub struct Editor {
     pub scenario: Rc<Scenario>,
     pub mistakes: Rc<[Mistake]>,
+    pub input: Input,
+    pub error: Option<AttrValue>,
     dispatch: Callback<Action>,
 }
 
@@ -28,9 +32,15 @@ pub fn use_editor() -> Editor {
 }
 
 impl Editor {
-    pub fn new(input: &Input, dispatch: &Callback<Action>) -> Self {
+    pub fn new(input: &Input, error: &Option<AttrValue>, dispatch: &Callback<Action>) -> Self {
         let scenario = Rc::clone(&input.scenario);
-        Self { mistakes: scenario.mistakes().into(), scenario, dispatch: dispatch.clone() }
+        Self {
+            mistakes: scenario.mistakes().into(),
+            scenario,
+            input: input.clone(),
+            error: error.clone(),
+            dispatch: dispatch.clone(),
+        }
     }
 
     pub fn on<T: 'static>(&self, edit: impl Fn(&mut Scenario, T) + Clone + 'static) -> Callback<T> {

@@ -43,7 +43,7 @@ pub struct GanttProps {
 
 impl GanttProps {
     fn period(&self) -> (f64, f64) {
-        self.shown.report.runs[self.row].period.unwrap_or_default()
+        self.shown.grid().row(self.row).period.unwrap_or_default()
     }
 }
 
@@ -100,7 +100,7 @@ impl Component for Gantt {
         Self {
             canvas: NodeRef::default(),
             layout: Layout::new(
-                &ctx.props().shown.report.sites,
+                &ctx.props().shown.grid().sites,
                 1_000.0,
                 0.0,
                 Camera::whole(ctx.props().period()),
@@ -121,12 +121,14 @@ impl Component for Gantt {
     }
 
     fn changed(&mut self, ctx: &Context<Self>, old: &GanttProps) -> bool {
-        let (props, (was, now)) = (ctx.props(), (&old.shown.report, &ctx.props().shown.report));
+        let (props, (was, now)) = (ctx.props(), (old.shown.grid(), ctx.props().shown.grid()));
         let is_same_ground = was.workload == now.workload
             && was.sites == now.sites
             && old.period().0 == props.period().0;
         [&mut self.views, &mut self.hovers, &mut self.picks].into_iter().for_each(Asker::cancel);
-        (self.view, self.asked_for, self.hovered, self.picked) = (None, None, None, None);
+        (self.asked_for, self.hovered, self.picked) = (None, None, None);
+        // A run's best so far replaces the last without a blank frame between them.
+        self.view.take_if(|_| !props.shown.is_of_run(&old.shown) || props.row != old.row);
         let camera = if is_same_ground {
             self.layout.camera.carried_to(props.period())
         } else {
@@ -193,7 +195,7 @@ impl Component for Gantt {
 
     fn view(&self, ctx: &Context<Self>) -> Html {
         let (GanttProps { shown, row }, link) = (ctx.props(), ctx.link());
-        let strategy = shown.report.runs[*row].strategy;
+        let strategy = shown.grid().row(*row).strategy;
         let on = |gesture: Gesture| link.callback(move |_: MouseEvent| Message::Gesture(gesture));
         let (time, is_whole) = (self.layout.camera.time, self.layout.camera.is_whole());
         let actions = html! {
@@ -231,7 +233,7 @@ impl Component for Gantt {
                 </div>
                 <div class="chart-footer" aria-live="polite">
                     if let Some(job) = &self.picked {
-                        { details::details(job, &shown.report.sites, time.origin()) }
+                        { details::details(job, &shown.grid().sites, time.origin()) }
                         <button title="Or press F" onclick={on(Gesture::Focus)}>{ "Zoom to it" }</button>
                         <button class="quiet" aria-label="Close the details" onclick={link.callback(|_| Message::Unpick)}>{ "✕" }</button>
                     } else {
@@ -275,7 +277,7 @@ fn take_job(slot: &mut Option<Box<JobDetails>>, reply: Reply) -> bool {
 
 impl Gantt {
     fn aim(&mut self, props: &GanttProps, width: f64, camera: Camera) {
-        self.layout = Layout::new(&props.shown.report.sites, width, 0.0, camera);
+        self.layout = Layout::new(&props.shown.grid().sites, width, 0.0, camera);
         self.needs_paint = true;
         let viewport = self.layout.viewport(1.0, MAX_BARS);
         if self.asked_for.replace(viewport.clone()).as_ref() != Some(&viewport) {
@@ -342,8 +344,8 @@ impl Gantt {
     }
 
     fn save_svg(&self, GanttProps { shown, row }: &GanttProps) {
-        let figure = Figure::new(&shown.report, *row, self.layout.camera);
-        let name = format!("gantt.{}.svg", shown.report.runs[*row].strategy);
+        let figure = Figure::new(shown.grid(), *row, self.layout.camera);
+        let name = format!("gantt.{}.svg", shown.grid().row(*row).strategy);
         self.services.ask(
             shown.question(Query::View { row: *row, viewport: figure.viewport() }),
             move |reply| {

@@ -64,7 +64,7 @@ pub fn StrategiesForm() -> Html {
                 <TextField look={Look::Above} label="Strategies by name" value={names}
                     hint="Such as FCFS, Min_CT+FCFS-EASY." ontype={typing(parse_names, set.clone())} />
                 <p class="hint">{ "\"From best\" is the mean distance from the best value over these metrics:" }</p>
-                <div class="checks">{ for Metric::ALL.iter().map(compared) }</div>
+                <div class="checks">{ for Metric::COMMON.iter().map(compared) }</div>
             </More>
         </Section>
     }

@@ -49,12 +49,17 @@ pub struct ComparisonProps {
     pub shown: Rc<Shown>,
     pub row: usize,
     pub onchoose: Callback<usize>,
+    /// Empty stands for all that the runs have.
+    #[prop_or_default]
+    pub metrics: &'static [Metric],
 }
 
 #[component]
 pub fn Comparison(props: &ComparisonProps) -> Html {
     let order = use_state(|| None::<Order>);
-    let report = &props.shown.report;
+    let report = props.shown.grid();
+    let all: Vec<Metric> = report.runs[0].metrics.keys().copied().collect();
+    let metrics = if props.metrics.is_empty() { &all } else { props.metrics };
     let is_comparison = report.runs.len() > 1;
     let mut rows: Vec<(usize, &Run)> = report.runs.iter().enumerate().collect();
     if let Some(order) = *order {
@@ -90,12 +95,13 @@ pub fn Comparison(props: &ComparisonProps) -> Html {
                 data-strategy={run.strategy.to_string()} onclick={props.onchoose.reform(move |_| index)}>
                 <th scope="row" title={run.strategy.explanation()}>
                     <label>
-                        if is_comparison { <input type="radio" name="charted" checked={is_chosen} /> }
+                        if is_comparison { <input type="radio" name={format!("charted-{}", report.scenario.command)} checked={is_chosen} /> }
                         { run.strategy.to_string() }
                     </label>
                 </th>
+                if let Some(knows) = run.knows { <td title={knows.summary()}>{ knows.name() }</td> }
                 if is_comparison { <td>{ run.mean_irms_text() }</td> }
-                { for Metric::ALL.iter().map(cell) }
+                { for metrics.iter().map(cell) }
             </tr>
         }
     };
@@ -104,8 +110,9 @@ pub fn Comparison(props: &ComparisonProps) -> Html {
             <table>
                 <thead><tr>
                     { head(Column::Strategy, "Strategy", "Broker+Planner-Local".into()) }
+                    if report.runs[0].knows.is_some() { <th scope="col" title="What it was told of run times. All are scored on the actual ones.">{ "Knew" }</th> }
                     if is_comparison { { head(Column::FromBest, "From best", from_best) } }
-                    { for Metric::ALL.iter().map(|&metric| head(Column::Metric(metric), metric.label(), metric.summary().into())) }
+                    { for metrics.iter().map(|&metric| head(Column::Metric(metric), metric.label(), metric.summary().into())) }
                 </tr></thead>
                 <tbody>{ for rows.iter().map(line) }</tbody>
             </table>
@@ -126,7 +133,7 @@ fn metric_cell(metric: Metric, value: Option<f64>, is_best: bool, distance: Opti
 
 pub fn site_table(sites: &[Site], run: &Run) -> Html {
     // Every site shares the grid's makespan.
-    let metrics = || Metric::ALL.iter().copied().filter(|&metric| metric != Metric::Makespan);
+    let metrics = || Metric::COMMON.iter().copied().filter(|&metric| metric != Metric::Makespan);
     html! {
         <div class="table-frame" tabindex="0">
             <table>

@@ -1,33 +1,19 @@
-use gridloom_schema::Named;
-use gridloom_schema::message::Request;
-use gridloom_schema::scenario::Example;
 use gridloom_schema::text::parse_whole;
 use yew::prelude::*;
 
 use super::generator_form::GeneratorForm;
-use crate::app::use_services;
+
 use crate::files::FileButton;
 use crate::form::{
-    Look, More, Section, Select, TextField, optional, parsed, shown, typing, use_editor,
+    ExampleMenu, More, Section, TextField, optional, parsed, shown, typing, use_editor,
 };
 
 #[component]
 pub fn WorkloadForm() -> Html {
-    let (services, editor) = (use_services(), use_editor());
+    let editor = use_editor();
     let workload = &editor.scenario.workload;
     let window = workload.window;
 
-    let examples =
-        Example::ALL.iter().map(|example| (example.summary().into(), AttrValue::default()));
-    let options: Vec<_> = [("Or open an example…".into(), AttrValue::default())]
-        .into_iter()
-        .chain(examples)
-        .collect();
-    let onchoose = move |index: usize| {
-        if let Some(index) = index.checked_sub(1) {
-            services.open_scenario(Request::Example(Example::ALL[index]));
-        }
-    };
     html! {
         <Section title="Workload">
             <FileButton class={classes!("drop-zone")}>
@@ -39,7 +25,7 @@ pub fn WorkloadForm() -> Html {
                     <span class="hint">{ "An SWF log, plain or gzipped" }</span>
                 }
             </FileButton>
-            <Select label="Example" look={Look::Bare} {options} chosen=0 {onchoose} />
+            <ExampleMenu />
             if let Some(generator) = workload.generator {
                 <More title="Generated jobs"><GeneratorForm {generator} /></More>
             }

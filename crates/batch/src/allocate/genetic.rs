@@ -1,0 +1,129 @@
+//! The genetic algorithm of Yaurima et al., section 3.
+
+use std::sync::Arc;
+
+use gridloom_base::random::{self, Random, Stream};
+use gridloom_schema::scenario::Genetic;
+use rand::RngExt;
+
+use super::{
+    Allocation, Beliefs, Fitness, Front, Optimiser, Pattern, Problem, Task, cross, draw_columns,
+    mutate,
+};
+
+/// So that tests and benchmarks can put the plain twin in the fast path's place.
+pub trait Evaluate {
+    fn evaluate(&mut self, tasks: &[Task], sizes: &[u32], allocation: &Allocation) -> Fitness;
+}
+
+#[derive(Clone)]
+struct Individual {
+    allocation: Allocation,
+    owa: f64,
+}
+
+pub struct GeneticAlgorithm<E> {
+    problem: Arc<Problem>,
+    tasks: Vec<Task>,
+    settings: Genetic,
+    evaluator: E,
+    random: Random,
+    /// Empty while the first, random generation is being made.
+    parents: Vec<Individual>,
+    children: Vec<Individual>,
+    record: f64,
+    generations_without_gain: u32,
+    front: Front,
+}
+
+impl<E: Evaluate> GeneticAlgorithm<E> {
+    pub fn new(
+        problem: Arc<Problem>,
+        beliefs: Beliefs,
+        settings: Genetic,
+        seed: u64,
+        evaluator: E,
+    ) -> Self {
+        Self {
+            tasks: beliefs.literal(&problem),
+            front: Front::new(problem.weights),
+            problem,
+            settings,
+            evaluator,
+            random: random::stream(seed, Stream::Genetic),
+            parents: Vec::new(),
+            children: Vec::new(),
+            record: f64::INFINITY,
+            generations_without_gain: 0,
+        }
+    }
+
+    fn tournament(&mut self) -> usize {
+        let drawn =
+            (0..self.settings.tournament).map(|_| self.random.random_range(0..self.parents.len()));
+        drawn
+            .min_by(|&a, &b| self.parents[a].owa.total_cmp(&self.parents[b].owa))
+            .expect("a tournament has entrants")
+    }
+
+    fn breed(&mut self) -> Allocation {
+        let Genetic { crossover, crossover_rate, mutation, mutation_rate, .. } = self.settings;
+        let parents =
+            [self.tournament(), self.tournament()].map(|index| &self.parents[index].allocation);
+        let mut child = match self.random.random_bool(crossover_rate) {
+            true => {
+                cross(
+                    crossover,
+                    parents,
+                    &Pattern::draw(crossover, parents, &mut self.random),
+                    &self.tasks,
+                )
+                .0
+            }
+            false => parents[0].clone(),
+        };
+        if self.random.random_bool(mutation_rate) {
+            let columns = draw_columns(mutation, &child, &mut self.random);
+            mutate(mutation, &mut child, columns);
+        }
+        child
+    }
+
+    /// The best individual lives on.
+    fn begin_generation(&mut self) {
+        self.parents = std::mem::take(&mut self.children);
+        let best = self
+            .parents
+            .iter()
+            .min_by(|a, b| a.owa.total_cmp(&b.owa))
+            .expect("a generation is not empty");
+        self.generations_without_gain =
+            if best.owa < self.record { 0 } else { self.generations_without_gain + 1 };
+        self.record = best.owa;
+        self.children.push(best.clone());
+    }
+}
+
+impl<E: Evaluate> Optimiser for GeneticAlgorithm<E> {
+    fn step(&mut self) {
+        let allocation = if self.parents.is_empty() {
+            self.problem.random_allocation(&mut self.random)
+        } else {
+            self.breed()
+        };
+        let fitness = self.evaluator.evaluate(&self.tasks, &self.problem.sizes, &allocation);
+        self.front.offer(&allocation, fitness);
+        self.children.push(Individual { allocation, owa: fitness.owa(self.problem.weights) });
+        if self.children.len() >= self.settings.population as usize {
+            self.begin_generation();
+        }
+    }
+
+    fn has_stalled(&self) -> bool {
+        self.generations_without_gain >= self.settings.patience
+    }
+
+    fn front(&self) -> &Front {
+        &self.front
+    }
+}

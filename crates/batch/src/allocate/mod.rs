@@ -1,0 +1,31 @@
+//! Offline allocation: one ordered queue for each site, each run under EASY.
+//!
+//! An [`Optimiser`] advances one evaluation at a time and never looks at its budget. So stopping it
+//! after n evaluations, for whatever reason, always gives the same result.
+
+mod beliefs;
+mod crossover;
+mod front;
+mod genetic;
+mod mutation;
+mod problem;
+mod search;
+mod site_easy;
+
+pub use beliefs::Beliefs;
+pub use crossover::{Pattern, cross};
+pub use front::Front;
+pub use genetic::{Evaluate, GeneticAlgorithm};
+pub use mutation::{draw_columns, mutate};
+pub use problem::{Allocation, Candidate, Fitness, Problem, Task};
+pub use search::Search;
+pub use site_easy::SiteEasy;
+
+pub trait Optimiser {
+    /// Scores one more allocation.
+    fn step(&mut self);
+    /// Whether its own stop rule holds.
+    fn has_stalled(&self) -> bool;
+    /// Empty until the first step. Fitness is as the optimiser believes it to be.
+    fn front(&self) -> &Front;
+}

@@ -1,0 +1,119 @@
+use gridloom_base::random::Random;
+use gridloom_base::{JobId, SiteId, Time};
+use gridloom_schema::scenario::Weights;
+use gridloom_schema::{Overrun, Strategy};
+use rand::seq::{IndexedRandom, SliceRandom};
+
+use crate::bounds::{WidthClass, width_classes};
+use crate::{Attempt, Job, Schedule, Setup, simulate};
+
+/// Each site's queue. Every job that fits a site is in exactly one, at a site wide enough.
+pub type Allocation = Vec<Vec<JobId>>;
+
+/// In seconds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fitness {
+    pub makespan: f64,
+    pub turnaround: f64,
+}
+
+impl Fitness {
+    /// Equation 1 of Yaurima et al. Offline, the makespan is always the larger value.
+    pub fn owa(self, weights: Weights) -> f64 {
+        weights.makespan * self.makespan + weights.turnaround * self.turnaround
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Candidate {
+    pub allocation: Allocation,
+    pub fitness: Fitness,
+}
+
+/// A job as an optimiser takes it to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Task {
+    pub width: u32,
+    /// What EASY goes by.
+    pub estimate: Time,
+    pub run: Time,
+}
+
+/// A batch of jobs, all submitted at time 0, and the sites for them.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub jobs: Vec<Job>,
+    pub sizes: Vec<u32>,
+    pub overrun: Overrun,
+    pub weights: Weights,
+}
+
+impl Problem {
+    pub fn sites_for(&self, job: JobId) -> impl Iterator<Item = usize> + Clone {
+        let width = self.jobs[job.index()].width;
+        (0..self.sizes.len()).filter(move |&site| self.sizes[site] >= width)
+    }
+
+    fn ids(&self) -> impl Iterator<Item = JobId> + use<> {
+        (0..self.jobs.len()).map(JobId::new)
+    }
+
+    /// The jobs that fit some site.
+    pub fn accepted(&self) -> Vec<JobId> {
+        self.ids().filter(|&job| self.sites_for(job).next().is_some()).collect()
+    }
+
+    pub fn random_allocation(&self, random: &mut Random) -> Allocation {
+        let mut order = self.accepted();
+        order.shuffle(random);
+        let (mut allocation, mut sites) = (vec![Vec::new(); self.sizes.len()], Vec::new());
+        for job in order {
+            sites.clear();
+            sites.extend(self.sites_for(job));
+            allocation[*sites.choose(random).expect("an accepted job fits")].push(job);
+        }
+        allocation
+    }
+
+    /// What the engine's EASY makes of each queue, with the actual run times.
+    pub fn schedule(&self, allocation: &Allocation) -> Schedule {
+        let mut attempts = Vec::new();
+        for (site, queue) in allocation.iter().enumerate() {
+            let jobs: Vec<Job> = queue.iter().map(|job| self.jobs[job.index()]).collect();
+            let setup =
+                Setup { overrun: self.overrun, ..Setup::new(&[self.sizes[site]], Strategy::EASY) };
+            let in_grid = |attempt: Attempt| Attempt {
+                job: queue[attempt.job.index()],
+                site: SiteId::new(site),
+                ..attempt
+            };
+            attempts.extend(simulate(jobs, &setup).attempts.into_iter().map(in_grid));
+        }
+        attempts.sort_by_key(|attempt| (attempt.start, attempt.round));
+        Schedule {
+            attempts,
+            rejected: self.ids().filter(|&job| self.sites_for(job).next().is_none()).collect(),
+        }
+    }
+
+    /// No allocation does better on either count, with the actual run times.
+    pub fn lower_bound(&self) -> Fitness {
+        let accepted: Vec<Job> = self.accepted().iter().map(|job| self.jobs[job.index()]).collect();
+        let lengths = accepted.iter().map(|job| job.time_run(self.overrun).secs());
+        let classes = width_classes(&accepted, &self.sizes, self.overrun);
+        let makespan =
+            classes.iter().map(WidthClass::seconds).chain(lengths.clone()).fold(0.0, f64::max);
+
+        // The k-th job to finish cannot do so before the whole grid has done the k least works.
+        let mut works: Vec<u128> =
+            accepted.iter().map(|job| job.time_run(self.overrun).on(job.width)).collect();
+        works.sort_unstable();
+        let weighted = works
+            .iter()
+            .rev()
+            .zip(1..)
+            .map(|(&work, later): (_, u32)| work as f64 * f64::from(later));
+        let squashed = weighted.sum::<f64>() / f64::from(self.sizes.iter().sum::<u32>()) / 1000.0;
+        Fitness { makespan, turnaround: squashed.max(lengths.sum()) / accepted.len().max(1) as f64 }
+    }
+}

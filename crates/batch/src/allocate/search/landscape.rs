@@ -1,0 +1,101 @@
+//! The problem as the search sees it.
+
+use gridloom_base::JobId;
+use gridloom_base::random::{self, Random, Stream};
+use rand::RngExt;
+
+use crate::allocate::{Beliefs, Problem, Task};
+
+const WORLDS: usize = 32;
+
+/// What differs between searching one known world and many possible ones.
+#[derive(Clone, Copy)]
+pub(super) struct Tuning {
+    /// The norm that stands for the makespan has order 2 to this power.
+    pub squarings: u32,
+    /// The most moves that are screened for one that is run.
+    pub screened: f64,
+    /// The most jobs that are drawn for the one at the latest site.
+    pub entrants: u32,
+    /// As a share of the energy.
+    pub first_temperature: f64,
+}
+
+const CERTAIN: Tuning =
+    Tuning { squarings: 8, screened: 30.0, entrants: 3, first_temperature: 6e-4 };
+/// A softer norm keeps the search from fitting the luck of its own worlds.
+const UNCERTAIN: Tuning =
+    Tuning { squarings: 3, screened: 100.0, entrants: 1, first_temperature: 3e-5 };
+
+pub(super) struct Landscape {
+    pub tuning: Tuning,
+    pub sizes: Vec<u32>,
+    /// Ways in which the batch might turn out. Fitness is the mean over them.
+    pub worlds: Vec<Vec<Task>>,
+    /// The jobs that fit a site, least work first.
+    pub jobs: Vec<JobId>,
+    /// By job, in milliseconds, as a mean over the worlds.
+    run_times: Vec<f64>,
+    /// Along `jobs`, for drawing the large ones more often.
+    cumulative_weights: Vec<f64>,
+}
+
+impl Landscape {
+    pub fn new(problem: &Problem, beliefs: Beliefs, seed: u64) -> Self {
+        let worlds = beliefs.worlds(problem, WORLDS, &mut random::stream(seed, Stream::Worlds));
+        let mean_run = |job: usize| {
+            worlds.iter().map(|world| world[job].run.millis() as f64).sum::<f64>()
+                / worlds.len() as f64
+        };
+        let run_times = (0..problem.jobs.len()).map(mean_run).collect();
+        let mut landscape = Self {
+            tuning: if worlds.len() == 1 { CERTAIN } else { UNCERTAIN },
+            sizes: problem.sizes.clone(),
+            jobs: problem.accepted(),
+            worlds,
+            run_times,
+            cumulative_weights: Vec::new(),
+        };
+        let mut jobs = std::mem::take(&mut landscape.jobs);
+        jobs.sort_by(|&a, &b| landscape.work(a).total_cmp(&landscape.work(b)));
+        let weights = jobs.iter().scan(0.0, |sum, &job| {
+            *sum += (landscape.work(job) + 1.0).sqrt();
+            Some(*sum)
+        });
+        landscape.cumulative_weights = weights.collect();
+        landscape.jobs = jobs;
+        landscape
+    }
+
+    pub fn width(&self, job: JobId) -> u32 {
+        self.worlds[0][job.index()].width
+    }
+
+    pub fn run_time(&self, job: JobId) -> f64 {
+        self.run_times[job.index()]
+    }
+
+    pub fn work(&self, job: JobId) -> f64 {
+        self.run_time(job) * f64::from(self.width(job))
+    }
+
+    pub fn work_in(&self, job: JobId, world: usize) -> f64 {
+        let task = &self.worlds[world][job.index()];
+        task.run.millis() as f64 * f64::from(task.width)
+    }
+
+    /// A job of about as much work.
+    pub fn draw_similar(&self, rank: usize, random: &mut Random) -> JobId {
+        self.jobs[super::moves::near(rank, self.jobs.len() - 1, random)]
+    }
+
+    pub fn fits(&self, job: JobId, site: usize) -> bool {
+        self.width(job) <= self.sizes[site]
+    }
+
+    /// An index into `jobs`.
+    pub fn draw_rank(&self, random: &mut Random) -> usize {
+        let point = random.random::<f64>() * self.cumulative_weights[self.jobs.len() - 1];
+        self.cumulative_weights.partition_point(|&sum| sum < point)
+    }
+}

@@ -1,0 +1,105 @@
+//! Gridloom's own optimiser: simulated annealing from a constructed start.
+//!
+//! The temperature falls with the number of evaluations made, and not with the share of a budget
+//! used, so the search is worth stopping at any time.
+
+mod chain;
+mod landscape;
+mod moves;
+mod start;
+
+use chain::Chain;
+use gridloom_base::random::{self, Random, Stream};
+use gridloom_schema::scenario::Weights;
+use landscape::Landscape;
+
+use super::{Beliefs, Front, Optimiser, Problem};
+
+/// The temperature halves over this many evaluations, and then falls as their inverse.
+const COOLING_EVALUATIONS: f64 = 10_000.0;
+/// One evaluation in this many goes to a scout, which widens the front.
+const SCOUTING_PERIOD: u64 = 10;
+/// Each scout in turn weighs the makespan by one of these.
+const SCOUT_WEIGHTS: [f64; 4] = [0.3, 0.02, 0.1, 0.95];
+const SCOUT_EVALUATIONS: u64 = 250;
+
+pub struct Search {
+    landscape: Landscape,
+    weights: Weights,
+    random: Random,
+    front: Front,
+    main: Option<Chain>,
+    scout: Option<Chain>,
+    evaluations: u64,
+}
+
+impl Search {
+    /// At least one job must fit a site.
+    pub fn new(problem: &Problem, beliefs: Beliefs, seed: u64) -> Self {
+        Self {
+            landscape: Landscape::new(problem, beliefs, seed),
+            weights: problem.weights,
+            random: random::stream(seed, Stream::Search),
+            front: Front::new(problem.weights),
+            main: None,
+            scout: None,
+            evaluations: 0,
+        }
+    }
+
+    /// An evaluation runs its sites in this many worlds.
+    pub fn world_count(&self) -> usize {
+        self.landscape.worlds.len()
+    }
+
+    fn try_start(&mut self, rule: start::Rule) {
+        let chain = Chain::new(
+            &self.landscape,
+            start::build(&self.landscape, rule),
+            self.weights,
+            &mut self.front,
+        );
+        if self.main.as_ref().is_none_or(|best| chain.energy < best.energy) {
+            self.main = Some(chain);
+        }
+    }
+
+    fn scout(&mut self) {
+        let turn = self.evaluations / SCOUTING_PERIOD;
+        match self.scout.as_mut().filter(|_| !turn.is_multiple_of(SCOUT_EVALUATIONS)) {
+            Some(scout) => scout.step(&self.landscape, 0.0, &mut self.random, &mut self.front),
+            None => {
+                let makespan =
+                    SCOUT_WEIGHTS[(turn / SCOUT_EVALUATIONS % SCOUT_WEIGHTS.len() as u64) as usize];
+                let weights = Weights { makespan, turnaround: 1.0 - makespan };
+                let base = self.front.best_for(weights).expect("the starts are on the front");
+                let allocation = self.front.points()[base].allocation.clone();
+                self.scout =
+                    Some(Chain::new(&self.landscape, allocation, weights, &mut self.front));
+            }
+        }
+    }
+}
+
+impl Optimiser for Search {
+    fn step(&mut self) {
+        if let Some(&rule) = start::RULES.get(self.evaluations as usize) {
+            self.try_start(rule);
+        } else if self.evaluations.is_multiple_of(SCOUTING_PERIOD) {
+            self.scout();
+        } else if let Some(main) = &mut self.main {
+            let temperature = self.landscape.tuning.first_temperature
+                / (1.0 + self.evaluations as f64 / COOLING_EVALUATIONS);
+            main.step(&self.landscape, temperature, &mut self.random, &mut self.front);
+        }
+        self.evaluations += 1;
+    }
+
+    fn has_stalled(&self) -> bool {
+        false
+    }
+
+    fn front(&self) -> &Front {
+        &self.front
+    }
+}

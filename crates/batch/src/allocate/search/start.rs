@@ -1,0 +1,53 @@
+//! Allocations built by rule, from which the search sets out.
+
+use gridloom_base::JobId;
+
+use super::landscape::Landscape;
+use crate::allocate::Allocation;
+
+/// A job counts as urgent or as large by its run time over its site's load.
+#[derive(Clone, Copy)]
+pub(super) struct Rule {
+    urgent: f64,
+    large: f64,
+}
+
+/// The last is best for turnaround alone.
+pub(super) const RULES: [Rule; 6] = [
+    Rule { urgent: 0.3, large: 0.1 },
+    Rule { urgent: 0.3, large: 0.3 },
+    Rule { urgent: 0.3, large: 0.03 },
+    Rule { urgent: 0.15, large: 0.05 },
+    Rule { urgent: 0.5, large: 0.2 },
+    Rule { urgent: f64::INFINITY, large: f64::INFINITY },
+];
+
+/// The most constrained and largest jobs are placed first, each at the site that it leaves least
+/// loaded. A queue then has its urgent jobs; its small ones, least work first, for turnaround; and
+/// its large ones, longest first, for makespan.
+pub(super) fn build(landscape: &Landscape, rule: Rule) -> Allocation {
+    let sites = 0..landscape.sizes.len();
+    let choices = |job: JobId| sites.clone().filter(move |&site| landscape.fits(job, site));
+    let mut order: Vec<JobId> = landscape.jobs.iter().rev().copied().collect();
+    order.sort_by_cached_key(|&job| choices(job).count());
+
+    let (mut allocation, mut loads) = (vec![Vec::new(); sites.len()], vec![0.0; sites.len()]);
+    for job in order {
+        let load_with =
+            |site: usize| loads[site] + landscape.work(job) / f64::from(landscape.sizes[site]);
+        let site = choices(job)
+            .min_by(|&a, &b| load_with(a).total_cmp(&load_with(b)))
+            .expect("the job fits");
+        loads[site] = load_with(site);
+        allocation[site].push(job);
+    }
+    for (queue, load) in allocation.iter_mut().zip(loads) {
+        let key = |job: JobId| match landscape.run_time(job) / load {
+            length if length > rule.urgent => (0, -length),
+            length if length > rule.large => (2, -length),
+            _ => (1, landscape.work(job)),
+        };
+        queue.sort_by(|&a, &b| key(a).partial_cmp(&key(b)).expect("no key is NaN"));
+    }
+    allocation
+}

@@ -1,0 +1,76 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use gridloom_charts::optimize::level_means;
+use gridloom_schema::report::{Analysis, AnovaRow, LevelMean};
+use gridloom_schema::scenario::Example;
+use gridloom_schema::text;
+use gridloom_study::Outcome;
+
+use super::execute::{SaveFlag, present};
+use super::optimize::{AimFlags, GeneticFlags};
+use super::output::{path_for, write_whole};
+use super::scenario_flags::{GridFlags, WorkloadFlags};
+use super::table::{row, table};
+use super::{Common, set};
+
+#[derive(Args)]
+pub struct Flags {
+    /// Runs of each of the 18 pairs of operators [default: 30]
+    #[arg(long, value_name = "N")]
+    repeats: Option<u32>,
+    #[command(flatten)]
+    aim: AimFlags,
+    #[command(flatten)]
+    genetic: GeneticFlags,
+    #[command(flatten)]
+    workload: WorkloadFlags,
+    #[command(flatten)]
+    grid: GridFlags,
+    /// Plot the means with their 95% intervals, in one file for each metric
+    #[arg(long, value_name = "OUT.svg", help_heading = "Output files")]
+    plot: Option<PathBuf>,
+    #[command(flatten)]
+    save: SaveFlag,
+}
+
+pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
+    let (mut scenario, folder) = flags.workload.scenario(Example::Batch, common)?;
+    scenario.command = gridloom_schema::scenario::Command::Calibrate;
+    flags.grid.apply(&mut scenario);
+    flags.aim.apply(&mut scenario.optimize);
+    flags.genetic.apply(&mut scenario.optimize);
+    set(&mut scenario.optimize.repeats, flags.repeats);
+
+    let outcome = flags.save.run(scenario, &folder, flags.plot.as_deref().as_slice())?;
+    let Outcome::Calibration(report) = &outcome else {
+        unreachable!("a calibration gives its report")
+    };
+    for (path, analysis) in flags.plot.iter().cycle().zip(&report.analyses) {
+        let path = path_for(path, &analysis.metric.to_string(), report.analyses.len());
+        write_whole(&path, |out| out.write_all(level_means(analysis).to_svg().as_bytes()))?;
+    }
+    present(&outcome, common, || {
+        let heading = format!("{}: {}\n", report.workload.name, report.summary());
+        heading + &report.analyses.iter().map(tables).collect::<String>()
+    })
+}
+
+fn tables(analysis: &Analysis) -> String {
+    let level = |level: &LevelMean| row(&level.level, level.cells());
+    let mut means = vec![LevelMean::HEADINGS.map(Into::into).into()];
+    means.extend(analysis.crossovers.iter().chain(&analysis.mutations).map(level));
+    let anovas = analysis.anovas().map(|(title, rows)| {
+        let mut lines = vec![row(title, AnovaRow::HEADINGS.map(Into::into))];
+        lines.extend(rows.iter().map(|line| row(&line.source, line.cells())));
+        table(&lines)
+    });
+    format!(
+        "\n{} (best {})\n\n{}\n{}",
+        analysis.metric.label(),
+        text::duration(analysis.best),
+        table(&means),
+        anovas.join("\n")
+    )
+}

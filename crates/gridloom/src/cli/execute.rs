@@ -1,0 +1,95 @@
+//! What every command does with the scenario that its flags built.
+
+use std::path::{Path, PathBuf};
+use std::sync::Once;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow, ensure};
+use clap::Args;
+use gridloom_formats::scenario_toml;
+use gridloom_schema::Scenario;
+use gridloom_study::{Outcome, StudyError};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use super::Common;
+use super::output::{folder_of, print, write_whole};
+use crate::driver;
+
+const TICKS: f64 = 1e12;
+/// A run that is over by then shows no bar.
+const QUIET: Duration = Duration::from_millis(400);
+
+#[derive(Args)]
+pub struct SaveFlag {
+    /// Save the settings, for --scenario or for the page
+    #[arg(long, value_name = "OUT.toml", help_heading = "Output files")]
+    save_scenario: Option<PathBuf>,
+}
+
+impl SaveFlag {
+    /// `outputs` are checked first, so that no long run is lost to a wrong path.
+    pub fn run(&self, scenario: Scenario, folder: &Path, outputs: &[&Path]) -> Result<Outcome> {
+        let real = |path: &Path| path.canonicalize().ok();
+        let inputs: Vec<PathBuf> =
+            scenario.input_files().filter_map(|name| real(&folder.join(name))).collect();
+        for path in outputs.iter().copied().chain(self.save_scenario.as_deref()) {
+            ensure!(
+                folder_of(path).is_dir(),
+                "cannot write {}: its folder does not exist.",
+                path.display()
+            );
+            ensure!(
+                real(path).is_none_or(|path| !inputs.contains(&path)),
+                "cannot write {}: it is the input.",
+                path.display()
+            );
+        }
+        let outcome = run_with_bar(scenario, folder).map_err(|error| {
+            match error.downcast_ref().and_then(StudyError::window_offer) {
+                Some(first) => anyhow!("{error} Add --first {first}, or --from and --to."),
+                None => error,
+            }
+        })?;
+        if let Some(path) = &self.save_scenario {
+            save(outcome.report().scenario().clone(), folder, path)?;
+        }
+        Ok(outcome)
+    }
+}
+
+pub(super) fn present(
+    outcome: &Outcome,
+    common: &Common,
+    tables: impl FnOnce() -> String,
+) -> Result<()> {
+    print(&if common.json { outcome.to_json() } else { tables() })?;
+    outcome.warnings().iter().for_each(|warning| eprintln!("warning: {}", warning.message));
+    Ok(())
+}
+
+/// The bar goes to standard error, and only to a terminal.
+fn run_with_bar(scenario: Scenario, folder: &Path) -> Result<Outcome> {
+    let bar = ProgressBar::with_draw_target(Some(TICKS as u64), ProgressDrawTarget::hidden());
+    bar.set_style(ProgressStyle::with_template("{wide_bar} {percent}%, {elapsed}")?);
+    let (began, reveal) = (Instant::now(), Once::new());
+    let outcome = driver::run(scenario, folder, &|gain| {
+        if began.elapsed() > QUIET {
+            reveal.call_once(|| bar.set_draw_target(ProgressDrawTarget::stderr()));
+        }
+        bar.inc((gain * TICKS) as u64);
+    });
+    bar.finish_and_clear();
+    outcome
+}
+
+/// A scenario's files are looked for from its own folder, so their paths are written from there.
+fn save(mut scenario: Scenario, folder: &Path, path: &Path) -> Result<()> {
+    let home = folder_of(path).canonicalize()?;
+    for name in scenario.input_files_mut() {
+        let file = folder.join(&name);
+        let file = folder_of(&file).canonicalize()?.join(file.file_name().unwrap_or_default());
+        *name = file.strip_prefix(&home).unwrap_or(&file).to_string_lossy().into();
+    }
+    let text = scenario_toml::write(&scenario).map_err(|cause| anyhow!(cause))?;
+    write_whole(path, |out| out.write_all(text.as_bytes()))
+}

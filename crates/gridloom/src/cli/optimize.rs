@@ -1,0 +1,164 @@
+use anyhow::{Result, ensure};
+use clap::Args;
+use gridloom_schema::report::Optimization;
+use gridloom_schema::scenario::{Crossover, Example, Knows, Method, Mutation, Optimize, Weights};
+use gridloom_schema::{Metric, text};
+use gridloom_study::Outcome;
+
+use super::execute::{SaveFlag, present};
+use super::grid_tables::TableFlags;
+use super::named::by_name;
+use super::output::ScheduleFiles;
+use super::scenario_flags::{GridFlags, WorkloadFlags};
+use super::table::{row, table};
+use super::{BadUsage, Common, set};
+
+const USUAL_METRICS: [Metric; 4] =
+    [Metric::Owa, Metric::Makespan, Metric::Utilization, Metric::MeanTurnaround];
+
+#[derive(Args)]
+pub struct Flags {
+    /// What looks for the allocation [default: search]
+    #[arg(long, value_parser = by_name::<Method>())]
+    method: Option<Method>,
+    /// Stop after scoring this many allocations
+    #[arg(long, value_name = "N")]
+    evaluations: Option<u32>,
+    /// Stop after this long. The report gives the number of evaluations that repeats the result
+    #[arg(long, value_name = "S")]
+    seconds: Option<f64>,
+    /// Print the Pareto front of makespan against turnaround
+    #[arg(long)]
+    front: bool,
+    /// Write the files for this point of the front, from 0, and not for the best
+    #[arg(long, value_name = "N")]
+    point: Option<usize>,
+    #[command(flatten)]
+    tables: TableFlags,
+    #[command(flatten)]
+    aim: AimFlags,
+    #[command(flatten)]
+    genetic: GeneticFlags,
+    /// [default: OBXM]
+    #[arg(long, value_name = "NAME", value_parser = by_name::<Crossover>(), help_heading = "Genetic algorithm")]
+    crossover: Option<Crossover>,
+    /// [default: Queue_Insert]
+    #[arg(long, value_name = "NAME", value_parser = by_name::<Mutation>(), help_heading = "Genetic algorithm")]
+    mutation: Option<Mutation>,
+    #[command(flatten)]
+    workload: WorkloadFlags,
+    #[command(flatten)]
+    grid: GridFlags,
+    #[command(flatten)]
+    files: ScheduleFiles,
+    #[command(flatten)]
+    save: SaveFlag,
+}
+
+#[derive(Args)]
+pub struct AimFlags {
+    /// What the optimiser is told of run times [default: estimates]
+    #[arg(long, value_name = "WHAT", value_parser = by_name::<Knows>())]
+    knows: Option<Knows>,
+    /// Of the makespan and the mean turnaround in OWA [default: 0.75,0.25]
+    #[arg(long, value_name = "M,T")]
+    weights: Option<Weights>,
+}
+
+impl AimFlags {
+    pub fn apply(self, settings: &mut Optimize) {
+        set(&mut settings.knows, self.knows);
+        set(&mut settings.weights, self.weights);
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Genetic algorithm")]
+pub struct GeneticFlags {
+    /// Individuals in a generation [default: 100]
+    #[arg(long, value_name = "N")]
+    population: Option<u32>,
+    /// Individuals that compete to be each parent [default: 2]
+    #[arg(long, value_name = "N")]
+    tournament: Option<u32>,
+    /// The chance that a child is a cross, and not a copy [default: 0.9]
+    #[arg(long, value_name = "P")]
+    crossover_rate: Option<f64>,
+    /// The chance that a child is mutated [default: 0.01]
+    #[arg(long, value_name = "P")]
+    mutation_rate: Option<f64>,
+    /// Stop after this many generations without gain [default: 10]
+    #[arg(long, value_name = "N")]
+    patience: Option<u32>,
+}
+
+impl GeneticFlags {
+    pub fn apply(self, Optimize { genetic, .. }: &mut Optimize) {
+        set(&mut genetic.population, self.population);
+        set(&mut genetic.tournament, self.tournament);
+        set(&mut genetic.crossover_rate, self.crossover_rate);
+        set(&mut genetic.mutation_rate, self.mutation_rate);
+        set(&mut genetic.patience, self.patience);
+    }
+}
+
+pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
+    let (mut scenario, folder) = flags.workload.scenario(Example::Batch, common)?;
+    flags.grid.apply(&mut scenario);
+    let (before, settings) = (scenario.optimize.genetic, &mut scenario.optimize);
+    set(&mut settings.method, flags.method);
+    set(&mut settings.genetic.crossover, flags.crossover);
+    set(&mut settings.genetic.mutation, flags.mutation);
+    flags.aim.apply(settings);
+    flags.genetic.apply(settings);
+    if flags.evaluations.is_some() || flags.seconds.is_some() {
+        (settings.evaluations, settings.seconds) = (flags.evaluations, flags.seconds);
+    }
+    if settings.method == Method::Search
+        && settings.genetic != before
+        && scenario.mistakes().is_empty()
+    {
+        return Err(
+            BadUsage("The genetic algorithm's settings need --method calib-ga.".into()).into()
+        );
+    }
+
+    let outcome = flags.save.run(scenario, &folder, &flags.files.paths()?)?;
+    let Outcome::Grid(result) = &outcome else { unreachable!("an optimiser gives schedules") };
+    let found = result.report.optimization.as_ref().expect("an optimiser reports its search");
+    present(&outcome, common, || {
+        let front = if flags.front { front_table(found) } else { String::new() };
+        format!(
+            "{}\n{}\n{front}",
+            flags.tables.show(&result.report, &USUAL_METRICS),
+            found.summary()
+        )
+    })?;
+    let points = found.front.len();
+    ensure!(
+        flags.point.is_none_or(|point| point < points),
+        "--point must be below {points}, the size of the front."
+    );
+    let row = flags.point.map_or(0, |point| result.report.runs.len() + point);
+    flags.files.write(result, row..row + 1)
+}
+
+fn front_table(found: &Optimization) -> String {
+    let headings = ["Makespan", "Mean turnaround", "Believed makespan", "Believed turnaround"];
+    let points = found.front.iter().enumerate().map(|(index, point)| {
+        let actual = [Metric::Makespan, Metric::MeanTurnaround]
+            .map(|metric| metric.show(point.run.metric(metric)));
+        let believed =
+            [point.believed.makespan, point.believed.mean_turnaround].map(text::duration);
+        row(
+            &format!("{index}{}", if index == found.best { " (best)" } else { "" }),
+            actual.into_iter().chain(believed),
+        )
+    });
+    format!(
+        "\n{}",
+        table(
+            &[row("Point", headings.map(Into::into))].into_iter().chain(points).collect::<Vec<_>>()
+        )
+    )
+}

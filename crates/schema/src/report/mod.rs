@@ -1,0 +1,157 @@
+//! What a run found. These types are the JSON output, so their keys are a promise to users' scripts.
+
+mod calibration;
+mod optimization;
+mod workload;
+
+pub use calibration::{Analysis, AnovaRow, Calibration, CalibrationRun, LevelMean};
+pub use optimization::{Demonstration, FrontPoint, Milestone, Optimization, Panel, Standing, Tone};
+use serde::{Deserialize, Serialize};
+pub use workload::{
+    Machine, MachineSource, RecordCounts, Repair, SkipReason, Tally, WorkloadSummary,
+};
+
+use crate::scenario::{Knows, Site};
+use crate::{Metric, Metrics, RunName, Scenario, text};
+
+/// What any scenario gives. Its JSON is that of the report inside.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum AnyReport {
+    Grid(Box<Report>),
+    Calibration(Box<Calibration>),
+}
+
+impl AnyReport {
+    /// Running this again gives the same report.
+    pub fn scenario(&self) -> &Scenario {
+        match self {
+            Self::Grid(report) => &report.scenario,
+            Self::Calibration(report) => &report.scenario,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    /// The version of Gridloom that made it.
+    pub gridloom: String,
+    /// Running this again gives the same report.
+    pub scenario: Scenario,
+    pub workload: WorkloadSummary,
+    pub sites: Vec<Site>,
+    /// Work that fits, over what the grid can do between the first and last submit.
+    pub offered_load: Option<f64>,
+    pub runs: Vec<Run>,
+    pub warnings: Vec<Warning>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub optimization: Option<Optimization>,
+}
+
+impl Report {
+    /// Everything that has a schedule: the runs, and then the points of an optimiser's front.
+    pub fn rows(&self) -> impl Iterator<Item = &Run> {
+        let front = self.optimization.iter().flat_map(|found| &found.front);
+        self.runs.iter().chain(front.map(|point| &point.run))
+    }
+
+    /// # Panics
+    /// If there is no such row.
+    pub fn row(&self, row: usize) -> &Run {
+        self.rows().nth(row).expect("the row is in the report")
+    }
+
+    /// One line on the grid and its load.
+    pub fn grid_summary(&self) -> String {
+        let processors: u32 = self.sites.iter().map(|site| site.processors).sum();
+        let sites = text::counted(self.sites.len() as u64, "site");
+        let mode = if self.scenario.grid.offline { "offline" } else { "online" };
+        let load = self.offered_load.map(|load| format!(", offered load {}", text::percent(load)));
+        format!(
+            "{sites}, {}, {mode}{}",
+            text::counted(processors, "processor"),
+            load.unwrap_or_default()
+        )
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    pub strategy: RunName,
+    /// What it knew of run times, where runs differ in that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub knows: Option<Knows>,
+    pub counts: RunCounts,
+    pub metrics: Metrics,
+    /// Each metric's distance from the best run's, in percent.
+    pub irms: Metrics,
+    /// The mean of `irms` over the scenario's `compare`.
+    pub mean_irms: Option<f64>,
+    pub sites: Vec<SiteRun>,
+    /// The first submit and the last finish, in seconds on the trace's clock.
+    pub period: Option<(f64, f64)>,
+}
+
+impl Run {
+    pub fn metric(&self, metric: Metric) -> Option<f64> {
+        self.metrics.get(&metric).copied().flatten()
+    }
+
+    pub fn mean_irms_text(&self) -> String {
+        self.mean_irms.map_or("–".into(), |irms| text::percent(irms / 100.0))
+    }
+}
+
+/// The counts after `read` add up to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RunCounts {
+    pub read: u32,
+    pub skipped: u32,
+    pub rejected: u32,
+    pub completed: u32,
+    pub killed: u32,
+    pub failed: u32,
+}
+
+impl RunCounts {
+    /// `10 jobs completed, 2 rejected`, with only the counts that are not zero.
+    pub fn summary(&self) -> String {
+        let others = [
+            (self.killed, "killed"),
+            (self.failed, "failed"),
+            (self.rejected, "rejected"),
+            (self.skipped, "skipped"),
+        ];
+        let others = others
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, fate)| format!(", {} {fate}", text::count(*count)));
+        format!("{} completed{}", text::counted(self.completed, "job"), others.collect::<String>())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SiteRun {
+    pub site: u32,
+    pub jobs: u32,
+    pub metrics: Metrics,
+}
+
+/// A reason why the figures may mislead.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Warning {
+    pub kind: WarningKind,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum WarningKind {
+    DamagedRecords,
+    RejectedWork,
+    KilledWork,
+    Overload,
+    GuessedMachine,
+    MissingEstimates,
+    DominantUser,
+    FarFromRecorded,
+}

@@ -1,0 +1,55 @@
+use std::sync::Arc;
+
+use gridloom_batch::metrics::measure;
+use gridloom_batch::{Job, Outcome, Schedule};
+use gridloom_schema::report::{Run, RunCounts, SiteRun};
+use gridloom_schema::{Metrics, RunName};
+
+use crate::Selection;
+
+/// The jobs and sites that a study's runs have in common. Cheap to clone.
+#[derive(Clone)]
+pub(crate) struct Ground {
+    pub selection: Selection,
+    pub jobs: Arc<[Job]>,
+    pub sizes: Vec<u32>,
+}
+
+/// A schedule and its figures.
+#[derive(Clone)]
+pub struct Row {
+    pub(crate) run: Run,
+    pub(crate) schedule: Schedule,
+    /// By job. Empty unless an optimiser chose the queues.
+    pub(crate) queue_positions: Vec<Option<u32>>,
+}
+
+impl Ground {
+    pub fn row(&self, strategy: RunName, schedule: Schedule) -> Row {
+        let measured = measure(&self.jobs, &self.sizes, &schedule);
+        let sites = (0..).zip(measured.sites).map(|(site, (jobs, metrics))| SiteRun {
+            site,
+            jobs,
+            metrics,
+        });
+        let read = self.selection.trace.ledger.read;
+        let run = Run {
+            strategy,
+            knows: None,
+            counts: RunCounts {
+                read,
+                skipped: read - self.jobs.len() as u32,
+                rejected: schedule.rejected.len() as u32,
+                completed: schedule.count(Outcome::Completed),
+                killed: schedule.count(Outcome::Killed),
+                failed: 0,
+            },
+            metrics: measured.grid,
+            irms: Metrics::new(),
+            mean_irms: None,
+            sites: sites.collect(),
+            period: measured.period.map(|(first, last)| (first.secs(), last.secs())),
+        };
+        Row { run, schedule, queue_positions: Vec::new() }
+    }
+}

@@ -1,0 +1,18 @@
+//! Intervals and analysis of variance.
+
+mod anova;
+mod distributions;
+
+pub use anova::{Observation, anova};
+pub use distributions::{f_tail, t_critical};
+
+pub fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+/// Half the width of the mean's 95% interval, by Student's t. One value has none.
+pub fn mean_margin(values: &[f64]) -> Option<f64> {
+    let (count, centre) = (values.len() as f64, mean(values));
+    let squares: f64 = values.iter().map(|value| (value - centre) * (value - centre)).sum();
+    (values.len() > 1).then(|| t_critical(count - 1.0) * (squares / (count - 1.0) / count).sqrt())
+}

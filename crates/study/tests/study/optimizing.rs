@@ -1,0 +1,107 @@
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use gridloom_base::JobId;
+use gridloom_batch::allocate::Task;
+use gridloom_schema::message::{Portion, Reply, Request, RunId};
+use gridloom_schema::scenario::{Command, Example, Method};
+use gridloom_schema::{Metric, Scenario};
+use gridloom_study::{
+    CalibrationStudy, Clock, GridResult, GridStudy, InTurn, Optimizing, Session, Stepped, example,
+    generated_trace, run_to_end,
+};
+use gridloom_testkit::batch::run_queues;
+
+fn optimizing(scenario: &Scenario, clock: Clock) -> Optimizing {
+    let trace = generated_trace(&scenario.workload.generator.unwrap(), scenario.seed);
+    Optimizing::new(scenario.clone(), trace.into(), clock).unwrap()
+}
+
+fn optimized(scenario: &Scenario) -> GridResult {
+    run_to_end(optimizing(scenario, || 0.0))
+}
+
+#[test]
+fn the_schedule_is_what_easy_makes_of_the_reported_queues() {
+    for method in [Method::Search, Method::CalibGa] {
+        let mut scenario = example(Example::Batch);
+        (scenario.optimize.method, scenario.optimize.evaluations) = (method, Some(150));
+        let result = optimized(&scenario);
+
+        let trace = generated_trace(&scenario.workload.generator.unwrap(), scenario.seed);
+        let jobs = GridStudy::new(scenario, trace.into()).unwrap().jobs().clone();
+        let tasks: Vec<Task> = jobs
+            .iter()
+            .map(|job| Task { width: job.width, estimate: job.estimate, run: job.run })
+            .collect();
+        let job = |id: &String| JobId::new(id.parse::<usize>().unwrap() - 1);
+        let queues = result
+            .report
+            .optimization
+            .as_ref()
+            .unwrap()
+            .queues
+            .iter()
+            .map(|ids| ids.iter().map(job).collect());
+        let sizes: Vec<u32> = result.report.sites.iter().map(|site| site.processors).collect();
+        let expected = run_queues(&tasks, &sizes, &queues.collect());
+
+        assert_eq!(result.schedule(0).attempts.len(), jobs.len());
+        for attempt in &result.schedule(0).attempts {
+            assert_eq!(
+                expected[attempt.job.index()],
+                Some((attempt.site.index(), attempt.start, attempt.finish))
+            );
+        }
+        let [owa, makespan, turnaround] = [Metric::Owa, Metric::Makespan, Metric::MeanTurnaround]
+            .map(|metric| result.report.runs[0].metric(metric).unwrap());
+        assert_eq!(owa, 0.75 * makespan + 0.25 * turnaround);
+    }
+}
+
+#[test]
+fn a_run_that_is_stopped_or_timed_is_repeated_by_its_scenario() {
+    static TICKS: AtomicU32 = AtomicU32::new(0);
+    let mut scenario = example(Example::SmallBatch);
+    scenario.optimize.seconds = Some(3.0);
+    let timed = run_to_end(optimizing(&scenario, || TICKS.fetch_add(1, Ordering::Relaxed).into()));
+
+    let mut stopped = optimizing(&scenario, || 0.0);
+    (0..7).for_each(|_| assert!(!stopped.step()));
+    stopped.stop();
+
+    for (result, evaluations) in [(timed, 1_500), (run_to_end(stopped), 1_000)] {
+        assert_eq!(result.report.scenario.optimize.evaluations, Some(evaluations));
+        assert_eq!(optimized(&result.report.scenario).report, result.report);
+    }
+}
+
+#[test]
+fn a_pool_calibrates_as_one_worker_does() {
+    let mut scenario = example(Example::SmallBatch);
+    (scenario.command, scenario.optimize.repeats, scenario.optimize.genetic.population) =
+        (Command::Calibrate, 2, 6);
+    let ask = |portion| {
+        let mut session = Session::new(|| 0.0);
+        session.handle(
+            RunId(1),
+            Request::Start { scenario: scenario.clone().into(), file: None, portion },
+            None,
+        );
+        while session.step() {}
+        session.take_replies().remove(0).1
+    };
+    assert_eq!(ask(Portion::All), Reply::Count(36));
+    let parts = (0..36).map(|index| {
+        if let Reply::Part(part) = ask(Portion::One(index)) { part } else { panic!("no part") }
+    });
+    let pooled = ask(Portion::Fold(parts.collect()));
+
+    let trace = generated_trace(&scenario.workload.generator.unwrap(), scenario.seed);
+    let whole = run_to_end(InTurn::new(CalibrationStudy::new(scenario, trace.into()).unwrap()));
+    let freedoms = |rows: &[gridloom_schema::report::AnovaRow]| {
+        rows.iter().map(|row| row.degrees_of_freedom).collect::<Vec<_>>()
+    };
+    assert_eq!(freedoms(&whole.analyses[0].anova_of_means), [5, 2, 10]);
+    assert_eq!(freedoms(&whole.analyses[0].anova_of_runs), [5, 2, 10, 18]);
+    assert_eq!(pooled, Reply::Report(gridloom_study::Outcome::from(whole).report()));
+}

@@ -1,0 +1,48 @@
+//! An allocation's fitness, from the twin's EASY at each site.
+
+use gridloom_base::Time;
+use gridloom_batch::Job;
+use gridloom_batch::allocate::{Allocation, Evaluate, Fitness, Task};
+use gridloom_schema::LocalPolicy;
+
+use super::twin_site::Site;
+
+pub struct PlainEasy;
+
+/// The site, start and finish of each job that is in a queue.
+pub fn run_queues(
+    tasks: &[Task],
+    sizes: &[u32],
+    allocation: &Allocation,
+) -> Vec<Option<(usize, Time, Time)>> {
+    let job =
+        |&Task { width, estimate, run }: &Task| Job { submit: Time::ZERO, width, estimate, run };
+    let jobs: Vec<Job> = tasks.iter().map(job).collect();
+    let mut placed = vec![None; jobs.len()];
+    for (index, queue) in allocation.iter().enumerate() {
+        let mut site = Site::new(&jobs, sizes[index]);
+        site.queue = queue.iter().map(|job| job.index()).collect();
+        let (mut now, finish) = (Time::ZERO, |&(job, start): &(usize, Time)| start + jobs[job].run);
+        while !site.queue.is_empty() {
+            for job in site.pass(LocalPolicy::Easy, now) {
+                placed[job] = Some((index, now, finish(&(job, now))));
+            }
+            now = site.running.iter().map(finish).min().expect("a job runs");
+            site.running.retain(|run| finish(run) > now);
+        }
+    }
+    placed
+}
+
+impl Evaluate for PlainEasy {
+    fn evaluate(&mut self, tasks: &[Task], sizes: &[u32], allocation: &Allocation) -> Fitness {
+        let placed = run_queues(tasks, sizes, allocation);
+        let finishes: Vec<i64> =
+            placed.iter().flatten().map(|(.., finish)| finish.millis()).collect();
+        Fitness {
+            makespan: finishes.iter().copied().max().unwrap_or(0) as f64 / 1000.0,
+            turnaround: finishes.iter().sum::<i64>() as f64
+                / (1000.0 * finishes.len().max(1) as f64),
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Many runs at once, on workers that end with the pool.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use gridloom_schema::message::{Part, Portion, Progress, Reply};
+use yew::Callback;
+
+use super::{Engine, Ticket};
+use crate::draft::Input;
+
+/// Each worker holds its own copy of the input.
+const MOST_WORKERS: usize = 8;
+
+pub struct Pool {
+    input: Input,
+    count: usize,
+    /// Hears progress, and any failure.
+    listener: Callback<Reply>,
+    on_done: Callback<Vec<Part>>,
+    under_way: RefCell<BTreeMap<usize, Ticket>>,
+    parts: RefCell<BTreeMap<usize, Part>>,
+}
+
+impl Pool {
+    pub fn start(
+        input: Input,
+        count: usize,
+        listener: Callback<Reply>,
+        on_done: Callback<Vec<Part>>,
+    ) -> Rc<Self> {
+        let pool = Rc::new(Self {
+            input,
+            count,
+            listener,
+            on_done,
+            under_way: RefCell::default(),
+            parts: RefCell::default(),
+        });
+        let cores = gloo::utils::window().navigator().hardware_concurrency() as usize;
+        (0..cores.clamp(1, MOST_WORKERS)).for_each(|_| pool.assign(&Engine::default()));
+        pool
+    }
+
+    fn assign(self: &Rc<Self>, worker: &Engine) {
+        let index = self.parts.borrow().len() + self.under_way.borrow().len();
+        if index < self.count {
+            let pool = Rc::downgrade(self);
+            let listener = Callback::from(move |reply| {
+                pool.upgrade().map_or((), |pool| pool.hear(index, reply))
+            });
+            let ticket = self.input.send(worker, Portion::One(index), listener);
+            self.under_way.borrow_mut().insert(index, ticket);
+        }
+    }
+
+    fn hear(self: &Rc<Self>, index: usize, reply: Reply) {
+        let part = match reply {
+            Reply::Part(part) => part,
+            Reply::Progress(_) => return,
+            failure => return self.listener.emit(failure),
+        };
+        self.parts.borrow_mut().insert(index, part);
+        let ticket = self.under_way.borrow_mut().remove(&index);
+        ticket.inspect(|ticket| self.assign(&ticket.engine));
+        let done = self.parts.borrow().len();
+        let stage = format!("{done} of {} runs", self.count);
+        self.listener
+            .emit(Reply::Progress(Progress { stage, done: done as f64 / self.count as f64 }));
+        if done == self.count {
+            self.on_done.emit(self.parts.take().into_values().collect());
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! The Optimise view: a search for a good allocation, or the genetic algorithm's calibration.
+
+mod calibration;
+mod form;
+mod operators;
+mod results;
+
+use form::OptimiserForm;
+use gridloom_schema::report::AnyReport;
+use operators::Operators;
+use results::Results;
+use yew::prelude::*;
+
+use crate::form::ScenarioForm;
+use crate::grid::{RulesForm, SitesForm, WorkloadForm};
+use crate::run::use_run;
+use crate::view::frame;
+
+#[component]
+pub fn OptimizeView() -> Html {
+    let run = use_run();
+    let settings = html! {
+        <>
+            <OptimiserForm />
+            <WorkloadForm />
+            <SitesForm own_size={run.own_size()} />
+            <RulesForm is_always_offline=true />
+            <ScenarioForm />
+        </>
+    };
+    let results = run.shown.clone().map(|shown| {
+        let found = match &shown.report {
+            AnyReport::Calibration(report) => calibration::results(&shown, report),
+            _ => html! { <Results {shown} restart={run.restart.clone()} /> },
+        };
+        html! { <>{ found }<Operators /></> }
+    });
+    frame(&run, settings, results)
+}

@@ -1,0 +1,162 @@
+//! Keeps a result in step with the settings.
+
+mod launch;
+
+use std::rc::Rc;
+
+use gloo::timers::callback::Timeout;
+use gridloom_schema::message::{Portion, Progress, Query, Reply, Request};
+use gridloom_schema::report::{AnyReport, Report};
+use launch::{Held, Launch};
+use yew::prelude::*;
+
+use crate::app::use_services;
+use crate::draft::{Action, Input};
+use crate::engine::Ticket;
+use crate::form::{Editor, use_editor};
+
+/// Lets a number be typed whole before it runs.
+const TYPING_MILLIS: u32 = 120;
+
+/// A result on screen. The worker holds its schedules for as long as this lives.
+pub struct Shown {
+    pub report: AnyReport,
+    /// False for a best so far.
+    pub is_final: bool,
+    input: Input,
+    restarts: u32,
+    ticket: Rc<Ticket>,
+}
+
+impl Shown {
+    pub fn question(&self, query: Query) -> Request {
+        Request::About(self.ticket.id, query)
+    }
+
+    pub fn is_of_run(&self, other: &Self) -> bool {
+        self.ticket.id == other.ticket.id
+    }
+
+    pub fn grid(&self) -> &Report {
+        let AnyReport::Grid(report) = &self.report else {
+            unreachable!("only a grid's report is shown as one")
+        };
+        report
+    }
+}
+
+impl PartialEq for Shown {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Run {
+    pub shown: Option<Rc<Shown>>,
+    /// Whether `shown` is the result of the present settings.
+    pub is_current: bool,
+    pub progress: Option<Progress>,
+    /// Why the settings cannot run.
+    pub obstacle: Option<String>,
+    /// Why the workload is too large, and the number of jobs that would do.
+    pub window_offer: Option<(String, u32)>,
+    pub cancel: Callback<()>,
+    pub stop_and_keep: Callback<()>,
+    pub restart: Callback<()>,
+}
+
+impl Run {
+    /// The workload's own machine, once a run has found it.
+    pub fn own_size(&self) -> Option<u32> {
+        match &self.shown.as_ref()?.report {
+            AnyReport::Grid(report) => Some(report.workload.machine.processors),
+            AnyReport::Calibration(report) => Some(report.workload.machine.processors),
+        }
+    }
+}
+
+fn obstacle(editor: &Editor) -> Option<String> {
+    let missing = editor
+        .input
+        .missing_file()
+        .map(|name| format!("This scenario runs on {name}. Drop that file on the page."));
+    editor.mistakes.first().map(|mistake| mistake.message.clone()).or(missing)
+}
+
+/// Runs the view's settings whenever they change.
+#[hook]
+pub fn use_run() -> Run {
+    let (services, editor) = (use_services(), use_editor());
+    let obstacle = obstacle(&editor);
+    let input = obstacle.is_none().then_some(editor.input);
+    let shown = use_state(|| None::<Rc<Shown>>);
+    let progress = use_state_eq(|| None::<Progress>);
+    let window_offer = use_state_eq(|| None);
+    let restarts = use_state(|| 0_u32);
+    let under_way = use_mut_ref(|| None::<(Rc<Launch>, Timeout)>);
+    let is_current = shown
+        .as_ref()
+        .is_some_and(|shown| Some(&shown.input) == input.as_ref() && shown.restarts == *restarts);
+
+    let end = {
+        let (under_way, progress) = (under_way.clone(), progress.setter());
+        move || {
+            under_way.take();
+            progress.set(None);
+        }
+    };
+    let on_reply = {
+        let (end, progress, offer, dispatch) =
+            (end.clone(), progress.setter(), window_offer.setter(), services.dispatch.clone());
+        Callback::from(move |reply| {
+            match reply {
+                Reply::Progress(latest) => return progress.set(Some(latest)),
+                Reply::TooLarge { message, first } => offer.set(Some((message, first))),
+                Reply::Failed(message) => dispatch.emit(Action::Abandoned(Some(message))),
+                _ => dispatch.emit(Action::Succeeded),
+            }
+            end();
+        })
+    };
+    use_effect_with((input, *restarts), {
+        let (end, under_way, shown, offer) =
+            (end.clone(), under_way.clone(), shown.setter(), window_offer.setter());
+        move |&(ref input, restarts): &(Option<Input>, u32)| {
+            offer.set(None);
+            if let Some(input) = input.clone().filter(|_| !is_current) {
+                on_reply.emit(Reply::Progress(Progress { stage: "Starting".into(), done: 0.0 }));
+                let on_result = Callback::from(move |result: Shown| shown.set(Some(result.into())));
+                let launch = Rc::new(Launch {
+                    engine: services.engine,
+                    input,
+                    restarts,
+                    on_result,
+                    on_reply,
+                    held: Held::default(),
+                });
+                let waiting = Rc::downgrade(&launch);
+                let timer = Timeout::new(TYPING_MILLIS, move || {
+                    waiting.upgrade().map_or((), |launch| launch.send(Portion::All))
+                });
+                under_way.replace(Some((launch, timer)));
+            }
+            end
+        }
+    });
+    Run {
+        shown: (*shown).clone(),
+        is_current,
+        progress: (*progress).clone(),
+        obstacle,
+        window_offer: (*window_offer).clone(),
+        cancel: services.dispatch.reform(move |()| {
+            end();
+            Action::Abandoned(None)
+        }),
+        stop_and_keep: Callback::from(move |()| {
+            under_way.borrow().iter().for_each(|(launch, _)| launch.stop_and_keep())
+        }),
+        restart: Callback::from(move |()| restarts.set(*restarts + 1)),
+    }
+}

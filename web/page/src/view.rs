@@ -1,0 +1,85 @@
+//! One view for each question, and the frame that they all have.
+
+use gridloom_schema::Scenario;
+use gridloom_schema::scenario::{Command, Example};
+use yew::prelude::*;
+
+use crate::grid::GridView;
+use crate::optimize::OptimizeView;
+use crate::parts::RunStatus;
+use crate::run::Run;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum View {
+    #[default]
+    Grid,
+    Optimize,
+}
+
+impl View {
+    pub const ALL: [Self; 2] = [Self::Grid, Self::Optimize];
+
+    pub fn of(command: Command) -> Self {
+        match command {
+            Command::Simulate => Self::Grid,
+            Command::Optimize | Command::Calibrate => Self::Optimize,
+        }
+    }
+
+    /// Its label, its address, and the example on which it opens.
+    fn entry(self) -> (&'static str, &'static str, Example) {
+        match self {
+            Self::Grid => ("Grid", "#/grid", Example::ThreeSites),
+            Self::Optimize => ("Optimise", "#/optimize", Example::Batch),
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        self.entry().0
+    }
+
+    pub fn hash(self) -> &'static str {
+        self.entry().1
+    }
+
+    pub fn first_example(self) -> Example {
+        self.entry().2
+    }
+
+    pub fn in_address() -> Self {
+        let hash = gloo::utils::window().location().hash().unwrap_or_default();
+        Self::ALL.into_iter().find(|view| view.hash() == hash).unwrap_or_default()
+    }
+
+    /// Points a scenario at a newly opened file.
+    pub fn take_file(self, scenario: &mut Scenario, name: String) {
+        let alone = Scenario::for_trace(name);
+        match self {
+            Self::Grid => *scenario = alone,
+            // On a log's own single site there would be nothing to allocate.
+            Self::Optimize => scenario.workload = alone.workload,
+        }
+    }
+
+    pub fn render(self) -> Html {
+        match self {
+            Self::Grid => html! { <GridView /> },
+            Self::Optimize => html! { <OptimizeView /> },
+        }
+    }
+}
+
+/// Settings on the left, results on the right.
+pub fn frame(run: &Run, settings: Html, results: Option<Html>) -> Html {
+    html! {
+        <>
+            <aside class="settings" aria-label="Settings">{ settings }</aside>
+            <main class="results" aria-busy={run.progress.is_some().to_string()}>
+                <RunStatus run={run.clone()} />
+                if let Some(results) = results {
+                    <div class={classes!("outcome", (!run.is_current).then_some("stale"))}>{ results }</div>
+                }
+            </main>
+        </>
+    }
+}
