@@ -17,6 +17,7 @@ pub(crate) fn legend(
     let mut shapes = Vec::new();
     for (ink, text) in entries {
         let indent = if ink.is_some() { SWATCH + 5.0 } else { 0.0 };
+        let gap = if ink.is_some() { 10.0 } else { 16.0 };
         let width = indent + Label::width_of(text);
         if x > left && x + width > right {
             (x, y) = (left, y + ROW_HEIGHT);
@@ -26,7 +27,7 @@ pub(crate) fn legend(
             Rect { left: x, top: y - SWATCH / 2.0, right: x + SWATCH, bottom: y + SWATCH / 2.0 };
         shapes.extend(ink.map(|ink| Shape::Fill(swatch, ink)));
         shapes.push(if ink.is_some() { label } else { label.heading() }.into());
-        x += width + 10.0;
+        x += width + gap;
     }
     (shapes, y + ROW_HEIGHT / 2.0 - top)
 }

@@ -81,7 +81,7 @@ fn genetic_speed() -> Figure {
         "Calib_GA's evaluations a second, against the twin",
         plain / fast,
         "×",
-        Target::AtLeast(3.0),
+        Target::AtLeast(5.0),
         basis,
     )
 }

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Warning, WorkloadSummary};
-use crate::scenario::{Crossover, Mutation};
+use crate::scenario::{Crossover, Knows, Mutation};
 use crate::{Metric, Scenario, text};
 
 /// Every crossover with every mutation, repeated.
@@ -22,10 +22,11 @@ impl Calibration {
             text::counted(self.runs.len() as u64, "run"),
             text::counted(self.workload.counts.usable, "job"),
         );
-        format!(
-            "{runs} of the genetic algorithm on {jobs}, knowing {}",
-            self.scenario.optimize.knows
-        )
+        let known = match self.scenario.optimize.knows {
+            Knows::Estimates => "estimates",
+            Knows::Actual => "actual run times",
+        };
+        format!("{runs} of the genetic algorithm on {jobs}, knowing {known}")
     }
 }
 

@@ -37,12 +37,12 @@ struct Norm {
 
 impl Norm {
     fn new(finishes: impl Iterator<Item = f64> + Clone, squarings: u32) -> Self {
-        let norm = Self { latest: finishes.clone().fold(1.0, f64::max), sum: 0.0, squarings };
+        let norm = Self { latest: finishes.clone().fold(0.0, f64::max), sum: 0.0, squarings };
         Self { sum: finishes.map(|finish| norm.term(finish)).sum(), ..norm }
     }
 
     fn term(&self, finish: f64) -> f64 {
-        (0..self.squarings).fold(finish / self.latest, |power, _| power * power)
+        (0..self.squarings).fold(finish / self.latest.max(1.0), |power, _| power * power)
     }
 
     fn replace(&mut self, old: f64, new: f64) {
