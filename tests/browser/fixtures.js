@@ -72,7 +72,7 @@ export async function openTrace(page, path) {
 
 export async function download(page, label) {
   const started = page.waitForEvent("download");
-  await page.getByRole("button", { name: label, exact: true }).click();
+  await page.getByRole("button", { name: label, exact: true }).first().click();
   return readFileSync(await (await started).path(), "utf8");
 }
 

@@ -1,7 +1,8 @@
 //! Seeded randomness that gives the same draws natively and in wasm.
 
+use gridloom_schema::scenario::{Distribution, Shape};
 use rand::rngs::ChaCha8Rng;
-use rand::{RngExt, SeedableRng};
+use rand::{Rng, RngExt, SeedableRng};
 
 pub type Random = ChaCha8Rng;
 
@@ -20,6 +21,14 @@ pub enum Stream {
     Search = 9,
     Worlds = 10,
     Repeats = 11,
+    Graph = 12,
+    Nodes = 13,
+    Links = 14,
+    Replicas = 15,
+    Planning = 16,
+    Confirming = 17,
+    Trials = 18,
+    Replay = 19,
 }
 
 pub fn stream(seed: u64, stream: Stream) -> Random {
@@ -43,8 +52,17 @@ pub fn log_uniform(random: &mut Random, low: f64, high: f64) -> f64 {
     libm::exp(uniform(random, libm::log(low), libm::log(high))).clamp(low, high)
 }
 
-pub fn exponential(random: &mut Random, mean: f64) -> f64 {
+pub fn exponential(random: &mut impl Rng, mean: f64) -> f64 {
     -mean * libm::log(1.0 - random.random::<f64>())
+}
+
+pub fn draw(Distribution { shape, low, high }: Distribution, random: &mut Random) -> f64 {
+    match shape {
+        Shape::Fixed => low,
+        Shape::Exponential => exponential(random, low),
+        Shape::Uniform => uniform(random, low, high),
+        Shape::LogUniform => log_uniform(random, low, high),
+    }
 }
 
 /// Standard normal, by the Box-Muller transform.

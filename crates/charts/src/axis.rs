@@ -2,7 +2,8 @@
 
 use gridloom_schema::text;
 
-use crate::Label;
+use crate::gantt::Extent;
+use crate::{Anchor, Label, Rect, Shape};
 
 const DAY: f64 = 86_400.0;
 const STEPS_BELOW_A_DAY: [f64; 24] = [
@@ -27,7 +28,7 @@ fn multiples(step: f64, from: f64, to: f64) -> impl Iterator<Item = f64> {
 }
 
 /// As many labelled durations from `from` to `to` as fit in `pixels`.
-pub(crate) fn duration_ticks(from: f64, to: f64, pixels: f64) -> Vec<(f64, String)> {
+fn duration_ticks(from: f64, to: f64, pixels: f64) -> Vec<(f64, String)> {
     let labelled =
         |step: f64| multiples(step, from.max(0.0), to).map(|at| (at, text::exact_duration(at)));
     let fits = |&step: &f64| {
@@ -35,6 +36,23 @@ pub(crate) fn duration_ticks(from: f64, to: f64, pixels: f64) -> Vec<(f64, Strin
         room > 0.0 && labelled(step).all(|(_, label)| Label::width_of(&label) <= room)
     };
     duration_steps().find(fits).map(|step| labelled(step).collect()).unwrap_or_default()
+}
+
+/// Rules across `area`, labelled above and below it. Times count from the extent's origin.
+pub(crate) fn time_axis(time: Extent, area: Rect) -> Vec<Shape<'static>> {
+    let rows = [area.top - 12.0, area.bottom + 14.0];
+    let mut shapes = vec![Label::new("Time", (area.left - 24.0, rows[0]), Anchor::End).into()];
+    for (since, text) in
+        duration_ticks(time.from - time.origin(), time.to - time.origin(), area.width())
+    {
+        let x = area.left + time.share_of(time.origin() + since) * area.width();
+        shapes.push(Shape::rule((x, area.top - 4.0), (x, area.bottom + 4.0)));
+        let half = Label::width_of(&text) / 2.0;
+        if x - half > area.left - 18.0 && x + half < area.right + 12.0 {
+            shapes.extend(rows.map(|y| Label::new(&text, (x, y), Anchor::Middle).into()));
+        }
+    }
+    shapes
 }
 
 fn duration_steps() -> impl Iterator<Item = f64> {

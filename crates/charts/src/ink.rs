@@ -13,9 +13,16 @@ pub enum Ink {
     Alarm,
     /// A step from light to dark, which reads the same under colour blindness.
     Ramp(usize),
+    /// One of several things compared.
+    Series(usize),
+    Lost,
 }
 
 const RAMP: [u32; 6] = [0xa5dcd3, 0x63b9cb, 0x3f8ec6, 0x4a60b4, 0x573692, 0x35134f];
+
+/// After Okabe and Ito, with a darker yellow.
+const SERIES: [u32; 8] =
+    [0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x6b7280, 0x8c6d1f];
 
 impl Ink {
     pub fn rgb(self) -> [u8; 3] {
@@ -30,6 +37,8 @@ impl Ink {
             Self::Queue => 0xb9650d,
             Self::QueueFill => 0xf8dfbd,
             Self::Alarm => 0xe8491d,
+            Self::Lost => 0xc3cbd8,
+            Self::Series(index) => SERIES[index % SERIES.len()],
             Self::Ramp(step) => RAMP[step.min(RAMP.len() - 1)],
         };
         let [_, red, green, blue] = value.to_be_bytes();
@@ -43,6 +52,6 @@ impl Ink {
 
     /// The ink for text on this one.
     pub fn contrast(self) -> Self {
-        if matches!(self, Self::Ramp(0..=1)) { Self::Text } else { Self::Paper }
+        if matches!(self, Self::Ramp(0..=1) | Self::Lost) { Self::Text } else { Self::Paper }
     }
 }

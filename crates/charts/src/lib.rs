@@ -10,6 +10,7 @@ pub mod optimize;
 mod plot;
 mod scene;
 mod svg;
+pub mod workflow;
 
 pub use ink::Ink;
-pub use scene::{Anchor, FONT_FAMILY, Label, Rect, Scene, Shape};
+pub use scene::{Anchor, Chart, FONT_FAMILY, Label, Rect, Scene, Shape};

@@ -13,6 +13,8 @@ const LINE_HEIGHT: f64 = 13.0;
 pub(crate) enum Scale {
     Duration,
     Number,
+    /// From 0 to 1.
+    Share,
     /// Logarithmic, from 1 up.
     Count,
     /// At 0, 1, 2 and so on.
@@ -36,6 +38,7 @@ impl Axis {
         let margin = if high > low { (high - low) * 0.07 } else { high.max(1.0) * 0.05 };
         let (from, to) = match &scale {
             Scale::Count => (1.0, high.max(10.0)),
+            Scale::Share => (0.0, 1.0),
             Scale::Names(names) => (-0.6, names.len() as f64 - 0.4),
             _ => ((low - margin).max(low.min(0.0)), high + margin),
         };
@@ -52,7 +55,7 @@ impl Axis {
     fn ticks(&self) -> Vec<(f64, String)> {
         match &self.scale {
             Scale::Duration => duration_levels(self.from, self.to),
-            Scale::Number => number_ticks(self.from, self.to),
+            Scale::Number | Scale::Share => number_ticks(self.from, self.to),
             Scale::Count => {
                 let decades = std::iter::successors(Some(1_u64), |decade| Some(decade * 10));
                 decades

@@ -10,6 +10,21 @@ pub struct Scene<'a> {
     pub shapes: Vec<Shape<'a>>,
 }
 
+/// A scene whose parts can be pointed at.
+pub struct Chart<T> {
+    pub scene: Scene<'static>,
+    /// What the time axis spans, if it has one.
+    pub plot: Rect,
+    /// From back to front.
+    pub spots: Vec<(Rect, T)>,
+}
+
+impl<T> Chart<T> {
+    pub fn at(&self, point: (f64, f64)) -> Option<&T> {
+        self.spots.iter().rfind(|(area, _)| area.contains(point)).map(|(_, thing)| thing)
+    }
+}
+
 pub enum Shape<'a> {
     Fill(Rect, Ink),
     Outline(Rect, Ink),
@@ -71,6 +86,14 @@ impl Rect {
 
     pub fn contains(&self, (x, y): (f64, f64)) -> bool {
         (self.left..self.right).contains(&x) && (self.top..self.bottom).contains(&y)
+    }
+
+    /// How far across and down it a point is, from 0 to 1.
+    pub fn shares(&self, (x, y): (f64, f64)) -> (f64, f64) {
+        (
+            ((x - self.left) / self.width()).clamp(0.0, 1.0),
+            ((y - self.top) / self.height()).clamp(0.0, 1.0),
+        )
     }
 
     /// The part inside `other`. It may have no width, as a job of no length has none.

@@ -1,7 +1,13 @@
+use std::fmt::Display;
 use std::io;
 
-use gridloom_schema::limits::{MAX_LINE_BYTES, MAX_RECORDS, MAX_UNPACKED_BYTES};
+use gridloom_schema::Named;
+use gridloom_schema::limits::{
+    MAX_DOCUMENT_BYTES, MAX_LINE_BYTES, MAX_RECORDS, MAX_UNPACKED_BYTES,
+};
+use gridloom_schema::scenario::InputKind;
 use gridloom_schema::text::count;
+use gridloom_workflow::GraphError;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{file}: {cause}")]
@@ -43,6 +49,50 @@ pub enum Cause {
     TooManyRecords,
     #[error("the file unpacks to more than the limit of {} GiB.", MAX_UNPACKED_BYTES >> 30)]
     TooLarge,
+    #[error("the file unpacks to more than the limit of {} MiB for its format.", MAX_DOCUMENT_BYTES >> 20)]
+    DocumentTooLarge,
+    #[error("this is {found}, not {}. Open it with {way}.", wanted.summary())]
+    WrongKind { found: &'static str, wanted: InputKind, way: &'static str },
+    #[error("this is not {}. {}", .0.summary(), formats_of(*.0))]
+    NotA(InputKind),
+    /// The text says what is wrong, and where.
+    #[error("{0}")]
+    Malformed(String),
+    #[error("{0}")]
+    Graph(#[from] GraphError),
     #[error("{0}")]
     Io(#[from] io::Error),
+}
+
+impl Cause {
+    pub(crate) fn of(self, file: &str) -> ReadError {
+        ReadError { file: file.into(), cause: self }
+    }
+
+    pub(crate) fn at_line(line: usize, problem: impl Display) -> Self {
+        Self::Malformed(format!("line {line}: {problem}"))
+    }
+
+    /// For a place given in bytes.
+    pub(crate) fn at_byte(text: &str, offset: usize, problem: impl Display) -> Self {
+        Self::at_line(
+            1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count(),
+            problem,
+        )
+    }
+}
+
+impl From<serde_json::Error> for Cause {
+    fn from(error: serde_json::Error) -> Self {
+        Self::Malformed(format!("the JSON cannot be read: {error}."))
+    }
+}
+
+fn formats_of(kind: InputKind) -> &'static str {
+    match kind {
+        InputKind::Trace => "Gridloom reads SWF.",
+        InputKind::Workflow => {
+            "Gridloom reads WfFormat 1.4 and 1.5, Pegasus DAX, STG, DOT and its own JSON."
+        }
+    }
 }

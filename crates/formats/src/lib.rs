@@ -3,13 +3,22 @@
 //! Internal to Gridloom: only the `gridloom` crate promises a stable API.
 
 mod error;
+mod format;
 pub mod jobs_csv;
 mod ledger;
 mod lines;
+mod open;
 pub mod scenario_toml;
+mod source;
 mod swf;
 mod trace;
+mod workflow;
+mod xml;
 
 pub use error::{Cause, ReadError};
+pub use format::Format;
 pub use ledger::Ledger;
+pub use open::open;
+pub use source::Source;
 pub use trace::{Trace, TraceReader, read_trace};
+pub use workflow::{WorkflowFile, read_platform, read_workflow};

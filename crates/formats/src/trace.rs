@@ -1,15 +1,14 @@
 //! Reads a trace in steps, so that its driver can show progress and stop.
 
-use std::cell::Cell;
-use std::io::{self, Read};
-use std::rc::Rc;
+use std::io::Read;
 
 use gridloom_batch::Workload;
 use gridloom_schema::report::{Machine, MachineSource};
+use gridloom_schema::scenario::InputKind;
 
 use crate::lines::Lines;
 use crate::swf::SwfReader;
-use crate::{Cause, Ledger, ReadError};
+use crate::{Cause, Ledger, ReadError, Source};
 
 const BYTES_PER_STEP: usize = 1 << 18;
 
@@ -23,39 +22,30 @@ pub struct Trace {
     pub ledger: Ledger,
 }
 
-pub fn read_trace(name: &str, source: impl Read + 'static) -> Result<Trace, ReadError> {
-    let mut reader = TraceReader::new(name, source)?;
+pub fn read_trace(name: &str, file: impl Read + 'static) -> Result<Trace, ReadError> {
+    let mut reader = TraceReader::new(Source::open(name, file)?)?;
     while !reader.step()? {}
     reader.finish()
 }
 
 pub struct TraceReader {
-    name: String,
     lines: Lines,
     swf: SwfReader,
-    bytes_taken: Rc<Cell<u64>>,
 }
 
 impl TraceReader {
-    pub fn new(name: &str, source: impl Read + 'static) -> Result<Self, ReadError> {
-        let bytes_taken = Rc::default();
-        let lines = Lines::new(Box::new(Counted { source, count: Rc::clone(&bytes_taken) }))
-            .map_err(|error| ReadError { file: name.into(), cause: error.into() })?;
-        Ok(Self { name: name.into(), lines, swf: SwfReader::default(), bytes_taken })
+    pub fn new(source: Source) -> Result<Self, ReadError> {
+        source.format.expect(InputKind::Trace).map_err(|cause| cause.of(&source.name))?;
+        Ok(Self { lines: Lines::new(source), swf: SwfReader::default() })
     }
 
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// Before unpacking.
-    pub fn bytes_taken(&self) -> u64 {
-        self.bytes_taken.get()
+    pub fn source(&self) -> &Source {
+        &self.lines.source
     }
 
     /// Says whether the file has ended.
     pub fn step(&mut self) -> Result<bool, ReadError> {
-        self.read_lines().map_err(|cause| ReadError { file: self.name.clone(), cause })
+        self.read_lines().map_err(|cause| cause.of(&self.source().name))
     }
 
     fn read_lines(&mut self) -> Result<bool, Cause> {
@@ -69,7 +59,7 @@ impl TraceReader {
     }
 
     pub fn finish(self) -> Result<Trace, ReadError> {
-        let Self { name, swf, .. } = self;
+        let (name, swf) = (self.lines.source.name, self.swf);
         match swf.finish() {
             Ok((workload, size, ledger)) => {
                 let stated =
@@ -104,17 +94,4 @@ fn recorded_peak(workload: &Workload) -> u32 {
         Some(*busy)
     });
     in_use.max().unwrap_or(0).clamp(0, gridloom_schema::limits::MAX_PROCESSORS.into()) as u32
-}
-
-struct Counted<R> {
-    source: R,
-    count: Rc<Cell<u64>>,
-}
-
-impl<R: Read> Read for Counted<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let taken = self.source.read(buffer)?;
-        self.count.update(|count| count + taken as u64);
-        Ok(taken)
-    }
 }

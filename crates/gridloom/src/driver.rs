@@ -2,15 +2,15 @@
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow};
-use gridloom_formats::{Trace, read_trace, scenario_toml};
+use gridloom_formats::{Source, scenario_toml};
 use gridloom_schema::Scenario;
-use gridloom_schema::scenario::Command;
+
 use gridloom_study::{
-    CalibrationStudy, GridStudy, Optimizing, Outcome, Stepped, Study, StudyError, generated_trace,
+    Driver, Inputs, Loading, Optimizing, Outcome, Stepped, Study, StudyError, dispatch,
 };
 use rayon::prelude::*;
 
@@ -25,28 +25,40 @@ pub fn open_scenario(path: &Path) -> Result<(Scenario, PathBuf)> {
     Ok((scenario, path.parent().map(Into::into).unwrap_or_default()))
 }
 
-pub fn load_trace(scenario: &Scenario, folder: &Path) -> Result<Arc<Trace>> {
+pub fn open_source(path: &Path) -> Result<Source> {
+    Ok(Source::open(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy(), open(path)?)?)
+}
+
+pub fn load(scenario: &Scenario, folder: &Path) -> Result<Inputs> {
     StudyError::check(scenario)?;
-    if let Some(generator) = &scenario.workload.generator {
-        return Ok(generated_trace(generator, scenario.seed).into());
-    }
-    let path = folder.join(&scenario.workload.traces[0]);
-    let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
-    Ok(read_trace(&name, open(&path)?)?.into())
+    let load = |name: &String| {
+        Ok((name.clone(), Loading::new(scenario, open_source(&folder.join(name))?)?.finish()?))
+    };
+    scenario.input_files().iter().map(load).collect::<Result<_>>().map(Inputs)
 }
 
 /// Hears each gain in progress, as a share of the whole.
 pub type OnProgress<'a> = &'a (dyn Fn(f64) + Sync);
 
 pub fn run(scenario: Scenario, folder: &Path, on_progress: OnProgress<'_>) -> Result<Outcome> {
-    let trace = load_trace(&scenario, folder)?;
-    Ok(match scenario.command {
-        Command::Simulate => run_in_parallel(&GridStudy::new(scenario, trace)?, on_progress).into(),
-        Command::Optimize => run_one(Optimizing::new(scenario, trace, clock)?, on_progress).into(),
-        Command::Calibrate => {
-            run_in_parallel(&CalibrationStudy::new(scenario, trace)?, on_progress).into()
-        }
-    })
+    let inputs = load(&scenario, folder)?;
+    Ok(dispatch(scenario, &inputs, clock, Threads(on_progress))?)
+}
+
+struct Threads<'a>(OnProgress<'a>);
+
+impl Driver for Threads<'_> {
+    type Output = Outcome;
+
+    fn together<S: Study<Result: Into<Outcome>>>(self, study: S) -> Outcome {
+        let count = study.run_count();
+        let run = |index| run_one(study.start(index), &|gain| self.0(gain / count as f64));
+        study.fold((0..count).into_par_iter().with_max_len(1).map(run).collect()).into()
+    }
+
+    fn optimizing(self, run: Optimizing) -> Outcome {
+        run_one(run, self.0).into()
+    }
 }
 
 fn clock() -> f64 {
@@ -62,13 +74,4 @@ fn run_one<R: Stepped>(mut run: R, on_progress: OnProgress<'_>) -> R::Output {
     }
     on_progress(1.0 - reported);
     run.finish()
-}
-
-fn run_in_parallel<S>(study: &S, on_progress: OnProgress<'_>) -> S::Result
-where
-    S: Study<Run: Stepped<Output: Send>> + Sync,
-{
-    let count = study.run_count();
-    let run = |index| run_one(study.start(index), &|gain| on_progress(gain / count as f64));
-    study.fold((0..count).into_par_iter().with_max_len(1).map(run).collect())
 }

@@ -5,6 +5,7 @@
 #[macro_use]
 mod names;
 
+pub mod fault;
 pub mod limits;
 pub mod message;
 mod metric;

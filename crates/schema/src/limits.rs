@@ -16,3 +16,17 @@ pub const MAX_SEED: u64 = (1 << 53) - 1;
 pub const MAX_OPTIMIZED_JOBS: u32 = 5_000;
 pub const MAX_POPULATION: u32 = 10_000;
 pub const MAX_REPEATS: u32 = 1_000;
+
+pub const MAX_TASKS: u32 = 100_000;
+pub const MAX_EDGES: u32 = 1_000_000;
+pub const MAX_NODES: u32 = 2_000;
+/// In one schedule of a workflow. It also caps the replicas of a task.
+pub const MAX_MESSAGES: u64 = 1_000_000;
+pub const MAX_TRIALS: u32 = 100_000_000;
+/// Work, data, speeds and prices. With `LEAST_SPEED`, it keeps every sum finite.
+pub const MAX_AMOUNT: f64 = 1e18;
+pub const LEAST_SPEED: f64 = 1e-9;
+/// Of a file that is read whole, such as a workflow.
+pub const MAX_DOCUMENT_BYTES: u64 = 250 << 20;
+/// Of XML elements. The JSON parser has the same limit.
+pub const MAX_NESTING: usize = 128;

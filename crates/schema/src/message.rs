@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Scenario;
+use crate::fault::Trouble;
 use crate::report::{AnyReport, Demonstration};
-use crate::scenario::{Example, Operator};
-use crate::view::{GanttView, JobDetails, Viewport};
+use crate::scenario::{Example, InputKind, Operator, Platform};
+use crate::view::{GanttView, JobDetails, Viewport, WorkflowView};
 
 /// Differs between builds whose messages may differ.
 pub const BUILD: &str = env!("GRIDLOOM_BUILD");
@@ -19,11 +20,11 @@ pub struct RunId(pub u32);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
-    /// Runs a scenario and keeps its schedules. A trace travels beside the message; `file` tells
-    /// the worker whether it has read that one before.
+    /// Runs a scenario and keeps its schedules. Its input files travel beside the message, in order;
+    /// `files` tells the worker which of them it has read before.
     Start {
         scenario: Box<Scenario>,
-        file: Option<FileId>,
+        files: Vec<FileId>,
         portion: Portion,
     },
     /// Ends a run that has a best so far, and keeps that.
@@ -32,7 +33,8 @@ pub enum Request {
     Forget,
     /// A question about a finished run. It waits until the run has something to show.
     About(RunId, Query),
-    ReadScenario(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// Asks what the file of this name is. It travels beside the message.
+    Open(String),
     WriteScenario(Box<Scenario>),
     Example(Example),
     Demonstrate {
@@ -53,8 +55,16 @@ pub enum Portion {
 /// The figures of one run among many.
 pub type Part = Vec<f64>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct FileId(pub u32);
+
+/// What a file turned out to be. Settings come whole, and an input is read when it is run on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Opened {
+    Input(InputKind),
+    Scenario(Box<Scenario>),
+    Platform(Box<Platform>),
+}
 
 /// `row` is an index into the report's rows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,6 +72,7 @@ pub enum Query {
     View { row: usize, viewport: Viewport },
     JobAt { row: usize, time: f64, processor: u32 },
     JobsCsv { row: usize },
+    Workflow { row: usize, trouble: Trouble, focus: Option<u32> },
     ReportJson,
 }
 
@@ -81,6 +92,8 @@ pub enum Reply {
         first: u32,
     },
     View(Box<GanttView>),
+    Workflow(Box<WorkflowView>),
+    Opened(Opened),
     Job(Option<Box<JobDetails>>),
     File(#[serde(with = "serde_bytes")] Vec<u8>),
     Scenario(Box<Scenario>),

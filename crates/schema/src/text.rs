@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use serde::{Deserialize, Deserializer, de};
+
 /// `1234567` as `1,234,567`.
 pub fn count(value: impl Into<u64>) -> String {
     let digits = value.into().to_string();
@@ -13,6 +15,11 @@ pub fn count(value: impl Into<u64>) -> String {
         grouped.push(digit);
     }
     grouped
+}
+
+/// `count`, for a figure that is held as a float.
+pub fn whole(value: f64) -> String {
+    count(value.round() as u64)
 }
 
 /// `1 job`, `2,000 jobs`.
@@ -90,6 +97,33 @@ pub fn parse_whole<T: FromStr>(text: &str) -> Result<T, String> {
         _ if digits.bytes().all(|byte| byte.is_ascii_digit()) => format!("{digits} is too large."),
         _ => format!("\"{text}\" is not a whole number. Use digits only."),
     })
+}
+
+/// For a setting that a file may give with or without quotes.
+pub(crate) fn from_number_or_text<'de, T: FromStr<Err = String>, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<T, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a number, or text in quotes")]
+    enum Written {
+        Number(f64),
+        Text(String),
+    }
+    let text = match Written::deserialize(deserializer)? {
+        Written::Number(number) => number.to_string(),
+        Written::Text(text) => text,
+    };
+    text.parse().map_err(de::Error::custom)
+}
+
+/// With enough digits to tell it from 0 and from 1.
+pub fn chance(chance: f64) -> String {
+    if chance > 0.0 && chance < 0.001 {
+        return format!("{chance:.1e}");
+    }
+    let nines = std::iter::successors(Some(1.0 - chance), |rest| Some(rest * 10.0))
+        .take_while(|&rest| rest > 0.0 && rest < 0.1);
+    format!("{chance:.*}", 3.max(nines.count() + 2))
 }
 
 #[cfg(test)]

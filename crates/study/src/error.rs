@@ -20,8 +20,11 @@ pub enum StudyError {
     TooManyToOptimize(u32),
     #[error("No job fits any site, so there is nothing to optimise. The narrowest needs {}.", counted(*.0, "processor"))]
     NothingFits(u32),
-    #[error("This scenario needs the trace {0}.")]
-    MissingTrace(String),
+    #[error("This scenario needs the file {0}.")]
+    MissingFile(String),
+    /// Settings that do not suit the input.
+    #[error("{0}")]
+    Unsuited(String),
 }
 
 impl StudyError {

@@ -9,6 +9,8 @@ pub fn example(example: Example) -> Scenario {
         Example::Fluctuation => include_str!("../scenarios/fluctuation.toml"),
         Example::Batch => include_str!("../scenarios/batch.toml"),
         Example::SmallBatch => include_str!("../scenarios/small-batch.toml"),
+        Example::Replicas => include_str!("../scenarios/replicas.toml"),
+        Example::SmallWorkflow => include_str!("../scenarios/small-workflow.toml"),
     };
     scenario_toml::read(text.as_bytes()).expect("a test reads every example")
 }

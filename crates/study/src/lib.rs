@@ -2,25 +2,31 @@
 //!
 //! Internal to Gridloom: only the `gridloom` crate promises a stable API.
 
+mod dispatch;
 mod error;
 mod examples;
 mod gantt;
 mod grid;
+mod inputs;
 mod optimize;
 mod outcome;
 mod runs;
 mod selection;
 mod session;
 pub mod statistics;
+mod workflow;
 
+pub use dispatch::{Driver, dispatch};
 pub use error::StudyError;
 pub use examples::example;
 pub use grid::{GridResult, GridStudy};
+pub use inputs::{Inputs, Loaded, Loading};
 pub use optimize::{CalibrationStudy, Optimizing, demonstrate};
 pub use outcome::Outcome;
 pub use runs::{Clock, InTurn, Stepped, Study, run_to_end};
 pub use selection::{Selection, generated_trace};
 pub use session::{Attachment, Session};
+pub use workflow::{TradeoffStudy, WorkflowResult, WorkflowStudy, summarise_graph};
 
 /// The JSON that both front ends write.
 pub fn to_json(value: &impl serde::Serialize) -> String {

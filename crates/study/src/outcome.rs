@@ -1,11 +1,14 @@
-use gridloom_schema::report::{AnyReport, Calibration, Warning};
+use gridloom_schema::fault::Trouble;
+use gridloom_schema::report::{AnyReport, Calibration, Tradeoff, Warning};
 
-use crate::{GridResult, to_json};
+use crate::{GridResult, WorkflowResult, to_json};
 
 /// What any scenario gives.
 pub enum Outcome {
     Grid(Box<GridResult>),
     Calibration(Box<Calibration>),
+    Workflow(Box<WorkflowResult>),
+    Tradeoff(Box<Tradeoff>),
 }
 
 impl Outcome {
@@ -13,6 +16,8 @@ impl Outcome {
         match self {
             Self::Grid(result) => AnyReport::Grid(result.report.clone().into()),
             Self::Calibration(report) => AnyReport::Calibration(report.clone()),
+            Self::Workflow(result) => AnyReport::Workflow(result.report.clone().into()),
+            Self::Tradeoff(report) => AnyReport::Tradeoff(report.clone()),
         }
     }
 
@@ -20,6 +25,8 @@ impl Outcome {
         match self {
             Self::Grid(result) => to_json(&result.report),
             Self::Calibration(report) => to_json(report),
+            Self::Workflow(result) => to_json(&result.in_full(&Trouble::default())),
+            Self::Tradeoff(report) => to_json(report),
         }
     }
 
@@ -27,6 +34,8 @@ impl Outcome {
         match self {
             Self::Grid(result) => &result.report.warnings,
             Self::Calibration(report) => &report.warnings,
+            Self::Workflow(result) => &result.report.warnings,
+            Self::Tradeoff(_) => &[],
         }
     }
 
@@ -35,14 +44,19 @@ impl Outcome {
     }
 }
 
-impl From<GridResult> for Outcome {
-    fn from(result: GridResult) -> Self {
-        Self::Grid(result.into())
-    }
+macro_rules! outcome_from {
+    ($($variant:ident($result:ty)),+) => {
+        $(impl From<$result> for Outcome {
+            fn from(result: $result) -> Self {
+                Self::$variant(result.into())
+            }
+        })+
+    };
 }
 
-impl From<Calibration> for Outcome {
-    fn from(report: Calibration) -> Self {
-        Self::Calibration(report.into())
-    }
-}
+outcome_from!(
+    Grid(GridResult),
+    Calibration(Calibration),
+    Workflow(WorkflowResult),
+    Tradeoff(Tradeoff)
+);

@@ -1,6 +1,8 @@
 //! The one mechanism for many runs: a study expands into runs, each advances in steps, and their
 //! outputs fold into a result. Runs are independent, so any driver gives the same result.
 
+use gridloom_schema::message::Part;
+
 /// Work that its driver can pause between steps of a few milliseconds.
 pub trait Stepped {
     type Output;
@@ -12,8 +14,8 @@ pub trait Stepped {
     fn finish(self) -> Self::Output;
 }
 
-pub trait Study {
-    type Run: Stepped;
+pub trait Study: Sync + 'static {
+    type Run: Stepped<Output: Send>;
     type Result;
 
     fn run_count(&self) -> usize;
@@ -27,6 +29,25 @@ pub trait Study {
 pub fn run_to_end<S: Stepped>(mut work: S) -> S::Output {
     while !work.step() {}
     work.finish()
+}
+
+/// Work whose output is cut down to a few figures.
+pub struct Condensed<S: Stepped>(pub S, pub fn(S::Output) -> Part);
+
+impl<S: Stepped> Stepped for Condensed<S> {
+    type Output = Part;
+
+    fn step(&mut self) -> bool {
+        self.0.step()
+    }
+
+    fn progress(&self) -> f64 {
+        self.0.progress()
+    }
+
+    fn finish(self) -> Part {
+        (self.1)(self.0.finish())
+    }
 }
 
 /// Drives a study's runs one after another.

@@ -37,9 +37,11 @@ fn run() -> Result<()> {
         ["test"] => checks::SUITES.iter().try_for_each(|suite| checks::test(&shell, suite, &[])),
         ["test", suite, rest @ ..] => checks::test(&shell, suite, rest),
         ["lint"] => checks::lint(&shell),
-        ["bench", words @ ..] => {
-            shell.command("cargo bench -p gridloom --bench targets --")?.args(words).run()
-        }
+        ["bench", words @ ..] => shell
+            .command("cargo bench -p gridloom --bench targets --")?
+            .args(words)
+            .env("GRIDLOOM_PEERS", tools::rivals(&shell)?)
+            .run(),
         _ => bail!(USAGE),
     }
 }

@@ -77,8 +77,18 @@ pub fn node_packages(shell: &Shell) -> Result<PathBuf> {
 
 /// A Python that has the peers' packages.
 pub fn python(shell: &Shell) -> Result<Job> {
+    python_in(shell, "python", "requirements")
+}
+
+/// Sets up the simulators that the benchmarks run against, and returns the folder of their Pythons.
+pub fn rivals(shell: &Shell) -> Result<PathBuf> {
+    python_in(shell, "rivals/saga", "saga")?;
+    Ok(shell.cache.join("rivals"))
+}
+
+fn python_in(shell: &Shell, folder: &str, list: &str) -> Result<Job> {
     let (home, requirements) =
-        (shell.cache.join("python"), shell.root.join("tests/peers/requirements.txt"));
+        (shell.cache.join(folder), shell.root.join(format!("tests/peers/{list}.txt")));
     let python = home.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
     once_for(&requirements, &home, || {
         if shell.read("python3 -m ensurepip --version").is_none() {

@@ -8,7 +8,7 @@ use gridloom_study::{Session, example};
 const RUN: RunId = RunId(1);
 
 fn answer(session: &mut Session, id: RunId, request: Request) -> Reply {
-    session.handle(id, request, None);
+    session.handle(id, request, Vec::new());
     while session.step() {}
     session.take_replies().remove(0).1
 }
@@ -20,7 +20,7 @@ fn output(scenario: Scenario) -> String {
         answer(
             &mut session,
             RUN,
-            Request::Start { scenario: scenario.clone().into(), file: None, portion },
+            Request::Start { scenario: scenario.clone().into(), files: Vec::new(), portion },
         )
     };
     if let Reply::Count(count) = run(Portion::All) {
@@ -60,6 +60,7 @@ fn genetic(command: Command) -> Scenario {
 fn short_example(&name: &Example) -> Scenario {
     let mut scenario = example(name);
     scenario.optimize.evaluations = Some(200);
+    scenario.workflow.effort = 0.1;
     scenario
 }
 

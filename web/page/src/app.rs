@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use gloo::events::EventListener;
 use gridloom_schema::message::{Reply, Request};
+use web_sys::File;
 use yew::prelude::*;
 
 use crate::desk::{Desk, DeskAction};
@@ -23,12 +24,21 @@ pub struct Services {
 impl Services {
     /// A failure goes to the page's error notice.
     pub fn ask(&self, request: Request, on_reply: impl Fn(Reply) + 'static) {
+        self.ask_about(Vec::new(), request, on_reply);
+    }
+
+    pub fn ask_about(
+        &self,
+        files: Vec<File>,
+        request: Request,
+        on_reply: impl Fn(Reply) + 'static,
+    ) {
         let dispatch = self.dispatch.clone();
         let listener = Callback::from(move |reply| match reply {
             Reply::Failed(message) => dispatch.emit(Action::Error(Some(message))),
             reply => on_reply(reply),
         });
-        self.engine.send_detached(request, listener);
+        self.engine.send_detached(request, files, listener);
     }
 
     /// `request` is one that a scenario answers.

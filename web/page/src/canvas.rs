@@ -1,9 +1,11 @@
 //! Paints a scene on a canvas.
 
+use gloo::events::{EventListener, EventListenerOptions};
 use gridloom_charts::{Anchor, FONT_FAMILY, Ink, Label, Rect, Scene, Shape};
 use wasm_bindgen::Clamped;
 use wasm_bindgen::prelude::*;
-use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageData};
+use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageData, WheelEvent};
+use yew::Callback;
 
 pub fn paint(canvas: &HtmlCanvasElement, scene: &Scene<'_>) -> Result<(), JsValue> {
     let ratio = gloo::utils::window().device_pixel_ratio();
@@ -15,6 +17,21 @@ pub fn paint(canvas: &HtmlCanvasElement, scene: &Scene<'_>) -> Result<(), JsValu
     context.scale(ratio, ratio)?;
     context.set_line_join("round");
     Painter { context, fill: None }.draw_all(&scene.shapes)
+}
+
+/// Yew's own listeners are passive, and so cannot keep the wheel from scrolling the page.
+pub fn listen(
+    canvas: &HtmlCanvasElement,
+    on_wheel: Callback<WheelEvent>,
+    on_resize: Callback<()>,
+) -> Vec<EventListener> {
+    let options = EventListenerOptions::enable_prevent_default();
+    vec![
+        EventListener::new_with_options(canvas, "wheel", options, move |event| {
+            on_wheel.emit(event.clone().unchecked_into())
+        }),
+        EventListener::new(&gloo::utils::window(), "resize", move |_| on_resize.emit(())),
+    ]
 }
 
 fn cleared(

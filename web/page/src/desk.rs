@@ -35,11 +35,9 @@ impl Reducible for Desk {
                 desk.front = view;
                 desk.drafts.entry(view).or_default();
             }
-            DeskAction::In(mut view, action) => {
-                if let Action::OpenScenario(scenario) = &action
-                    && View::of(scenario.command) != view
-                {
-                    view = View::of(scenario.command);
+            DeskAction::In(origin, action) => {
+                let view = action.view(origin);
+                if view != origin {
                     desk.front = view;
                 }
                 desk.drafts.entry(view).or_default().apply(view, action);

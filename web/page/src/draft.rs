@@ -1,21 +1,23 @@
-//! What the user has set: the scenario being edited, and the file that it runs on.
+//! What the user has set: the scenario being edited, and the files that it runs on.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use gridloom_schema::Scenario;
 use gridloom_schema::message::{FileId, Portion, Reply, Request};
+use gridloom_schema::scenario::InputKind;
 use web_sys::File;
 use yew::prelude::*;
 
 use crate::engine::{Engine, Ticket};
 use crate::view::View;
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Input {
     pub scenario: Rc<Scenario>,
-    /// Kept here, so that a new worker can read it again.
-    pub file: Option<(FileId, File)>,
+    /// By their names in the scenario. They are kept so that a new worker can read them again.
+    files: BTreeMap<String, (FileId, File)>,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -24,48 +26,111 @@ pub struct Draft {
     pub input: Option<Input>,
     /// What to go back to if a new file turns out to be bad.
     fallback: Option<Input>,
-
     pub error: Option<AttrValue>,
 }
 
+type Edit = Box<dyn FnOnce(&mut Scenario)>;
+
 pub enum Action {
-    Edit(Box<dyn FnOnce(&mut Scenario)>),
+    Edit(Edit),
+    /// Settings from a file, for whichever view they belong to.
+    Import(View, Edit),
     OpenScenario(Box<Scenario>),
-    OpenFile(File),
+    OpenFiles(InputKind, Vec<File>),
     Succeeded,
     /// A run was cancelled, or failed with this message.
     Abandoned(Option<String>),
     Error(Option<String>),
 }
 
+impl Action {
+    /// The view that it is for, when it comes from `origin`.
+    pub fn view(&self, origin: View) -> View {
+        match self {
+            Self::Import(view, _) => *view,
+            Self::OpenScenario(scenario) => View::of(scenario.command),
+            Self::OpenFiles(kind, _) => origin.for_input(*kind),
+            _ => origin,
+        }
+    }
+}
+
 impl Input {
     pub fn send(&self, engine: &Engine, portion: Portion, listener: Callback<Reply>) -> Ticket {
-        let (id, file) = self.file.clone().unzip();
+        let (ids, files) = self
+            .scenario
+            .input_files()
+            .iter()
+            .map_while(|name| self.files.get(name).cloned())
+            .unzip();
         engine.send(
-            Request::Start { scenario: Scenario::clone(&self.scenario).into(), file: id, portion },
-            file,
+            Request::Start {
+                scenario: Scenario::clone(&self.scenario).into(),
+                files: ids,
+                portion,
+            },
+            files,
             listener,
         )
     }
 
-    /// The file that the scenario names and the page does not have.
-    pub fn missing_file(&self) -> Option<&str> {
-        self.scenario.input_files().next().filter(|_| self.file.is_none()).map(String::as_str)
+    /// A file that the scenario names and the page does not have.
+    pub fn missing_file(&self) -> Option<&String> {
+        self.scenario.input_files().iter().find(|name| !self.files.contains_key(*name))
+    }
+
+    pub fn edited(mut self, edit: impl FnOnce(&mut Scenario)) -> Self {
+        edit(Rc::make_mut(&mut self.scenario));
+        self.files.retain(|name, _| self.scenario.input_files().contains(name));
+        self
+    }
+
+    /// Files that an opened scenario was waiting for change no setting.
+    fn with_files(mut self, view: View, files: Vec<File>) -> Self {
+        static FILES_OPENED: AtomicU32 = AtomicU32::new(0);
+        let (missing, names): (_, Vec<String>) =
+            (self.missing_file().cloned(), files.iter().map(File::name).collect());
+        self.files.extend(files.into_iter().map(|file| {
+            (file.name(), (FileId(FILES_OPENED.fetch_add(1, Ordering::Relaxed)), file))
+        }));
+        self.edited(|scenario| match missing {
+            None => view.take_files(scenario, names),
+            Some(_) if scenario.input_files().contains(&names[0]) => {}
+            Some(missing) => scenario
+                .input_files_mut()
+                .filter(|name| **name == missing)
+                .for_each(|name| name.clone_from(&names[0])),
+        })
     }
 }
 
 impl Draft {
     pub fn apply(&mut self, view: View, action: Action) {
+        let present = || {
+            self.input.clone().unwrap_or_else(|| {
+                Input::default()
+                    .edited(|scenario| scenario.command = view.first_example().command())
+            })
+        };
         match action {
-            Action::Edit(edit) => {
-                if let Some(input) = &mut self.input {
-                    edit(Rc::make_mut(&mut input.scenario));
-                    input.file.take_if(|_| input.scenario.input_files().next().is_none());
-                }
-                self.error = None;
+            Action::Edit(edit) | Action::Import(_, edit) => {
+                (self.input, self.error) = (Some(present().edited(edit)), None)
             }
-            Action::OpenScenario(scenario) => self.open_scenario(*scenario),
-            Action::OpenFile(file) => self.open_file(view, file),
+            Action::OpenScenario(opened) => {
+                let input = present().edited(|scenario| {
+                    *scenario = Scenario { command: opened.command.main(), ..*opened };
+                    // A browser knows a file by its name alone.
+                    scenario.input_files_mut().for_each(|path| {
+                        *path = path.rsplit(['/', '\\']).next().unwrap_or_default().into()
+                    });
+                });
+                *self = Self { input: Some(input), ..Self::default() };
+            }
+            Action::OpenFiles(_, files) => {
+                let input = present().with_files(view, files);
+                (self.fallback, self.error) =
+                    (self.fallback.take().or(self.input.replace(input)), None);
+            }
             Action::Succeeded => self.fallback = None,
             Action::Abandoned(message) => {
                 self.input = self.fallback.take().or(self.input.take());
@@ -73,32 +138,5 @@ impl Draft {
             }
             Action::Error(message) => self.error = message.map(Into::into),
         }
-    }
-
-    fn open_scenario(&mut self, mut scenario: Scenario) {
-        // A browser knows a file by its name alone.
-        for path in scenario.input_files_mut() {
-            *path = path.rsplit(['/', '\\']).next().unwrap_or_default().into();
-        }
-        let file = self.input.take().and_then(|input| input.file);
-        let file = file.filter(|(_, file)| scenario.input_files().any(|name| *name == file.name()));
-        self.input = Some(Input { scenario: scenario.into(), file });
-        (self.fallback, self.error) = (None, None);
-    }
-
-    /// A file that an opened scenario was waiting for changes no setting.
-    fn open_file(&mut self, view: View, file: File) {
-        static FILES_OPENED: AtomicU32 = AtomicU32::new(0);
-        let Some(present) = &self.input else { return };
-        let mut scenario = Scenario::clone(&present.scenario);
-        if present.missing_file().is_some() {
-            scenario.input_files_mut().for_each(|name| *name = file.name());
-        } else {
-            view.take_file(&mut scenario, file.name());
-        }
-        let id = FileId(FILES_OPENED.fetch_add(1, Ordering::Relaxed));
-        let input = Input { scenario: scenario.into(), file: Some((id, file)) };
-        self.fallback = self.fallback.take().or(self.input.replace(input));
-        self.error = None;
     }
 }

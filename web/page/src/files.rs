@@ -1,37 +1,43 @@
 //! Local files, chosen or dropped.
 
 use gloo::events::{EventListener, EventListenerOptions};
-use gloo::file::callbacks::{FileReader, read_as_bytes};
-use gridloom_schema::limits::MAX_SCENARIO_BYTES;
-use gridloom_schema::message::Request;
+use gridloom_schema::message::{Opened, Reply, Request};
 use wasm_bindgen::JsCast;
 use web_sys::{File, FileList, HtmlInputElement};
 use yew::prelude::*;
 
-use crate::app::use_services;
+use crate::app::{Services, use_services};
 use crate::draft::Action;
+use crate::view::View;
 
+/// The worker tells from a file's content what it is, and so which view it belongs to.
 #[hook]
 fn use_open_files() -> Callback<Option<FileList>> {
-    let reading = use_mut_ref(|| None::<FileReader>);
     let services = use_services();
-    use_callback(services, move |list: Option<FileList>, services| {
+    use_callback(services, |list: Option<FileList>, services| {
         let files: Vec<File> =
             list.iter().flat_map(|list| (0..list.length()).filter_map(|at| list.get(at))).collect();
         match files.as_slice() {
             [] => {}
-            [file] if file.name().to_lowercase().ends_with(".toml") => {
-                let services = services.clone();
-                let head = gloo::file::File::from(file.clone()).slice(0, MAX_SCENARIO_BYTES + 1);
-                reading.replace(Some(read_as_bytes(&head, move |bytes| match bytes {
-                    Ok(bytes) => services.open_scenario(Request::ReadScenario(bytes)),
-                    Err(error) => services.dispatch.emit(Action::Error(Some(error.to_string()))),
-                })));
-            }
-            [file] => services.dispatch.emit(Action::OpenFile(file.clone())),
+            [file] => open(services, file.clone()),
             _ => services.dispatch.emit(Action::Error(Some("Open one file at a time.".into()))),
         }
     })
+}
+
+fn open(services: &Services, file: File) {
+    let dispatch = services.dispatch.clone();
+    services.ask_about(vec![file.clone()], Request::Open(file.name()), move |reply| {
+        let Reply::Opened(opened) = reply else { return };
+        dispatch.emit(match opened {
+            Opened::Input(kind) => Action::OpenFiles(kind, vec![file.clone()]),
+            Opened::Scenario(scenario) => Action::OpenScenario(scenario),
+            Opened::Platform(platform) => Action::Import(
+                View::Workflow,
+                Box::new(move |scenario| scenario.workflow.platform = *platform),
+            ),
+        });
+    });
 }
 
 #[derive(PartialEq, Properties)]
@@ -57,6 +63,15 @@ pub fn FileButton(props: &FileButtonProps) -> Html {
             { props.children.clone() }
         </label>
     }
+}
+
+/// `names` are the files in use.
+pub fn drop_zone(names: &[String], noun: &str, formats: &'static str) -> Html {
+    let (title, hint) = match names {
+        [] => (format!("Choose a {noun}, or drop one anywhere"), formats.into()),
+        _ => (names.join(", "), format!("Drop or choose another {noun}")),
+    };
+    html! { <FileButton class={classes!("drop-zone")}><strong>{ title }</strong><span class="hint">{ hint }</span></FileButton> }
 }
 
 #[component]

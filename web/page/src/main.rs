@@ -14,7 +14,9 @@ mod grid;
 mod optimize;
 mod parts;
 mod run;
+mod sketch;
 mod view;
+mod workflow;
 
 fn main() {
     yew::Renderer::<app::App>::new().render();

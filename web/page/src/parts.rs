@@ -1,6 +1,6 @@
 //! Pieces that every view's results are made of.
 
-use gridloom_schema::report::Warning;
+use gridloom_schema::report::{Column, Warning};
 use gridloom_schema::text::counted;
 use yew::prelude::*;
 
@@ -132,4 +132,42 @@ pub fn RunStatus(RunStatusProps { run }: &RunStatusProps) -> Html {
             }
         </>
     }
+}
+
+/// A table of runs, one of which is charted. `last` is a column of words, by its heading.
+pub fn run_table<R>(
+    runs: &[R],
+    columns: &[Column<R>],
+    name: fn(&R) -> (&'static str, &'static str),
+    last: (&'static str, &dyn Fn(&R) -> String),
+    chosen: usize,
+    onchoose: &Callback<usize>,
+) -> Html {
+    html! {
+        <div class="table-frame" tabindex="0">
+            <table>
+                <thead><tr>
+                    <th scope="col">{ "Strategy" }</th>
+                    for column in columns { <th scope="col" title={column.summary}>{ column.label }</th> }
+                    <th scope="col">{ last.0 }</th>
+                </tr></thead>
+                <tbody>
+                    for (index, run) in runs.iter().enumerate() {
+                        <tr class={classes!("choosable", (index == chosen).then_some("chosen"))} data-strategy={name(run).0} onclick={onchoose.reform(move |_| index)}>
+                            <th scope="row" title={name(run).1}><label><input type="radio" name={last.0} checked={index == chosen} />{ name(run).0 }</label></th>
+                            for column in columns {
+                                <td title={column.summary} data-metric={column.key} data-value={(column.value)(run).to_string()}>{ column.text(run) }</td>
+                            }
+                            <td>{ last.1(run) }</td>
+                        </tr>
+                    }
+                </tbody>
+            </table>
+        </div>
+    }
+}
+
+/// A chart's figures, folded away under it.
+pub fn as_table(table: Html) -> Html {
+    html! { <details class="as-table"><summary>{ "As a table" }</summary>{ table }</details> }
 }

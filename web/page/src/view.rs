@@ -1,29 +1,41 @@
 //! One view for each question, and the frame that they all have.
 
 use gridloom_schema::Scenario;
-use gridloom_schema::scenario::{Command, Example};
+use gridloom_schema::scenario::{Command, Example, InputKind, Platform};
 use yew::prelude::*;
 
 use crate::grid::GridView;
 use crate::optimize::OptimizeView;
 use crate::parts::RunStatus;
 use crate::run::Run;
+use crate::workflow::WorkflowView;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum View {
     #[default]
     Grid,
     Optimize,
+    Workflow,
 }
 
 impl View {
-    pub const ALL: [Self; 2] = [Self::Grid, Self::Optimize];
+    pub const ALL: [Self; 3] = [Self::Grid, Self::Optimize, Self::Workflow];
 
     pub fn of(command: Command) -> Self {
         match command {
             Command::Simulate => Self::Grid,
             Command::Optimize | Command::Calibrate => Self::Optimize,
+            Command::Workflow | Command::Tradeoff => Self::Workflow,
         }
+    }
+
+    /// This view if it takes such a file, or else the first that does.
+    pub fn for_input(self, kind: InputKind) -> Self {
+        [self]
+            .into_iter()
+            .chain(Self::ALL)
+            .find(|view| view.first_example().command().input() == kind)
+            .unwrap_or(self)
     }
 
     /// Its label, its address, and the example on which it opens.
@@ -31,6 +43,7 @@ impl View {
         match self {
             Self::Grid => ("Grid", "#/grid", Example::ThreeSites),
             Self::Optimize => ("Optimise", "#/optimize", Example::Batch),
+            Self::Workflow => ("Workflow", "#/workflow", Example::Replicas),
         }
     }
 
@@ -51,13 +64,22 @@ impl View {
         Self::ALL.into_iter().find(|view| view.hash() == hash).unwrap_or_default()
     }
 
-    /// Points a scenario at a newly opened file.
-    pub fn take_file(self, scenario: &mut Scenario, name: String) {
-        let alone = Scenario::for_trace(name);
+    /// Points a scenario at newly opened files.
+    pub fn take_files(self, scenario: &mut Scenario, names: Vec<String>) {
+        let alone = Scenario::for_trace(&names[0]);
         match self {
             Self::Grid => *scenario = alone,
             // On a log's own single site there would be nothing to allocate.
             Self::Optimize => scenario.workload = alone.workload,
+            // A file has other units than the generator, so the platform starts afresh.
+            Self::Workflow => {
+                let settings = &mut scenario.workflow;
+                if settings.file.replace(names[0].clone()).is_none()
+                    && settings.platform.nodes.is_empty()
+                {
+                    settings.platform = Platform::default();
+                }
+            }
         }
     }
 
@@ -65,6 +87,7 @@ impl View {
         match self {
             Self::Grid => html! { <GridView /> },
             Self::Optimize => html! { <OptimizeView /> },
+            Self::Workflow => html! { <WorkflowView /> },
         }
     }
 }

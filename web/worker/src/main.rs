@@ -1,4 +1,4 @@
-//! The worker: a `Session` behind messages of the form `[build, run id, body, file]`.
+//! The worker: a `Session` behind messages of the form `[build, run id, body, files]`.
 
 mod blob_reader;
 
@@ -31,11 +31,12 @@ impl Worker {
         let Some(request) = request.ok().filter(|_| message.get(0) == BUILD) else {
             return self.post(id, &Reply::Failed(OUTDATED.into()));
         };
-        let attachment = message.get(3).dyn_into::<Blob>().ok().map(|blob| Attachment {
+        let files = Array::from(&message.get(3)).into_iter().map(Blob::unchecked_from_js);
+        let attachments = files.map(|blob| Attachment {
             size: blob.size() as u64,
             bytes: Box::new(BlobReader::new(blob)),
         });
-        self.session.borrow_mut().handle(id, request, attachment);
+        self.session.borrow_mut().handle(id, request, attachments.collect());
         // The first step may be a long one, and the page should know what it waits for.
         self.post_replies();
         self.keep_working();

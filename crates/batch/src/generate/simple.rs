@@ -1,8 +1,8 @@
 //! Poisson arrivals, with independent widths, run times and priorities.
 
 use gridloom_base::Time;
-use gridloom_base::random::{self, Random, Stream};
-use gridloom_schema::scenario::{Distribution, Shape, Simple};
+use gridloom_base::random::{self, Random, Stream, draw};
+use gridloom_schema::scenario::{Distribution, Simple};
 
 use crate::Job;
 
@@ -19,15 +19,6 @@ pub(super) fn jobs_with_priorities(model: &Simple, seed: u64) -> impl Iterator<I
         let width = (draw_whole(model.width, &mut widths) as u32).clamp(1, model.processors);
         (Job { submit, run, estimate, width }, draw_whole(model.priority, &mut priorities) as i32)
     })
-}
-
-fn draw(Distribution { shape, low, high }: Distribution, random: &mut Random) -> f64 {
-    match shape {
-        Shape::Fixed => low,
-        Shape::Exponential => random::exponential(random, low),
-        Shape::Uniform => random::uniform(random, low, high),
-        Shape::LogUniform => random::log_uniform(random, low, high),
-    }
 }
 
 /// Both ends of a range get their full share, which rounding would halve.

@@ -3,8 +3,8 @@
 use gridloom_schema::text;
 
 use super::Layout;
-use crate::axis::duration_ticks;
-use crate::{Anchor, Ink, Label, Shape};
+use crate::axis::time_axis;
+use crate::{Anchor, Ink, Label, Rect, Shape};
 
 const LINE_HEIGHT: f64 = 14.0;
 
@@ -33,24 +33,7 @@ pub(super) fn draw(layout: &Layout) -> Vec<Shape<'static>> {
             shapes.push(name(middle).into());
         }
     }
-    shapes.extend(time_axis(layout));
     shapes
-}
-
-/// Times count from the first submit.
-fn time_axis(layout: &Layout) -> Vec<Shape<'static>> {
-    let (time, plot) = (layout.camera.time, layout.plot);
-    let rows = [plot.top - 12.0, layout.queue.bottom + 14.0];
-    let mut shapes = vec![Label::new("Time", (plot.left - 24.0, rows[0]), Anchor::End).into()];
-    for (since, text) in
-        duration_ticks(time.from - time.origin(), time.to - time.origin(), plot.width())
-    {
-        let x = layout.x(time.origin() + since);
-        shapes.push(Shape::rule((x, plot.top - 4.0), (x, layout.queue.bottom + 4.0)));
-        let half = Label::width_of(&text) / 2.0;
-        if x - half > plot.left - 18.0 && x + half < layout.width {
-            shapes.extend(rows.map(|y| Label::new(&text, (x, y), Anchor::Middle).into()));
-        }
-    }
+        .extend(time_axis(layout.camera.time, Rect { bottom: layout.queue.bottom, ..layout.plot }));
     shapes
 }

@@ -77,18 +77,11 @@ impl Layout {
         self.plot.left + self.camera.time.share_of(time) * self.plot.width()
     }
 
-    /// How far across and down the plot a point is, from 0 to 1.
-    pub fn shares(&self, (x, y): (f64, f64)) -> (f64, f64) {
-        let (across, down) =
-            ((x - self.plot.left) / self.plot.width(), (y - self.plot.top) / self.plot.height());
-        (across.clamp(0.0, 1.0), down.clamp(0.0, 1.0))
-    }
-
     /// The time and the processor under a point.
     pub fn locate(&self, point: (f64, f64)) -> Option<(f64, u32)> {
         let lane =
             self.lanes.iter().find(|lane| lane.visible.is_some_and(|area| area.contains(point)))?;
-        Some((self.camera.time.at(self.shares(point).0), lane.processor_at(point.1) as u32))
+        Some((self.camera.time.at(self.plot.shares(point).0), lane.processor_at(point.1) as u32))
     }
 
     /// What to ask of a schedule, with square cells of `cell` pixels.

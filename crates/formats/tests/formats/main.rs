@@ -2,6 +2,7 @@ mod bad_files;
 mod jobs_csv;
 mod scenario;
 mod swf;
+mod workflows;
 
 use std::io::{Cursor, Write};
 

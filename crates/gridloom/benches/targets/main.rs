@@ -2,7 +2,9 @@
 
 mod measure;
 mod optimize;
+mod peers;
 mod replay;
+mod workflow;
 
 use std::process::ExitCode;
 
@@ -29,7 +31,11 @@ pub enum Target {
 
 type Group = (&'static str, fn() -> Vec<Figure>);
 
-const GROUPS: &[Group] = &[("replay", replay::figures), ("optimize", optimize::figures)];
+const GROUPS: &[Group] = &[
+    ("replay", replay::figures),
+    ("optimize", optimize::figures),
+    ("workflow", workflow::figures),
+];
 
 fn main() -> ExitCode {
     if std::env::var_os("GRIDLOOM_DATA").is_none() {

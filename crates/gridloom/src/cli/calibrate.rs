@@ -10,7 +10,7 @@ use gridloom_study::Outcome;
 
 use super::execute::{SaveFlag, present};
 use super::optimize::{AimFlags, GeneticFlags};
-use super::output::{path_for, write_whole};
+use super::output::{path_for, write_text};
 use super::scenario_flags::{GridFlags, WorkloadFlags};
 use super::table::{row, table};
 use super::{Common, set};
@@ -49,7 +49,7 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
     };
     for (path, analysis) in flags.plot.iter().cycle().zip(&report.analyses) {
         let path = path_for(path, &analysis.metric.to_string(), report.analyses.len());
-        write_whole(&path, |out| out.write_all(level_means(analysis).to_svg().as_bytes()))?;
+        write_text(&path, &level_means(analysis).to_svg())?;
     }
     present(&outcome, common, || {
         let heading = format!("{}: {}\n", report.workload.name, report.summary());

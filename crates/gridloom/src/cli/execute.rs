@@ -12,7 +12,7 @@ use gridloom_study::{Outcome, StudyError};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::Common;
-use super::output::{folder_of, print, write_whole};
+use super::output::{folder_of, print, write_text};
 use crate::driver;
 
 const TICKS: f64 = 1e12;
@@ -31,7 +31,7 @@ impl SaveFlag {
     pub fn run(&self, scenario: Scenario, folder: &Path, outputs: &[&Path]) -> Result<Outcome> {
         let real = |path: &Path| path.canonicalize().ok();
         let inputs: Vec<PathBuf> =
-            scenario.input_files().filter_map(|name| real(&folder.join(name))).collect();
+            scenario.input_files().iter().filter_map(|name| real(&folder.join(name))).collect();
         for path in outputs.iter().copied().chain(self.save_scenario.as_deref()) {
             ensure!(
                 folder_of(path).is_dir(),
@@ -62,7 +62,11 @@ pub(super) fn present(
     common: &Common,
     tables: impl FnOnce() -> String,
 ) -> Result<()> {
-    print(&if common.json { outcome.to_json() } else { tables() })?;
+    print_with_warnings(&if common.json { outcome.to_json() } else { tables() }, outcome)
+}
+
+pub(super) fn print_with_warnings(text: &str, outcome: &Outcome) -> Result<()> {
+    print(text)?;
     outcome.warnings().iter().for_each(|warning| eprintln!("warning: {}", warning.message));
     Ok(())
 }
@@ -91,5 +95,5 @@ fn save(mut scenario: Scenario, folder: &Path, path: &Path) -> Result<()> {
         *name = file.strip_prefix(&home).unwrap_or(&file).to_string_lossy().into();
     }
     let text = scenario_toml::write(&scenario).map_err(|cause| anyhow!(cause))?;
-    write_whole(path, |out| out.write_all(text.as_bytes()))
+    write_text(path, &text)
 }

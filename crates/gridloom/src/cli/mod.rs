@@ -12,7 +12,10 @@ mod output;
 
 mod scenario_flags;
 mod simulate;
+mod start_flags;
 mod table;
+mod workflow;
+mod workflow_flags;
 
 use std::io::ErrorKind;
 use std::num::NonZeroUsize;
@@ -57,7 +60,11 @@ enum Command {
     Calibrate(Box<calibrate::Flags>),
     /// Show a genetic operator at work on small individuals
     Operator(operator::Flags),
-    /// Say what a trace holds, and what was skipped or repaired
+    /// Schedule a workflow's replicas on nodes and links that fail
+    Workflow(Box<workflow::Flags>),
+    /// Trace a workflow's makespan against its reliability, as the target R varies
+    Tradeoff(Box<workflow::TradeoffFlags>),
+    /// Say what a trace or a workflow holds, and what was skipped or repaired
     Inspect(Box<inspect::Flags>),
 }
 
@@ -98,6 +105,8 @@ fn run(Cli { command, common }: Cli) -> anyhow::Result<()> {
         Command::Optimize(flags) => optimize::run(*flags, &common),
         Command::Calibrate(flags) => calibrate::run(*flags, &common),
         Command::Operator(flags) => operator::run(&flags, &common),
+        Command::Workflow(flags) => workflow::run(*flags, &common),
+        Command::Tradeoff(flags) => workflow::run_tradeoff(*flags, &common),
         Command::Inspect(flags) => inspect::run(*flags, &common),
     }
 }
@@ -107,4 +116,14 @@ fn set<T>(setting: &mut T, flag: Option<T>) {
     if let Some(value) = flag {
         *setting = value;
     }
+}
+
+/// `set`, for a setting that may be absent.
+fn set_some<T>(setting: &mut Option<T>, flag: Option<T>) {
+    set(setting, flag.map(Some));
+}
+
+/// `set`, for a flag that can be repeated.
+fn set_all<T>(setting: &mut Vec<T>, flags: Vec<T>) {
+    set(setting, Some(flags).filter(|given| !given.is_empty()));
 }

@@ -12,6 +12,8 @@ use gridloom_study::GridResult;
 
 use crate::api::gantt_svg;
 
+pub const FIGURE_WIDTH: f64 = 1_200.0;
+
 pub fn print(text: &str) -> Result<()> {
     Ok(io::stdout().lock().write_all(text.as_bytes())?)
 }
@@ -31,6 +33,10 @@ pub fn write_whole(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<
         Ok(())
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+pub fn write_text(path: &Path, text: &str) -> Result<()> {
+    write_whole(path, |out| out.write_all(text.as_bytes()))
 }
 
 #[derive(Args)]
@@ -65,8 +71,7 @@ impl ScheduleFiles {
                 write_whole(&named(path), |out| result.write_jobs_csv(row, out))?;
             }
             if let Some(path) = &self.gantt {
-                let svg = gantt_svg(result, row, |whole| self.aim(whole));
-                write_whole(&named(path), |out| out.write_all(svg.as_bytes()))?;
+                write_text(&named(path), &gantt_svg(result, row, |whole| self.aim(whole)))?;
             }
         }
         Ok(())

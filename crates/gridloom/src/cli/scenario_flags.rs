@@ -7,24 +7,19 @@ use anyhow::Result;
 use clap::Args;
 use gridloom_schema::scenario::{Example, Fluctuation, GridPreset, Site};
 use gridloom_schema::{Estimates, Named, Overrun, Scenario, Span, text};
-use gridloom_study::example;
 
 use super::Common;
 use super::generator_flags::GeneratorFlags;
 use super::named::by_name;
-use crate::driver;
+use super::start_flags::StartFlags;
 
 #[derive(Args)]
 pub struct WorkloadFlags {
     /// An SWF trace, plain or gzipped. Without one, a built-in example runs
     #[arg(value_name = "TRACE")]
-    traces: Vec<String>,
-    /// Start from a saved scenario; other flags override it
-    #[arg(long, value_name = "FILE.toml", help_heading = "Workload")]
-    scenario: Option<PathBuf>,
-    /// Start from a built-in example
-    #[arg(long, value_name = "NAME", value_parser = by_name::<Example>(), conflicts_with = "scenario", help_heading = "Workload")]
-    example: Option<Example>,
+    pub traces: Vec<String>,
+    #[command(flatten)]
+    start: StartFlags,
     /// Keep jobs submitted this long after the first, or later, such as 7d
     #[arg(long, value_name = "DURATION", help_heading = "Workload")]
     from: Option<Span>,
@@ -43,22 +38,16 @@ impl WorkloadFlags {
     pub fn scenario(self, fallback: Example, common: &Common) -> Result<(Scenario, PathBuf)> {
         let generator = self.generator.chosen();
         let names_jobs = generator.is_some() || !self.traces.is_empty();
-        let (mut scenario, mut folder) = match (&self.scenario, self.example) {
-            (Some(path), _) => driver::open_scenario(path)?,
-            (None, None) if names_jobs => (Scenario::default(), PathBuf::new()),
-            (None, name) => (example(name.unwrap_or(fallback)), PathBuf::new()),
-        };
+        let (mut scenario, folder) = self.start.scenario(fallback, names_jobs, common)?;
         let workload = &mut scenario.workload;
         if names_jobs {
-            (workload.traces, workload.generator, folder) =
-                (self.traces, generator, PathBuf::new());
+            (workload.traces, workload.generator) = (self.traces, generator);
         }
         self.generator.apply(workload.generator.as_mut())?;
         let window = &mut workload.window;
         (window.from, window.to) = (self.from.or(window.from), self.to.or(window.to));
         window.first = self.first.or(window.first);
-        scenario.command = fallback.command();
-        scenario.seed = common.seed.unwrap_or(scenario.seed);
+
         Ok((scenario, folder))
     }
 }

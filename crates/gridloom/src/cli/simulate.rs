@@ -5,12 +5,12 @@ use gridloom_schema::scenario::Example;
 use gridloom_schema::{Broker, LocalPolicy, Metric, Strategy};
 use gridloom_study::Outcome;
 
-use super::Common;
 use super::execute::{SaveFlag, present};
 use super::grid_tables::TableFlags;
 use super::named::{by_name, listing};
 use super::output::ScheduleFiles;
 use super::scenario_flags::{GridFlags, WorkloadFlags};
+use super::{Common, set_all};
 
 /// These fit a terminal; `--all-metrics` shows the rest.
 const USUAL_METRICS: [Metric; 6] = [
@@ -52,12 +52,8 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
     let (mut scenario, folder) = flags.workload.scenario(Example::default(), common)?;
     flags.grid.apply(&mut scenario);
     scenario.grid.offline |= flags.offline;
-    if !flags.strategies.is_empty() {
-        scenario.strategies = flags.strategies;
-    }
-    if !flags.compare.is_empty() {
-        scenario.compare = flags.compare;
-    }
+    set_all(&mut scenario.strategies, flags.strategies);
+    set_all(&mut scenario.compare, flags.compare);
     let outcome = flags.save.run(scenario, &folder, &flags.files.paths()?)?;
     let Outcome::Grid(result) = &outcome else { unreachable!("a simulation gives schedules") };
     flags.files.write(result, 0..result.report.runs.len())?;

@@ -3,6 +3,7 @@
 mod errors;
 mod optimize;
 mod simulate;
+mod workflow;
 
 use std::path::PathBuf;
 use std::process::{Command, Output};

@@ -1,12 +1,19 @@
 //! What a run found. These types are the JSON output, so their keys are a promise to users' scripts.
 
 mod calibration;
+mod column;
 mod optimization;
+mod workflow;
 mod workload;
 
 pub use calibration::{Analysis, AnovaRow, Calibration, CalibrationRun, LevelMean};
+pub use column::Column;
 pub use optimization::{Demonstration, FrontPoint, Milestone, Optimization, Panel, Standing, Tone};
 use serde::{Deserialize, Serialize};
+pub use workflow::{
+    GraphSummary, PlacedReplica, Reliability, Replay, SentMessage, Tradeoff, TradeoffPoint,
+    WorkflowReport, WorkflowRun,
+};
 pub use workload::{
     Machine, MachineSource, RecordCounts, Repair, SkipReason, Tally, WorkloadSummary,
 };
@@ -19,6 +26,8 @@ use crate::{Metric, Metrics, RunName, Scenario, text};
 pub enum AnyReport {
     Grid(Box<Report>),
     Calibration(Box<Calibration>),
+    Workflow(Box<WorkflowReport>),
+    Tradeoff(Box<Tradeoff>),
 }
 
 impl AnyReport {
@@ -27,6 +36,8 @@ impl AnyReport {
         match self {
             Self::Grid(report) => &report.scenario,
             Self::Calibration(report) => &report.scenario,
+            Self::Workflow(report) => &report.scenario,
+            Self::Tradeoff(report) => &report.scenario,
         }
     }
 }
@@ -154,4 +165,6 @@ pub enum WarningKind {
     MissingEstimates,
     DominantUser,
     FarFromRecorded,
+    TargetUnreached,
+    FormulaMisleads,
 }

@@ -53,7 +53,7 @@ impl Default for Simple {
             jobs: 200,
             processors: 32,
             mean_gap: Span::from_secs(600.0),
-            width: Distribution { shape: Shape::Uniform, low: 1.0, high: 16.0 },
+            width: Distribution::uniform(1.0, 16.0),
             run_time: Distribution::of_one(Shape::Exponential, 1_800.0),
             priority: Distribution::of_one(Shape::Fixed, 0.0),
             inflation: 2.0,
@@ -77,7 +77,7 @@ impl Shape {
     }
 }
 
-/// Written `fixed:4`, `exponential:600` or `uniform:1:16`.
+/// Written `fixed:4`, `exponential:600` or `uniform:1:16`; or `4` and `1:16` for short.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Distribution {
     pub shape: Shape,
@@ -87,6 +87,10 @@ pub struct Distribution {
 }
 
 impl Distribution {
+    pub const fn uniform(low: f64, high: f64) -> Self {
+        Self { shape: Shape::Uniform, low, high }
+    }
+
     pub const fn of_one(shape: Shape, value: f64) -> Self {
         Self { shape, low: value, high: value }
     }
@@ -103,6 +107,10 @@ impl FromStr for Distribution {
     type Err = String;
 
     fn from_str(typed: &str) -> Result<Self, String> {
+        if typed.trim().starts_with(|first: char| !first.is_alphabetic()) {
+            let shape = if typed.contains(':') { Shape::Uniform } else { Shape::Fixed };
+            return format!("{shape}:{typed}").parse();
+        }
         let mut parts = typed.split(':');
         let shape = Shape::parse(parts.next().unwrap_or_default())?;
         let numbers = parts.map(text::parse_number).collect::<Result<Vec<_>, _>>()?;

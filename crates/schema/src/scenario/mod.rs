@@ -4,6 +4,8 @@ mod check;
 mod generator;
 mod grid;
 mod optimize;
+mod platform;
+mod workflow;
 mod workload;
 
 use serde::{Deserialize, Serialize};
@@ -12,6 +14,10 @@ pub use check::Mistake;
 pub use generator::{Distribution, Generator, Lublin, Shape, Simple};
 pub use grid::{Grid, GridPreset, Site};
 pub use optimize::{Crossover, Genetic, Knows, Method, Mutation, Operator, Optimize, Weights};
+pub use platform::{Link, Node, Platform};
+pub use workflow::{
+    Exposure, GraphModel, Hardware, ReplicaGenetic, Starts, Target, Workflow, WorkflowStrategy,
+};
 pub use workload::{Fluctuation, Window, Workload};
 
 use crate::{Metric, Strategy};
@@ -29,10 +35,14 @@ pub struct Scenario {
     pub strategies: Vec<Strategy>,
     /// The metrics over which a strategy's distance from the best is averaged.
     pub compare: Vec<Metric>,
+    #[serde(skip_serializing_if = "is_default")]
     pub workload: Workload,
+    #[serde(skip_serializing_if = "is_default")]
     pub grid: Grid,
     #[serde(skip_serializing_if = "is_default")]
     pub optimize: Optimize,
+    #[serde(skip_serializing_if = "is_default")]
+    pub workflow: Workflow,
 }
 
 impl Default for Scenario {
@@ -46,17 +56,22 @@ impl Default for Scenario {
             workload: Workload::default(),
             grid: Grid::default(),
             optimize: Optimize::default(),
+            workflow: Workflow::default(),
         }
     }
 }
 
 impl Scenario {
-    pub fn input_files(&self) -> impl Iterator<Item = &String> {
-        self.workload.traces.iter()
+    /// Those that its command reads.
+    pub fn input_files(&self) -> &[String] {
+        match self.command.input() {
+            InputKind::Trace => &self.workload.traces,
+            InputKind::Workflow => self.workflow.file.as_slice(),
+        }
     }
 
     pub fn input_files_mut(&mut self) -> impl Iterator<Item = &mut String> {
-        self.workload.traces.iter_mut()
+        self.workload.traces.iter_mut().chain(&mut self.workflow.file)
     }
 
     /// A trace on its own machine, under EASY.
@@ -80,6 +95,30 @@ named_enum! {
         Simulate = "simulate": "Compare strategies on a grid.",
         Optimize = "optimize" | "optimise": "Search for a good allocation of a batch.",
         Calibrate = "calibrate": "Compare the genetic algorithm's operators.",
+        Workflow = "workflow": "Schedule a workflow on hardware that fails.",
+        Tradeoff = "tradeoff": "Trace a workflow's makespan against its reliability.",
+    }
+}
+
+impl Command {
+    /// The command whose view shows this one's result beside its own.
+    pub fn main(self) -> Self {
+        if self == Self::Tradeoff { Self::Workflow } else { self }
+    }
+
+    pub fn input(self) -> InputKind {
+        match self {
+            Self::Simulate | Self::Optimize | Self::Calibrate => InputKind::Trace,
+            Self::Workflow | Self::Tradeoff => InputKind::Workflow,
+        }
+    }
+}
+
+named_enum! {
+    /// What a command runs on.
+    InputKind, "kind of input" {
+        Trace = "trace": "a trace of jobs",
+        Workflow = "workflow": "a workflow",
     }
 }
 
@@ -93,6 +132,8 @@ named_enum! {
         Fluctuation = "fluctuation": "Brokers under fluctuating run times, offline",
         Batch = "batch": "A batch on the ten sites of Yaurima et al.",
         SmallBatch = "small-batch": "Forty jobs on three sites, with run times known",
+        Replicas = "replicas": "The defaults of He et al.: 40 tasks on 50 nodes",
+        SmallWorkflow = "small-workflow": "Ten tasks on six nodes",
     }
 }
 
@@ -101,6 +142,7 @@ impl Example {
         match self {
             Self::ThreeSites | Self::OneCluster | Self::Fluctuation => Command::Simulate,
             Self::Batch | Self::SmallBatch => Command::Optimize,
+            Self::Replicas | Self::SmallWorkflow => Command::Workflow,
         }
     }
 }

@@ -6,10 +6,10 @@ mod work;
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
-use gridloom_formats::scenario_toml;
+use gridloom_formats::{Source, scenario_toml};
 use gridloom_schema::message::{Query, Reply, Request, RunId};
 pub use reading::Attachment;
-use reading::{LastTrace, Order};
+use reading::{Reading, Shelf};
 use work::{Next, Work};
 
 use crate::{Clock, Outcome, StudyError, demonstrate, example};
@@ -19,7 +19,7 @@ const INTERIM_SECONDS: f64 = 0.35;
 
 pub struct Session {
     clock: Clock,
-    last_trace: LastTrace,
+    shelf: Shelf,
     last_interim: f64,
     /// They take turns.
     under_way: VecDeque<(RunId, Box<dyn Work>)>,
@@ -33,7 +33,7 @@ impl Session {
     pub fn new(clock: Clock) -> Self {
         Self {
             clock,
-            last_trace: LastTrace::default(),
+            shelf: Shelf::default(),
             last_interim: clock(),
             under_way: VecDeque::new(),
             outcomes: BTreeMap::new(),
@@ -42,16 +42,17 @@ impl Session {
         }
     }
 
-    pub fn handle(&mut self, id: RunId, request: Request, attachment: Option<Attachment>) {
+    pub fn handle(&mut self, id: RunId, request: Request, mut attachments: Vec<Attachment>) {
         let reply = match request {
-            Request::Start { scenario, file, portion } => {
-                let order = Order {
-                    scenario: *scenario,
+            Request::Start { scenario, files, portion } => {
+                let reading = Reading::new(
+                    *scenario,
                     portion,
-                    clock: self.clock,
-                    last_trace: Rc::clone(&self.last_trace),
-                };
-                return self.follow(id, order.begin(file.zip(attachment)));
+                    (files, attachments),
+                    self.clock,
+                    Rc::clone(&self.shelf),
+                );
+                return self.under_way.push_back((id, Box::new(reading)));
             }
             Request::Stop => {
                 return self
@@ -67,8 +68,8 @@ impl Session {
                 self.outcomes.remove(&id);
                 Reply::Forgotten
             }
-            Request::ReadScenario(bytes) => scenario_toml::read(bytes.as_slice())
-                .map_or_else(Reply::Failed, |scenario| Reply::Scenario(scenario.into())),
+            Request::Open(name) => open(&name, attachments.pop())
+                .unwrap_or_else(|error| Reply::Failed(error.to_string())),
             Request::WriteScenario(scenario) => scenario_toml::write(&scenario)
                 .map_or_else(Reply::Failed, |text| Reply::File(text.into())),
             Request::Example(name) => Reply::Scenario(example(name).into()),
@@ -141,6 +142,11 @@ impl Session {
     }
 }
 
+fn open(name: &str, attachment: Option<Attachment>) -> Result<Reply, StudyError> {
+    let file = attachment.ok_or_else(|| StudyError::MissingFile(name.into()))?;
+    Ok(Reply::Opened(gridloom_formats::open(Source::open(name, file.bytes)?)?))
+}
+
 fn answer(outcome: &Outcome, query: Query) -> Option<Reply> {
     // A front can shrink between the interim result that the page saw and the present one.
     let grid = |row: usize| {
@@ -156,6 +162,10 @@ fn answer(outcome: &Outcome, query: Query) -> Option<Reply> {
             let ((result, row), mut bytes) = (grid(row)?, Vec::new());
             result.write_jobs_csv(row, &mut bytes).expect("writing to memory cannot fail");
             Reply::File(bytes)
+        }
+        Query::Workflow { row, trouble, focus } => {
+            let Outcome::Workflow(result) = outcome else { return None };
+            Reply::Workflow(result.view(row, &trouble, focus).into())
         }
         Query::ReportJson => Reply::File(outcome.to_json().into()),
     })

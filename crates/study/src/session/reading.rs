@@ -1,16 +1,17 @@
-//! Gets a scenario its jobs, reading a file only if it is not the one read last.
+//! Gets a scenario its inputs, reading only the files that were not read last time.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::io::Read;
 use std::rc::Rc;
-use std::sync::Arc;
 
-use gridloom_formats::{Trace, TraceReader};
+use gridloom_formats::Source;
 use gridloom_schema::Scenario;
 use gridloom_schema::message::{FileId, Portion, Progress};
+use gridloom_schema::scenario::InputKind;
 
-use super::work::{self, Next, Work};
-use crate::{Clock, StudyError, generated_trace};
+use super::work::{Next, Work};
+use crate::{Clock, Inputs, Loaded, Loading, StudyError, dispatch};
 
 /// A file that came with a request.
 pub struct Attachment {
@@ -18,61 +19,88 @@ pub struct Attachment {
     pub size: u64,
 }
 
-pub(super) type LastTrace = Rc<RefCell<Option<(FileId, Arc<Trace>)>>>;
+type Files = BTreeMap<FileId, Loaded>;
 
-pub(super) struct Order {
-    pub scenario: Scenario,
-    pub portion: Portion,
-    pub clock: Clock,
-    pub last_trace: LastTrace,
+/// For each kind of input, the files that were last read without an error.
+pub(super) type Shelf = Rc<RefCell<BTreeMap<InputKind, Files>>>;
+
+pub(super) struct Reading {
+    scenario: Scenario,
+    portion: Portion,
+    clock: Clock,
+    shelf: Shelf,
+    ids: Vec<FileId>,
+    attachments: std::vec::IntoIter<Attachment>,
+    /// In the order of `ids`.
+    loaded: Vec<Loaded>,
+    /// With its size.
+    current: Option<(Loading, u64)>,
 }
 
-impl Order {
-    pub fn begin(self, file: Option<(FileId, Attachment)>) -> Result<Next, StudyError> {
-        StudyError::check(&self.scenario)?;
-        if let Some(generator) = &self.scenario.workload.generator {
-            let trace = generated_trace(generator, self.scenario.seed);
-            return self.run_on(trace.into());
-        }
-        let name = &self.scenario.workload.traces[0];
-        let (file, Attachment { bytes, size }) =
-            file.ok_or_else(|| StudyError::MissingTrace(name.clone()))?;
-        let known = self.last_trace.borrow().clone().filter(|(last, _)| *last == file);
-        match known {
-            Some((_, trace)) => self.run_on(trace),
-            None => Ok(Next::Continue(Box::new(Reading {
-                reader: TraceReader::new(name, bytes)?,
-                order: self,
-                file,
-                size,
-            }))),
+impl Reading {
+    pub fn new(
+        scenario: Scenario,
+        portion: Portion,
+        files: (Vec<FileId>, Vec<Attachment>),
+        clock: Clock,
+        shelf: Shelf,
+    ) -> Self {
+        Self {
+            scenario,
+            portion,
+            clock,
+            shelf,
+            ids: files.0,
+            attachments: files.1.into_iter(),
+            loaded: Vec::new(),
+            current: None,
         }
     }
 
-    fn run_on(self, trace: Arc<Trace>) -> Result<Next, StudyError> {
-        work::begin(self.scenario, trace, self.portion, self.clock)
+    fn open_next(&mut self, name: &str) -> Result<(Loading, u64), StudyError> {
+        let file = self.ids.get(self.loaded.len()).zip(self.attachments.next());
+        let (id, Attachment { bytes, size }) =
+            file.ok_or_else(|| StudyError::MissingFile(name.into()))?;
+        let shelf = self.shelf.borrow();
+        Ok(match shelf.get(&self.scenario.command.input()).and_then(|files| files.get(id)) {
+            Some(known) => (Loading::Done(known.clone()), size),
+            None => (Loading::new(&self.scenario, Source::open(name, bytes)?)?, size),
+        })
     }
-}
 
-struct Reading {
-    order: Order,
-    reader: TraceReader,
-    file: FileId,
-    size: u64,
+    fn run(self) -> Result<Next, StudyError> {
+        let inputs =
+            Inputs(self.scenario.input_files().iter().cloned().zip(self.loaded.clone()).collect());
+        if !self.loaded.is_empty() {
+            self.shelf.borrow_mut().insert(
+                self.scenario.command.input(),
+                self.ids.into_iter().zip(self.loaded).collect(),
+            );
+        }
+        dispatch(self.scenario, &inputs, self.clock, self.portion)
+    }
 }
 
 impl Work for Reading {
     fn advance(mut self: Box<Self>) -> Result<Next, StudyError> {
-        if !self.reader.step()? {
-            return Ok(Next::Continue(self));
+        let Some(name) = self.scenario.input_files().get(self.loaded.len()).cloned() else {
+            return self.run();
+        };
+        match self.current.take() {
+            None => self.current = Some(self.open_next(&name)?),
+            Some((Loading::Done(loaded), _)) => self.loaded.push(loaded),
+            Some((loading, size)) => self.current = Some((loading.step()?, size)),
         }
-        let trace = Arc::new(self.reader.finish()?);
-        self.order.last_trace.replace(Some((self.file, Arc::clone(&trace))));
-        self.order.run_on(trace)
+        Ok(Next::Continue(self))
     }
 
     fn status(&self) -> Progress {
-        let done = self.reader.bytes_taken() as f64 / self.size.max(1) as f64;
-        Progress { stage: format!("Reading {}", self.reader.name()), done }
+        match &self.current {
+            Some((Loading::Partly(reader), size)) => Progress {
+                stage: format!("Reading {}", reader.source().name),
+                done: reader.source().bytes_taken() as f64 / (*size).max(1) as f64,
+            },
+            _ => Progress { stage: "Starting".into(), done: 0.0 },
+        }
     }
 }

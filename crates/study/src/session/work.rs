@@ -1,25 +1,18 @@
 //! Every kind of run behind one face, so that a session can hold any of them.
 
-use std::sync::Arc;
-
-use gridloom_formats::Trace;
-use gridloom_schema::Scenario;
 use gridloom_schema::message::{Part, Portion, Progress, Reply};
-use gridloom_schema::scenario::Command;
 
-use crate::{
-    CalibrationStudy, Clock, GridStudy, InTurn, Optimizing, Outcome, Stepped, Study, StudyError,
-};
+use crate::{Driver, InTurn, Optimizing, Outcome, Stepped, Study, StudyError};
 
 /// What is to happen after a step.
-pub(super) enum Next {
+pub enum Next {
     Continue(Box<dyn Work>),
     /// Report it, and keep it for questions.
     Keep(Outcome),
     Reply(Reply),
 }
 
-pub(super) trait Work {
+pub trait Work {
     fn advance(self: Box<Self>) -> Result<Next, StudyError>;
     fn status(&self) -> Progress;
     fn interim(&self) -> Option<Outcome> {
@@ -28,38 +21,30 @@ pub(super) trait Work {
     fn end_early(&mut self) {}
 }
 
-pub(super) fn begin(
-    scenario: Scenario,
-    trace: Arc<Trace>,
-    portion: Portion,
-    clock: Clock,
-) -> Result<Next, StudyError> {
-    Ok(match scenario.command {
-        Command::Simulate => whole(GridStudy::new(scenario, trace)?),
-        Command::Optimize => Next::Continue(Box::new(Optimizing::new(scenario, trace, clock)?)),
-        Command::Calibrate => in_portions(CalibrationStudy::new(scenario, trace)?, portion),
-    })
-}
+impl Driver for Portion {
+    type Output = Next;
 
-fn whole<S: Study<Result: Into<Outcome>> + 'static>(study: S) -> Next {
-    Next::Continue(Box::new(InTurn::new(study)))
-}
+    fn together<S: Study<Result: Into<Outcome>>>(self, study: S) -> Next {
+        Next::Continue(Box::new(InTurn::new(study)))
+    }
 
-fn in_portions<S>(study: S, portion: Portion) -> Next
-where
-    S: Study<Result: Into<Outcome>, Run: Stepped<Output = Part>> + 'static,
-{
-    match portion {
-        Portion::All => Next::Reply(Reply::Count(study.run_count())),
-        Portion::One(index) => Next::Continue(Box::new(OneOfMany {
-            run: study.start(index),
-            stage: study.label(index),
-        })),
-        Portion::Fold(parts) => Next::Keep(study.fold(parts).into()),
+    fn apart<S: Study<Result: Into<Outcome>, Run: Stepped<Output = Part>>>(self, study: S) -> Next {
+        match self {
+            Self::All => Next::Reply(Reply::Count(study.run_count())),
+            Self::One(index) => Next::Continue(Box::new(OneOfMany {
+                run: study.start(index),
+                stage: study.label(index),
+            })),
+            Self::Fold(parts) => Next::Keep(study.fold(parts).into()),
+        }
+    }
+
+    fn optimizing(self, run: Optimizing) -> Next {
+        Next::Continue(Box::new(run))
     }
 }
 
-impl<S: Study<Result: Into<Outcome>> + 'static> Work for InTurn<S> {
+impl<S: Study<Result: Into<Outcome>>> Work for InTurn<S> {
     fn advance(mut self: Box<Self>) -> Result<Next, StudyError> {
         Ok(if self.step() { Next::Keep(self.finish().into()) } else { Next::Continue(self) })
     }

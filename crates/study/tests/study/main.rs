@@ -6,6 +6,7 @@ mod session;
 mod statistics;
 mod views;
 mod warnings;
+mod workflows;
 
 use std::io::Cursor;
 use std::sync::Arc;

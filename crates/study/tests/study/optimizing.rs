@@ -84,8 +84,8 @@ fn a_pool_calibrates_as_one_worker_does() {
         let mut session = Session::new(|| 0.0);
         session.handle(
             RunId(1),
-            Request::Start { scenario: scenario.clone().into(), file: None, portion },
-            None,
+            Request::Start { scenario: scenario.clone().into(), files: Vec::new(), portion },
+            Vec::new(),
         );
         while session.step() {}
         session.take_replies().remove(0).1

@@ -9,16 +9,16 @@ use crate::swf;
 fn start(session: &mut Session, run: u32, file: u32, text: &str) {
     let request = Request::Start {
         scenario: Scenario::for_trace("log").into(),
-        file: Some(FileId(file)),
+        files: vec![FileId(file)],
         portion: Portion::All,
     };
     let attachment =
         Attachment { bytes: Box::new(Cursor::new(text.to_owned())), size: text.len() as u64 };
-    session.handle(RunId(run), request, Some(attachment));
+    session.handle(RunId(run), request, vec![attachment]);
 }
 
 fn ask(session: &mut Session, id: u32, run: u32) {
-    session.handle(RunId(id), Request::About(RunId(run), Query::JobsCsv { row: 0 }), None);
+    session.handle(RunId(id), Request::About(RunId(run), Query::JobsCsv { row: 0 }), Vec::new());
 }
 
 fn settle(session: &mut Session) -> Vec<(u32, &'static str)> {
@@ -50,7 +50,7 @@ fn a_forgotten_run_never_reports() {
     let mut session = Session::new(|| 0.0);
     start(&mut session, 1, 1, &log());
     session.step();
-    session.handle(RunId(1), Request::Forget, None);
+    session.handle(RunId(1), Request::Forget, Vec::new());
     assert_eq!(settle(&mut session), [(1, "forgotten")]);
 }
 

@@ -46,9 +46,10 @@ impl Link {
         }
     }
 
-    pub fn post(&mut self, id: RunId, request: &Request, file: Option<&File>) {
+    pub fn post(&mut self, id: RunId, request: &Request, files: &[File]) {
         let body = serde_wasm_bindgen::to_value(request).unwrap_throw();
-        let message = Array::of4(&BUILD.into(), &id.0.into(), &body, &file.cloned().into());
+        let message =
+            Array::of4(&BUILD.into(), &id.0.into(), &body, &files.iter().collect::<Array>());
         match &mut self.backlog {
             Some(backlog) => backlog.push(message),
             None => self.worker.post_message(&message).unwrap_throw(),

@@ -40,7 +40,7 @@ struct State {
 
 struct Entry {
     request: Request,
-    file: Option<File>,
+    files: Vec<File>,
     /// None once a run has reported, and is only kept for questions.
     listener: Option<Callback<Reply>>,
     /// Whether the present worker has it.
@@ -61,7 +61,7 @@ impl Ticket {
             .borrow_mut()
             .link
             .iter_mut()
-            .for_each(|link| link.post(self.id, &Request::Stop, None));
+            .for_each(|link| link.post(self.id, &Request::Stop, &[]));
     }
 }
 
@@ -72,23 +72,23 @@ impl Drop for Ticket {
 }
 
 impl Engine {
-    pub fn send(&self, request: Request, file: Option<File>, listener: Callback<Reply>) -> Ticket {
-        Ticket { id: self.enter(request, file, listener), engine: self.clone() }
+    pub fn send(&self, request: Request, files: Vec<File>, listener: Callback<Reply>) -> Ticket {
+        Ticket { id: self.enter(request, files, listener), engine: self.clone() }
     }
 
     /// For a request that is wanted whatever happens next.
-    pub fn send_detached(&self, request: Request, listener: Callback<Reply>) {
-        self.enter(request, None, listener);
+    pub fn send_detached(&self, request: Request, files: Vec<File>, listener: Callback<Reply>) {
+        self.enter(request, files, listener);
     }
 
-    fn enter(&self, request: Request, file: Option<File>, listener: Callback<Reply>) -> RunId {
+    fn enter(&self, request: Request, files: Vec<File>, listener: Callback<Reply>) -> RunId {
         let id = {
             let mut state = self.0.borrow_mut();
             state.last_id += 1;
             let id = RunId(state.last_id);
             state
                 .entries
-                .insert(id, Entry { request, file, listener: Some(listener), is_posted: false });
+                .insert(id, Entry { request, files, listener: Some(listener), is_posted: false });
             id
         };
         self.post(id);
@@ -112,7 +112,7 @@ impl Engine {
         });
         for id in subject.into_iter().chain([id]) {
             if let Some(entry) = entries.get_mut(&id).filter(|entry| !entry.is_posted) {
-                link.post(id, &entry.request, entry.file.as_ref());
+                link.post(id, &entry.request, &entry.files);
                 entry.is_posted = true;
             }
         }
@@ -128,7 +128,7 @@ impl Engine {
         let Some(entry) = self.0.borrow_mut().entries.remove(&id) else { return };
         let mut state = self.0.borrow_mut();
         let Some(link) = state.link.as_mut().filter(|_| entry.is_posted) else { return };
-        link.post(id, &Request::Forget, None);
+        link.post(id, &Request::Forget, &[]);
         if link.is_ready()
             && entry.listener.is_some()
             && matches!(entry.request, Request::Start { .. })

@@ -1,11 +1,14 @@
 //! Form controls that edit the scenario.
 
+mod bound;
 mod fields;
 mod scenario;
 
 use std::rc::Rc;
 use std::str::FromStr;
 
+pub(crate) use bound::bind;
+pub use bound::{Bound, slider};
 pub use fields::{Check, Look, Select, TextField, choice};
 use gridloom_schema::Scenario;
 use gridloom_schema::scenario::Mistake;

@@ -20,14 +20,16 @@ impl Asker {
     pub fn ask(&mut self, request: Request) {
         match self.in_flight {
             Some(_) => self.next = Some(request),
-            None => self.in_flight = Some(self.engine.send(request, None, self.listener.clone())),
+            None => {
+                self.in_flight = Some(self.engine.send(request, Vec::new(), self.listener.clone()))
+            }
         }
     }
 
     /// Call it on each reply.
     pub fn answered(&mut self) {
         self.in_flight =
-            self.next.take().map(|next| self.engine.send(next, None, self.listener.clone()));
+            self.next.take().map(|next| self.engine.send(next, Vec::new(), self.listener.clone()));
     }
 
     pub fn cancel(&mut self) {

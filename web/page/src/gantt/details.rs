@@ -1,6 +1,5 @@
 //! What the chart says about one job.
 
-use gridloom_charts::gantt::Layout;
 use gridloom_schema::scenario::Site;
 use gridloom_schema::text::{counted, duration, exact_duration};
 use gridloom_schema::view::{JobDetails, processor_list};
@@ -10,18 +9,25 @@ use crate::parts::facts;
 
 const RANGES_LISTED: usize = 8;
 
-pub fn tooltip(job: &JobDetails, (x, y): (f64, f64), layout: &Layout) -> Html {
-    let side = if x < layout.width / 2.0 {
+/// `text` is a heading and a line.
+pub fn tooltip(text: &[String; 2], (x, y): (f64, f64), width: f64) -> Html {
+    let side = if x < width / 2.0 {
         format!("left:{}px", x + 14.0)
     } else {
-        format!("right:{}px", layout.width - x + 14.0)
+        format!("right:{}px", width - x + 14.0)
     };
-    html! {
-        <div class="tooltip" style={format!("{side};top:{}px", y + 14.0)}>
-            <strong>{ format!("Job {}", job.id) }</strong>{ format!(" · {}", counted(job.width, "processor")) }<br />
-            { format!("Waited {}, ran {}", duration(job.start - job.submit), duration(job.finish - job.start)) }
-        </div>
-    }
+    html! { <div class="tooltip" style={format!("{side};top:{}px", y + 14.0)}><strong>{ &text[0] }</strong><br />{ &text[1] }</div> }
+}
+
+pub fn brief(job: &JobDetails) -> [String; 2] {
+    [
+        format!("Job {} · {}", job.id, counted(job.width, "processor")),
+        format!(
+            "Waited {}, ran {}",
+            duration(job.start - job.submit),
+            duration(job.finish - job.start)
+        ),
+    ]
 }
 
 /// Times count from `origin`, as on the chart's axis.

@@ -1,10 +1,11 @@
 //! What the wheel, the keys and the buttons do to the camera.
 
-use gridloom_charts::gantt::{Camera, Layout};
+use gridloom_charts::Rect;
+use gridloom_charts::gantt::Camera;
 use gridloom_schema::view::JobDetails;
-use web_sys::{KeyboardEvent, WheelEvent};
+use yew::prelude::*;
 
-pub const ZOOM_STEP: f64 = 1.6;
+const ZOOM_STEP: f64 = 1.6;
 const PAN_STEP: f64 = 0.2;
 const PIXELS_PER_ZOOM_STEP: f64 = 140.0;
 const PIXELS_PER_LINE: f64 = 32.0;
@@ -41,17 +42,17 @@ impl Gesture {
         })
     }
 
-    pub fn of_wheel(event: &WheelEvent, layout: &Layout) -> Self {
+    pub fn of_wheel(event: &WheelEvent, plot: Rect) -> Self {
         let scale =
             if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { PIXELS_PER_LINE };
         let (sideways, downward) = (event.delta_x() * scale, event.delta_y() * scale);
-        let (across, down) = layout.shares(super::position(event));
+        let (across, down) = plot.shares(super::position(event));
         let factor = |pixels: f64| js_sys::Math::pow(ZOOM_STEP, -pixels / PIXELS_PER_ZOOM_STEP);
         // With Shift held, some systems report the wheel as sideways.
         if event.shift_key() {
             Self::ZoomStack(factor(sideways + downward), down)
         } else if sideways.abs() > downward.abs() {
-            Self::Pan(sideways / layout.plot.width(), 0.0)
+            Self::Pan(sideways / plot.width(), 0.0)
         } else {
             Self::ZoomTime(factor(downward), across)
         }
@@ -70,5 +71,16 @@ impl Gesture {
             (Self::Focus, None) => (time, stack),
         };
         Camera { time, stack }
+    }
+}
+
+pub fn zoom_buttons(is_whole: bool, perform: &Callback<Gesture>) -> Html {
+    let on = |gesture: Gesture| perform.reform(move |_| gesture);
+    html! {
+        <>
+            <button aria-label="Zoom in" onclick={on(Gesture::ZoomTime(2.0 * ZOOM_STEP, 0.5))}>{ "+" }</button>
+            <button aria-label="Zoom out" disabled={is_whole} onclick={on(Gesture::ZoomTime(0.5 / ZOOM_STEP, 0.5))}>{ "−" }</button>
+            <button disabled={is_whole} onclick={on(Gesture::Fit)}>{ "Fit" }</button>
+        </>
     }
 }

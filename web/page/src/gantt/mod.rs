@@ -8,8 +8,9 @@ mod gesture;
 use std::rc::Rc;
 
 use asker::Asker;
-use gesture::{Gesture, ZOOM_STEP};
-use gloo::events::{EventListener, EventListenerOptions};
+pub use details::tooltip;
+pub use gesture::{Gesture, zoom_buttons};
+use gloo::events::EventListener;
 use gridloom_charts::gantt::{self, Camera, Figure, Layout};
 use gridloom_schema::message::{Query, Reply, Request};
 use gridloom_schema::view::{Content, GanttView, JobDetails, Viewport};
@@ -27,11 +28,11 @@ use crate::run::Shown;
 /// More would be slow to draw, and too small to see.
 const MAX_BARS: u32 = 8_000;
 /// A press that moves less than this many pixels is a click.
-const CLICK_SLACK: f64 = 4.0;
+pub const CLICK_SLACK: f64 = 4.0;
 
-type Point = (f64, f64);
+pub type Point = (f64, f64);
 
-fn position(event: &MouseEvent) -> Point {
+pub fn position(event: &MouseEvent) -> Point {
     (event.offset_x().into(), event.offset_y().into())
 }
 
@@ -145,7 +146,7 @@ impl Component for Gantt {
             Message::Gesture(gesture) => _ = self.perform(props, gesture),
             Message::Wheel(event) => {
                 // With nothing left to zoom out of, the wheel scrolls the page as usual.
-                if self.perform(props, Gesture::of_wheel(&event, &self.layout))
+                if self.perform(props, Gesture::of_wheel(&event, self.layout.plot))
                     || !self.layout.camera.time.is_whole()
                 {
                     event.prevent_default();
@@ -200,9 +201,7 @@ impl Component for Gantt {
         let (time, is_whole) = (self.layout.camera.time, self.layout.camera.is_whole());
         let actions = html! {
             <>
-                <button aria-label="Zoom in" onclick={on(Gesture::ZoomTime(2.0 * ZOOM_STEP, 0.5))}>{ "+" }</button>
-                <button aria-label="Zoom out" disabled={is_whole} onclick={on(Gesture::ZoomTime(0.5 / ZOOM_STEP, 0.5))}>{ "−" }</button>
-                <button disabled={is_whole} onclick={on(Gesture::Fit)}>{ "Fit" }</button>
+                { zoom_buttons(is_whole, &link.callback(Message::Gesture)) }
                 <button title="Download this view of the chart" onclick={link.callback(|_| Message::SaveSvg)}>{ "SVG" }</button>
                 <Download label="Jobs CSV" name={format!("jobs.{strategy}.csv")} request={shown.question(Query::JobsCsv { row: *row })} />
             </>
@@ -228,7 +227,7 @@ impl Component for Gantt {
                         onpointerleave={link.callback(|_| Message::Leave)}
                         ondblclick={on(Gesture::Fit)} />
                     if let (Some(job), Some(point)) = (&self.hovered, self.pointer) {
-                        { details::tooltip(job, point, &self.layout) }
+                        { tooltip(&details::brief(job), point, self.layout.width) }
                     }
                 </div>
                 <div class="chart-footer" aria-live="polite">
@@ -247,15 +246,11 @@ impl Component for Gantt {
     fn rendered(&mut self, ctx: &Context<Self>, _: bool) {
         let Some(canvas) = self.canvas.cast::<HtmlCanvasElement>() else { return };
         if self.listeners.is_empty() {
-            let (on_wheel, on_resize) =
-                (ctx.link().callback(Message::Wheel), ctx.link().callback(|()| Message::Measure));
-            let options = EventListenerOptions::enable_prevent_default();
-            self.listeners = vec![
-                EventListener::new_with_options(&canvas, "wheel", options, move |event| {
-                    on_wheel.emit(event.clone().unchecked_into())
-                }),
-                EventListener::new(&gloo::utils::window(), "resize", move |_| on_resize.emit(())),
-            ];
+            self.listeners = canvas::listen(
+                &canvas,
+                ctx.link().callback(Message::Wheel),
+                ctx.link().callback(|()| Message::Measure),
+            );
         }
         let width = f64::from(canvas.client_width());
         if width > 0.0 && (width != self.layout.width || self.asked_for.is_none()) {

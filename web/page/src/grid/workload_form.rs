@@ -3,7 +3,7 @@ use yew::prelude::*;
 
 use super::generator_form::GeneratorForm;
 
-use crate::files::FileButton;
+use crate::files::drop_zone;
 use crate::form::{
     ExampleMenu, More, Section, TextField, optional, parsed, shown, typing, use_editor,
 };
@@ -16,15 +16,7 @@ pub fn WorkloadForm() -> Html {
 
     html! {
         <Section title="Workload">
-            <FileButton class={classes!("drop-zone")}>
-                if let Some(name) = workload.traces.first() {
-                    <strong>{ name }</strong>
-                    <span class="hint">{ "Drop or choose another trace" }</span>
-                } else {
-                    <strong>{ "Choose a trace, or drop one anywhere" }</strong>
-                    <span class="hint">{ "An SWF log, plain or gzipped" }</span>
-                }
-            </FileButton>
+            { drop_zone(&workload.traces, "trace", "An SWF log, plain or gzipped") }
             <ExampleMenu />
             if let Some(generator) = workload.generator {
                 <More title="Generated jobs"><GeneratorForm {generator} /></More>

@@ -1,13 +1,17 @@
 //! Keeps a result in step with the settings.
 
+mod answer;
 mod launch;
+mod side;
 
 use std::rc::Rc;
 
+pub use answer::use_answer;
 use gloo::timers::callback::Timeout;
 use gridloom_schema::message::{Portion, Progress, Query, Reply, Request};
 use gridloom_schema::report::{AnyReport, Report};
 use launch::{Held, Launch};
+pub use side::SideRun;
 use yew::prelude::*;
 
 use crate::app::use_services;
@@ -23,7 +27,7 @@ pub struct Shown {
     pub report: AnyReport,
     /// False for a best so far.
     pub is_final: bool,
-    input: Input,
+    pub input: Input,
     restarts: u32,
     ticket: Rc<Ticket>,
 }
@@ -72,6 +76,7 @@ impl Run {
         match &self.shown.as_ref()?.report {
             AnyReport::Grid(report) => Some(report.workload.machine.processors),
             AnyReport::Calibration(report) => Some(report.workload.machine.processors),
+            _ => None,
         }
     }
 }
@@ -89,7 +94,14 @@ fn obstacle(editor: &Editor) -> Option<String> {
 pub fn use_run() -> Run {
     let (services, editor) = (use_services(), use_editor());
     let obstacle = obstacle(&editor);
-    let input = obstacle.is_none().then_some(editor.input);
+    let run = use_run_of(obstacle.is_none().then_some(editor.input), services.dispatch);
+    Run { obstacle, ..run }
+}
+
+/// Runs `input` whenever it changes. `dispatch` hears how each run ends.
+#[hook]
+pub fn use_run_of(input: Option<Input>, dispatch: Callback<Action>) -> Run {
+    let engine = use_services().engine;
     let shown = use_state(|| None::<Rc<Shown>>);
     let progress = use_state_eq(|| None::<Progress>);
     let window_offer = use_state_eq(|| None);
@@ -108,7 +120,7 @@ pub fn use_run() -> Run {
     };
     let on_reply = {
         let (end, progress, offer, dispatch) =
-            (end.clone(), progress.setter(), window_offer.setter(), services.dispatch.clone());
+            (end.clone(), progress.setter(), window_offer.setter(), dispatch.clone());
         Callback::from(move |reply| {
             match reply {
                 Reply::Progress(latest) => return progress.set(Some(latest)),
@@ -128,7 +140,7 @@ pub fn use_run() -> Run {
                 on_reply.emit(Reply::Progress(Progress { stage: "Starting".into(), done: 0.0 }));
                 let on_result = Callback::from(move |result: Shown| shown.set(Some(result.into())));
                 let launch = Rc::new(Launch {
-                    engine: services.engine,
+                    engine,
                     input,
                     restarts,
                     on_result,
@@ -148,9 +160,9 @@ pub fn use_run() -> Run {
         shown: (*shown).clone(),
         is_current,
         progress: (*progress).clone(),
-        obstacle,
+        obstacle: None,
         window_offer: (*window_offer).clone(),
-        cancel: services.dispatch.reform(move |()| {
+        cancel: dispatch.reform(move |()| {
             end();
             Action::Abandoned(None)
         }),

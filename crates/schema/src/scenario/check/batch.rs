@@ -1,65 +1,10 @@
-//! Finds settings that are out of range, so that both front ends can flag them before a run.
-
-use std::fmt;
-
-use super::{Distribution, Generator, Optimize, Scenario, Shape, Site, Workload};
-use crate::limits::{
-    MAX_POPULATION, MAX_PROCESSORS, MAX_RECORDS, MAX_REPEATS, MAX_SEED, MAX_SITES, MAX_STRATEGIES,
-};
+use super::Check;
+use crate::limits::{MAX_POPULATION, MAX_PROCESSORS, MAX_RECORDS, MAX_REPEATS, MAX_SITES};
+use crate::scenario::{Generator, Optimize, Site, Workload};
 use crate::text::count;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Mistake {
-    /// The setting's path in a scenario file, such as `grid.sites[2].processors`.
-    pub setting: String,
-    pub message: String,
-}
-
-impl fmt::Display for Mistake {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.setting, self.message)
-    }
-}
-
-impl Scenario {
-    pub fn mistakes(&self) -> Vec<Mistake> {
-        let mut check = Check::default();
-        check.within("seed", "The seed", self.seed as f64, 0.0, MAX_SEED as f64);
-        let strategies = self.strategies.len() as f64;
-        check.within(
-            "strategies",
-            "The number of strategies",
-            strategies,
-            1.0,
-            MAX_STRATEGIES as f64,
-        );
-        check.workload(&self.workload);
-        check.sites(&self.grid.sites);
-        check.optimize(&self.optimize);
-        check.mistakes
-    }
-}
-
-#[derive(Default)]
-struct Check {
-    mistakes: Vec<Mistake>,
-}
-
 impl Check {
-    fn require(&mut self, holds: bool, setting: &str, message: &str) {
-        if !holds {
-            self.mistakes.push(Mistake { setting: setting.into(), message: message.into() });
-        }
-    }
-
-    fn within(&mut self, setting: &str, what: &str, value: f64, low: f64, high: f64) {
-        let show =
-            |limit: f64| if limit >= 1_000.0 { count(limit as u64) } else { limit.to_string() };
-        let message = format!("{what} must be from {} to {}.", show(low), show(high));
-        self.require((low..=high).contains(&value), setting, &message);
-    }
-
-    fn sites(&mut self, sites: &[Site]) {
+    pub(super) fn sites(&mut self, sites: &[Site]) {
         let too_many = format!("A grid has at most {} sites.", count(MAX_SITES as u64));
         self.require(sites.len() <= MAX_SITES, "grid.sites", &too_many);
         let total: u64 = sites.iter().map(|site| u64::from(site.processors)).sum();
@@ -74,7 +19,7 @@ impl Check {
         }
     }
 
-    fn optimize(
+    pub(super) fn optimize(
         &mut self,
         &Optimize { weights, evaluations, seconds, repeats, genetic, .. }: &Optimize,
     ) {
@@ -125,7 +70,7 @@ impl Check {
         );
     }
 
-    fn workload(&mut self, workload: &Workload) {
+    pub(super) fn workload(&mut self, workload: &Workload) {
         let one_source = "Give either a trace or a generator.";
         self.require(
             workload.traces.is_empty() == workload.generator.is_some(),
@@ -193,14 +138,5 @@ impl Check {
                 self.distribution(&key("priority"), model.priority, 0.0, 1e6);
             }
         }
-    }
-
-    fn distribution(&mut self, setting: &str, given: Distribution, least: f64, most: f64) {
-        self.within(setting, "The value", given.low, least, most);
-        if given.shape.has_range() {
-            self.within(setting, "The high end", given.high, given.low, most);
-        }
-        let has_logarithm = given.shape != Shape::LogUniform || given.low > 0.0;
-        self.require(has_logarithm, setting, "A log-uniform range must start above 0.");
     }
 }

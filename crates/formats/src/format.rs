@@ -1,0 +1,118 @@
+//! Tells a file's format from the start of its text.
+
+use gridloom_schema::Named;
+use gridloom_schema::scenario::InputKind;
+
+use crate::Cause;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Scenario,
+    WfFormat,
+    Dax,
+    Stg,
+    Dot,
+    WorkflowJson,
+    Swf,
+}
+
+type Test = fn(&Head<'_>) -> bool;
+
+/// The first that holds decides.
+const TESTS: &[(Format, Test)] = &[
+    (Format::WfFormat, |head| head.has_json_key(&["workflow", "schemaversion"])),
+    (Format::WorkflowJson, |head| head.has_json_key(&["tasks", "edges", "nodes", "links"])),
+    (Format::Dax, |head| head.has_element("adag")),
+    (Format::Dot, |head| {
+        head.lines().any(|line| line.trim_start_matches("strict ").starts_with("digraph"))
+    }),
+    (Format::Scenario, |head| {
+        head.lines().any(|line| {
+            line.split_once('=').is_some_and(|(key, _)| {
+                ["version", "command", "seed", "strategies"].contains(&key.trim())
+            })
+        })
+    }),
+    (Format::Stg, |head| {
+        let mut counts = head
+            .lines()
+            .map(|line| {
+                line.split_whitespace()
+                    .map(|word| word.parse::<f64>().ok().map(|_| 1))
+                    .sum::<Option<usize>>()
+            })
+            .skip_while(Option::is_none);
+        matches!([counts.next(), counts.next()], [Some(Some(1..=2)), Some(Some(3))])
+    }),
+];
+
+/// In lower case.
+struct Head<'a>(&'a str);
+
+impl Head<'_> {
+    /// Those that are neither empty nor comments.
+    fn lines(&self) -> impl Iterator<Item = &str> {
+        self.0
+            .split(['\n', '\r'])
+            .map(str::trim)
+            .filter(|line| !line.is_empty() && !line.starts_with(['#', ';']))
+    }
+
+    fn has_json_key(&self, keys: &[&str]) -> bool {
+        self.lines().any(|line| line.starts_with('{'))
+            && keys.iter().any(|key| self.0.contains(&format!("\"{key}\"")))
+    }
+
+    fn has_element(&self, name: &str) -> bool {
+        self.lines().any(|line| line.starts_with('<'))
+            && ['<', ':'].iter().any(|before| self.0.contains(&format!("{before}{name}")))
+    }
+}
+
+impl Format {
+    /// Text that is nothing else goes to the SWF reader, which says what it lacks.
+    pub(crate) fn of(head: &str) -> Result<Self, Cause> {
+        if let Some((text, _)) = head.split_once('\0') {
+            return Err(Cause::Binary { line: 1 + text.matches('\n').count() as u32 });
+        }
+        let lower = head.to_lowercase();
+        Ok(TESTS
+            .iter()
+            .find(|(_, test)| test(&Head(&lower)))
+            .map_or(Self::Swf, |&(format, _)| format))
+    }
+
+    /// As reports give it.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Scenario => "scenario",
+            Self::WfFormat => "wfformat",
+            Self::Dax => "dax",
+            Self::Stg => "stg",
+            Self::Dot => "dot",
+            Self::WorkflowJson => "gridloom-json",
+            Self::Swf => "swf",
+        }
+    }
+
+    pub fn input(self) -> Option<InputKind> {
+        match self {
+            Self::Scenario => None,
+            Self::WfFormat | Self::Dax | Self::Stg | Self::Dot | Self::WorkflowJson => {
+                Some(InputKind::Workflow)
+            }
+            Self::Swf => Some(InputKind::Trace),
+        }
+    }
+
+    pub(crate) fn expect(self, wanted: InputKind) -> Result<(), Cause> {
+        let (found, way) = match self.input() {
+            Some(kind) if kind == wanted => return Ok(()),
+            Some(InputKind::Trace) if self == Self::Swf => return Err(Cause::NotA(wanted)),
+            Some(kind @ InputKind::Trace) => (kind.summary(), "gridloom simulate"),
+            Some(kind @ InputKind::Workflow) => (kind.summary(), "gridloom workflow"),
+            None => ("a scenario", "--scenario"),
+        };
+        Err(Cause::WrongKind { found, wanted, way })
+    }
+}

@@ -1,0 +1,96 @@
+//! A file as text, unpacked as it is read.
+
+use std::cell::Cell;
+use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
+use std::rc::Rc;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::bufread::MultiGzDecoder;
+use gridloom_schema::limits::MAX_DOCUMENT_BYTES;
+
+use crate::{Cause, Format, ReadError};
+
+const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+const BUFFER_BYTES: usize = 1 << 18;
+/// The format is told from this much of the text.
+const HEAD_BYTES: u64 = 1 << 16;
+
+pub struct Source {
+    pub name: String,
+    pub format: Format,
+    pub(crate) text: BufReader<Box<dyn Read>>,
+    is_gzip: bool,
+    bytes_taken: Rc<Cell<u64>>,
+}
+
+impl Source {
+    pub fn open(name: &str, file: impl Read + 'static) -> Result<Self, ReadError> {
+        Self::unpack(name, file).map_err(|cause| cause.of(name))
+    }
+
+    fn unpack(name: &str, file: impl Read + 'static) -> Result<Self, Cause> {
+        let bytes_taken = Rc::default();
+        let mut file = BufReader::with_capacity(
+            BUFFER_BYTES,
+            Counted { file, count: Rc::clone(&bytes_taken) },
+        );
+        let is_gzip = file.fill_buf()?.starts_with(&GZIP_MAGIC);
+        let bytes: Box<dyn Read> =
+            if is_gzip { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
+        let mut text =
+            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+        let mut head = Vec::new();
+        text.by_ref()
+            .take(HEAD_BYTES)
+            .read_to_end(&mut head)
+            .map_err(|error| explain(error, is_gzip))?;
+        let format = Format::of(&String::from_utf8_lossy(&head))?;
+        let text =
+            BufReader::with_capacity(BUFFER_BYTES, Box::new(Cursor::new(head).chain(text)) as _);
+        Ok(Self { name: name.into(), format, text, is_gzip, bytes_taken })
+    }
+
+    /// Before unpacking.
+    pub fn bytes_taken(&self) -> u64 {
+        self.bytes_taken.get()
+    }
+
+    pub(crate) fn buffer(&mut self) -> Result<&[u8], Cause> {
+        self.text.fill_buf().map_err(|error| explain(error, self.is_gzip))
+    }
+
+    /// Hands all of the text to `parse`.
+    pub(crate) fn parse_whole<T>(
+        mut self,
+        parse: impl FnOnce(&str) -> Result<T, Cause>,
+    ) -> Result<T, ReadError> {
+        let mut bytes = Vec::new();
+        let parsed = match self.text.by_ref().take(MAX_DOCUMENT_BYTES + 1).read_to_end(&mut bytes) {
+            Err(error) => Err(explain(error, self.is_gzip)),
+            Ok(length) if length as u64 > MAX_DOCUMENT_BYTES => Err(Cause::DocumentTooLarge),
+            Ok(_) => parse(&String::from_utf8_lossy(&bytes)),
+        };
+        parsed.map_err(|cause| cause.of(&self.name))
+    }
+}
+
+fn explain(error: io::Error, is_gzip: bool) -> Cause {
+    match error.kind() {
+        ErrorKind::UnexpectedEof if is_gzip => Cause::GzipCutOff,
+        ErrorKind::InvalidInput | ErrorKind::InvalidData if is_gzip => Cause::GzipDamaged(error),
+        _ => Cause::Io(error),
+    }
+}
+
+struct Counted<R> {
+    file: R,
+    count: Rc<Cell<u64>>,
+}
+
+impl<R: Read> Read for Counted<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let taken = self.file.read(buffer)?;
+        self.count.update(|count| count + taken as u64);
+        Ok(taken)
+    }
+}

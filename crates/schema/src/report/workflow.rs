@@ -1,0 +1,233 @@
+use serde::{Deserialize, Serialize};
+
+use super::{Column, Warning};
+use crate::fault::Fault;
+use crate::scenario::{Node, WorkflowStrategy};
+use crate::{Scenario, text};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WorkflowReport {
+    pub gridloom: String,
+    pub scenario: Scenario,
+    pub workflow: GraphSummary,
+    pub nodes: Vec<Node>,
+    /// R.
+    pub target: f64,
+    pub runs: Vec<WorkflowRun>,
+    pub warnings: Vec<Warning>,
+}
+
+impl WorkflowReport {
+    pub fn summary(&self) -> String {
+        let GraphSummary { tasks, edges, .. } = self.workflow;
+        format!(
+            "{} and {} on {}, R = {}",
+            text::counted(tasks, "task"),
+            text::counted(edges, "edge"),
+            text::counted(self.nodes.len() as u64, "node"),
+            text::chance(self.target)
+        )
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GraphSummary {
+    pub name: String,
+    pub format: String,
+    pub tasks: u32,
+    pub edges: u32,
+    /// The tasks on the longest path.
+    pub levels: u32,
+    pub work: f64,
+    pub data: f64,
+    /// What was mended on reading.
+    pub notes: Vec<String>,
+}
+
+impl GraphSummary {
+    pub fn facts(&self) -> Vec<(&'static str, String)> {
+        vec![
+            ("Tasks", text::count(self.tasks)),
+            ("Edges", text::count(self.edges)),
+            ("Levels", text::count(self.levels)),
+            ("Work", text::number(self.work)),
+            ("Data", text::number(self.data)),
+        ]
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WorkflowRun {
+    pub strategy: WorkflowStrategy,
+    pub makespan: f64,
+    pub reliability: Reliability,
+    /// Whether it meets R by its own measure, if it aims at R.
+    pub reached: Option<bool>,
+    pub replica_count: u32,
+    pub message_count: u32,
+    pub compute_use: f64,
+    pub communication_use: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replay: Option<Replay>,
+    /// Both lists are empty in what the page is sent.
+    pub replicas: Vec<PlacedReplica>,
+    pub messages: Vec<SentMessage>,
+}
+
+impl WorkflowRun {
+    pub const COLUMNS: &[Column<Self>] = &[
+        Column {
+            key: "makespan",
+            label: "Makespan",
+            summary: "The last finish of any replica of an exit task.",
+            value: |run| run.makespan,
+            show: text::duration,
+        },
+        Column {
+            key: "simulated",
+            label: "Simulated reliability",
+            summary: "The share of trials with random failures in which every task succeeds.",
+            value: |run| run.reliability.simulated,
+            show: text::chance,
+        },
+        Column {
+            key: "formula",
+            label: "By the formula",
+            summary: "The reliability by the equations of He et al., which ignore whether a sender succeeded.",
+            value: |run| run.reliability.formula,
+            show: text::chance,
+        },
+        Column {
+            key: "replicas",
+            label: "Replicas",
+            summary: "Copies of tasks, over all nodes.",
+            value: |run| run.replica_count.into(),
+            show: text::whole,
+        },
+        Column {
+            key: "messages",
+            label: "Messages",
+            summary: "Copies of inputs that cross a link.",
+            value: |run| run.message_count.into(),
+            show: text::whole,
+        },
+        Column {
+            key: "compute_use",
+            label: "Compute use",
+            summary: "The run times of all replicas, added up.",
+            value: |run| run.compute_use,
+            show: text::duration,
+        },
+        Column {
+            key: "communication_use",
+            label: "Link use",
+            summary: "The lengths of all messages, added up.",
+            value: |run| run.communication_use,
+            show: text::duration,
+        },
+    ];
+
+    pub const VERDICT: &str = "Meets R (95% interval)";
+
+    /// What the trials say of a target.
+    pub fn verdict(&self, target: f64) -> String {
+        let (low, high) = self.reliability.interval;
+        let word = if low >= target {
+            "yes"
+        } else if high < target {
+            "no"
+        } else {
+            "too close to tell"
+        };
+        format!("{word} ({}–{})", text::chance(low), text::chance(high))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reliability {
+    pub formula: f64,
+    /// The natural logarithm of `formula`, which keeps its digits near 0 and 1.
+    pub log_formula: f64,
+    pub simulated: f64,
+    /// Wilson's, at 95%.
+    pub interval: (f64, f64),
+    pub trials: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PlacedReplica {
+    pub task: String,
+    pub node: u32,
+    pub start: f64,
+    pub finish: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SentMessage {
+    pub from_task: String,
+    pub to_task: String,
+    pub from_node: u32,
+    pub to_node: u32,
+    pub start: f64,
+    pub finish: f64,
+}
+
+/// What some faults do to a schedule.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Replay {
+    pub faults: Vec<Fault>,
+    pub survives: bool,
+    /// Indices into the run's `replicas`.
+    pub dead_replicas: Vec<u32>,
+    pub lost_tasks: Vec<String>,
+}
+
+impl Replay {
+    pub fn summary(&self) -> String {
+        let cost = format!(
+            "{} cost {}",
+            text::counted(self.faults.len() as u64, "fault"),
+            text::counted(self.dead_replicas.len() as u64, "replica")
+        );
+        match self.lost_tasks.first() {
+            None => format!("The workflow survives: {cost}, and every task has one left."),
+            Some(first) => format!(
+                "The workflow fails: {cost}. That leaves {} with none, from task {first} on.",
+                text::counted(self.lost_tasks.len() as u64, "task")
+            ),
+        }
+    }
+}
+
+/// Makespan against reliability, as R varies.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tradeoff {
+    pub gridloom: String,
+    pub scenario: Scenario,
+    pub workflow: GraphSummary,
+    pub points: Vec<TradeoffPoint>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TradeoffPoint {
+    pub strategy: WorkflowStrategy,
+    /// A strategy that does not aim at R has one point, and no target.
+    pub target: Option<f64>,
+    pub makespan: f64,
+    pub formula: f64,
+    pub simulated: f64,
+}
+
+impl TradeoffPoint {
+    pub const HEADINGS: [&'static str; 5] =
+        ["Strategy", "R", "Makespan", "Simulated", "By the formula"];
+
+    pub fn cells(&self) -> [String; 4] {
+        [
+            self.target.map_or("–".into(), |target| target.to_string()),
+            text::duration(self.makespan),
+            text::chance(self.simulated),
+            text::chance(self.formula),
+        ]
+    }
+}

@@ -1,0 +1,212 @@
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{Distribution, Platform};
+use crate::text;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Workflow {
+    /// Without one, the graph is generated.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    pub strategies: Vec<WorkflowStrategy>,
+    pub reliability: Target,
+    /// ε: `ftsa` gives each task one replica more than this.
+    pub faults: u32,
+    pub trials: u32,
+    pub exposure: Exposure,
+    /// Whether a channel carries one message at a time.
+    pub contention: bool,
+    /// For `exact`.
+    pub starts: Starts,
+    /// Whether `ramd` drops needless replicas.
+    pub prune: bool,
+    /// How long `assured` searches, as a multiple of the usual.
+    pub effort: f64,
+    pub generator: GraphModel,
+    pub genetic: ReplicaGenetic,
+    pub platform: Platform,
+}
+
+impl Default for Workflow {
+    fn default() -> Self {
+        Self {
+            file: None,
+            strategies: vec![WorkflowStrategy::Assured],
+            reliability: Target::Chance(0.9),
+            faults: 2,
+            trials: 20_000,
+            exposure: Exposure::default(),
+            contention: true,
+            starts: Starts::default(),
+            prune: false,
+            effort: 1.0,
+            generator: GraphModel::default(),
+            genetic: ReplicaGenetic::default(),
+            platform: Platform::default(),
+        }
+    }
+}
+
+impl Workflow {
+    /// What the platform is drawn from where the settings are silent.
+    pub fn usual_hardware(&self) -> Hardware {
+        if self.file.is_some() { Hardware::REALISTIC } else { Hardware::PAPER }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hardware {
+    pub nodes: u32,
+    pub speed: Distribution,
+    pub bandwidth: Distribution,
+    /// The data in one unit of `bandwidth`: files count bytes, and settings MB/s.
+    pub data_unit: f64,
+    /// In seconds.
+    pub node_mtbf: f64,
+    pub link_mtbf: f64,
+}
+
+impl Hardware {
+    /// He et al., section 7.1.
+    pub const PAPER: Self = Self {
+        nodes: 50,
+        speed: Distribution::uniform(5.0, 30.0),
+        bandwidth: Distribution::uniform(0.5, 10.0),
+        data_unit: 1.0,
+        node_mtbf: 2_000.0,
+        link_mtbf: 2_000.0,
+    };
+    pub const REALISTIC: Self = Self {
+        nodes: 50,
+        speed: Distribution::uniform(0.5, 2.0),
+        bandwidth: Distribution::uniform(10.0, 125.0),
+        data_unit: 1e6,
+        node_mtbf: 360_000.0,
+        link_mtbf: 360_000.0,
+    };
+}
+
+named_enum! {
+    /// How a workflow's tasks get their replicas.
+    WorkflowStrategy, "workflow strategy" {
+        Assured = "assured": "Gridloom's own: the shortest schedule that it finds whose simulated reliability is R or more.",
+        Ramd = "ramd" | "RAMD_TGS": "He et al.: a genetic algorithm picks each task's replicas, to meet R by the formula.",
+        Exact = "exact": "The best answer to the problem that ramd's genetic algorithm poses for each task.",
+        Rr = "rr": "The most reliable nodes, until the task's share of R is met. Replicas wait for every copy.",
+        Ftsa = "ftsa" | "FTSA_BL": "The ε + 1 nodes that finish first. Replicas wait for every copy.",
+        Heft = "heft": "No replicas: each task goes where it finishes first.",
+        Cpop = "cpop": "No replicas: the critical path stays on one node.",
+    }
+}
+
+impl WorkflowStrategy {
+    pub fn has_target(self) -> bool {
+        matches!(self, Self::Assured | Self::Ramd | Self::Exact | Self::Rr)
+    }
+}
+
+named_enum! {
+    /// When hardware can fail, in a simulation.
+    #[derive(Default)]
+    Exposure, "exposure" {
+        #[default]
+        Busy = "busy": "Nodes and links wear only while they are scheduled to work, as in the formula.",
+        Always = "always": "Nodes and links can also fail while idle.",
+    }
+}
+
+named_enum! {
+    /// What a replica waits for.
+    #[derive(Default)]
+    Starts, "kind of start" {
+        #[default]
+        General = "general": "A replica may start once it has one copy of each input.",
+        Strict = "strict": "A replica waits for every copy of every input.",
+    }
+}
+
+/// R: the reliability to reach.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Target {
+    Chance(f64),
+    /// What `ftsa` reaches by the formula, as in the paper's experiments.
+    OfFtsa,
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Chance(chance) if *chance < 1e-6 && *chance > 0.0 => write!(f, "{chance:e}"),
+            Self::Chance(chance) => chance.fmt(f),
+            Self::OfFtsa => f.write_str("ftsa"),
+        }
+    }
+}
+
+impl FromStr for Target {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        match typed.parse() {
+            Ok(WorkflowStrategy::Ftsa) => Ok(Self::OfFtsa),
+            _ => text::parse_number(typed).map(Self::Chance),
+        }
+    }
+}
+
+impl Serialize for Target {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match *self {
+            Self::Chance(chance) => serializer.serialize_f64(chance),
+            Self::OfFtsa => serializer.collect_str(self),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Target {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        text::from_number_or_text(deserializer)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct GraphModel {
+    pub tasks: u32,
+    /// The mean data of an edge over the mean work of a task.
+    pub ccr: f64,
+}
+
+impl Default for GraphModel {
+    fn default() -> Self {
+        Self { tasks: 40, ccr: 0.4 }
+    }
+}
+
+/// The genetic algorithm in `ramd`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ReplicaGenetic {
+    pub population: u32,
+    pub generations: u32,
+    /// This many individuals are paired off, and each pair may cross.
+    pub mates: u32,
+    pub crossover_rate: f64,
+    pub mutation_rate: f64,
+}
+
+impl Default for ReplicaGenetic {
+    fn default() -> Self {
+        Self {
+            population: 20,
+            generations: 10,
+            mates: 10,
+            crossover_rate: 0.5,
+            mutation_rate: 0.25,
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Gives each command its study, whoever is to drive it.
+
+use gridloom_schema::Scenario;
+use gridloom_schema::message::Part;
+use gridloom_schema::scenario::Command;
+
+use crate::{
+    CalibrationStudy, Clock, GridStudy, Inputs, Optimizing, Outcome, Stepped, Study, StudyError,
+    TradeoffStudy, WorkflowStudy,
+};
+
+pub trait Driver: Sized {
+    type Output;
+
+    /// For runs whose schedules are kept, and so must stay in one memory.
+    fn together<S: Study<Result: Into<Outcome>>>(self, study: S) -> Self::Output;
+
+    /// For runs that give only a few figures, and so can go anywhere.
+    fn apart<S: Study<Result: Into<Outcome>, Run: Stepped<Output = Part>>>(
+        self,
+        study: S,
+    ) -> Self::Output {
+        self.together(study)
+    }
+
+    fn optimizing(self, run: Optimizing) -> Self::Output;
+}
+
+pub fn dispatch<D: Driver>(
+    scenario: Scenario,
+    inputs: &Inputs,
+    clock: Clock,
+    driver: D,
+) -> Result<D::Output, StudyError> {
+    StudyError::check(&scenario)?;
+    let (trace, workflow) = (|| inputs.trace(&scenario), || inputs.workflow(&scenario));
+    Ok(match scenario.command {
+        Command::Simulate => driver.together(GridStudy::new(scenario.clone(), trace()?)?),
+        Command::Optimize => driver.optimizing(Optimizing::new(scenario.clone(), trace()?, clock)?),
+        Command::Calibrate => driver.apart(CalibrationStudy::new(scenario.clone(), trace()?)?),
+        Command::Workflow => driver.together(WorkflowStudy::new(scenario.clone(), &*workflow()?)?),
+        Command::Tradeoff => driver.apart(TradeoffStudy::new(scenario.clone(), &*workflow()?)?),
+    })
+}

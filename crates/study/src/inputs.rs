@@ -1,0 +1,84 @@
+//! What a scenario runs on: the files that it names, once read, or what it generates.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use gridloom_formats::{ReadError, Source, Trace, TraceReader, WorkflowFile, read_workflow};
+use gridloom_schema::Scenario;
+use gridloom_schema::scenario::{InputKind, Platform};
+use gridloom_workflow::generate;
+
+use crate::{StudyError, generated_trace};
+
+#[derive(Clone)]
+pub enum Loaded {
+    Trace(Arc<Trace>),
+    Workflow(Arc<WorkflowFile>),
+}
+
+/// A file on its way in. Only traces are long enough to need steps.
+pub enum Loading {
+    Partly(Box<TraceReader>),
+    Done(Loaded),
+}
+
+impl Loading {
+    pub fn new(scenario: &Scenario, source: Source) -> Result<Self, ReadError> {
+        Ok(match scenario.command.input() {
+            InputKind::Trace => Self::Partly(TraceReader::new(source)?.into()),
+            InputKind::Workflow => Self::Done(Loaded::Workflow(read_workflow(source)?.into())),
+        })
+    }
+
+    pub fn step(self) -> Result<Self, ReadError> {
+        let Self::Partly(mut reader) = self else { return Ok(self) };
+        Ok(if reader.step()? {
+            Self::Done(Loaded::Trace(reader.finish()?.into()))
+        } else {
+            Self::Partly(reader)
+        })
+    }
+
+    pub fn finish(mut self) -> Result<Loaded, ReadError> {
+        loop {
+            match self {
+                Self::Done(loaded) => return Ok(loaded),
+                partly => self = partly.step()?,
+            }
+        }
+    }
+}
+
+/// By their names in the scenario.
+#[derive(Clone, Default)]
+pub struct Inputs(pub BTreeMap<String, Loaded>);
+
+impl Inputs {
+    pub fn trace(&self, scenario: &Scenario) -> Result<Arc<Trace>, StudyError> {
+        if let Some(generator) = &scenario.workload.generator {
+            return Ok(generated_trace(generator, scenario.seed).into());
+        }
+        let name = &scenario.workload.traces[0];
+        match self.0.get(name) {
+            Some(Loaded::Trace(trace)) => Ok(Arc::clone(trace)),
+            _ => Err(StudyError::MissingFile(name.clone())),
+        }
+    }
+
+    pub fn workflow(&self, scenario: &Scenario) -> Result<Arc<WorkflowFile>, StudyError> {
+        let Some(name) = &scenario.workflow.file else {
+            let graph = generate(scenario.workflow.generator, scenario.seed).into();
+            return Ok(Arc::new(WorkflowFile {
+                name: "Generated workflow".into(),
+                format: "generated",
+                graph,
+                platform: Platform::default(),
+                notes: Vec::new(),
+            }));
+        };
+        match self.0.get(name) {
+            Some(Loaded::Workflow(file)) => Ok(Arc::clone(file)),
+            _ => Err(StudyError::MissingFile(name.clone())),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! One strategy's run: it plans, and then its schedule meets trials that no planner has seen.
+
+use std::sync::Arc;
+
+use gridloom_base::random::{Stream, stream};
+use gridloom_schema::report::{Reliability, WorkflowRun};
+use gridloom_schema::scenario::WorkflowStrategy;
+use gridloom_workflow::{Aim, Planner, Problem, Schedule, Trials, formula, planner};
+
+use crate::Stepped;
+
+/// Of the progress bar.
+const PLANNING_SHARE: f64 = 0.8;
+
+pub struct Scheduling {
+    problem: Arc<Problem>,
+    strategy: WorkflowStrategy,
+    seed: u64,
+    trial_count: u32,
+    planner: Option<Box<dyn Planner>>,
+    /// With whether it reached its target.
+    planned: Option<(Schedule, bool, Trials)>,
+}
+
+impl Scheduling {
+    pub(super) fn new(problem: &Arc<Problem>, aim: Aim<'_>) -> Self {
+        Self {
+            problem: Arc::clone(problem),
+            strategy: aim.strategy,
+            seed: aim.seed,
+            trial_count: aim.settings.trials,
+            planner: Some(planner(problem, aim)),
+            planned: None,
+        }
+    }
+}
+
+impl Stepped for Scheduling {
+    type Output = (WorkflowRun, Schedule);
+
+    fn step(&mut self) -> bool {
+        if let Some(planner) = self.planner.take_if(|planner| planner.step()) {
+            let (schedule, reached) = planner.finish();
+            let trials =
+                Trials::new(&self.problem, &schedule, &mut stream(self.seed, Stream::Trials));
+            self.planned = Some((schedule, reached, trials));
+        }
+        self.planned
+            .as_mut()
+            .is_some_and(|(schedule, _, trials)| trials.step(schedule, self.trial_count))
+    }
+
+    fn progress(&self) -> f64 {
+        let tried = self.planned.as_ref().map_or(0.0, |(.., trials)| {
+            f64::from(trials.tally.trials) / f64::from(self.trial_count)
+        });
+        PLANNING_SHARE * self.planner.as_ref().map_or(1.0, |planner| planner.progress())
+            + (1.0 - PLANNING_SHARE) * tried
+    }
+
+    fn finish(self) -> Self::Output {
+        let (schedule, reached, Trials { tally, .. }) =
+            self.planned.expect("a run ends after its trials");
+        let log_formula = formula(&self.problem, &schedule);
+        let run = WorkflowRun {
+            strategy: self.strategy,
+            makespan: schedule.makespan(&self.problem),
+            reliability: Reliability {
+                formula: libm::exp(log_formula),
+                log_formula,
+                simulated: tally.share(),
+                interval: tally.interval(),
+                trials: tally.trials,
+            },
+            reached: self.strategy.has_target().then_some(reached),
+            replica_count: schedule.replicas.len() as u32,
+            message_count: schedule.messages().count() as u32,
+            compute_use: schedule.compute_use(),
+            communication_use: schedule.communication_use(),
+            replay: None,
+            replicas: Vec::new(),
+            messages: Vec::new(),
+        };
+        (run, schedule)
+    }
+}

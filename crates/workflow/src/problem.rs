@@ -1,0 +1,71 @@
+use std::sync::Arc;
+
+use gridloom_schema::limits::MAX_MESSAGES;
+use gridloom_schema::scenario::Exposure;
+
+use crate::{Graph, Platform};
+
+/// A task that has costs has one for each node.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub graph: Arc<Graph>,
+    pub platform: Platform,
+    /// Whether a channel carries one message at a time.
+    pub contention: bool,
+    pub exposure: Exposure,
+}
+
+impl Problem {
+    pub fn node_count(&self) -> usize {
+        self.platform.nodes.len()
+    }
+
+    pub fn run_time(&self, task: usize, node: usize) -> f64 {
+        let task = &self.graph.tasks[task];
+        task.costs.get(node).copied().unwrap_or_else(|| task.work / self.platform.nodes[node].speed)
+    }
+
+    /// Of one task. Messages grow with its square.
+    pub fn most_replicas(&self) -> usize {
+        let per_edge = MAX_MESSAGES as usize / self.graph.edges.len().max(1);
+        per_edge.isqrt().min(MAX_MESSAGES as usize / self.graph.tasks.len()).min(self.node_count())
+    }
+
+    /// Equation 14, and the top level likewise: the longest mean path before a task starts.
+    pub(crate) fn levels(&self) -> Levels {
+        let (graph, nodes) = (&self.graph, self.node_count());
+        let links = (nodes * (nodes - 1) / 2).max(1) as f64;
+        let seconds_per_datum =
+            self.platform.links().map(|link| 1.0 / link.bandwidth).sum::<f64>() / links;
+        let mean_run = |task: usize| {
+            (0..nodes).map(|node| self.run_time(task, node)).sum::<f64>() / nodes as f64
+        };
+        let runs: Vec<f64> = (0..graph.tasks.len()).map(mean_run).collect();
+        let (mut bottom, mut top) = (runs.clone(), vec![0.0; runs.len()]);
+        for &task in graph.order.iter().rev() {
+            let edges = graph.outputs[task].iter().map(|&edge| graph.edges[edge]);
+            bottom[task] += edges
+                .map(|edge| edge.data * seconds_per_datum + bottom[edge.to])
+                .fold(0.0, f64::max);
+        }
+        for &task in &graph.order {
+            let edges = graph.inputs[task].iter().map(|&edge| graph.edges[edge]);
+            top[task] = edges
+                .map(|edge| top[edge.from] + runs[edge.from] + edge.data * seconds_per_datum)
+                .fold(0.0, f64::max);
+        }
+        Levels { bottom, top }
+    }
+
+    /// Highest first, with ties in topological order.
+    pub(crate) fn by_bottom_level(&self) -> Vec<usize> {
+        let (bottom, mut order) = (self.levels().bottom, self.graph.order.clone());
+        order.sort_by(|&a, &b| bottom[b].total_cmp(&bottom[a]));
+        order
+    }
+}
+
+pub(crate) struct Levels {
+    pub bottom: Vec<f64>,
+    pub top: Vec<f64>,
+}

@@ -1,0 +1,130 @@
+//! The paper's schedulers. Each takes the tasks by bottom level, and picks each task's replicas once.
+
+mod choice;
+mod genetic;
+mod positions;
+
+use std::sync::Arc;
+
+pub use choice::{Pick, Position, exact};
+use choice::{chance_of, most_reliable, until_met};
+use genetic::Evolution;
+use gridloom_base::random::{self, Random, Stream};
+use gridloom_schema::scenario::{Starts, Workflow, WorkflowStrategy};
+use positions::positions;
+
+use crate::builder::{Builder, Copies};
+use crate::{Aim, Planner, Problem, Schedule};
+
+pub(crate) struct Replicator {
+    builder: Builder,
+    strategy: WorkflowStrategy,
+    settings: Workflow,
+    random: Random,
+    order: Vec<usize>,
+    placed: usize,
+    target: f64,
+    /// The chance of the tasks so far, by the formula.
+    achieved: f64,
+}
+
+impl Replicator {
+    pub fn new(problem: Arc<Problem>, Aim { strategy, settings, target, seed }: Aim<'_>) -> Self {
+        Self {
+            order: problem.by_bottom_level(),
+            builder: Builder::new(problem),
+            strategy,
+            settings: settings.clone(),
+            random: random::stream(seed, Stream::Replicas),
+            placed: 0,
+            target,
+            achieved: 0.0,
+        }
+    }
+
+    /// Equation 15. Once R is out of reach, the paper stops; here the rest get an even share of it.
+    fn task_target(&self) -> f64 {
+        let share = (self.target - self.achieved) / (self.order.len() - self.placed) as f64;
+        if share < 0.0 { share } else { self.target / self.order.len() as f64 }
+    }
+
+    fn earliest_strict(&mut self) -> Vec<Pick> {
+        let (nodes, builder) = (self.builder.problem.node_count(), &mut self.builder);
+        let pick = |node: usize| {
+            let start = builder.last_arrival(node).max(builder.ready(node));
+            Pick {
+                node,
+                at: Position { start, finish: start + builder.run_time(node), chance: 0.0 },
+            }
+        };
+        let mut picks: Vec<Pick> = (0..nodes).map(pick).collect();
+        picks.sort_by(|a, b| a.at.finish.total_cmp(&b.at.finish));
+        picks.truncate(self.settings.faults as usize + 1);
+        picks
+    }
+
+    fn all_positions(&mut self, starts: Starts) -> Vec<Vec<Position>> {
+        (0..self.builder.problem.node_count())
+            .map(|node| positions(&mut self.builder, node, starts))
+            .collect()
+    }
+
+    fn strict_picks(&mut self) -> Vec<Pick> {
+        self.all_positions(Starts::Strict)
+            .into_iter()
+            .enumerate()
+            .map(|(node, only)| Pick { node, at: only[0] })
+            .collect()
+    }
+
+    fn choose(&mut self, task: usize) -> Vec<Pick> {
+        let (target, most) = (self.task_target(), self.builder.problem.most_replicas());
+        match self.strategy {
+            WorkflowStrategy::Rr => most_reliable(self.strict_picks(), target, most),
+            WorkflowStrategy::Exact => {
+                exact(&self.all_positions(self.settings.starts), target, most)
+            }
+            // Figure 3.
+            WorkflowStrategy::Ramd if self.builder.problem.graph.inputs[task].is_empty() => {
+                let mut picks = self.strict_picks();
+                picks.sort_by(|a, b| a.at.finish.total_cmp(&b.at.finish));
+                until_met(picks, target, most)
+            }
+            WorkflowStrategy::Ramd => {
+                let picks = Evolution::new(
+                    &mut self.builder,
+                    &mut self.random,
+                    self.settings.genetic,
+                    target,
+                )
+                .run();
+                if self.settings.prune { choice::pruned(picks, target) } else { picks }
+            }
+            _ => self.earliest_strict(),
+        }
+    }
+}
+
+impl Planner for Replicator {
+    fn step(&mut self) -> bool {
+        let task = self.order[self.placed];
+        self.builder.begin(task);
+        let picks = self.choose(task);
+        for pick in &picks {
+            self.builder.consider(pick.node, Copies::All);
+            self.builder.place(pick.node, pick.at.start);
+        }
+        self.achieved += chance_of(&picks);
+        self.placed += 1;
+        self.placed == self.order.len()
+    }
+
+    fn progress(&self) -> f64 {
+        self.placed as f64 / self.order.len() as f64
+    }
+
+    fn finish(self: Box<Self>) -> (Schedule, bool) {
+        const ROUNDING: f64 = 1.0 + 1e-9;
+        (self.builder.schedule, self.achieved >= self.target * ROUNDING)
+    }
+}

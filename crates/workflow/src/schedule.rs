@@ -1,0 +1,104 @@
+use std::ops::Range;
+
+use gridloom_schema::scenario::Exposure;
+
+use crate::Problem;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Replica {
+    pub task: usize,
+    pub node: usize,
+    pub start: f64,
+    pub finish: f64,
+    /// Its node's busy time, up to its finish.
+    pub busy: f64,
+    /// In the schedule's deliveries, with those of one edge adjacent.
+    pub inputs: Range<usize>,
+}
+
+/// One copy of an input. Within a node it takes no time and cannot fail; otherwise it is a message.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Delivery {
+    pub edge: usize,
+    /// A replica.
+    pub sender: usize,
+    pub from: usize,
+    pub to: usize,
+    pub start: f64,
+    pub finish: f64,
+    /// Its channel's busy time, up to its finish.
+    pub busy: f64,
+}
+
+/// A task's replicas are adjacent, and come after those of its predecessors.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Schedule {
+    pub replicas: Vec<Replica>,
+    pub deliveries: Vec<Delivery>,
+}
+
+fn exposed(exposure: Exposure, busy: f64, finish: f64) -> f64 {
+    match exposure {
+        Exposure::Busy => busy,
+        Exposure::Always => finish,
+    }
+}
+
+impl Replica {
+    /// Its node lasts to its finish with chance e^-hazard.
+    pub fn hazard(&self, problem: &Problem, exposure: Exposure) -> f64 {
+        problem.platform.nodes[self.node].failure_rate * exposed(exposure, self.busy, self.finish)
+    }
+}
+
+impl Delivery {
+    pub fn is_message(&self) -> bool {
+        self.from != self.to
+    }
+
+    pub fn hazard(&self, problem: &Problem, exposure: Exposure) -> f64 {
+        match self.is_message() {
+            true => {
+                problem.platform.channel(self.from, self.to).failure_rate
+                    * exposed(exposure, self.busy, self.finish)
+            }
+            false => 0.0,
+        }
+    }
+}
+
+impl Schedule {
+    /// The last finish of an exit task's replica.
+    pub fn makespan(&self, problem: &Problem) -> f64 {
+        let exits =
+            self.replicas.iter().filter(|replica| problem.graph.outputs[replica.task].is_empty());
+        exits.map(|replica| replica.finish).fold(0.0, f64::max)
+    }
+
+    pub fn messages(&self) -> impl Iterator<Item = &Delivery> {
+        self.deliveries.iter().filter(|delivery| delivery.is_message())
+    }
+
+    /// Equation 28, over all tasks.
+    pub fn compute_use(&self) -> f64 {
+        self.replicas.iter().fold(0.0, |sum, replica| sum + (replica.finish - replica.start))
+    }
+
+    /// Equation 29, over all tasks.
+    pub fn communication_use(&self) -> f64 {
+        self.messages().fold(0.0, |sum, message| sum + (message.finish - message.start))
+    }
+
+    pub(crate) fn by_task(&self) -> impl Iterator<Item = &[Replica]> {
+        self.replicas.chunk_by(|a, b| a.task == b.task)
+    }
+
+    /// The copies of each of its inputs.
+    pub(crate) fn inputs_of(&self, replica: &Replica) -> impl Iterator<Item = &[Delivery]> {
+        by_input(&self.deliveries[replica.inputs.clone()])
+    }
+}
+
+pub(crate) fn by_input(deliveries: &[Delivery]) -> impl Iterator<Item = &[Delivery]> {
+    deliveries.chunk_by(|a, b| a.edge == b.edge)
+}

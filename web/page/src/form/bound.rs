@@ -1,0 +1,181 @@
+//! A setting tied to its place in the scenario, from which a field follows in one call.
+
+use gridloom_schema::scenario::{Distribution, Target};
+use gridloom_schema::text::{parse_number, parse_whole};
+use gridloom_schema::{Named, Span};
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use super::{Check, Look, TextField, choice, optional, part, typing};
+
+/// `bind!(editor, workflow.trials)`.
+macro_rules! bind {
+    ($editor:expr, $($key:ident).+) => {
+        $crate::form::Bound {
+            value: Clone::clone(&$editor.scenario.$($key).+),
+            setting: [$(stringify!($key)),+].join("."),
+            set: $editor.on(|scenario, value| scenario.$($key).+ = value),
+        }
+    };
+}
+pub(crate) use bind;
+
+#[derive(Clone)]
+pub struct Bound<T> {
+    pub value: T,
+    /// Its path, by which a mistake finds it.
+    pub setting: String,
+    pub set: Callback<T>,
+}
+
+/// What can be typed into a field.
+pub trait Typed: Sized + 'static {
+    fn read(text: &str) -> Result<Self, String>;
+    fn show(&self) -> String;
+}
+
+macro_rules! typed {
+    ($($read:expr => $($type:ty),+;)+) => {
+        $($(impl Typed for $type {
+            fn read(text: &str) -> Result<Self, String> {
+                $read(text)
+            }
+
+            fn show(&self) -> String {
+                self.to_string()
+            }
+        })+)+
+    };
+}
+
+typed! {
+    parse_whole => u32;
+    parse_number => f64;
+    str::parse => Span, Distribution, Target;
+    |text: &str| Ok(text.into()) => String;
+}
+
+impl<T: Typed> Typed for Option<T> {
+    fn read(text: &str) -> Result<Self, String> {
+        optional(T::read)(text)
+    }
+
+    fn show(&self) -> String {
+        self.as_ref().map(T::show).unwrap_or_default()
+    }
+}
+
+impl<T: Clone + 'static> Bound<T> {
+    /// `key` is what the part adds to the path, such as `.speed` or `[2]`.
+    pub fn part<P: Clone + 'static>(
+        &self,
+        key: &str,
+        reach: impl Fn(&mut T) -> &mut P + 'static,
+    ) -> Bound<P> {
+        Bound {
+            value: reach(&mut self.value.clone()).clone(),
+            setting: format!("{}{key}", self.setting),
+            set: part(&self.value, &self.set, move |whole, value| *reach(whole) = value),
+        }
+    }
+
+    pub fn on_click(&self, edit: impl Fn(&mut T) + 'static) -> Callback<MouseEvent> {
+        part(&self.value, &self.set, move |whole, _| edit(whole))
+    }
+}
+
+impl<T: Typed> Bound<T> {
+    pub fn field(
+        self,
+        label: &'static str,
+        unit: &'static str,
+        hint: impl Into<AttrValue>,
+    ) -> Html {
+        self.field_or("", label, unit, hint)
+    }
+
+    /// `placeholder` says what an empty field stands for.
+    pub fn field_or(
+        self,
+        placeholder: impl Into<AttrValue>,
+        label: &'static str,
+        unit: &'static str,
+        hint: impl Into<AttrValue>,
+    ) -> Html {
+        html! { <TextField {label} {unit} hint={hint.into()} placeholder={placeholder.into()} value={self.value.show()} setting={self.setting} ontype={typing(T::read, self.set)} /> }
+    }
+
+    /// For a row of a list.
+    pub fn cell(self, label: String) -> Html {
+        html! { <TextField look={Look::Bare} {label} value={self.value.show()} setting={self.setting} ontype={typing(T::read, self.set)} /> }
+    }
+}
+
+impl<T: Named> Bound<T> {
+    pub fn menu(self, label: &'static str) -> Html {
+        choice(label, Look::Beside, self.value, self.set)
+    }
+}
+
+impl Bound<bool> {
+    pub fn check(self, label: &'static str, hint: &'static str) -> Html {
+        html! { <Check {label} {hint} checked={self.value} ontoggle={self.set} /> }
+    }
+}
+
+impl<T: Named + Ord> Bound<Vec<T>> {
+    /// A box for each name.
+    pub fn checks(self) -> Html {
+        let check = |&name: &T| {
+            let ontoggle = part(&self.value, &self.set, move |chosen, is_on: bool| {
+                chosen.retain(|&other| other != name);
+                chosen.extend(is_on.then_some(name));
+                chosen.sort();
+            });
+            html! { <Check label={name.name()} hint={name.summary()} checked={self.value.contains(&name)} {ontoggle} /> }
+        };
+        T::ALL.iter().map(check).collect()
+    }
+}
+
+impl<T: Clone + 'static> Bound<Vec<T>> {
+    /// A table with a row for each item. `cells` gets the item and its index.
+    pub fn rows(
+        &self,
+        noun: &str,
+        headings: &[&'static str],
+        cells: impl Fn(Bound<T>, usize) -> Html,
+    ) -> Html {
+        // Every cell holds a copy of the list, and so many would not be edited by hand anyway.
+        const MOST_ROWS: usize = 100;
+        let row = |index: usize| {
+            html! {
+                <div class="row list">
+                    <span class="faint">{ index }</span>
+                    { cells(self.part(&format!("[{index}]"), move |items| &mut items[index]), index) }
+                    <button class="quiet" aria-label={format!("Remove {noun} {index}")} onclick={self.on_click(move |items| drop(items.remove(index)))}>{ "✕" }</button>
+                </div>
+            }
+        };
+        html! {
+            if !self.value.is_empty() {
+                <div class="rows" style={format!("--columns:{}", headings.len())}>
+                    <div class="row list heads" aria-hidden="true"><span />for &heading in headings { <span>{ heading }</span> }</div>
+                    { for (0..self.value.len().min(MOST_ROWS)).map(row) }
+                    if self.value.len() > MOST_ROWS { <p class="hint">{ format!("And {} more, which a saved scenario lists.", self.value.len() - MOST_ROWS) }</p> }
+                </div>
+            }
+        }
+    }
+}
+
+/// It stands at the stop nearest to `value`.
+pub fn slider(label: &'static str, stops: Vec<f64>, value: f64, set: Callback<f64>) -> Html {
+    let nearest =
+        (0..stops.len()).min_by_key(|&stop| (stops[stop] - value).abs().to_bits()).unwrap_or(0);
+    let max = (stops.len() - 1).to_string();
+    let oninput = set.reform(move |event: InputEvent| {
+        stops[event.target_unchecked_into::<HtmlInputElement>().value_as_number() as usize]
+    });
+    html! { <input type="range" aria-label={label} aria-valuetext={value.to_string()} min="0" {max} value={nearest.to_string()} {oninput} /> }
+}

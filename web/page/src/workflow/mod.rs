@@ -1,0 +1,32 @@
+//! The Workflow view: replicas of a task graph, on nodes and links that fail.
+
+mod faults;
+mod form;
+mod platform_form;
+mod results;
+
+use gridloom_schema::report::AnyReport;
+use results::Results;
+use yew::prelude::*;
+
+use crate::form::{ScenarioForm, use_editor};
+use crate::run::use_run;
+use crate::view::frame;
+
+#[component]
+pub fn WorkflowView() -> Html {
+    let (run, editor) = (use_run(), use_editor());
+    let report = run.shown.as_ref().and_then(|shown| {
+        if let AnyReport::Workflow(report) = &shown.report { Some(&**report) } else { None }
+    });
+    let settings = html! {
+        <>
+            { form::graph(&editor) }
+            { form::target(&editor, report) }
+            { platform_form::platform(&editor, report) }
+            { form::strategies(&editor) }
+            <ScenarioForm />
+        </>
+    };
+    frame(&run, settings, run.shown.clone().map(|shown| html! { <Results {shown} /> }))
+}

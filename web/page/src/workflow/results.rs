@@ -1,0 +1,60 @@
+use std::rc::Rc;
+
+use gridloom_charts::workflow::tradeoff;
+use gridloom_schema::Named;
+use gridloom_schema::report::{AnyReport, TradeoffPoint, WorkflowRun};
+use gridloom_schema::scenario::{Command, Workflow};
+use yew::prelude::*;
+
+use super::faults::Schedule;
+use crate::download::json_button;
+use crate::figure::figure;
+use crate::parts::{Card, as_table, headline, plain_table, run_table, warnings};
+use crate::run::{Shown, SideRun};
+
+/// Up to this many tasks and nodes, the curves are worked out unasked.
+const QUICK_SIZE: u32 = 60;
+
+#[derive(PartialEq, Properties)]
+pub struct ResultsProps {
+    pub shown: Rc<Shown>,
+}
+
+#[component]
+pub fn Results(ResultsProps { shown }: &ResultsProps) -> Html {
+    let chosen = use_state_eq(|| 0_usize);
+    let AnyReport::Workflow(report) = &shown.report else { return Html::default() };
+    let row = if *chosen < report.runs.len() { *chosen } else { 0 };
+    let verdict = |run: &WorkflowRun| run.verdict(report.target);
+    let table = run_table(
+        &report.runs,
+        WorkflowRun::COLUMNS,
+        |run| (run.strategy.name(), run.strategy.summary()),
+        (WorkflowRun::VERDICT, &verdict),
+        row,
+        &Callback::from(move |row| chosen.set(row)),
+    );
+    // The curves do not depend on R, so they stay while it slides.
+    let input = shown.input.clone().edited(|scenario| {
+        (scenario.command, scenario.workflow.reliability) =
+            (Command::Tradeoff, Workflow::default().reliability)
+    });
+    let is_quick = report.workflow.tasks.max(report.nodes.len() as u32) <= QUICK_SIZE;
+    html! {
+        <>
+            { headline(&report.workflow.name, &[&[report.summary() + "."], &*report.workflow.notes].concat().join(" ")) }
+            { warnings(&report.warnings) }
+            <Card title="Strategies" subtitle="Pick a row to chart it." actions={json_button(shown)}>{ table }</Card>
+            <Schedule shown={Rc::clone(shown)} {row}>
+                <SideRun title="Makespan against reliability, as R varies" {input} {is_quick} render={curves} />
+            </Schedule>
+        </>
+    }
+}
+
+fn curves(shown: Rc<Shown>) -> (Html, Html) {
+    let AnyReport::Tradeoff(report) = &shown.report else { return Default::default() };
+    let (chart, save) = figure(&tradeoff(report), "tradeoff", Vec::new());
+    let rows = report.points.iter().map(|point| (point.strategy.to_string(), point.cells().into()));
+    (html! { <>{ chart }{ as_table(plain_table(TradeoffPoint::HEADINGS, rows)) }</> }, save)
+}
