@@ -29,6 +29,10 @@ pub enum Stream {
     Confirming = 17,
     Trials = 18,
     Replay = 19,
+    Outages = 20,
+    Entry = 21,
+    Forwarding = 22,
+    Tasks = 23,
 }
 
 pub fn stream(seed: u64, stream: Stream) -> Random {
@@ -54,6 +58,11 @@ pub fn log_uniform(random: &mut Random, low: f64, high: f64) -> f64 {
 
 pub fn exponential(random: &mut impl Rng, mean: f64) -> f64 {
     -mean * libm::log(1.0 - random.random::<f64>())
+}
+
+/// A shape of 1 is the exponential.
+pub fn weibull(random: &mut Random, mean: f64, shape: f64) -> f64 {
+    mean / libm::tgamma(1.0 + 1.0 / shape) * libm::pow(exponential(random, 1.0), 1.0 / shape)
 }
 
 pub fn draw(Distribution { shape, low, high }: Distribution, random: &mut Random) -> f64 {
@@ -102,6 +111,7 @@ mod tests {
         assert_moments(|random| uniform(random, 2.0, 8.0), 5.0, 3.0);
         assert_moments(|random| exponential(random, 3.0), 3.0, 9.0);
         assert_moments(normal, 0.0, 1.0);
+        assert_moments(|random| weibull(random, 1.0, 2.0), 1.0, 4.0 / std::f64::consts::PI - 1.0);
         assert_moments(|random| gamma(random, 4.0, 0.5), 2.0, 1.0);
     }
 

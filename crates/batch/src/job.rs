@@ -31,6 +31,10 @@ pub(crate) struct Waiting {
 }
 
 impl Waiting {
+    pub fn new(id: JobId, job: &Job) -> Self {
+        Self { job: id, width: job.width, estimate: job.estimate }
+    }
+
     pub fn work(&self) -> Work {
         self.estimate.on(self.width)
     }

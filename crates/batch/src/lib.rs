@@ -19,29 +19,34 @@
 //! ```
 //!
 //! # Order of events
-//! Each instant has one or more rounds. In a round, all finishes come first; then arrivals, in
-//! order; then one pass at each site where something finished or arrived, in the order of the
-//! sites. A job of no length finishes in the next round of the instant in which it starts.
+//! Each instant has one or more rounds. In a round, all finishes come first; then failures, and
+//! repairs; then arrivals, in order; then one pass at each site where something finished, arrived or
+//! was repaired, in the order of the sites. A job of no length finishes in the next round of the
+//! instant in which it starts.
 
 pub mod allocate;
 pub mod bounds;
 mod broker;
 mod engine;
+pub mod federation;
 pub mod generate;
 mod job;
 mod local;
 mod machine;
 pub mod metrics;
 mod observer;
+mod outages;
 mod processors;
 mod schedule;
 mod site;
+mod timeline;
 mod workload;
 
 pub use broker::Score;
 pub use engine::{Setup, Simulation, simulate};
 pub use job::Job;
 pub use observer::Observer;
+pub use outages::DownTimes;
 pub use processors::ProcessorMap;
-pub use schedule::{Attempt, Outcome, Schedule};
-pub use workload::{Record, Workload, WorkloadBuilder};
+pub use schedule::{Attempt, Ending, Outage, Schedule, Setbacks};
+pub use workload::{Id, Labels, Record, Workload, WorkloadBuilder};

@@ -1,6 +1,6 @@
 //! A site's processors, as its scheduler sees them.
 
-use gridloom_base::{JobId, Time};
+use gridloom_base::{JobId, Time, Work};
 
 use crate::job::Waiting;
 
@@ -10,9 +10,18 @@ pub(crate) struct Running {
     pub planned_end: Time,
     pub job: JobId,
     pub width: u32,
+    pub start: Time,
 }
 
 impl Running {
+    pub fn new(job: Waiting, start: Time) -> Self {
+        Self { planned_end: start + job.estimate, job: job.job, width: job.width, start }
+    }
+
+    pub fn as_waiting(&self) -> Waiting {
+        Waiting { job: self.job, width: self.width, estimate: self.planned_end - self.start }
+    }
+
     pub fn believed_end(&self, now: Time) -> Time {
         self.planned_end.max(now)
     }
@@ -39,12 +48,17 @@ impl Machine {
         self.running.iter().rev()
     }
 
+    /// O(running jobs).
+    pub fn remaining_work(&self, now: Time) -> Work {
+        self.running().map(|running| (running.believed_end(now) - now).on(running.width)).sum()
+    }
+
     fn position(&self, sought: &Running) -> usize {
         self.running.partition_point(|other| other > sought)
     }
 
     pub fn start(&mut self, job: Waiting, now: Time) {
-        let running = Running { planned_end: now + job.estimate, job: job.job, width: job.width };
+        let running = Running::new(job, now);
         self.free = self.free.checked_sub(job.width).expect("a policy starts only what fits");
         self.running.insert(self.position(&running), running);
     }

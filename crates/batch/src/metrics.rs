@@ -3,7 +3,7 @@
 use gridloom_base::{Time, Work};
 use gridloom_schema::{Metric, Metrics};
 
-use crate::{Attempt, Job, Schedule};
+use crate::{Attempt, Ending, Job, Schedule};
 
 const RESPONSE_FLOOR: Time = Time::from_secs(1);
 const SLOWDOWN_FLOOR: Time = Time::from_secs(10);
@@ -20,21 +20,52 @@ pub fn measure(jobs: &[Job], sizes: &[u32], schedule: &Schedule) -> Measured {
     let runs = || schedule.attempts.iter().map(|attempt| (&jobs[attempt.job.index()], attempt));
     let first_submit = runs().map(|(job, _)| job.submit).min();
     let period = first_submit.zip(runs().map(|(_, attempt)| attempt.finish).max());
-
-    let mut whole = Totals::default();
-    runs().for_each(|(job, attempt)| whole.add(job, attempt));
-    let count = whole.waits.len() as u32;
-    let grid = whole.metrics(sizes.iter().sum(), period);
-    if sizes.len() == 1 {
-        return Measured { period, sites: vec![(count, grid.clone())], grid };
+    let by_group = |sizes: &[u32], group_of: fn(&Attempt) -> usize| -> Vec<(u32, Metrics)> {
+        let mut groups = vec![Totals::default(); sizes.len()];
+        runs()
+            .filter(|(_, attempt)| attempt.is_last())
+            .for_each(|(job, last)| add(&mut groups, group_of, job, last, schedule));
+        groups
+            .into_iter()
+            .zip(sizes)
+            .map(|(totals, &size)| {
+                (totals.waits.len() as u32, totals.metrics(size, period, schedule))
+            })
+            .collect()
+    };
+    let whole = by_group(&[sizes.iter().sum()], |_| 0);
+    let grid = whole[0].1.clone();
+    Measured {
+        period,
+        grid,
+        sites: if sizes.len() == 1 {
+            whole
+        } else {
+            by_group(sizes, |attempt| attempt.site.index())
+        },
     }
+}
 
-    let mut by_site = vec![Totals::default(); sizes.len()];
-    runs().for_each(|(job, attempt)| by_site[attempt.site.index()].add(job, attempt));
-    let sites = by_site.into_iter().zip(sizes);
-    let sites =
-        sites.map(|(totals, &size)| (totals.waits.len() as u32, totals.metrics(size, period)));
-    Measured { period, grid, sites: sites.collect() }
+/// A job counts where it ended, and its work where that was done.
+fn add(
+    groups: &mut [Totals],
+    group_of: impl Fn(&Attempt) -> usize,
+    job: &Job,
+    last: &Attempt,
+    schedule: &Schedule,
+) {
+    let mut time_run = Time::ZERO;
+    for (attempt, saved) in schedule.before(last).chain([(last, last.length())]) {
+        let (totals, kept) = (
+            &mut groups[group_of(attempt)],
+            if last.ending == Ending::Failed { Time::ZERO } else { saved },
+        );
+        totals.work += attempt.length().on(job.width);
+        totals.lost_work += (attempt.length() - kept).on(job.width);
+        totals.restarts += u32::from(!attempt.is_last());
+        time_run += attempt.length();
+    }
+    groups[group_of(last)].add(job, last.finish, time_run);
 }
 
 #[derive(Clone, Default)]
@@ -42,6 +73,8 @@ struct Totals {
     waits: Vec<Time>,
     turnarounds: u128,
     work: Work,
+    lost_work: Work,
+    restarts: u32,
     response_ratios: f64,
     slowdowns: f64,
     /// The latest finish if no job had waited.
@@ -49,20 +82,24 @@ struct Totals {
 }
 
 impl Totals {
-    fn add(&mut self, job: &Job, attempt: &Attempt) {
-        let length = attempt.length();
-        let turnaround = attempt.finish - job.submit;
+    fn add(&mut self, job: &Job, finish: Time, length: Time) {
+        let turnaround = finish - job.submit;
         let wait = turnaround - length;
         let over = |a: Time, b: Time| a.millis() as f64 / b.millis() as f64;
         self.waits.push(wait);
         self.turnarounds += turnaround.wide();
-        self.work += length.on(job.width);
+
         self.response_ratios += 1.0 + over(wait, length.max(RESPONSE_FLOOR));
         self.slowdowns += over(turnaround, length.max(SLOWDOWN_FLOOR)).max(1.0);
         self.ideal_finish = self.ideal_finish.max(job.submit + length);
     }
 
-    fn metrics(mut self, processors: u32, period: Option<(Time, Time)>) -> Metrics {
+    fn metrics(
+        mut self,
+        processors: u32,
+        period: Option<(Time, Time)>,
+        schedule: &Schedule,
+    ) -> Metrics {
         let count = self.waits.len() as f64;
         let mut value = |metric| {
             let (first_submit, last_finish) = period?;
@@ -86,10 +123,14 @@ impl Totals {
                     let bound = (self.work as f64 / f64::from(processors)).max(longest);
                     divide(makespan.millis() as f64, bound)
                 }
-                _ => None,
+                Metric::Restarts => Some(self.restarts.into()),
+                Metric::LostWork => Some(self.lost_work as f64 / 1000.0),
+                Metric::Goodput => divide((self.work - self.lost_work) as f64, self.work as f64),
+                Metric::Owa | Metric::LowerBound => None,
             }
         };
-        Metric::COMMON.iter().map(|&metric| (metric, value(metric))).collect()
+        let of_outages = Metric::OF_OUTAGES.iter().filter(|_| schedule.setbacks.is_some());
+        Metric::COMMON.iter().chain(of_outages).map(|&metric| (metric, value(metric))).collect()
     }
 
     /// By nearest rank.

@@ -8,6 +8,8 @@ use crate::machine::{Machine, Running};
 /// A machine, its queue, and the running totals that brokers read.
 pub(crate) struct Site {
     pub size: u32,
+    pub is_up: bool,
+    policy: LocalPolicy,
     pub machine: Machine,
     pub queue: Box<dyn Queue>,
     /// Queued or running.
@@ -19,14 +21,38 @@ pub(crate) struct Site {
 impl Site {
     pub fn new(size: u32, policy: LocalPolicy) -> Self {
         let (machine, queue) = (Machine::new(size), local::queue(policy));
-        Self { size, machine, queue, held_jobs: 0, held_width: 0, queued_work: 0 }
+        Self {
+            size,
+            is_up: true,
+            policy,
+            machine,
+            queue,
+            held_jobs: 0,
+            held_width: 0,
+            queued_work: 0,
+        }
     }
 
     pub fn admit(&mut self, job: Waiting) {
+        self.hold(job);
+        self.queue.push(job);
+    }
+
+    /// O(queue).
+    pub fn admit_at_head(&mut self, jobs: &[Waiting]) {
+        if jobs.is_empty() {
+            return;
+        }
+        let mut order = jobs.to_vec();
+        std::mem::replace(&mut self.queue, local::queue(self.policy)).list(&mut order);
+        jobs.iter().for_each(|&job| self.hold(job));
+        order.into_iter().for_each(|job| self.queue.push(job));
+    }
+
+    fn hold(&mut self, job: Waiting) {
         self.held_jobs += 1;
         self.held_width += u64::from(job.width);
         self.queued_work += job.work();
-        self.queue.push(job);
     }
 
     pub fn finish(&mut self, running: Running, now: Time) {
@@ -40,6 +66,10 @@ impl Site {
 
     /// Leaves in `started` the jobs that the policy started, and returns the effort spent.
     pub fn pass(&mut self, now: Time, started: &mut Vec<Waiting>) -> u64 {
+        if !self.is_up {
+            started.clear();
+            return 1;
+        }
         let effort = Pass::run(self.queue.as_mut(), &mut self.machine, now, started);
         self.queued_work -= started.iter().map(Waiting::work).sum::<Work>();
         effort
@@ -47,7 +77,6 @@ impl Site {
 
     /// O(running jobs).
     pub fn remaining_work(&self, now: Time) -> Work {
-        let left = |running: &Running| (running.believed_end(now) - now).on(running.width);
-        self.queued_work + self.machine.running().map(left).sum::<Work>()
+        self.queued_work + self.machine.remaining_work(now)
     }
 }

@@ -16,10 +16,16 @@ pub enum Ink {
     /// One of several things compared.
     Series(usize),
     Lost,
+    /// An attempt that an outage cut short.
+    Cut,
+    Down,
+    /// From -3, much less, to 3, much more.
+    Contrast(i8),
 }
 
 const RAMP: [u32; 6] = [0xa5dcd3, 0x63b9cb, 0x3f8ec6, 0x4a60b4, 0x573692, 0x35134f];
 
+const CONTRAST: [u32; 7] = [0xa8500a, 0xf0b072, 0xfbe6cd, 0xf3f5f8, 0xd6e6f5, 0x92bde3, 0x24609f];
 /// After Okabe and Ito, with a darker yellow.
 const SERIES: [u32; 8] =
     [0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x6b7280, 0x8c6d1f];
@@ -38,6 +44,9 @@ impl Ink {
             Self::QueueFill => 0xf8dfbd,
             Self::Alarm => 0xe8491d,
             Self::Lost => 0xc3cbd8,
+            Self::Cut => 0xf2b266,
+            Self::Down => 0x9aa3b2,
+            Self::Contrast(step) => CONTRAST[(step.clamp(-3, 3) + 3) as usize],
             Self::Series(index) => SERIES[index % SERIES.len()],
             Self::Ramp(step) => RAMP[step.min(RAMP.len() - 1)],
         };
@@ -52,6 +61,10 @@ impl Ink {
 
     /// The ink for text on this one.
     pub fn contrast(self) -> Self {
-        if matches!(self, Self::Ramp(0..=1) | Self::Lost) { Self::Text } else { Self::Paper }
+        if matches!(self, Self::Ramp(0..=1) | Self::Lost | Self::Cut | Self::Contrast(-2..=2)) {
+            Self::Text
+        } else {
+            Self::Paper
+        }
     }
 }

@@ -3,9 +3,12 @@
 //! Internal to Gridloom: only the `gridloom` crate promises a stable API.
 
 mod axis;
+pub mod federation;
 pub mod gantt;
+mod heat;
 mod ink;
 mod legend;
+pub mod market;
 pub mod optimize;
 mod plot;
 mod scene;

@@ -88,6 +88,20 @@ impl Rect {
         (self.left..self.right).contains(&x) && (self.top..self.bottom).contains(&y)
     }
 
+    /// Less a hairline, if it can spare one, and never too small to show.
+    pub(crate) fn parted(&self) -> Self {
+        let parted = |size: f64| (size - (size / 6.0).min(1.0)).max(0.5);
+        Self {
+            right: self.left + parted(self.width()),
+            bottom: self.top + parted(self.height()),
+            ..*self
+        }
+    }
+
+    pub(crate) fn holds(&self, text: &str) -> bool {
+        self.height() >= Label::SIZE + 1.0 && self.width() >= Label::width_of(text) + 8.0
+    }
+
     /// How far across and down it a point is, from 0 to 1.
     pub fn shares(&self, (x, y): (f64, f64)) -> (f64, f64) {
         (

@@ -47,10 +47,11 @@ fn users_text_stays_text_in_svg() {
         finish: 1_500.0,
         processors: (8, 12),
         wait: 0.0,
-        killed: false,
+        ending: gridloom_schema::view::Ending::Completed,
     };
     let viewport = layout.viewport(1.0, 10);
     let view = GanttView {
+        outages: Vec::new(),
         viewport,
         content: Content::Bars(vec![bar]),
         utilization: vec![0.5],

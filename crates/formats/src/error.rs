@@ -3,7 +3,7 @@ use std::io;
 
 use gridloom_schema::Named;
 use gridloom_schema::limits::{
-    MAX_DOCUMENT_BYTES, MAX_LINE_BYTES, MAX_RECORDS, MAX_UNPACKED_BYTES,
+    MAX_DOCUMENT_BYTES, MAX_LINE_BYTES, MAX_LINES, MAX_RECORDS, MAX_UNPACKED_BYTES,
 };
 use gridloom_schema::scenario::InputKind;
 use gridloom_schema::text::count;
@@ -38,11 +38,8 @@ pub enum Cause {
     NotSwf { line: u32, excerpt: String },
     #[error("no record is usable. Skipped {0}")]
     NoUsableRecord(String),
-    #[error(
-        "line {line}: the comma in \"{value}\" could mark decimals or thousands. \
-         Save the file with decimal points and no thousands separators."
-    )]
-    AmbiguousComma { line: u32, value: String },
+    #[error("the file has more than the limit of {} lines.", count(MAX_LINES))]
+    TooManyLines,
     #[error("line {line} is longer than the limit of {} MiB.", MAX_LINE_BYTES >> 20)]
     LineTooLong { line: u32 },
     #[error("the file has more than the limit of {} records.", count(MAX_RECORDS))]
@@ -91,6 +88,9 @@ impl From<serde_json::Error> for Cause {
 fn formats_of(kind: InputKind) -> &'static str {
     match kind {
         InputKind::Trace => "Gridloom reads SWF.",
+        InputKind::Tasks => {
+            "That is a table with a header, whose \"length\" column holds each task's MI."
+        }
         InputKind::Workflow => {
             "Gridloom reads WfFormat 1.4 and 1.5, Pegasus DAX, STG, DOT and its own JSON."
         }

@@ -3,7 +3,7 @@
 use gridloom_schema::Named;
 use gridloom_schema::scenario::InputKind;
 
-use crate::Cause;
+use crate::{Cause, market};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -13,6 +13,8 @@ pub enum Format {
     Stg,
     Dot,
     WorkflowJson,
+    Tasks,
+    Resources,
     Swf,
 }
 
@@ -33,6 +35,8 @@ const TESTS: &[(Format, Test)] = &[
             })
         })
     }),
+    (Format::Resources, |head| market::resource_header(head.0).is_some()),
+    (Format::Tasks, |head| market::task_header(head.0).is_some()),
     (Format::Stg, |head| {
         let mut counts = head
             .lines()
@@ -91,13 +95,16 @@ impl Format {
             Self::Stg => "stg",
             Self::Dot => "dot",
             Self::WorkflowJson => "gridloom-json",
+            Self::Tasks => "tasks",
+            Self::Resources => "resources",
             Self::Swf => "swf",
         }
     }
 
     pub fn input(self) -> Option<InputKind> {
         match self {
-            Self::Scenario => None,
+            Self::Scenario | Self::Resources => None,
+            Self::Tasks => Some(InputKind::Tasks),
             Self::WfFormat | Self::Dax | Self::Stg | Self::Dot | Self::WorkflowJson => {
                 Some(InputKind::Workflow)
             }
@@ -111,6 +118,10 @@ impl Format {
             Some(InputKind::Trace) if self == Self::Swf => return Err(Cause::NotA(wanted)),
             Some(kind @ InputKind::Trace) => (kind.summary(), "gridloom simulate"),
             Some(kind @ InputKind::Workflow) => (kind.summary(), "gridloom workflow"),
+            Some(kind @ InputKind::Tasks) => (kind.summary(), "gridloom market"),
+            None if self == Self::Resources => {
+                ("a list of resources", "gridloom market --resources")
+            }
             None => ("a scenario", "--scenario"),
         };
         Err(Cause::WrongKind { found, wanted, way })

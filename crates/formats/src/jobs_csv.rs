@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use gridloom_batch::{Attempt, Job, Outcome};
+use gridloom_base::Time;
+use gridloom_batch::{Attempt, Ending, Id, Job};
 use gridloom_schema::view::processor_list;
 
 const COLUMNS: [&str; 15] = [
@@ -24,12 +25,14 @@ const COLUMNS: [&str; 15] = [
     "site",
 ];
 
+type Ranges<'a> = &'a [(u32, u32)];
+
 pub struct Row<'a> {
-    pub id: &'a str,
+    pub id: Id<'a>,
     pub workload: &'a str,
     pub job: &'a Job,
-    /// With its processors. A rejected job has none.
-    pub attempt: Option<(&'a Attempt, &'a [(u32, u32)])>,
+    /// Its last, with its processors and all its time in queues. A rejected job has none.
+    pub attempt: Option<(&'a Attempt, Ranges<'a>, Time)>,
     /// In its site's queue, from 0.
     pub queue_position: Option<u32>,
 }
@@ -53,13 +56,14 @@ pub fn write<'a>(
 }
 
 fn cells(&Row { id, workload, job, attempt, .. }: &Row<'_>) -> Vec<String> {
-    let (success, state) = match attempt.map(|(attempt, _)| attempt.outcome) {
-        Some(Outcome::Completed) => ("1", "COMPLETED_SUCCESSFULLY"),
-        Some(Outcome::Killed) => ("0", "COMPLETED_WALLTIME_REACHED"),
+    let (success, state) = match attempt.map(|(attempt, ..)| attempt.ending) {
+        Some(Ending::Completed) => ("1", "COMPLETED_SUCCESSFULLY"),
+        Some(Ending::Killed) => ("0", "COMPLETED_WALLTIME_REACHED"),
+        Some(Ending::Interrupted | Ending::Failed) => ("0", "COMPLETED_KILLED"),
         None => ("0", "REJECTED"),
     };
     let mut cells = vec![
-        as_text(id).into(),
+        as_text(&id.to_string()).into(),
         as_text(workload).into(),
         job.submit.to_string(),
         job.width.to_string(),
@@ -67,12 +71,11 @@ fn cells(&Row { id, workload, job, attempt, .. }: &Row<'_>) -> Vec<String> {
         success.into(),
         state.into(),
     ];
-    if let Some((attempt, processors)) = attempt {
+    if let Some((attempt, processors, wait)) = attempt {
         let (length, turnaround) = (attempt.length(), attempt.finish - job.submit);
         let stretch = turnaround.millis() as f64 / length.millis() as f64;
         cells.extend(
-            [attempt.start, length, attempt.finish, turnaround - length, turnaround]
-                .map(|time| time.to_string()),
+            [attempt.start, length, attempt.finish, wait, turnaround].map(|time| time.to_string()),
         );
         cells.push(if stretch.is_finite() { stretch.to_string() } else { String::new() });
         cells.extend([processor_list(processors), attempt.site.index().to_string()]);

@@ -2,12 +2,12 @@
 
 use std::io::BufRead;
 
-use gridloom_schema::limits::{MAX_LINE_BYTES, MAX_UNPACKED_BYTES};
+use gridloom_schema::limits::{MAX_LINE_BYTES, MAX_LINES, MAX_UNPACKED_BYTES};
 
 use crate::{Cause, Source};
 
 pub(crate) struct Line<'a> {
-    pub bytes: &'a [u8],
+    pub text: &'a str,
     pub number: u32,
     /// Only the last line of a file can lack a line break.
     pub is_ended: bool,
@@ -15,45 +15,62 @@ pub(crate) struct Line<'a> {
 
 pub(crate) struct Lines {
     pub source: Source,
-    line: Vec<u8>,
-    number: u32,
-    after_carriage_return: bool,
+    /// Read, but not yet handed on.
+    pending: Vec<u8>,
+    count: u32,
     bytes_read: u64,
 }
 
 impl Lines {
     pub fn new(source: Source) -> Self {
-        Self { source, line: Vec::new(), number: 0, after_carriage_return: false, bytes_read: 0 }
+        Self { source, pending: Vec::new(), count: 0, bytes_read: 0 }
     }
 
-    pub fn next(&mut self) -> Result<Option<Line<'_>>, Cause> {
-        self.line.clear();
-        self.number += 1;
-        let is_ended = loop {
-            let buffer = self.source.buffer()?;
-            let Some(&first) = buffer.first() else { break false };
-            let start =
-                usize::from(std::mem::take(&mut self.after_carriage_return) && first == b'\n');
-            let stop = memchr::memchr3(b'\n', b'\r', 0, &buffer[start..]).map(|at| start + at);
-            let stopped_by = stop.map(|at| buffer[at]);
-            self.line.extend_from_slice(&buffer[start..stop.unwrap_or(buffer.len())]);
-            let used = stop.map_or(buffer.len(), |at| at + 1);
-            self.source.text.consume(used);
-            self.bytes_read += used as u64;
-            match stopped_by {
-                Some(0) => return Err(Cause::Binary { line: self.number }),
-                _ if self.line.len() > MAX_LINE_BYTES => {
-                    return Err(Cause::LineTooLong { line: self.number });
-                }
-                _ if self.bytes_read > MAX_UNPACKED_BYTES => return Err(Cause::TooLarge),
-                Some(byte) => {
-                    self.after_carriage_return = byte == b'\r';
-                    break true;
-                }
-                None => {}
-            }
+    /// Hands on one buffer's worth of lines, and says whether the file has ended.
+    pub fn read_some(
+        &mut self,
+        mut take: impl FnMut(&Line<'_>) -> Result<(), Cause>,
+    ) -> Result<bool, Cause> {
+        let has_ended = self.fill()?;
+        // A carriage return may be the first half of a line break.
+        let settled = self.pending.strip_suffix(b"\r").unwrap_or(&self.pending);
+        let whole = if has_ended {
+            self.pending.len()
+        } else {
+            memchr::memrchr2(b'\n', b'\r', settled).map_or(0, |at| at + 1)
         };
-        let line = Line { bytes: &self.line, number: self.number, is_ended };
-        Ok((is_ended || !self.line.is_empty()).then_some(line))
+        let (text, _) = encoding_rs::UTF_8.decode_without_bom_handling(&self.pending[..whole]);
+        let mut rest = &*text;
+        while !rest.is_empty() {
+            self.count += 1;
+            let (line, after) = rest
+                .split_at(memchr::memchr3(b'\n', b'\r', 0, rest.as_bytes()).unwrap_or(rest.len()));
+            rest = match after.as_bytes() {
+                [0, ..] => return Err(Cause::Binary { line: self.count }),
+                _ if line.len() > MAX_LINE_BYTES => {
+                    return Err(Cause::LineTooLong { line: self.count });
+                }
+                [b'\r', b'\n', ..] => &after[2..],
+                [_, ..] => &after[1..],
+                [] => after,
+            };
+            take(&Line { text: line, number: self.count, is_ended: !after.is_empty() })?;
+        }
+        self.pending.drain(..whole);
+        match self.pending.len() > MAX_LINE_BYTES + 1 {
+            true if self.pending.contains(&0) => Err(Cause::Binary { line: self.count + 1 }),
+            true => Err(Cause::LineTooLong { line: self.count + 1 }),
+            false if self.count > MAX_LINES => Err(Cause::TooManyLines),
+            false => Ok(has_ended),
+        }
+    }
+
+    fn fill(&mut self) -> Result<bool, Cause> {
+        let fresh = self.source.buffer()?;
+        let length = fresh.len();
+        self.pending.extend_from_slice(fresh);
+        self.source.text.consume(length);
+        self.bytes_read += length as u64;
+        if self.bytes_read > MAX_UNPACKED_BYTES { Err(Cause::TooLarge) } else { Ok(length == 0) }
     }
 }

@@ -15,6 +15,9 @@ pub fn open(source: Source) -> Result<Opened, ReadError> {
                 Opened::Platform(file.platform()?.into())
             })
         }),
+        _ if source.format == Format::Resources => {
+            crate::market::read_resources(source).map(Opened::Resources)
+        }
         Some(kind) if !source.name.to_lowercase().ends_with(".toml") => Ok(Opened::Input(kind)),
         _ => source.parse_whole(|text| {
             Ok(Opened::Scenario(

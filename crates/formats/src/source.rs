@@ -18,6 +18,8 @@ const HEAD_BYTES: u64 = 1 << 16;
 pub struct Source {
     pub name: String,
     pub format: Format,
+    /// The start of the text, with every line break as a line feed.
+    pub(crate) head: String,
     pub(crate) text: BufReader<Box<dyn Read>>,
     is_gzip: bool,
     bytes_taken: Rc<Cell<u64>>,
@@ -44,10 +46,11 @@ impl Source {
             .take(HEAD_BYTES)
             .read_to_end(&mut head)
             .map_err(|error| explain(error, is_gzip))?;
-        let format = Format::of(&String::from_utf8_lossy(&head))?;
+        let start = String::from_utf8_lossy(&head).replace("\r\n", "\n").replace('\r', "\n");
+        let format = Format::of(&start)?;
         let text =
             BufReader::with_capacity(BUFFER_BYTES, Box::new(Cursor::new(head).chain(text)) as _);
-        Ok(Self { name: name.into(), format, text, is_gzip, bytes_taken })
+        Ok(Self { name: name.into(), format, head: start, text, is_gzip, bytes_taken })
     }
 
     /// Before unpacking.

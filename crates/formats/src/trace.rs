@@ -8,9 +8,7 @@ use gridloom_schema::scenario::InputKind;
 
 use crate::lines::Lines;
 use crate::swf::SwfReader;
-use crate::{Cause, Ledger, ReadError, Source};
-
-const BYTES_PER_STEP: usize = 1 << 18;
+use crate::{Ledger, ReadError, Source};
 
 /// At least one job, and where the jobs came from.
 #[derive(Debug)]
@@ -45,17 +43,9 @@ impl TraceReader {
 
     /// Says whether the file has ended.
     pub fn step(&mut self) -> Result<bool, ReadError> {
-        self.read_lines().map_err(|cause| cause.of(&self.source().name))
-    }
-
-    fn read_lines(&mut self) -> Result<bool, Cause> {
-        let mut bytes = 0;
-        while bytes < BYTES_PER_STEP {
-            let Some(line) = self.lines.next()? else { return Ok(true) };
-            bytes += line.bytes.len() + 1;
-            self.swf.read(&line)?;
-        }
-        Ok(false)
+        self.lines
+            .read_some(|line| self.swf.read(line))
+            .map_err(|cause| cause.of(&self.source().name))
     }
 
     pub fn finish(self) -> Result<Trace, ReadError> {

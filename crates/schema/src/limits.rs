@@ -1,6 +1,7 @@
 //! Limits on input. `docs/traces.md` states them for users.
 
 pub const MAX_RECORDS: u32 = 10_000_000;
+pub const MAX_LINES: u32 = 3 * MAX_RECORDS;
 pub const MAX_LINE_BYTES: usize = 1 << 20;
 pub const MAX_UNPACKED_BYTES: u64 = 2 << 30;
 pub const MAX_SCENARIO_BYTES: u64 = 1 << 20;
@@ -30,3 +31,12 @@ pub const LEAST_SPEED: f64 = 1e-9;
 pub const MAX_DOCUMENT_BYTES: u64 = 250 << 20;
 /// Of XML elements. The JSON parser has the same limit.
 pub const MAX_NESTING: usize = 128;
+/// Expected in one run.
+pub const MAX_OUTAGES: u32 = 1_000_000;
+pub const MAX_RETRIES: u32 = 10_000;
+pub const MAX_MARKET_TASKS: u32 = 1_000_000;
+pub const MAX_RESOURCES: u32 = 1_000;
+/// In a whole market.
+pub const MAX_PES: u32 = 100_000;
+/// On one axis of a heat map.
+pub const MAX_STEPS: u32 = 30;

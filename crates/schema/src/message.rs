@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::Scenario;
 use crate::fault::Trouble;
 use crate::report::{AnyReport, Demonstration};
-use crate::scenario::{Example, InputKind, Operator, Platform};
-use crate::view::{GanttView, JobDetails, Viewport, WorkflowView};
+use crate::scenario::{Example, InputKind, Operator, Platform, Resource};
+use crate::view::{GanttView, JobDetails, MarketView, Viewport, WorkflowView};
 
 /// Differs between builds whose messages may differ.
 pub const BUILD: &str = env!("GRIDLOOM_BUILD");
@@ -64,6 +64,7 @@ pub enum Opened {
     Input(InputKind),
     Scenario(Box<Scenario>),
     Platform(Box<Platform>),
+    Resources(Vec<Resource>),
 }
 
 /// `row` is an index into the report's rows.
@@ -72,6 +73,7 @@ pub enum Query {
     View { row: usize, viewport: Viewport },
     JobAt { row: usize, time: f64, processor: u32 },
     JobsCsv { row: usize },
+    Market { row: usize },
     Workflow { row: usize, trouble: Trouble, focus: Option<u32> },
     ReportJson,
 }
@@ -93,6 +95,7 @@ pub enum Reply {
     },
     View(Box<GanttView>),
     Workflow(Box<WorkflowView>),
+    Market(MarketView),
     Opened(Opened),
     Job(Option<Box<JobDetails>>),
     File(#[serde(with = "serde_bytes")] Vec<u8>),

@@ -21,6 +21,9 @@ named_enum! {
         MeanBoundedSlowdown = "mean_bounded_slowdown": "The mean of turnaround over time run. A job counts as at least 10 s long, and its slowdown as at least 1.",
         CompetitiveRatio = "competitive_ratio": "The makespan over a lower bound on it. 1 cannot be beaten.",
         LowerBound = "lower_bound": "No allocation of these jobs has a shorter makespan.",
+        Restarts = "restarts": "How many times a job went back to a queue because its site failed.",
+        LostWork = "lost_work": "Processor time that failures threw away: all since a job's last checkpoint, and all of a job that failed.",
+        Goodput = "goodput": "The share of the processor time used that was not lost.",
     }
 }
 
@@ -40,9 +43,15 @@ impl Metric {
         Self::CompetitiveRatio,
     ];
 
+    /// Those that a schedule has if its sites can fail.
+    pub const OF_OUTAGES: [Self; 3] = [Self::Restarts, Self::LostWork, Self::Goodput];
+
     pub fn label(self) -> &'static str {
         match self {
             Self::Owa => "OWA",
+            Self::Restarts => "Restarts",
+            Self::LostWork => "Lost work",
+            Self::Goodput => "Goodput",
             Self::LowerBound => "Lower bound",
             Self::Makespan => "Makespan",
             Self::Utilization => "Utilization",
@@ -59,13 +68,15 @@ impl Metric {
     }
 
     pub fn higher_is_better(self) -> bool {
-        matches!(self, Self::Utilization | Self::Throughput)
+        matches!(self, Self::Utilization | Self::Throughput | Self::Goodput)
     }
 
     pub fn show(self, value: Option<f64>) -> String {
         let Some(value) = value else { return "–".into() };
         match self {
-            Self::Utilization => text::percent(value),
+            Self::Utilization | Self::Goodput => text::percent(value),
+            Self::Restarts => text::whole(value),
+            Self::LostWork => format!("{} proc·h", text::number(value / 3_600.0)),
             Self::Throughput => format!("{}/h", text::number(value * 3_600.0)),
             Self::MeanResponseRatio | Self::MeanBoundedSlowdown => text::number(value),
             Self::CompetitiveRatio => format!("{value:.3}"),

@@ -1,6 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::scenario::Forwarding;
 use crate::{Broker, LocalPolicy, Named};
 
 /// `Broker+Planner-Local`. Parts that were left out stay left out of its name.
@@ -106,6 +107,7 @@ serde_as_text!(Strategy);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RunName {
     Brokered(Strategy),
+    Federated(Forwarding),
     Other(Scheduler),
 }
 
@@ -123,6 +125,7 @@ impl RunName {
         match self {
             Self::Brokered(strategy) => strategy.explanation(),
             Self::Other(scheduler) => scheduler.summary().into(),
+            Self::Federated(rule) => rule.summary().into(),
         }
     }
 }
@@ -132,6 +135,7 @@ impl fmt::Display for RunName {
         match self {
             Self::Brokered(strategy) => strategy.fmt(f),
             Self::Other(scheduler) => scheduler.fmt(f),
+            Self::Federated(rule) => rule.fmt(f),
         }
     }
 }
@@ -140,7 +144,10 @@ impl FromStr for RunName {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        text.parse().map(Self::Other).or_else(|_| text.parse().map(Self::Brokered))
+        text.parse()
+            .map(Self::Other)
+            .or_else(|_| text.parse().map(Self::Federated))
+            .or_else(|_| text.parse().map(Self::Brokered))
     }
 }
 

@@ -5,8 +5,8 @@ use gridloom_schema::message::Part;
 use gridloom_schema::scenario::Command;
 
 use crate::{
-    CalibrationStudy, Clock, GridStudy, Inputs, Optimizing, Outcome, Stepped, Study, StudyError,
-    TradeoffStudy, WorkflowStudy,
+    CalibrationStudy, Clock, FederationStudy, GridStudy, HeatmapStudy, Inputs, MarketStudy,
+    Optimizing, Outcome, Stepped, Study, StudyError, TradeoffStudy, WorkflowStudy,
 };
 
 pub trait Driver: Sized {
@@ -36,6 +36,13 @@ pub fn dispatch<D: Driver>(
     let (trace, workflow) = (|| inputs.trace(&scenario), || inputs.workflow(&scenario));
     Ok(match scenario.command {
         Command::Simulate => driver.together(GridStudy::new(scenario.clone(), trace()?)?),
+        Command::Federate => driver.together(FederationStudy::new(scenario.clone(), trace()?)?),
+        Command::Market => {
+            driver.together(MarketStudy::new(scenario.clone(), &*inputs.tasks(&scenario)?)?)
+        }
+        Command::Heatmap => {
+            driver.apart(HeatmapStudy::new(scenario.clone(), &*inputs.tasks(&scenario)?)?)
+        }
         Command::Optimize => driver.optimizing(Optimizing::new(scenario.clone(), trace()?, clock)?),
         Command::Calibrate => driver.apart(CalibrationStudy::new(scenario.clone(), trace()?)?),
         Command::Workflow => driver.together(WorkflowStudy::new(scenario.clone(), &*workflow()?)?),

@@ -14,7 +14,7 @@ pub enum StudyError {
         "The window holds no job. It is measured from the first submit, and the last comes {span} later."
     )]
     EmptyWindow { span: String },
-    #[error("The jobs' times add up to more than 100 million years, which is past the limit.")]
+    #[error("The jobs' times add up to more than 9 million years, which is past the limit.")]
     TooLong,
     #[error("{} are too many to optimise usefully: the limit is {}. Take a window of them.", counted(*.0, "job"), count(MAX_OPTIMIZED_JOBS))]
     TooManyToOptimize(u32),

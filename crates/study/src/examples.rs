@@ -9,6 +9,11 @@ pub fn example(example: Example) -> Scenario {
         Example::Fluctuation => include_str!("../scenarios/fluctuation.toml"),
         Example::Batch => include_str!("../scenarios/batch.toml"),
         Example::SmallBatch => include_str!("../scenarios/small-batch.toml"),
+        Example::Outages => include_str!("../scenarios/outages.toml"),
+        Example::Testbed => include_str!("../scenarios/testbed.toml"),
+        Example::SmallMarket => include_str!("../scenarios/small-market.toml"),
+        Example::Ring => include_str!("../scenarios/ring.toml"),
+        Example::Hierarchy => include_str!("../scenarios/hierarchy.toml"),
         Example::Replicas => include_str!("../scenarios/replicas.toml"),
         Example::SmallWorkflow => include_str!("../scenarios/small-workflow.toml"),
     };

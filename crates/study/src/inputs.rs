@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use gridloom_formats::market::{TaskFile, read_tasks};
 use gridloom_formats::{ReadError, Source, Trace, TraceReader, WorkflowFile, read_workflow};
 use gridloom_schema::Scenario;
 use gridloom_schema::scenario::{InputKind, Platform};
@@ -14,6 +15,7 @@ use crate::{StudyError, generated_trace};
 pub enum Loaded {
     Trace(Arc<Trace>),
     Workflow(Arc<WorkflowFile>),
+    Tasks(Arc<TaskFile>),
 }
 
 /// A file on its way in. Only traces are long enough to need steps.
@@ -26,6 +28,7 @@ impl Loading {
     pub fn new(scenario: &Scenario, source: Source) -> Result<Self, ReadError> {
         Ok(match scenario.command.input() {
             InputKind::Trace => Self::Partly(TraceReader::new(source)?.into()),
+            InputKind::Tasks => Self::Done(Loaded::Tasks(read_tasks(source)?.into())),
             InputKind::Workflow => Self::Done(Loaded::Workflow(read_workflow(source)?.into())),
         })
     }
@@ -63,6 +66,23 @@ impl Inputs {
             Some(Loaded::Trace(trace)) => Ok(Arc::clone(trace)),
             _ => Err(StudyError::MissingFile(name.clone())),
         }
+    }
+
+    pub fn tasks(
+        &self,
+        Scenario { market, seed, .. }: &Scenario,
+    ) -> Result<Arc<TaskFile>, StudyError> {
+        let (name, tasks) = match &market.file {
+            Some(name) if let Some(Loaded::Tasks(file)) = self.0.get(name) => {
+                return Ok(Arc::clone(file));
+            }
+            Some(name) => return Err(StudyError::MissingFile(name.clone())),
+            None if market.tasks.is_empty() => {
+                ("Generated tasks", gridloom_market::generate(market.generator, *seed))
+            }
+            None => ("Listed tasks", market.tasks.clone()),
+        };
+        Ok(Arc::new(TaskFile { name: name.into(), tasks: tasks.into() }))
     }
 
     pub fn workflow(&self, scenario: &Scenario) -> Result<Arc<WorkflowFile>, StudyError> {

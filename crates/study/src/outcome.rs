@@ -1,7 +1,7 @@
 use gridloom_schema::fault::Trouble;
-use gridloom_schema::report::{AnyReport, Calibration, Tradeoff, Warning};
+use gridloom_schema::report::{AnyReport, Calibration, Heatmap, Tradeoff, Warning};
 
-use crate::{GridResult, WorkflowResult, to_json};
+use crate::{GridResult, MarketResult, WorkflowResult, to_json};
 
 /// What any scenario gives.
 pub enum Outcome {
@@ -9,6 +9,8 @@ pub enum Outcome {
     Calibration(Box<Calibration>),
     Workflow(Box<WorkflowResult>),
     Tradeoff(Box<Tradeoff>),
+    Market(Box<MarketResult>),
+    Heatmap(Box<Heatmap>),
 }
 
 impl Outcome {
@@ -18,6 +20,8 @@ impl Outcome {
             Self::Calibration(report) => AnyReport::Calibration(report.clone()),
             Self::Workflow(result) => AnyReport::Workflow(result.report.clone().into()),
             Self::Tradeoff(report) => AnyReport::Tradeoff(report.clone()),
+            Self::Market(result) => AnyReport::Market(result.report.clone().into()),
+            Self::Heatmap(report) => AnyReport::Heatmap(report.clone()),
         }
     }
 
@@ -27,6 +31,8 @@ impl Outcome {
             Self::Calibration(report) => to_json(report),
             Self::Workflow(result) => to_json(&result.in_full(&Trouble::default())),
             Self::Tradeoff(report) => to_json(report),
+            Self::Market(result) => to_json(&result.in_full()),
+            Self::Heatmap(report) => to_json(report),
         }
     }
 
@@ -35,7 +41,7 @@ impl Outcome {
             Self::Grid(result) => &result.report.warnings,
             Self::Calibration(report) => &report.warnings,
             Self::Workflow(result) => &result.report.warnings,
-            Self::Tradeoff(_) => &[],
+            Self::Tradeoff(_) | Self::Market(_) | Self::Heatmap(_) => &[],
         }
     }
 
@@ -58,5 +64,7 @@ outcome_from!(
     Grid(GridResult),
     Calibration(Calibration),
     Workflow(WorkflowResult),
-    Tradeoff(Tradeoff)
+    Tradeoff(Tradeoff),
+    Market(MarketResult),
+    Heatmap(Heatmap)
 );

@@ -50,6 +50,25 @@ impl<S: Stepped> Stepped for Condensed<S> {
     }
 }
 
+/// Work that is done in one step.
+pub struct AtOnce<T>(pub Box<dyn FnOnce() -> T>);
+
+impl<T> Stepped for AtOnce<T> {
+    type Output = T;
+
+    fn step(&mut self) -> bool {
+        true
+    }
+
+    fn progress(&self) -> f64 {
+        0.0
+    }
+
+    fn finish(self) -> T {
+        self.0()
+    }
+}
+
 /// Drives a study's runs one after another.
 pub struct InTurn<S: Study> {
     study: S,

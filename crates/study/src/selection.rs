@@ -1,6 +1,5 @@
 //! The part of a trace that a scenario uses.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use gridloom_base::random::{self, Stream};
@@ -15,7 +14,7 @@ use gridloom_schema::{Estimates, Scenario, Span, text};
 use crate::StudyError;
 
 /// No schedule lasts longer than all its jobs in a row, and this keeps that within `Time`.
-const MAX_TOTAL_MILLIS: u128 = 1 << 62;
+const MAX_TOTAL_MILLIS: u128 = 1 << 58;
 
 pub fn generated_trace(generator: &Generator, seed: u64) -> Trace {
     let (name, processors) = match generator {
@@ -36,60 +35,70 @@ pub fn generated_trace(generator: &Generator, seed: u64) -> Trace {
 #[derive(Clone)]
 pub struct Selection {
     pub trace: Arc<Trace>,
-    indices: Range<usize>,
 }
 
 impl Selection {
     pub fn new(trace: Arc<Trace>, window: Window) -> Result<Self, StudyError> {
-        let workload = &trace.workload;
-        let origin = workload.record(0).job.submit;
+        let (workload, jobs) = (&trace.workload, &trace.workload.jobs);
         let index_at =
-            |span: Span| workload.count_before(origin + Time::from_secs_f64(span.secs()));
+            |span: Span| jobs.partition_point(|job| job.submit < jobs[0].submit + span.into());
         let start = window.from.map_or(0, index_at);
-        let end = window.to.map_or(workload.len(), index_at);
+        let end = window.to.map_or(jobs.len(), index_at);
         let end = window.first.map_or(end, |count| end.min(start.saturating_add(count as usize)));
         if start >= end {
-            let last = workload.record(workload.len() - 1).job.submit;
-            return Err(StudyError::EmptyWindow { span: text::duration((last - origin).secs()) });
+            return Err(StudyError::EmptyWindow {
+                span: text::duration((jobs[jobs.len() - 1].submit - jobs[0].submit).secs()),
+            });
         }
-        Ok(Self { trace, indices: start..end })
+        if end - start == jobs.len() {
+            return Ok(Self { trace });
+        }
+        let mut ledger = trace.ledger.clone();
+        (0..start)
+            .chain(end..jobs.len())
+            .for_each(|index| ledger.skip(SkipReason::OutsideWindow, workload.record(index).line));
+        let workload = (start..end).map(|index| workload.record(index)).collect();
+        Ok(Self { trace: Arc::new(Trace { name: trace.name.clone(), workload, ledger, ..*trace }) })
     }
 
     pub fn record(&self, job: usize) -> Record<'_> {
-        self.trace.workload.record(self.indices.start + job)
+        self.trace.workload.record(job)
     }
 
     pub fn records(&self) -> impl ExactSizeIterator<Item = Record<'_>> {
-        self.indices.clone().map(|index| self.trace.workload.record(index))
+        self.trace.workload.records()
     }
 
     pub fn jobs_by_user(&self) -> Vec<(&str, u32)> {
-        self.trace.workload.jobs_by_user(self.indices.clone())
+        self.trace
+            .workload
+            .count_by(|labels| labels.user)
+            .into_iter()
+            .filter(|(user, _)| !user.is_empty())
+            .collect()
     }
 
     /// The jobs as the engine gets them. Every strategy meets the same fluctuation.
-    pub fn jobs(&self, scenario: &Scenario) -> Result<Arc<[Job]>, StudyError> {
-        let mut random = random::stream(scenario.seed, Stream::Fluctuation);
-        let adjusted = self.records().map(|Record { mut job, .. }| {
-            if scenario.grid.offline {
-                job.submit = Time::ZERO;
-            }
-            if scenario.workload.estimates == Estimates::Exact {
-                job.estimate = job.run;
-            }
-            if let Some(Fluctuation { centre, range }) = scenario.workload.fluctuation {
+    pub fn jobs(&self, scenario: &Scenario) -> Result<Arc<Vec<Job>>, StudyError> {
+        let mut jobs = Arc::clone(&self.trace.workload.jobs);
+        if scenario.grid.offline {
+            Arc::make_mut(&mut jobs).iter_mut().for_each(|job| job.submit = Time::ZERO);
+        }
+        if scenario.workload.estimates == Estimates::Exact {
+            Arc::make_mut(&mut jobs).iter_mut().for_each(|job| job.estimate = job.run);
+        }
+        if let Some(Fluctuation { centre, range }) = scenario.workload.fluctuation {
+            let mut random = random::stream(scenario.seed, Stream::Fluctuation);
+            Arc::make_mut(&mut jobs).iter_mut().for_each(|job| {
                 job.run = job.estimate.scaled(random::uniform(
                     &mut random,
                     centre - range,
                     centre + range,
-                ));
-            }
-            job
-        });
-        let jobs: Arc<[Job]> = adjusted.collect();
+                ))
+            });
+        }
         let in_a_row: u128 = jobs.iter().map(|job| job.run.max(job.estimate).wide()).sum();
-        let last_submit = jobs[jobs.len() - 1].submit;
-        if last_submit.wide() + in_a_row > MAX_TOTAL_MILLIS {
+        if jobs[jobs.len() - 1].submit.wide() + in_a_row > MAX_TOTAL_MILLIS {
             Err(StudyError::TooLong)
         } else {
             Ok(jobs)
@@ -98,13 +107,10 @@ impl Selection {
 
     pub fn summary(&self) -> WorkloadSummary {
         let Trace { name, format, workload, machine, ledger } = self.trace.as_ref();
-        let mut ledger = ledger.clone();
-        for index in (0..self.indices.start).chain(self.indices.end..workload.len()) {
-            ledger.skip(SkipReason::OutsideWindow, workload.record(index).line);
-        }
-        let usable = self.indices.len();
+        let (ledger, usable) = (ledger.clone(), workload.len());
         let (mut widest_job, mut work, mut waits, mut waits_known) = (0, 0 as Work, 0, 0_u32);
-        for Record { job, recorded_wait, .. } in self.records() {
+        for (index, job) in workload.jobs.iter().enumerate() {
+            let recorded_wait = workload.recorded_wait(index);
             widest_job = widest_job.max(job.width);
             work += job.work();
             waits += recorded_wait.map_or(0, Time::wide);

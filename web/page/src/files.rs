@@ -32,6 +32,10 @@ fn open(services: &Services, file: File) {
         dispatch.emit(match opened {
             Opened::Input(kind) => Action::OpenFiles(kind, vec![file.clone()]),
             Opened::Scenario(scenario) => Action::OpenScenario(scenario),
+            Opened::Resources(resources) => Action::Import(
+                View::Market,
+                Box::new(move |scenario| scenario.market.resources = resources),
+            ),
             Opened::Platform(platform) => Action::Import(
                 View::Workflow,
                 Box::new(move |scenario| scenario.workflow.platform = *platform),
@@ -68,7 +72,7 @@ pub fn FileButton(props: &FileButtonProps) -> Html {
 /// `names` are the files in use.
 pub fn drop_zone(names: &[String], noun: &str, formats: &'static str) -> Html {
     let (title, hint) = match names {
-        [] => (format!("Choose a {noun}, or drop one anywhere"), formats.into()),
+        [] => (format!("Choose or drop a {noun}"), formats.into()),
         _ => (names.join(", "), format!("Drop or choose another {noun}")),
     };
     html! { <FileButton class={classes!("drop-zone")}><strong>{ title }</strong><span class="hint">{ hint }</span></FileButton> }

@@ -73,6 +73,19 @@ pub fn plain_table<'a>(
     }
 }
 
+/// A row for each item, under its columns' labels.
+pub fn column_table<R>(
+    heading: &str,
+    columns: &[Column<R>],
+    items: &[R],
+    name: impl Fn(&R) -> String,
+) -> Html {
+    let rows = items
+        .iter()
+        .map(|item| (name(item), columns.iter().map(|column| column.text(item)).collect()));
+    plain_table([heading].into_iter().chain(columns.iter().map(|column| column.label)), rows)
+}
+
 /// One of a few choices, all in sight.
 pub fn switch<T: Copy + PartialEq + 'static>(
     choices: impl IntoIterator<Item = (T, &'static str)>,

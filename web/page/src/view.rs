@@ -4,7 +4,9 @@ use gridloom_schema::Scenario;
 use gridloom_schema::scenario::{Command, Example, InputKind, Platform};
 use yew::prelude::*;
 
+use crate::federation::FederationView;
 use crate::grid::GridView;
+use crate::market::MarketView;
 use crate::optimize::OptimizeView;
 use crate::parts::RunStatus;
 use crate::run::Run;
@@ -15,15 +17,20 @@ pub enum View {
     #[default]
     Grid,
     Optimize,
+    Federation,
     Workflow,
+    Market,
 }
 
 impl View {
-    pub const ALL: [Self; 3] = [Self::Grid, Self::Optimize, Self::Workflow];
+    pub const ALL: [Self; 5] =
+        [Self::Grid, Self::Optimize, Self::Federation, Self::Workflow, Self::Market];
 
     pub fn of(command: Command) -> Self {
         match command {
             Command::Simulate => Self::Grid,
+            Command::Federate => Self::Federation,
+            Command::Market | Command::Heatmap => Self::Market,
             Command::Optimize | Command::Calibrate => Self::Optimize,
             Command::Workflow | Command::Tradeoff => Self::Workflow,
         }
@@ -43,6 +50,8 @@ impl View {
         match self {
             Self::Grid => ("Grid", "#/grid", Example::ThreeSites),
             Self::Optimize => ("Optimise", "#/optimize", Example::Batch),
+            Self::Federation => ("Federation", "#/federation", Example::Ring),
+            Self::Market => ("Market", "#/market", Example::Testbed),
             Self::Workflow => ("Workflow", "#/workflow", Example::Replicas),
         }
     }
@@ -69,8 +78,13 @@ impl View {
         let alone = Scenario::for_trace(&names[0]);
         match self {
             Self::Grid => *scenario = alone,
-            // On a log's own single site there would be nothing to allocate.
-            Self::Optimize => scenario.workload = alone.workload,
+            // On a log's own single site there would be nothing to allocate or forward.
+            Self::Optimize | Self::Federation => scenario.workload = alone.workload,
+            Self::Market => {
+                let market = &mut scenario.market;
+                (market.file, market.tasks) = (Some(names[0].clone()), Vec::new());
+                (market.deadlines, market.budgets) = Default::default();
+            }
             // A file has other units than the generator, so the platform starts afresh.
             Self::Workflow => {
                 let settings = &mut scenario.workflow;
@@ -87,6 +101,8 @@ impl View {
         match self {
             Self::Grid => html! { <GridView /> },
             Self::Optimize => html! { <OptimizeView /> },
+            Self::Federation => html! { <FederationView /> },
+            Self::Market => html! { <MarketView /> },
             Self::Workflow => html! { <WorkflowView /> },
         }
     }

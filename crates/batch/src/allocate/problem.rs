@@ -93,6 +93,7 @@ impl Problem {
         Schedule {
             attempts,
             rejected: self.ids().filter(|&job| self.sites_for(job).next().is_none()).collect(),
+            setbacks: None,
         }
     }
 

@@ -18,7 +18,7 @@ use crate::{Job, Observer};
 pub(crate) struct Arrival<'a> {
     pub job: Waiting,
     pub now: Time,
-    /// For the submit times and estimates of the jobs that sites hold.
+    /// For the submit times of the jobs that sites hold.
     pub jobs: &'a [Job],
 }
 
@@ -44,13 +44,15 @@ impl Brokering {
         sites: &[Site],
         observer: &mut impl Observer,
     ) -> (Option<SiteId>, u64) {
-        let mut wide_enough = (0..sites.len())
-            .filter(|&index| sites[index].size >= arrival.job.width)
+        let fits = |site: &Site| site.size >= arrival.job.width;
+        let any_is_up = sites.iter().any(|site| site.is_up && fits(site));
+        let mut eligible = (0..sites.len())
+            .filter(|&index| fits(&sites[index]) && sites[index].is_up == any_is_up)
             .map(SiteId::new);
-        let chosen = if wide_enough.clone().nth(1).is_none() {
-            wide_enough.next()
+        let chosen = if eligible.clone().nth(1).is_none() {
+            eligible.next()
         } else {
-            let scored = wide_enough.map(|id| {
+            let scored = eligible.map(|id| {
                 let score = self.score(arrival, &sites[id.index()]);
                 observer.scored(arrival.job.job, id, score);
                 (score, id)

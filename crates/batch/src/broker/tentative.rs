@@ -1,6 +1,6 @@
 //! The tentative schedule: a site run forward on estimates, with the new job last and no more arrivals.
 
-use gridloom_base::{JobId, Time};
+use gridloom_base::Time;
 use gridloom_schema::LocalPolicy;
 
 use super::Arrival;
@@ -20,20 +20,20 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    fn add(&mut self, arrival: &Arrival<'_>, id: JobId, start: Time) {
-        let job = &arrival.jobs[id.index()];
+    fn add(&mut self, arrival: &Arrival<'_>, job: Waiting, start: Time) {
+        let submit = arrival.jobs[job.job.index()].submit;
         let finish = (start + job.estimate).max(arrival.now);
-        let wait = (start - job.submit).wide();
+        let wait = (start - submit).wide();
         // No real log comes near 2^128; saturating keeps an absurd one from wrapping round.
         let weigh = |sum: u128, time: u128| {
             sum.saturating_add(job.estimate.on(job.width).saturating_mul(time))
         };
         self.last_finish = self.last_finish.max(finish);
         self.waits += wait;
-        self.turnarounds += (finish - job.submit).wide();
+        self.turnarounds += (finish - submit).wide();
         self.weighted_completions = weigh(self.weighted_completions, (finish - arrival.now).wide());
         self.weighted_waits = weigh(self.weighted_waits, wait);
-        if id == arrival.job.job {
+        if job.job == arrival.job.job {
             self.new_start = start;
         }
     }
@@ -60,13 +60,12 @@ impl Planner {
         let mut plan = Plan::default();
         let mut machine = site.machine.clone();
         for running in machine.running() {
-            let start = running.planned_end - arrival.jobs[running.job.index()].estimate;
-            plan.add(arrival, running.job, start);
+            plan.add(arrival, running.as_waiting(), running.start);
         }
 
         self.scratch.clear();
         site.queue.list(&mut self.scratch);
-        self.scratch.sort_by_key(|waiting| waiting.job);
+
         self.scratch.push(arrival.job);
         self.scratch.iter().for_each(|&waiting| self.queue.push(waiting));
         let mut unstarted = self.scratch.len();
@@ -75,7 +74,7 @@ impl Planner {
         loop {
             machine.release_due(now);
             self.effort += Pass::run(self.queue.as_mut(), &mut machine, now, &mut self.scratch);
-            self.scratch.iter().for_each(|started| plan.add(arrival, started.job, now));
+            self.scratch.iter().for_each(|started| plan.add(arrival, *started, now));
             unstarted -= self.scratch.len();
             if unstarted == 0 {
                 return plan;

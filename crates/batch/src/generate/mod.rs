@@ -6,7 +6,7 @@ mod simple;
 
 use gridloom_schema::scenario::Generator;
 
-use crate::{Job, Record, Workload, WorkloadBuilder};
+use crate::{Id, Job, Record, Workload};
 
 pub fn generate(generator: &Generator, seed: u64) -> Workload {
     match generator {
@@ -18,9 +18,11 @@ pub fn generate(generator: &Generator, seed: u64) -> Workload {
 }
 
 fn numbered(count: u32, jobs: impl Iterator<Item = (Job, i32)>) -> Workload {
-    let mut builder = WorkloadBuilder::default();
-    for (number, (job, priority)) in (1..=count).zip(jobs) {
-        builder.push(Record { priority, ..Record::new(&number.to_string(), job) });
-    }
-    builder.finish()
+    (1..=count)
+        .zip(jobs)
+        .map(|(number, (job, priority))| Record {
+            priority,
+            ..Record::new(Id::Number(number), job)
+        })
+        .collect()
 }

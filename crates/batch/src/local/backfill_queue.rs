@@ -21,6 +21,7 @@ pub(super) struct BackfillQueue {
     /// Emptied lanes, kept for their memory.
     spare: Vec<Lane>,
     head: Option<Waiting>,
+    pushed: u64,
 }
 
 impl BackfillQueue {
@@ -32,14 +33,14 @@ impl BackfillQueue {
         self.lanes.first().is_some_and(|lane| lane.width <= free)
     }
 
-    /// Jobs must be pushed in the order of their ids.
     pub fn push(&mut self, job: Waiting) {
         let lane = self.lane_of(job.width);
         if self.lanes.get(lane).is_none_or(|lane| lane.width != job.width) {
             let fresh = Lane { width: job.width, ..self.spare.pop().unwrap_or_default() };
             self.lanes.insert(lane, fresh);
         }
-        self.lanes[lane].push(job);
+        self.pushed += 1;
+        self.lanes[lane].push(self.pushed, job);
         self.head.get_or_insert(job);
     }
 
@@ -47,22 +48,22 @@ impl BackfillQueue {
         if let Some(head) = self.head {
             let lane = self.lane_of(head.width);
             self.take(lane, self.lanes[lane].front);
-            let first = self.lanes.iter().min_by_key(|lane| lane.jobs[lane.front]);
+            let first = self.lanes.iter().min_by_key(|lane| lane.turn(lane.front));
             self.head = first.map(|lane| lane.get(lane.front));
         }
     }
 
     /// The head must not fit the hole.
     pub fn take_earliest(&mut self, hole: &Hole) -> Option<Waiting> {
-        let mut best: Option<(JobId, usize, usize)> = None;
+        let mut best: Option<(u64, usize, usize)> = None;
         for (index, lane) in self.lanes_that_fit(hole) {
-            if best.is_some_and(|(job, ..)| job < lane.jobs[lane.front]) {
+            if best.is_some_and(|(turn, ..)| turn < lane.turn(lane.front)) {
                 continue;
             }
             let slot =
                 if lane.width <= hole.extra { lane.front } else { lane.first_within(hole.length) };
-            if best.is_none_or(|(job, ..)| lane.jobs[slot] < job) {
-                best = Some((lane.jobs[slot], index, slot));
+            if best.is_none_or(|(turn, ..)| lane.turn(slot) < turn) {
+                best = Some((lane.turn(slot), index, slot));
             }
         }
         best.map(|(_, lane, slot)| self.take(lane, slot))
@@ -72,14 +73,14 @@ impl BackfillQueue {
     pub fn take_shortest(&mut self, hole: &Hole) -> Option<Waiting> {
         let shortest_of = |(index, lane): (usize, &Lane)| {
             let slot = lane.first_within(lane.shortest());
-            (lane.shortest(), lane.jobs[slot], index, slot)
+            (lane.shortest(), lane.turn(slot), index, slot)
         };
         let (.., lane, slot) = self.lanes_that_fit(hole).map(shortest_of).min()?;
         Some(self.take(lane, slot))
     }
 
     pub fn list(&self, into: &mut Vec<Waiting>) {
-        into.extend(self.lanes.iter().flat_map(Lane::queued));
+        super::list_by_turn(self.lanes.iter().flat_map(Lane::queued), into);
     }
 
     fn lane_of(&self, width: u32) -> usize {
@@ -105,8 +106,8 @@ const VACANT: Time = Time::MAX;
 #[derive(Default)]
 struct Lane {
     width: u32,
-    /// By slot, in order of arrival, with those that have left.
-    jobs: Vec<JobId>,
+    /// By slot, in order of arrival, with those that have left. Each has its turn in the whole queue.
+    jobs: Vec<(u64, JobId)>,
     /// The first slot that is not vacant.
     front: usize,
     /// A binary tree from index 1. Its second half holds each slot's estimate.
@@ -124,16 +125,20 @@ impl Lane {
 
     fn get(&self, slot: usize) -> Waiting {
         Waiting {
-            job: self.jobs[slot],
+            job: self.jobs[slot].1,
             width: self.width,
             estimate: self.least[self.slots() + slot],
         }
     }
 
-    fn queued(&self) -> impl Iterator<Item = Waiting> {
+    fn turn(&self, slot: usize) -> u64 {
+        self.jobs[slot].0
+    }
+
+    fn queued(&self) -> impl Iterator<Item = (u64, Waiting)> {
         (self.front..self.jobs.len())
-            .map(|slot| self.get(slot))
-            .filter(|job| job.estimate != VACANT)
+            .map(|slot| (self.turn(slot), self.get(slot)))
+            .filter(|(_, job)| job.estimate != VACANT)
     }
 
     /// There must be one.
@@ -154,21 +159,21 @@ impl Lane {
         }
     }
 
-    fn push(&mut self, job: Waiting) {
+    fn push(&mut self, turn: u64, job: Waiting) {
         if self.jobs.len() == self.slots() {
             self.close_gaps();
         }
         self.set(self.jobs.len(), job.estimate);
-        self.jobs.push(job.job);
+        self.jobs.push((turn, job.job));
     }
 
     /// Leaves at least half of the slots open, so that a push costs O(log n) amortised.
     fn close_gaps(&mut self) {
-        let queued: Vec<Waiting> = self.queued().collect();
+        let queued: Vec<_> = self.queued().collect();
         self.least = vec![VACANT; 2 * (2 * queued.len()).next_power_of_two().max(4)];
         self.jobs.clear();
         self.front = 0;
-        queued.into_iter().for_each(|job| self.push(job));
+        queued.into_iter().for_each(|(turn, job)| self.push(turn, job));
     }
 
     fn take(&mut self, slot: usize) -> Waiting {

@@ -17,7 +17,7 @@ use crate::machine::{Machine, Running};
 pub(crate) trait Queue {
     fn push(&mut self, job: Waiting);
     fn pass(&mut self, pass: &mut Pass<'_>);
-    /// Appends the queued jobs, in any order.
+    /// Appends the queued jobs, in the order in which they were pushed.
     fn list(&self, into: &mut Vec<Waiting>);
     fn note_early_finish(&mut self) {}
 }
@@ -31,6 +31,12 @@ pub(crate) fn queue(policy: LocalPolicy) -> Box<dyn Queue> {
         LocalPolicy::Sjbf => Box::new(easy::Easy::new(easy::Candidates::ShortestFirst)),
         LocalPolicy::Conservative => Box::new(conservative::Conservative::default()),
     }
+}
+
+fn list_by_turn(jobs: impl Iterator<Item = (u64, Waiting)>, into: &mut Vec<Waiting>) {
+    let mut jobs: Vec<_> = jobs.collect();
+    jobs.sort_by_key(|&(turn, _)| turn);
+    into.extend(jobs.into_iter().map(|(_, job)| job));
 }
 
 /// All that a policy may see and do in one pass.

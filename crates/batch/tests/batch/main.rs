@@ -1,7 +1,9 @@
+mod federation;
 mod generators;
 mod metrics;
 mod operators;
 mod optimisers;
+mod outages;
 mod policies;
 mod twin;
 mod validator;

@@ -44,7 +44,7 @@ fn conservative_compresses_until_nothing_moves() {
 fn a_job_takes_the_lowest_free_processors() {
     let jobs = jobs(&[(0, 2, 5, 5), (0, 1, 20, 20), (0, 1, 5, 5), (6, 3, 5, 5)]);
     let schedule = simulate(jobs.clone(), &Setup::new(&[5], "FCFS".parse().unwrap()));
-    let last = placements(&jobs, &[5], &schedule).pop().flatten().unwrap();
+    let last = placements(&jobs, &[5], &schedule).pop().unwrap().remove(0);
     assert_eq!(last.processors, [0, 1, 3]);
 }
 

@@ -1,11 +1,11 @@
 //! What fills the lanes: single jobs, or their occupancy when there are too many to see.
 
-use gridloom_schema::view::{Bar, Content, GanttView, JobDetails};
+use gridloom_schema::view::{Bar, Content, DownTime, Ending, GanttView, JobDetails};
 
 use super::{Layout, wait_ink};
 use crate::{Anchor, Ink, Label, Rect, Shape};
 
-/// So that a job of no length still shows.
+/// So that a brief outage still shows.
 const LEAST_SIZE: f64 = 0.5;
 const KILLED_MARK_WIDTH: f64 = 3.0;
 
@@ -31,6 +31,21 @@ pub(super) fn draw<'a>(layout: &Layout, view: &'a GanttView) -> Vec<Shape<'a>> {
     }
 }
 
+pub(super) fn ending_ink(ending: Ending) -> Option<Ink> {
+    match ending {
+        Ending::Completed => None,
+        Ending::Killed => Some(Ink::Alarm),
+        Ending::Interrupted | Ending::Failed => Some(Ink::Cut),
+    }
+}
+
+pub(super) fn outages<'a>(layout: &Layout, view: &GanttView) -> impl Iterator<Item = Shape<'a>> {
+    view.outages.iter().filter_map(|&DownTime { site, from, to }| {
+        let area = place(layout, site, (from, to), (0, u32::MAX))?;
+        Some(Shape::Fill(Rect { right: area.right.max(area.left + LEAST_SIZE), ..area }, Ink::Down))
+    })
+}
+
 fn place(
     layout: &Layout,
     site: u32,
@@ -43,25 +58,22 @@ fn place(
 }
 
 fn draw_bars(layout: &Layout, bars: &[Bar]) -> Vec<Shape<'static>> {
-    // A hairline parts neighbours that are large enough to spare one.
-    let parted = |size: f64| (size - (size / 6.0).min(1.0)).max(LEAST_SIZE);
     let (mut fills, mut labels) = (Vec::new(), Vec::new());
     for bar in bars {
         let Some(area) = place(layout, bar.site, (bar.start, bar.finish), bar.processors) else {
             continue;
         };
-        let area = Rect {
-            right: area.left + parted(area.width()),
-            bottom: area.top + parted(area.height()),
-            ..area
-        };
-        let ink = wait_ink(bar.wait);
+        let area = area.parted();
+        let ink =
+            ending_ink(bar.ending).filter(|&ink| ink == Ink::Cut).unwrap_or(wait_ink(bar.wait));
         fills.push((ink, area));
-        if bar.killed && bar.finish <= layout.camera.time.to {
+        if matches!(bar.ending, Ending::Killed | Ending::Failed)
+            && bar.finish <= layout.camera.time.to
+        {
             let left = area.left.max(area.right - KILLED_MARK_WIDTH);
             labels.push(Shape::Fill(Rect { left, ..area }, Ink::Alarm));
         }
-        if area.height() >= Label::SIZE + 1.0 && area.width() >= Label::width_of(&bar.id) + 8.0 {
+        if area.holds(&bar.id) {
             labels.push(
                 Label { ink: ink.contrast(), ..Label::new(&bar.id, area.centre(), Anchor::Middle) }
                     .into(),

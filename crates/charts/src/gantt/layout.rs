@@ -50,7 +50,7 @@ impl Layout {
     /// `top` leaves room for a title.
     pub fn new(sites: &[Site], width: f64, top: f64, camera: Camera) -> Self {
         let (left, right) = (if width < NARROW_WIDTH { 72.0 } else { 116.0 }, width - 12.0);
-        let legend_height = legend(&legend_entries(true), left, right, 0.0).1;
+        let legend_height = legend(&legend_entries(|_| true), left, right, 0.0).1;
         let plot_top = top + legend_height + AXIS_HEIGHT;
         let plot_height = (40.0 * sites.len() as f64).clamp(300.0, 440.0);
         let plot = Rect { left, top: plot_top, right, bottom: plot_top + plot_height };

@@ -28,29 +28,47 @@ fn wait_ink(wait: f64) -> Ink {
     Ink::Ramp(WAIT_STEPS.partition_point(|&(longest, _)| longest < wait))
 }
 
-fn legend_entries(with_killed: bool) -> Vec<Entry> {
+/// `has` says which of the rarer inks are in use.
+fn legend_entries(has: impl Fn(Ink) -> bool) -> Vec<Entry> {
     let waits = WAIT_STEPS
         .iter()
         .enumerate()
         .map(|(step, (_, name))| (Some(Ink::Ramp(step)), (*name).into()));
-    let killed = with_killed.then(|| (Some(Ink::Alarm), "killed".into()));
-    [(None, "Wait".into())].into_iter().chain(waits).chain(killed).collect()
+    let rare = [(Ink::Alarm, "killed"), (Ink::Cut, "cut short"), (Ink::Down, "down")]
+        .into_iter()
+        .filter(|&(ink, _)| has(ink));
+    [(None, "Wait".into())]
+        .into_iter()
+        .chain(waits)
+        .chain(rare.map(|(ink, name)| (Some(ink), name.into())))
+        .collect()
 }
 
 /// `view` may have been cut for another camera: it is drawn where it belongs under this one.
 pub fn draw<'a>(layout: &Layout, view: Option<&'a GanttView>, marked: &[&JobDetails]) -> Scene<'a> {
+    let is_ever_down = view.is_some_and(|view| !view.outages.is_empty());
     let entries = match view.map(|view| &view.content) {
-        Some(Content::Bars(bars)) => legend_entries(bars.iter().any(|bar| bar.killed)),
-        Some(Content::Occupancy(_)) => vec![
-            (Some(Ink::Busy), "busy".into()),
-            (Some(Ink::Idle), "idle".into()),
-            (None, "A shorter span shows single jobs".into()),
-        ],
+        Some(Content::Bars(bars)) => legend_entries(|ink| {
+            if ink == Ink::Down {
+                is_ever_down
+            } else {
+                bars.iter().any(|bar| jobs::ending_ink(bar.ending) == Some(ink))
+            }
+        }),
+        Some(Content::Occupancy(_)) => {
+            let inks = [(Ink::Busy, "busy"), (Ink::Idle, "idle")]
+                .into_iter()
+                .chain(is_ever_down.then_some((Ink::Down, "down")));
+            inks.map(|(ink, name)| (Some(ink), name.into()))
+                .chain([(None, "A shorter span shows single jobs".into())])
+                .collect()
+        }
         None => Vec::new(),
     };
     let mut shapes = legend(&entries, layout.plot.left, layout.plot.right, layout.legend_top).0;
     shapes.extend(frame::draw(layout));
     if let Some(view) = view {
+        shapes.extend(jobs::outages(layout, view));
         shapes.extend(jobs::draw(layout, view));
         shapes.extend(strips::draw(layout, view));
     }

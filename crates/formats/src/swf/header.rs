@@ -25,8 +25,8 @@ impl Header {
         self.max_procs.or(self.max_nodes)
     }
 
-    pub fn read(&mut self, comment: &[u8]) {
-        let comment = String::from_utf8_lossy(comment).to_lowercase();
+    pub fn read(&mut self, comment: &str) {
+        let comment = comment[..comment.floor_char_boundary(200)].to_lowercase();
         let Some((key, value)) = comment.split_once(':') else { return };
         // A spreadsheet puts separators and quotes around both, and values may trail text.
         let key = key.trim_matches(|c: char| !c.is_alphanumeric());

@@ -5,14 +5,15 @@ mod header;
 
 use std::collections::BTreeMap;
 
-use entry::{Entry, Fault, Fields};
+use entry::{Entry, Fields};
 use gridloom_base::Time;
-use gridloom_batch::{Job, Record, Workload, WorkloadBuilder};
+use gridloom_batch::{Job, Labels, Record, Workload, WorkloadBuilder};
 use gridloom_schema::limits::MAX_RECORDS;
 use gridloom_schema::report::{Repair, SkipReason};
 use header::{Header, Preemption};
 
 use crate::lines::Line;
+use crate::number::Fault;
 use crate::{Cause, Ledger};
 
 const PART_STATUSES: std::ops::RangeInclusive<i32> = 2..=4;
@@ -36,14 +37,14 @@ pub(crate) struct SwfReader {
 
 struct Preempted {
     entry: Entry,
-    user: Option<String>,
+    user: String,
     line: u32,
 }
 
 impl SwfReader {
     pub fn read(&mut self, line: &Line<'_>) -> Result<(), Cause> {
-        let text = line.bytes.trim_ascii();
-        match text.iter().find(|byte| !b"\", \t".contains(byte)) {
+        let text = line.text.trim_ascii();
+        match text.bytes().find(|byte| !b"\", \t".contains(byte)) {
             None => Ok(()),
             Some(b';' | b'#') => {
                 self.has_comment = true;
@@ -56,7 +57,7 @@ impl SwfReader {
 
     fn read_record(
         &mut self,
-        text: &[u8],
+        text: &str,
         line: &Line<'_>,
         starts_with_digit: bool,
     ) -> Result<(), Cause> {
@@ -66,17 +67,9 @@ impl SwfReader {
         match parsed {
             Ok((entry, fields)) => {
                 self.has_entry = true;
-                let user = fields.user().map(String::from_utf8_lossy);
-                self.take_entry(
-                    entry,
-                    &String::from_utf8_lossy(fields.id()),
-                    user.as_deref(),
-                    line.number,
-                );
+                self.take_entry(entry, fields.id(), fields.user(), line.number);
             }
-            Err(Fault::AmbiguousComma(value)) => {
-                return Err(Cause::AmbiguousComma { line: line.number, value });
-            }
+            Err(Fault::Refuse(why)) => return Err(Cause::at_line(line.number as usize, why)),
             Err(Fault::Skip(reason)) => {
                 self.has_entry |= reason == SkipReason::OutOfRange;
                 self.first_stray_line.get_or_insert_with(|| (line.number, excerpt(text)));
@@ -93,7 +86,7 @@ impl SwfReader {
         if self.ledger.read > MAX_RECORDS { Err(Cause::TooManyRecords) } else { Ok(()) }
     }
 
-    fn take_entry(&mut self, entry: Entry, id: &str, user: Option<&str>, line: u32) {
+    fn take_entry(&mut self, entry: Entry, id: &str, user: &str, line: u32) {
         let preemption = self.header.preemption;
         if preemption == Preemption::No || !PART_STATUSES.contains(&entry.status) {
             if let Some(submit) = self.add_job(entry, id, user, line) {
@@ -112,21 +105,20 @@ impl SwfReader {
             whole.width = whole.width.max(entry.width);
             self.ledger.skip(SkipReason::JobPart, line);
         } else {
-            self.preempted.insert(id.into(), Preempted { entry, user: user.map(Into::into), line });
+            self.preempted.insert(id.into(), Preempted { entry, user: user.into(), line });
         }
     }
 
     /// Its submit time, if it is usable.
-    fn add_job(&mut self, entry: Entry, id: &str, user: Option<&str>, line: u32) -> Option<Time> {
+    fn add_job(&mut self, entry: Entry, id: &str, user: &str, line: u32) -> Option<Time> {
         let job = usable_job(entry).inspect_err(|&reason| self.ledger.skip(reason, line)).ok()?;
         let estimate_missing = entry.estimate.is_none();
         if estimate_missing {
             self.ledger.repair(Repair::NoEstimate, line);
         }
         self.jobs.push(Record {
-            user,
+            labels: Labels { user, estimate_missing, ..Labels::default() },
             recorded_wait: entry.wait,
-            estimate_missing,
             line,
             ..Record::new(id, job)
         });
@@ -136,7 +128,7 @@ impl SwfReader {
     /// The jobs, the machine size that the header states, and the account of the records.
     pub fn finish(mut self) -> Result<(Workload, Option<u32>, Ledger), Cause> {
         for (id, Preempted { entry, user, line }) in std::mem::take(&mut self.preempted) {
-            self.add_job(entry, &id, user.as_deref(), line);
+            self.add_job(entry, &id, &user, line);
         }
         let workload = self.jobs.finish();
         // A few lines of another format can pass for records by chance.
@@ -175,7 +167,7 @@ fn usable_job(entry: Entry) -> Result<Job, SkipReason> {
     Ok(Job { submit, run, estimate: entry.estimate.unwrap_or(run), width })
 }
 
-fn excerpt(text: &[u8]) -> String {
+fn excerpt(text: &str) -> String {
     let printable = |c: char| if c.is_control() { ' ' } else { c };
-    String::from_utf8_lossy(text).chars().take(EXCERPT_CHARS).map(printable).collect()
+    text.chars().take(EXCERPT_CHARS).map(printable).collect()
 }

@@ -11,12 +11,14 @@ fn rows_follow_batsim_and_keep_text_as_text() {
     let processors = ProcessorMap::new(&jobs, &setup.sizes, &schedule);
     let attempts = schedule.attempt_of_each_job(jobs.len());
     let rows = ["1", "=1+1", "a,b", "4"].into_iter().enumerate().map(|(index, id)| Row {
-        id,
+        id: gridloom_batch::Id::Text(id),
         workload: "w",
         queue_position: None,
         job: &jobs[index],
-        attempt: attempts[index]
-            .map(|at| (&schedule.attempts[at as usize], processors.of(at as usize))),
+        attempt: attempts[index].map(|at| {
+            let attempt = &schedule.attempts[at as usize];
+            (attempt, processors.of(at as usize), schedule.wait(&jobs[index], attempt))
+        }),
     });
     let mut out = Vec::new();
     jobs_csv::write(&mut out, false, rows).unwrap();

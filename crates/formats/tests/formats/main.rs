@@ -1,5 +1,6 @@
 mod bad_files;
 mod jobs_csv;
+mod market;
 mod scenario;
 mod swf;
 mod workflows;

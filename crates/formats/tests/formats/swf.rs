@@ -29,7 +29,7 @@ fn fields_follow_the_rules() {
     .unwrap();
     assert_eq!(jobs(&trace), ["9 5 2 30 30", "8 5 1 1 1", "7 10.5 8 100.25 200"]);
     assert_eq!(trace.machine.processors, 16);
-    assert_eq!(trace.workload.jobs_by_user(0..3), [("ada", 2)]);
+    assert_eq!(trace.workload.count_by(|labels| labels.user), [("", 1), ("ada", 2)].into());
     let repairs: Vec<_> =
         trace.ledger.repairs.iter().map(|tally| (tally.reason, tally.lines.clone())).collect();
     assert_eq!(repairs, [(Repair::NoEstimate, vec![3]), (Repair::OutOfOrder, vec![3, 4])]);

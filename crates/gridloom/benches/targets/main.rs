@@ -1,6 +1,7 @@
 //! The speed targets. Each is a ratio of two things measured side by side in this run, or a size.
 
 mod measure;
+mod models;
 mod optimize;
 mod peers;
 mod replay;
@@ -19,6 +20,16 @@ pub struct Figure {
 }
 
 impl Figure {
+    fn slowdown(what: &str, seconds: f64, against: f64, limit: f64) -> Self {
+        Self::new(
+            what,
+            seconds / against,
+            "×",
+            Target::AtMost(limit),
+            format!("{seconds:.3} s against {against:.3} s"),
+        )
+    }
+
     fn new(what: &str, value: f64, unit: &'static str, target: Target, basis: String) -> Self {
         Self { what: what.into(), value, unit, target, basis }
     }
@@ -35,15 +46,22 @@ const GROUPS: &[Group] = &[
     ("replay", replay::figures),
     ("optimize", optimize::figures),
     ("workflow", workflow::figures),
+    ("models", models::figures),
 ];
 
 fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    if let [flag, program, rest @ ..] = arguments.as_slice()
+        && flag == measure::MEASURE
+    {
+        measure::print_cost(std::process::Command::new(program).args(rest));
+        return ExitCode::SUCCESS;
+    }
     if std::env::var_os("GRIDLOOM_DATA").is_none() {
         eprintln!("The benchmarks need real logs. Set GRIDLOOM_DATA: see docs/development.md.");
         return ExitCode::FAILURE;
     }
-    let words: Vec<String> =
-        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let words: Vec<String> = arguments.into_iter().filter(|word| !word.starts_with('-')).collect();
     let chosen = GROUPS
         .iter()
         .filter(|(name, _)| words.is_empty() || words.iter().any(|word| name.contains(word)));

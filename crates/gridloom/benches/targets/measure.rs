@@ -15,8 +15,25 @@ pub fn gridloom() -> Command {
     Command::new(env!("CARGO_BIN_EXE_gridloom"))
 }
 
-/// Of a whole process.
+/// The flag on which this program measures the command after it.
+pub const MEASURE: &str = "--measure";
+
+/// Of a whole process. A child inherits its parent's peak memory, so a fresh parent starts it.
 pub fn cost(command: &mut Command) -> Cost {
+    let mut parent = Command::new(std::env::current_exe().unwrap());
+    let printed = parent
+        .arg(MEASURE)
+        .arg(command.get_program())
+        .args(command.get_args())
+        .stderr(Stdio::inherit())
+        .output()
+        .unwrap()
+        .stdout;
+    let (seconds, megabytes) = serde_json::from_slice(&printed).unwrap();
+    Cost { seconds, megabytes }
+}
+
+pub fn print_cost(command: &mut Command) {
     let began = Instant::now();
     let used = command
         .stdout(Stdio::null())
@@ -25,7 +42,7 @@ pub fn cost(command: &mut Command) -> Cost {
         .and_then(|mut child| child.wait4())
         .unwrap();
     assert!(used.status.success(), "{command:?} failed");
-    Cost { seconds: began.elapsed().as_secs_f64(), megabytes: used.rusage.maxrss as f64 / 1e6 }
+    println!("[{}, {}]", began.elapsed().as_secs_f64(), used.rusage.maxrss as f64 / 1e6);
 }
 
 /// Each command's median. They take turns, so that a busy spell falls on all alike.

@@ -2,12 +2,15 @@
 
 mod calibrate;
 mod execute;
+mod federate;
 mod generator_flags;
 mod grid_tables;
 mod inspect;
+mod market;
 mod named;
 mod operator;
 mod optimize;
+mod outage_flags;
 mod output;
 
 mod scenario_flags;
@@ -64,6 +67,12 @@ enum Command {
     Workflow(Box<workflow::Flags>),
     /// Trace a workflow's makespan against its reliability, as the target R varies
     Tradeoff(Box<workflow::TradeoffFlags>),
+    /// Let schedulers with their own queues forward jobs to each other, with no central broker
+    Federate(Box<federate::Flags>),
+    /// Run a bag of tasks on priced resources, within a deadline and a budget
+    Market(Box<market::Flags>),
+    /// Compare two of the market's strategies over many deadlines and budgets
+    Heatmap(Box<market::HeatmapFlags>),
     /// Say what a trace or a workflow holds, and what was skipped or repaired
     Inspect(Box<inspect::Flags>),
 }
@@ -107,6 +116,9 @@ fn run(Cli { command, common }: Cli) -> anyhow::Result<()> {
         Command::Operator(flags) => operator::run(&flags, &common),
         Command::Workflow(flags) => workflow::run(*flags, &common),
         Command::Tradeoff(flags) => workflow::run_tradeoff(*flags, &common),
+        Command::Federate(flags) => federate::run(*flags, &common),
+        Command::Market(flags) => market::run(*flags, &common),
+        Command::Heatmap(flags) => market::run_heatmap(*flags, &common),
         Command::Inspect(flags) => inspect::run(*flags, &common),
     }
 }

@@ -8,18 +8,22 @@ use gridloom_study::Outcome;
 use super::execute::{SaveFlag, present};
 use super::grid_tables::TableFlags;
 use super::named::{by_name, listing};
+use super::outage_flags::OutageFlags;
 use super::output::ScheduleFiles;
 use super::scenario_flags::{GridFlags, WorkloadFlags};
 use super::{Common, set_all};
 
 /// These fit a terminal; `--all-metrics` shows the rest.
-const USUAL_METRICS: [Metric; 6] = [
+pub const USUAL_METRICS: [Metric; 9] = [
     Metric::Makespan,
     Metric::Utilization,
     Metric::MeanWait,
     Metric::MaxWait,
     Metric::MeanTurnaround,
     Metric::MeanBoundedSlowdown,
+    Metric::Restarts,
+    Metric::LostWork,
+    Metric::Goodput,
 ];
 
 #[derive(Args)]
@@ -43,6 +47,8 @@ pub struct Flags {
     #[command(flatten)]
     grid: GridFlags,
     #[command(flatten)]
+    outages: OutageFlags,
+    #[command(flatten)]
     files: ScheduleFiles,
     #[command(flatten)]
     save: SaveFlag,
@@ -51,6 +57,7 @@ pub struct Flags {
 pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
     let (mut scenario, folder) = flags.workload.scenario(Example::default(), common)?;
     flags.grid.apply(&mut scenario);
+    flags.outages.apply(&mut scenario.grid.outages)?;
     scenario.grid.offline |= flags.offline;
     set_all(&mut scenario.strategies, flags.strategies);
     set_all(&mut scenario.compare, flags.compare);

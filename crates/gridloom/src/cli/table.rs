@@ -21,3 +21,20 @@ pub fn table(rows: &[Vec<String>]) -> String {
 pub fn row(heading: &str, cells: impl IntoIterator<Item = String>) -> Vec<String> {
     [heading.to_owned()].into_iter().chain(cells).collect()
 }
+
+/// A row for each item, under its columns' labels.
+pub fn column_table<R>(
+    heading: &str,
+    columns: &[gridloom_schema::report::Column<R>],
+    items: &[R],
+    name: impl Fn(&R) -> String,
+) -> String {
+    let rows =
+        items.iter().map(|item| row(&name(item), columns.iter().map(|column| column.text(item))));
+    table(
+        &[row(heading, columns.iter().map(|column| column.label.into()))]
+            .into_iter()
+            .chain(rows)
+            .collect::<Vec<_>>(),
+    )
+}

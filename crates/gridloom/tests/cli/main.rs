@@ -1,6 +1,8 @@
 //! The built program, as a user's script meets it.
 
 mod errors;
+mod federate;
+mod market;
 mod optimize;
 mod simulate;
 mod workflow;

@@ -2,12 +2,18 @@
 
 mod calibration;
 mod column;
+mod federation;
+mod market;
 mod optimization;
 mod workflow;
 mod workload;
 
 pub use calibration::{Analysis, AnovaRow, Calibration, CalibrationRun, LevelMean};
 pub use column::Column;
+pub use federation::{Flow, Monitoring, PriorityWait, SchedulerLoad};
+pub use market::{
+    Assignment, Bag, Contrast, HeatCell, Heatmap, MarketReport, MarketRun, Measure, Totals,
+};
 pub use optimization::{Demonstration, FrontPoint, Milestone, Optimization, Panel, Standing, Tone};
 use serde::{Deserialize, Serialize};
 pub use workflow::{
@@ -28,6 +34,8 @@ pub enum AnyReport {
     Calibration(Box<Calibration>),
     Workflow(Box<WorkflowReport>),
     Tradeoff(Box<Tradeoff>),
+    Market(Box<MarketReport>),
+    Heatmap(Box<Heatmap>),
 }
 
 impl AnyReport {
@@ -38,6 +46,8 @@ impl AnyReport {
             Self::Calibration(report) => &report.scenario,
             Self::Workflow(report) => &report.scenario,
             Self::Tradeoff(report) => &report.scenario,
+            Self::Market(report) => &report.scenario,
+            Self::Heatmap(report) => &report.scenario,
         }
     }
 }
@@ -100,6 +110,8 @@ pub struct Run {
     pub sites: Vec<SiteRun>,
     /// The first submit and the last finish, in seconds on the trace's clock.
     pub period: Option<(f64, f64)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub federation: Option<Monitoring>,
 }
 
 impl Run {
@@ -160,11 +172,13 @@ pub enum WarningKind {
     DamagedRecords,
     RejectedWork,
     KilledWork,
+    FailedWork,
     Overload,
     GuessedMachine,
     MissingEstimates,
     DominantUser,
     FarFromRecorded,
+    UnknownOrigins,
     TargetUnreached,
     FormulaMisleads,
 }

@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 
+use super::Outages;
 use crate::Overrun;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -11,6 +12,8 @@ pub struct Grid {
     /// Empty stands for one site the size of the workload's own machine.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sites: Vec<Site>,
+    #[serde(skip_serializing_if = "super::is_default")]
+    pub outages: Outages,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

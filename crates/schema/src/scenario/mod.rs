@@ -1,9 +1,12 @@
 //! Everything that defines a run, apart from its input files.
 
 mod check;
+mod federation;
 mod generator;
 mod grid;
+mod market;
 mod optimize;
+mod outages;
 mod platform;
 mod workflow;
 mod workload;
@@ -11,9 +14,12 @@ mod workload;
 use serde::{Deserialize, Serialize};
 
 pub use check::Mistake;
+pub use federation::{Entry, Federation, Forwarding, SchedulerLink, Topology};
 pub use generator::{Distribution, Generator, Lublin, Shape, Simple};
 pub use grid::{Grid, GridPreset, Site};
+pub use market::{Market, MarketStrategy, Resource, Task, TaskModel};
 pub use optimize::{Crossover, Genetic, Knows, Method, Mutation, Operator, Optimize, Weights};
+pub use outages::{DownWindow, Outages, Restart, SiteFailures};
 pub use platform::{Link, Node, Platform};
 pub use workflow::{
     Exposure, GraphModel, Hardware, ReplicaGenetic, Starts, Target, Workflow, WorkflowStrategy,
@@ -43,6 +49,10 @@ pub struct Scenario {
     pub optimize: Optimize,
     #[serde(skip_serializing_if = "is_default")]
     pub workflow: Workflow,
+    #[serde(skip_serializing_if = "is_default")]
+    pub market: Market,
+    #[serde(skip_serializing_if = "is_default")]
+    pub federation: Federation,
 }
 
 impl Default for Scenario {
@@ -57,6 +67,8 @@ impl Default for Scenario {
             grid: Grid::default(),
             optimize: Optimize::default(),
             workflow: Workflow::default(),
+            market: Market::default(),
+            federation: Federation::default(),
         }
     }
 }
@@ -67,11 +79,12 @@ impl Scenario {
         match self.command.input() {
             InputKind::Trace => &self.workload.traces,
             InputKind::Workflow => self.workflow.file.as_slice(),
+            InputKind::Tasks => self.market.file.as_slice(),
         }
     }
 
     pub fn input_files_mut(&mut self) -> impl Iterator<Item = &mut String> {
-        self.workload.traces.iter_mut().chain(&mut self.workflow.file)
+        self.workload.traces.iter_mut().chain(&mut self.workflow.file).chain(&mut self.market.file)
     }
 
     /// A trace on its own machine, under EASY.
@@ -97,18 +110,26 @@ named_enum! {
         Calibrate = "calibrate": "Compare the genetic algorithm's operators.",
         Workflow = "workflow": "Schedule a workflow on hardware that fails.",
         Tradeoff = "tradeoff": "Trace a workflow's makespan against its reliability.",
+        Market = "market": "Run a bag of tasks within a deadline and a budget.",
+        Heatmap = "heatmap": "Compare the market's strategies over deadlines and budgets.",
+        Federate = "federate": "Let schedulers forward jobs to each other.",
     }
 }
 
 impl Command {
     /// The command whose view shows this one's result beside its own.
     pub fn main(self) -> Self {
-        if self == Self::Tradeoff { Self::Workflow } else { self }
+        match self {
+            Self::Tradeoff => Self::Workflow,
+            Self::Heatmap => Self::Market,
+            main => main,
+        }
     }
 
     pub fn input(self) -> InputKind {
         match self {
-            Self::Simulate | Self::Optimize | Self::Calibrate => InputKind::Trace,
+            Self::Simulate | Self::Optimize | Self::Calibrate | Self::Federate => InputKind::Trace,
+            Self::Market | Self::Heatmap => InputKind::Tasks,
             Self::Workflow | Self::Tradeoff => InputKind::Workflow,
         }
     }
@@ -119,6 +140,7 @@ named_enum! {
     InputKind, "kind of input" {
         Trace = "trace": "a trace of jobs",
         Workflow = "workflow": "a workflow",
+        Tasks = "tasks": "a list of tasks for the market",
     }
 }
 
@@ -134,13 +156,22 @@ named_enum! {
         SmallBatch = "small-batch": "Forty jobs on three sites, with run times known",
         Replicas = "replicas": "The defaults of He et al.: 40 tasks on 50 nodes",
         SmallWorkflow = "small-workflow": "Ten tasks on six nodes",
+        Outages = "outages": "Sites that fail, and jobs that take checkpoints",
+        Testbed = "testbed": "The experiment of Yu et al., on a WWG-like testbed",
+        SmallMarket = "small-market": "Eight tasks on three resources, with transfer times",
+        Ring = "ring": "Six schedulers in a ring, beside a central broker",
+        Hierarchy = "hierarchy": "A tree of schedulers, with priorities and delays",
     }
 }
 
 impl Example {
     pub fn command(self) -> Command {
         match self {
-            Self::ThreeSites | Self::OneCluster | Self::Fluctuation => Command::Simulate,
+            Self::ThreeSites | Self::OneCluster | Self::Fluctuation | Self::Outages => {
+                Command::Simulate
+            }
+            Self::Testbed | Self::SmallMarket => Command::Market,
+            Self::Ring | Self::Hierarchy => Command::Federate,
             Self::Batch | Self::SmallBatch => Command::Optimize,
             Self::Replicas | Self::SmallWorkflow => Command::Workflow,
         }

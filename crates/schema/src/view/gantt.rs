@@ -31,6 +31,27 @@ pub struct GanttView {
     pub utilization: Vec<f32>,
     /// The most jobs waiting at once, by column.
     pub queue: Vec<u32>,
+    /// Those closer together than a column are joined.
+    pub outages: Vec<DownTime>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DownTime {
+    pub site: u32,
+    pub from: f64,
+    pub to: f64,
+}
+
+/// How one stay of a job on processors ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Ending {
+    Completed,
+    /// Stopped at its estimate.
+    Killed,
+    /// By an outage, to be restarted.
+    Interrupted,
+    /// By an outage, with no retry left.
+    Failed,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,7 +70,7 @@ pub struct Bar {
     pub finish: f64,
     pub processors: (u32, u32),
     pub wait: f64,
-    pub killed: bool,
+    pub ending: Ending,
 }
 
 /// How busy each cell of a band is, from 0 to 255, row by row from the lowest processor.
@@ -69,8 +90,10 @@ pub struct JobDetails {
     pub start: f64,
     pub finish: f64,
     pub estimate: f64,
+    /// In queues, before this attempt started.
+    pub wait: f64,
     pub recorded_wait: Option<f64>,
-    pub killed: bool,
+    pub ending: Ending,
 }
 
 /// Half-open ranges in Batsim's notation, which closes them: `0-2 5`.

@@ -1,7 +1,7 @@
 //! Processors in use and jobs waiting, over time.
 
 use gridloom_base::Time;
-use gridloom_batch::{Attempt, Job};
+use gridloom_batch::{Job, Schedule};
 use gridloom_schema::view::Viewport;
 
 /// What holds from an instant on, once all its events have passed.
@@ -19,13 +19,16 @@ pub(super) struct Levels {
 }
 
 impl Levels {
-    pub fn new(jobs: &[Job], attempts: &[Attempt], processors: u32) -> Self {
+    pub fn new(jobs: &[Job], schedule: &Schedule, processors: u32) -> Self {
+        let attempts = &schedule.attempts;
         let mut changes: Vec<(Time, i32, i32)> = Vec::with_capacity(3 * attempts.len());
         for attempt in attempts {
             let job = &jobs[attempt.job.index()];
             let width = job.width as i32;
+            let queued_since =
+                schedule.before(attempt).last().map_or(job.submit, |(earlier, _)| earlier.finish);
             changes.extend([
-                (job.submit, 0, 1),
+                (queued_since, 0, 1),
                 (attempt.start, width, -1),
                 (attempt.finish, -width, 0),
             ]);

@@ -5,8 +5,8 @@ mod levels;
 
 use coverage::Coverage;
 use gridloom_base::Time;
-use gridloom_batch::{Attempt, Job, Outcome, ProcessorMap, Schedule};
-use gridloom_schema::view::{Bar, Content, GanttView, Viewport};
+use gridloom_batch::{Attempt, Job, ProcessorMap, Schedule};
+use gridloom_schema::view::{Bar, Content, DownTime, GanttView, Viewport};
 use levels::Levels;
 
 use crate::Selection;
@@ -27,7 +27,7 @@ impl Index {
         Self {
             processors: ProcessorMap::new(jobs, sizes, schedule),
             reach: reach.collect(),
-            levels: Levels::new(jobs, &schedule.attempts, sizes.iter().sum()),
+            levels: Levels::new(jobs, schedule, sizes.iter().sum()),
         }
     }
 }
@@ -35,7 +35,7 @@ impl Index {
 pub(crate) struct Gantt<'a> {
     pub selection: &'a Selection,
     pub jobs: &'a [Job],
-    pub attempts: &'a [Attempt],
+    pub schedule: &'a Schedule,
     pub index: &'a Index,
 }
 
@@ -50,8 +50,8 @@ impl Gantt<'_> {
     /// The attempts that touch `[from, to]`.
     fn during(&self, from: f64, to: f64) -> impl Iterator<Item = usize> {
         let first = self.index.reach.partition_point(|reach| reach.secs() < from);
-        let end = self.attempts.partition_point(|attempt| attempt.start.secs() <= to);
-        (first..end).filter(move |&index| self.attempts[index].finish.secs() >= from)
+        let end = self.schedule.attempts.partition_point(|attempt| attempt.start.secs() <= to);
+        (first..end).filter(move |&index| self.schedule.attempts[index].finish.secs() >= from)
     }
 
     pub fn attempt_at(&self, time: f64, processor: u32) -> Option<usize> {
@@ -63,11 +63,11 @@ impl Gantt<'_> {
 
     fn pieces(&self, viewport: &Viewport) -> impl Iterator<Item = Piece<'_>> {
         let in_a_band = self.during(viewport.from, viewport.to).filter_map(|index| {
-            let site = self.attempts[index].site.index() as u32;
+            let site = self.schedule.attempts[index].site.index() as u32;
             Some((index, viewport.bands.binary_search_by_key(&site, |band| band.site).ok()?))
         });
         in_a_band.flat_map(move |(index, band)| {
-            let (attempt, shown) = (&self.attempts[index], viewport.bands[band]);
+            let (attempt, shown) = (&self.schedule.attempts[index], viewport.bands[band]);
             let ranges = self.index.processors.of(index).iter();
             ranges
                 .filter(move |&&(low, high)| {
@@ -85,18 +85,38 @@ impl Gantt<'_> {
             false => Content::Bars(self.pieces(&viewport).map(|piece| self.bar(&piece)).collect()),
         };
         let (utilization, queue) = self.index.levels.by_column(&viewport);
-        GanttView { viewport, content, utilization, queue }
+        GanttView { outages: self.outages(&viewport), viewport, content, utilization, queue }
+    }
+
+    fn outages(&self, &Viewport { from, to, columns, .. }: &Viewport) -> Vec<DownTime> {
+        let all = self.schedule.outages().iter().map(|outage| DownTime {
+            site: outage.site.index() as u32,
+            from: outage.from.secs(),
+            to: outage.to.secs(),
+        });
+        let mut shown: Vec<DownTime> =
+            all.filter(|outage| outage.to > from && outage.from < to).collect();
+        shown.sort_by_key(|outage| outage.site);
+        shown.dedup_by(|next, kept| {
+            let joins =
+                next.site == kept.site && next.from - kept.to < (to - from) / f64::from(columns);
+            if joins {
+                kept.to = next.to;
+            }
+            joins
+        });
+        shown
     }
 
     fn bar(&self, &Piece { attempt, processors, .. }: &Piece<'_>) -> Bar {
         Bar {
-            id: self.selection.record(attempt.job.index()).id.into(),
+            id: self.selection.record(attempt.job.index()).id.to_string(),
             site: attempt.site.index() as u32,
             start: attempt.start.secs(),
             finish: attempt.finish.secs(),
             processors,
-            wait: (attempt.start - self.jobs[attempt.job.index()].submit).secs(),
-            killed: attempt.outcome == Outcome::Killed,
+            wait: self.schedule.wait(&self.jobs[attempt.job.index()], attempt).secs(),
+            ending: attempt.ending,
         }
     }
 

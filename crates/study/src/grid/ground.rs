@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use gridloom_batch::metrics::measure;
-use gridloom_batch::{Job, Outcome, Schedule};
+use gridloom_batch::{Ending, Job, Schedule};
 use gridloom_schema::report::{Run, RunCounts, SiteRun};
 use gridloom_schema::{Metrics, RunName};
 
@@ -9,9 +9,9 @@ use crate::Selection;
 
 /// The jobs and sites that a study's runs have in common. Cheap to clone.
 #[derive(Clone)]
-pub(crate) struct Ground {
+pub struct Ground {
     pub selection: Selection,
-    pub jobs: Arc<[Job]>,
+    pub jobs: Arc<Vec<Job>>,
     pub sizes: Vec<u32>,
 }
 
@@ -36,13 +36,14 @@ impl Ground {
         let run = Run {
             strategy,
             knows: None,
+            federation: None,
             counts: RunCounts {
                 read,
                 skipped: read - self.jobs.len() as u32,
                 rejected: schedule.rejected.len() as u32,
-                completed: schedule.count(Outcome::Completed),
-                killed: schedule.count(Outcome::Killed),
-                failed: 0,
+                completed: schedule.count(Ending::Completed),
+                killed: schedule.count(Ending::Killed),
+                failed: schedule.count(Ending::Failed),
             },
             metrics: measured.grid,
             irms: Metrics::new(),

@@ -11,8 +11,10 @@ use gridloom_batch::bounds::{WidthClass, width_classes};
 
 use gridloom_batch::{Job, Schedule, Setup, Simulation};
 use gridloom_formats::Trace;
+use gridloom_schema::limits::MAX_OUTAGES;
 use gridloom_schema::report::{Optimization, Report, Run, Warning, WorkloadSummary};
-use gridloom_schema::scenario::Site;
+use gridloom_schema::scenario::{Outages, Site};
+use gridloom_schema::text;
 use gridloom_schema::{RunName, Scenario, Strategy};
 
 pub(crate) use comparison::irms;
@@ -21,13 +23,13 @@ pub use result::GridResult;
 
 use crate::{Selection, Stepped, Study, StudyError};
 
-const EFFORT_PER_STEP: u64 = 20_000;
+pub(crate) const EFFORT_PER_STEP: u64 = 20_000;
 
 pub struct GridStudy {
     pub(crate) scenario: Scenario,
     pub(crate) ground: Ground,
     pub(crate) summary: WorkloadSummary,
-    sites: Vec<Site>,
+    pub(crate) sites: Vec<Site>,
 }
 
 impl GridStudy {
@@ -39,17 +41,29 @@ impl GridStudy {
         };
         let selection = Selection::new(trace, scenario.workload.window)?;
         let (jobs, summary) = (selection.jobs(&scenario)?, selection.summary());
-        let sizes = sites.iter().map(|site| site.processors).collect();
+        let sizes: Vec<u32> = sites.iter().map(|site| site.processors).collect();
+        check_outages(&scenario.grid.outages, &jobs, &sizes)?;
         Ok(Self { ground: Ground { selection, jobs, sizes }, summary, sites, scenario })
     }
 
-    pub fn jobs(&self) -> &Arc<[Job]> {
+    pub fn jobs(&self) -> &Arc<Vec<Job>> {
         &self.ground.jobs
     }
 
     pub fn setup(&self, strategy: Strategy) -> Setup {
         let Scenario { seed, ref grid, .. } = self.scenario;
-        Setup { sizes: self.ground.sizes.clone(), strategy, overrun: grid.overrun, seed }
+        Setup {
+            sizes: self.ground.sizes.clone(),
+            strategy,
+            overrun: grid.overrun,
+            outages: grid.outages.clone(),
+            seed,
+        }
+    }
+
+    pub(crate) fn run(&self, strategy: Strategy) -> StrategyRun {
+        let simulation = Simulation::new(Arc::clone(self.jobs()), &self.setup(strategy));
+        StrategyRun { simulation, strategy, ground: self.ground.clone() }
     }
 
     /// The last `rows` are the points of the optimization's front.
@@ -60,7 +74,11 @@ impl GridStudy {
         let report = Report {
             gridloom: crate::VERSION.into(),
             offered_load: self.offered_loads().first().map(|&(_, load)| load),
-            warnings: self.warnings(&runs, &rows[0].schedule),
+            warnings: self
+                .warnings(&runs, &rows[0].schedule)
+                .into_iter()
+                .chain(warnings::failed_work(self, &rows))
+                .collect(),
             scenario: self.scenario.clone(),
             workload: self.summary.clone(),
             sites: self.sites.clone(),
@@ -87,6 +105,29 @@ impl GridStudy {
     }
 }
 
+/// Refuses failures so frequent that a run would do little but count them.
+fn check_outages(outages: &Outages, jobs: &[Job], sizes: &[u32]) -> Result<(), StudyError> {
+    if !outages.can_occur() {
+        return Ok(());
+    }
+    let busy = jobs.iter().map(|job| job.run.secs() * f64::from(job.width)).sum::<f64>()
+        / f64::from(sizes.iter().sum::<u32>());
+    let listed = outages.windows.iter().map(|window| window.to.secs()).fold(0.0, f64::max);
+    let span = (jobs[jobs.len() - 1].submit - jobs[0].submit).secs().max(listed) + busy;
+    let expected: f64 = (0..sizes.len())
+        .filter_map(|site| outages.means(site))
+        .map(|(up, down)| span / (up.secs() + down.secs()))
+        .sum();
+    if expected <= MAX_OUTAGES.into() {
+        return Ok(());
+    }
+    Err(StudyError::Unsuited(format!(
+        "The sites would fail about {} times, and the limit is {}. Lengthen the mean time between failures.",
+        text::number(expected),
+        text::count(MAX_OUTAGES)
+    )))
+}
+
 impl Study for GridStudy {
     type Run = StrategyRun;
     type Result = GridResult;
@@ -100,9 +141,7 @@ impl Study for GridStudy {
     }
 
     fn start(&self, index: usize) -> StrategyRun {
-        let strategy = self.scenario.strategies[index];
-        let simulation = Simulation::new(Arc::clone(self.jobs()), &self.setup(strategy));
-        StrategyRun { simulation, strategy, ground: self.ground.clone() }
+        self.run(self.scenario.strategies[index])
     }
 
     fn fold(&self, rows: Vec<Row>) -> GridResult {

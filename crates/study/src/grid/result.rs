@@ -1,9 +1,10 @@
 //! A finished study, which answers questions about its schedules.
 
 use std::io::{self, Write};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use gridloom_batch::{Outcome, Schedule};
+use gridloom_batch::Schedule;
+use gridloom_batch::federation::Entrant;
 use gridloom_formats::jobs_csv;
 use gridloom_schema::report::Report;
 use gridloom_schema::view::{GanttView, JobDetails, Viewport};
@@ -15,13 +16,20 @@ use crate::gantt::{Gantt, Index};
 pub struct GridResult {
     pub report: Report,
     ground: Ground,
+    /// Empty unless it is a federation's.
+    pub(crate) entrants: Arc<[Entrant]>,
     /// Most schedules are never drawn, so each index is built on first use.
     rows: Vec<(Row, OnceLock<Index>)>,
 }
 
 impl GridResult {
     pub(super) fn new(report: Report, ground: Ground, rows: Vec<Row>) -> Self {
-        Self { report, ground, rows: rows.into_iter().map(|row| (row, OnceLock::new())).collect() }
+        Self {
+            report,
+            ground,
+            entrants: Arc::default(),
+            rows: rows.into_iter().map(|row| (row, OnceLock::new())).collect(),
+        }
     }
 
     pub fn schedule(&self, row: usize) -> &Schedule {
@@ -31,7 +39,7 @@ impl GridResult {
     fn gantt(&self, row: usize) -> Gantt<'_> {
         let (Ground { selection, jobs, sizes }, schedule) = (&self.ground, self.schedule(row));
         let index = self.rows[row].1.get_or_init(|| Index::new(jobs, sizes, schedule));
-        Gantt { selection, jobs, attempts: &schedule.attempts, index }
+        Gantt { selection, jobs, schedule, index }
     }
 
     pub fn view(&self, row: usize, viewport: Viewport) -> GanttView {
@@ -41,13 +49,16 @@ impl GridResult {
     pub fn job_at(&self, row: usize, time: f64, processor: u32) -> Option<JobDetails> {
         let gantt = self.gantt(row);
         let index = gantt.attempt_at(time, processor)?;
-        let attempt = &gantt.attempts[index];
+        let attempt = &gantt.schedule.attempts[index];
         let (job, record) =
             (&gantt.jobs[attempt.job.index()], gantt.selection.record(attempt.job.index()));
         Some(JobDetails {
-            id: record.id.into(),
-            user: record.user.map(Into::into),
-            priority: record.priority,
+            id: record.id.to_string(),
+            user: Some(record.labels.user.to_owned()).filter(|user| !user.is_empty()),
+            priority: self
+                .entrants
+                .get(attempt.job.index())
+                .map_or(record.priority, |entrant| entrant.priority),
             site: attempt.site.index() as u32,
             width: job.width,
             processors: gantt.index.processors.of(index).to_vec(),
@@ -56,20 +67,23 @@ impl GridResult {
             finish: attempt.finish.secs(),
             estimate: job.estimate.secs(),
             recorded_wait: record.recorded_wait.map(|wait| wait.secs()),
-            killed: attempt.outcome == Outcome::Killed,
+            wait: gantt.schedule.wait(job, attempt).secs(),
+            ending: attempt.ending,
         })
     }
 
     pub fn write_jobs_csv(&self, row: usize, out: impl Write) -> io::Result<()> {
-        let Gantt { selection, jobs, attempts, index } = self.gantt(row);
+        let Gantt { selection, jobs, schedule, index } = self.gantt(row);
         let attempt_of = self.schedule(row).attempt_of_each_job(jobs.len());
         let positions = &self.rows[row].0.queue_positions;
         let rows = selection.records().enumerate().map(|(job, record)| jobs_csv::Row {
             id: record.id,
             workload: &self.report.workload.name,
             job: &jobs[job],
-            attempt: attempt_of[job]
-                .map(|at| (&attempts[at as usize], index.processors.of(at as usize))),
+            attempt: attempt_of[job].map(|at| {
+                let attempt = &schedule.attempts[at as usize];
+                (attempt, index.processors.of(at as usize), schedule.wait(&jobs[job], attempt))
+            }),
             queue_position: positions.get(job).copied().flatten(),
         });
         jobs_csv::write(out, !positions.is_empty(), rows)

@@ -1,12 +1,12 @@
 //! Reasons why a report's figures may mislead, in plain words.
 
 use gridloom_base::Work;
-use gridloom_batch::{Job, Outcome, Schedule};
+use gridloom_batch::{Ending, Job, Schedule};
 use gridloom_schema::report::{MachineSource, Run, SkipReason, Warning, WarningKind};
 use gridloom_schema::text::{count, counted, duration, percent};
 use gridloom_schema::{Estimates, Metric, Named};
 
-use super::GridStudy;
+use super::{GridStudy, Row};
 
 const HIGH_LOAD: f64 = 0.9;
 /// Waits are far apart when one is this many times the other, and longer by `FAR_SECONDS`.
@@ -48,8 +48,13 @@ fn share_of_work(study: &GridStudy, work: Work) -> String {
 fn rejected_work(study: &GridStudy, schedule: &Schedule) -> Option<String> {
     let rejected = || schedule.rejected.iter().map(|job| &study.jobs()[job.index()]);
     let widest = rejected().map(|job| job.width).max()?;
+    let reach = if rejected().all(|job| study.ground.sizes.iter().all(|&size| size < job.width)) {
+        ""
+    } else {
+        " that their scheduler can reach"
+    };
     Some(format!(
-        "Rejected as wider than every site: {}, with {} of the work. The figures leave that work \
+        "Rejected as wider than every site{reach}: {}, with {} of the work. The figures leave that work \
          out, so they look better than they should. The widest job needs {}.",
         counted(rejected().len() as u64, "job"),
         share_of_work(study, rejected().map(Job::work).sum()),
@@ -58,7 +63,7 @@ fn rejected_work(study: &GridStudy, schedule: &Schedule) -> Option<String> {
 }
 
 fn killed_work(study: &GridStudy, schedule: &Schedule) -> Option<String> {
-    let killed = || schedule.attempts.iter().filter(|attempt| attempt.outcome == Outcome::Killed);
+    let killed = || schedule.attempts.iter().filter(|attempt| attempt.ending == Ending::Killed);
     killed().next()?;
     Some(format!(
         "Killed at the estimate: {}, with {} of the work. Their time counts as used, though they \
@@ -69,6 +74,23 @@ fn killed_work(study: &GridStudy, schedule: &Schedule) -> Option<String> {
             killed().map(|attempt| study.jobs()[attempt.job.index()].work()).sum()
         ),
     ))
+}
+
+/// Of the run in which the most jobs failed.
+pub(super) fn failed_work(study: &GridStudy, rows: &[Row]) -> Option<Warning> {
+    let worst = rows
+        .iter()
+        .rev()
+        .max_by_key(|row| row.run.counts.failed)
+        .filter(|row| row.run.counts.failed > 0)?;
+    let failed = worst.schedule.attempts.iter().filter(|attempt| attempt.ending == Ending::Failed);
+    let message = format!(
+        "Failed at the limit of retries under {}: {}, with {} of the work. The figures count them as ended then.",
+        worst.run.strategy,
+        counted(worst.run.counts.failed, "job"),
+        share_of_work(study, failed.map(|attempt| study.jobs()[attempt.job.index()].work()).sum())
+    );
+    Some(Warning { kind: WarningKind::FailedWork, message })
 }
 
 fn overload(study: &GridStudy) -> Option<String> {
@@ -100,12 +122,19 @@ fn guessed_machine(study: &GridStudy) -> Option<String> {
 }
 
 fn missing_estimates(study: &GridStudy) -> Option<String> {
-    let missing = study.ground.selection.records().filter(|record| record.estimate_missing).count();
+    let missing = study
+        .ground
+        .selection
+        .trace
+        .workload
+        .count_by(|labels| labels.estimate_missing)
+        .remove(&true)
+        .unwrap_or(0);
     (missing > 0 && study.scenario.workload.estimates == Estimates::User).then(|| {
         format!(
             "Estimates are missing for {} ({}). The true run time stands in, which flatters backfilling.",
-            counted(missing as u64, "job"),
-            percent(missing as f64 / study.jobs().len() as f64),
+            counted(missing, "job"),
+            percent(f64::from(missing) / study.jobs().len() as f64),
         )
     })
 }

@@ -171,7 +171,10 @@ impl Optimizing {
             .copied()
             .filter(|milestone| milestone.evaluations < self.evaluations);
         let ids = |queue: &Vec<gridloom_base::JobId>| {
-            queue.iter().map(|job| study.ground.selection.record(job.index()).id.into()).collect()
+            queue
+                .iter()
+                .map(|job| study.ground.selection.record(job.index()).id.to_string())
+                .collect()
         };
         let optimization = Optimization {
             evaluations: self.evaluations,

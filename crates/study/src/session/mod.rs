@@ -52,7 +52,7 @@ impl Session {
                     self.clock,
                     Rc::clone(&self.shelf),
                 );
-                return self.under_way.push_back((id, Box::new(reading)));
+                return self.follow(id, Box::new(reading).advance());
             }
             Request::Stop => {
                 return self
@@ -159,13 +159,21 @@ fn answer(outcome: &Outcome, query: Query) -> Option<Reply> {
         Query::JobAt { row, time, processor } => grid(row)
             .map(|(result, row)| Reply::Job(result.job_at(row, time, processor).map(Box::new)))?,
         Query::JobsCsv { row } => {
-            let ((result, row), mut bytes) = (grid(row)?, Vec::new());
-            result.write_jobs_csv(row, &mut bytes).expect("writing to memory cannot fail");
+            let mut bytes = Vec::new();
+            let written = match outcome {
+                Outcome::Market(result) => result.write_csv(row, &mut bytes),
+                _ => grid(row).map(|(result, row)| result.write_jobs_csv(row, &mut bytes))?,
+            };
+            written.expect("writing to memory cannot fail");
             Reply::File(bytes)
         }
         Query::Workflow { row, trouble, focus } => {
             let Outcome::Workflow(result) = outcome else { return None };
             Reply::Workflow(result.view(row, &trouble, focus).into())
+        }
+        Query::Market { row } => {
+            let Outcome::Market(result) = outcome else { return None };
+            Reply::Market(result.view(row))
         }
         Query::ReportJson => Reply::File(outcome.to_json().into()),
     })

@@ -83,15 +83,20 @@ impl Reading {
 
 impl Work for Reading {
     fn advance(mut self: Box<Self>) -> Result<Next, StudyError> {
-        let Some(name) = self.scenario.input_files().get(self.loaded.len()).cloned() else {
-            return self.run();
-        };
-        match self.current.take() {
-            None => self.current = Some(self.open_next(&name)?),
-            Some((Loading::Done(loaded), _)) => self.loaded.push(loaded),
-            Some((loading, size)) => self.current = Some((loading.step()?, size)),
+        while let Some(name) = self.scenario.input_files().get(self.loaded.len()).cloned() {
+            let (loading, size) = match self.current.take() {
+                Some(current) => current,
+                None => self.open_next(&name)?,
+            };
+            match loading.step()? {
+                Loading::Done(loaded) => self.loaded.push(loaded),
+                partly => {
+                    self.current = Some((partly, size));
+                    return Ok(Next::Continue(self));
+                }
+            }
         }
-        Ok(Next::Continue(self))
+        self.run()
     }
 
     fn status(&self) -> Progress {

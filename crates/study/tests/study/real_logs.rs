@@ -27,7 +27,7 @@ fn table(path: &str) -> Vec<csv::StringRecord> {
 
 /// Each job's site and start, by id.
 fn starts(trace: &Trace, schedule: &gridloom_batch::Schedule) -> HashMap<String, (usize, Time)> {
-    let id = |job: usize| trace.workload.record(job).id.to_owned();
+    let id = |job: usize| trace.workload.record(job).id.to_string();
     schedule.attempts.iter().map(|at| (id(at.job.index()), (at.site.index(), at.start))).collect()
 }
 

@@ -4,6 +4,7 @@ pub mod arbitrary;
 mod twin;
 mod twin_allocation;
 mod twin_broker;
+mod twin_federation;
 mod twin_site;
 mod validate;
 
@@ -12,6 +13,7 @@ use gridloom_batch::Job;
 
 pub use twin::{Placement, placements, simulate};
 pub use twin_allocation::{PlainEasy, run_queues};
+pub use twin_federation::federate;
 pub use validate::{is_allocation, validate};
 
 /// Jobs from `(submit, width, run, estimate)` in seconds.

@@ -2,7 +2,7 @@
 
 use gridloom_base::{JobId, Time};
 use gridloom_batch::allocate::{Allocation, Problem};
-use gridloom_batch::{Job, Outcome, ProcessorMap, Schedule, Setup};
+use gridloom_batch::{Ending, Job, ProcessorMap, Schedule, Setup};
 use gridloom_schema::Overrun;
 
 /// The first broken rule, if there is one.
@@ -37,7 +37,10 @@ fn each_job_ends_once(jobs: &[Job], setup: &Setup, schedule: &Schedule) -> Resul
         )?;
         endings[job] += 1;
     }
-    schedule.attempts.iter().for_each(|attempt| endings[attempt.job.index()] += 1);
+    schedule
+        .attempts
+        .iter()
+        .for_each(|attempt| endings[attempt.job.index()] += u32::from(attempt.is_last()));
     (0..jobs.len()).try_for_each(|job| require(endings[job] == 1, job, "does not end exactly once"))
 }
 
@@ -46,11 +49,33 @@ fn times_are_right(jobs: &[Job], setup: &Setup, schedule: &Schedule) -> Result<(
         let index = attempt.job.index();
         let job = jobs[index];
         let expected = match setup.overrun {
-            Overrun::Kill if job.run > job.estimate => (job.estimate, Outcome::Killed),
-            _ => (job.run, Outcome::Completed),
+            Overrun::Kill if job.run > job.estimate => (job.estimate, Ending::Killed),
+            _ => (job.run, Ending::Completed),
         };
         require(attempt.start >= job.submit, index, "starts before it is submitted")?;
-        require((attempt.length(), attempt.outcome) == expected, index, "runs for the wrong time")?;
+        let outages = || schedule.outages().iter().filter(|outage| outage.site == attempt.site);
+        require(
+            outages().all(|outage| {
+                attempt.start >= outage.to
+                    || (attempt.start < outage.from && attempt.finish <= outage.from)
+            }),
+            index,
+            "runs on a site that is down",
+        )?;
+        match attempt.ending {
+            Ending::Interrupted | Ending::Failed => require(
+                outages().any(|outage| outage.from == attempt.finish),
+                index,
+                "is cut short by no failure",
+            )?,
+            // Checkpoints change the lengths, which only the twin follows.
+            _ if setup.outages.checkpoint_interval.is_some() => {}
+            _ => require(
+                (attempt.length(), attempt.ending) == expected,
+                index,
+                "runs for the wrong time",
+            )?,
+        }
     }
     Ok(())
 }

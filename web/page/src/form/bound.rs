@@ -2,7 +2,7 @@
 
 use gridloom_schema::scenario::{Distribution, Target};
 use gridloom_schema::text::{parse_number, parse_whole};
-use gridloom_schema::{Named, Span};
+use gridloom_schema::{Named, Span, Strategy};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -19,6 +19,14 @@ macro_rules! bind {
     };
 }
 pub(crate) use bind;
+
+/// The cells of one row of a list: `cells!(node, index, speed: "Speed of node")`.
+macro_rules! cells {
+    ($row:expr, $index:expr, $($key:ident: $label:literal),+) => {
+        [$($row.part(concat!(".", stringify!($key)), |row| &mut row.$key).cell(format!("{} {}", $label, $index))),+].into_iter().collect::<yew::Html>()
+    };
+}
+pub(crate) use cells;
 
 #[derive(Clone)]
 pub struct Bound<T> {
@@ -51,7 +59,7 @@ macro_rules! typed {
 typed! {
     parse_whole => u32;
     parse_number => f64;
-    str::parse => Span, Distribution, Target;
+    str::parse => Span, Distribution, Target, Strategy;
     |text: &str| Ok(text.into()) => String;
 }
 
@@ -62,6 +70,16 @@ impl<T: Typed> Typed for Option<T> {
 
     fn show(&self) -> String {
         self.as_ref().map(T::show).unwrap_or_default()
+    }
+}
+
+impl<T: Typed> Typed for Vec<T> {
+    fn read(text: &str) -> Result<Self, String> {
+        text.split(',').map(str::trim).filter(|item| !item.is_empty()).map(T::read).collect()
+    }
+
+    fn show(&self) -> String {
+        self.iter().map(T::show).collect::<Vec<_>>().join(", ")
     }
 }
 
@@ -139,6 +157,10 @@ impl<T: Named + Ord> Bound<Vec<T>> {
 }
 
 impl<T: Clone + 'static> Bound<Vec<T>> {
+    pub fn add_button(&self, label: &'static str, item: T) -> Html {
+        html! { <button onclick={self.on_click(move |items| items.push(item.clone()))}>{ label }</button> }
+    }
+
     /// A table with a row for each item. `cells` gets the item and its index.
     pub fn rows(
         &self,

@@ -7,8 +7,8 @@ mod scenario;
 use std::rc::Rc;
 use std::str::FromStr;
 
-pub(crate) use bound::bind;
 pub use bound::{Bound, slider};
+pub(crate) use bound::{bind, cells};
 pub use fields::{Check, Look, Select, TextField, choice};
 use gridloom_schema::Scenario;
 use gridloom_schema::scenario::Mistake;

@@ -2,7 +2,7 @@
 
 use gridloom_schema::scenario::Site;
 use gridloom_schema::text::{counted, duration, exact_duration};
-use gridloom_schema::view::{JobDetails, processor_list};
+use gridloom_schema::view::{Ending, JobDetails, processor_list};
 use yew::prelude::*;
 
 use crate::parts::facts;
@@ -22,11 +22,7 @@ pub fn tooltip(text: &[String; 2], (x, y): (f64, f64), width: f64) -> Html {
 pub fn brief(job: &JobDetails) -> [String; 2] {
     [
         format!("Job {} · {}", job.id, counted(job.width, "processor")),
-        format!(
-            "Waited {}, ran {}",
-            duration(job.start - job.submit),
-            duration(job.finish - job.start)
-        ),
+        format!("Waited {}, ran {}", duration(job.wait), duration(job.finish - job.start)),
     ]
 }
 
@@ -34,14 +30,19 @@ pub fn brief(job: &JobDetails) -> [String; 2] {
 pub fn details(job: &JobDetails, sites: &[Site], origin: f64) -> Html {
     let listed = processor_list(&job.processors[..job.processors.len().min(RANGES_LISTED)]);
     let more = if job.processors.len() > RANGES_LISTED { " …" } else { "" };
-    let fate = if job.killed { ", then killed" } else { "" };
+    let fate = match job.ending {
+        Ending::Completed => "",
+        Ending::Killed => ", then killed",
+        Ending::Interrupted => ", until its site failed",
+        Ending::Failed => ", until its site failed, with no retry left",
+    };
     let always = [
         ("Job", job.id.clone()),
         ("Site", sites[job.site as usize].label(job.site as usize)),
         ("Processors", format!("{} ({listed}{more})", job.width)),
         ("Submitted", exact_duration(job.submit - origin)),
         ("Started", exact_duration(job.start - origin)),
-        ("Waited", exact_duration(job.start - job.submit)),
+        ("Waited", exact_duration(job.wait)),
         ("Ran", exact_duration(job.finish - job.start) + fate),
         ("Estimate", exact_duration(job.estimate)),
     ];

@@ -1,6 +1,7 @@
 //! The Grid view: strategies compared on one workload and one grid.
 
 mod generator_form;
+mod outages_form;
 mod results;
 mod rules_form;
 mod sites_form;
@@ -8,8 +9,7 @@ mod strategies_form;
 mod tables;
 mod workload_form;
 
-use results::Results;
-pub use results::{headline, jobs_read};
+pub use results::{Results, headline, jobs_read};
 pub use rules_form::RulesForm;
 pub use sites_form::SitesForm;
 use strategies_form::StrategiesForm;
@@ -17,19 +17,20 @@ pub use tables::Comparison;
 pub use workload_form::WorkloadForm;
 use yew::prelude::*;
 
-use crate::form::ScenarioForm;
+use crate::form::{ScenarioForm, use_editor};
 use crate::run::use_run;
 use crate::view::frame;
 
 #[component]
 pub fn GridView() -> Html {
-    let run = use_run();
+    let (run, editor) = (use_run(), use_editor());
     let settings = html! {
         <>
             <WorkloadForm />
             <SitesForm own_size={run.own_size()} />
             <StrategiesForm />
             <RulesForm />
+            { outages_form::outages(&editor) }
             <ScenarioForm />
         </>
     };

@@ -5,6 +5,7 @@ use yew::prelude::*;
 
 use super::tables::{Comparison, site_table};
 use crate::download::json_button;
+use crate::federation;
 use crate::gantt::Gantt;
 use crate::parts::{self, Card, facts, warnings};
 use crate::run::Shown;
@@ -32,7 +33,9 @@ pub fn Results(ResultsProps { shown }: &ResultsProps) -> Html {
             <Card title="Metrics" {subtitle} actions={json_button(shown)}>
                 <Comparison shown={Rc::clone(shown)} {row} onchoose={move |row| chosen.set(row)} />
             </Card>
+            if let Some(monitoring) = &run.federation { { federation::map(monitoring, report.scenario.federation.topology) } }
             <Gantt shown={Rc::clone(shown)} {row} />
+            if let Some(monitoring) = &run.federation { { federation::tables(monitoring) } }
             if report.sites.len() > 1 {
                 <Card title="By site" subtitle={run.strategy.to_string()}>{ site_table(&report.sites, run) }</Card>
             }

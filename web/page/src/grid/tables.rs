@@ -133,7 +133,8 @@ fn metric_cell(metric: Metric, value: Option<f64>, is_best: bool, distance: Opti
 
 pub fn site_table(sites: &[Site], run: &Run) -> Html {
     // Every site shares the grid's makespan.
-    let metrics = || Metric::COMMON.iter().copied().filter(|&metric| metric != Metric::Makespan);
+    let metrics =
+        || run.sites[0].metrics.keys().copied().filter(|&metric| metric != Metric::Makespan);
     html! {
         <div class="table-frame" tabindex="0">
             <table>

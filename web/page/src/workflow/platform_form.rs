@@ -4,7 +4,7 @@ use gridloom_schema::scenario::{Distribution, Link, Node};
 use yew::prelude::*;
 
 use crate::files::FileButton;
-use crate::form::{Bound, Editor, More, Section, bind, mistake_line};
+use crate::form::{Bound, Editor, More, Section, bind, cells, mistake_line};
 
 pub fn platform(editor: &Editor, report: Option<&WorkflowReport>) -> Html {
     let (settings, usual) = (&editor.scenario.workflow, editor.scenario.workflow.usual_hardware());
@@ -49,21 +49,13 @@ pub fn platform(editor: &Editor, report: Option<&WorkflowReport>) -> Html {
 }
 
 fn node_cells(node: Bound<Node>, index: usize) -> Html {
-    html! {
-        <>
-            { node.part(".speed", |node| &mut node.speed).cell(format!("Speed of node {index}")) }
-            { node.part(".failure_rate", |node| &mut node.failure_rate).cell(format!("Failure rate of node {index}")) }
-        </>
-    }
+    cells!(node, index, speed: "Speed of node", failure_rate: "Failure rate of node")
 }
 
 fn link_cells(editor: &Editor, link: &Bound<Link>, index: usize) -> Html {
     html! {
         <>
-            { link.part(".a", |link| &mut link.a).cell(format!("One end of link {index}")) }
-            { link.part(".b", |link| &mut link.b).cell(format!("The other end of link {index}")) }
-            { link.part(".bandwidth", |link| &mut link.bandwidth).cell(format!("Bandwidth of link {index}")) }
-            { link.part(".failure_rate", |link| &mut link.failure_rate).cell(format!("Failure rate of link {index}")) }
+            { cells!(link, index, a: "One end of link", b: "The other end of link", bandwidth: "Bandwidth of link", failure_rate: "Failure rate of link") }
             { mistake_line(editor.mistake(&link.setting)) }
         </>
     }

@@ -1,24 +1,8 @@
 use super::Check;
-use crate::limits::{MAX_POPULATION, MAX_PROCESSORS, MAX_RECORDS, MAX_REPEATS, MAX_SITES};
-use crate::scenario::{Generator, Optimize, Site, Workload};
-use crate::text::count;
+use crate::limits::{MAX_POPULATION, MAX_PROCESSORS, MAX_RECORDS, MAX_REPEATS};
+use crate::scenario::{Generator, Optimize, Workload};
 
 impl Check {
-    pub(super) fn sites(&mut self, sites: &[Site]) {
-        let too_many = format!("A grid has at most {} sites.", count(MAX_SITES as u64));
-        self.require(sites.len() <= MAX_SITES, "grid.sites", &too_many);
-        let total: u64 = sites.iter().map(|site| u64::from(site.processors)).sum();
-        let too_large = format!("A grid has at most {} processors.", count(MAX_PROCESSORS));
-        self.require(total <= MAX_PROCESSORS.into(), "grid.sites", &too_large);
-        for (index, site) in sites.iter().enumerate() {
-            self.require(
-                site.processors > 0,
-                &format!("grid.sites[{index}].processors"),
-                &format!("{} has 0 processors. A site needs at least 1.", site.label(index)),
-            );
-        }
-    }
-
     pub(super) fn optimize(
         &mut self,
         &Optimize { weights, evaluations, seconds, repeats, genetic, .. }: &Optimize,

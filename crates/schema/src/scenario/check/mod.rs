@@ -1,6 +1,8 @@
 //! Finds settings that are out of range, so that both front ends can flag them before a run.
 
 mod batch;
+mod market;
+mod sites;
 mod workflow;
 
 use std::fmt;
@@ -27,12 +29,13 @@ impl Scenario {
         let mut check = Check::default();
         check.within("seed", "The seed", self.seed as f64, 0.0, MAX_SEED as f64);
         match self.command {
-            Command::Simulate | Command::Optimize | Command::Calibrate => {
+            Command::Simulate | Command::Optimize | Command::Calibrate | Command::Federate => {
                 check.strategies("strategies", self.strategies.len());
                 check.workload(&self.workload);
-                check.sites(&self.grid.sites);
+                check.grid(self);
                 check.optimize(&self.optimize);
             }
+            Command::Market | Command::Heatmap => check.market(&self.market),
             Command::Workflow | Command::Tradeoff => check.workflow(&self.workflow),
         }
         check.mistakes

@@ -1,0 +1,79 @@
+use rustc_hash::FxHashMap;
+
+use super::{FIRST_TEXT_ID, Id, Labels, NO_WAIT, Record, Row, Workload};
+use crate::Job;
+
+#[derive(Default)]
+pub struct WorkloadBuilder {
+    jobs: Vec<Job>,
+    workload: Workload,
+    class_numbers: FxHashMap<Vec<u8>, u32>,
+    key: Vec<u8>,
+}
+
+impl WorkloadBuilder {
+    #[inline]
+    pub fn push(&mut self, record: Record<'_>) {
+        let (index, class) = (self.jobs.len(), self.class_of(record.labels));
+        let Workload { rows, priorities, recorded_waits, id_text, id_ends, .. } =
+            &mut self.workload;
+        let id = match record.id {
+            Id::Number(number) => number,
+            Id::Text(text) => {
+                id_text.push_str(text);
+                id_ends.push(id_text.len());
+                FIRST_TEXT_ID + (id_ends.len() - 1) as u32
+            }
+        };
+        self.jobs.push(record.job);
+        rows.push(Row { id, class, line: record.line });
+        if record.priority != 0 {
+            priorities.resize(index, 0);
+            priorities.push(record.priority);
+        }
+        if let Some(wait) = record.recorded_wait {
+            recorded_waits.resize(index, NO_WAIT);
+            recorded_waits.push(wait);
+        }
+    }
+
+    fn class_of(&mut self, labels: Labels<&str>) -> u32 {
+        self.key.clear();
+        self.key.push(labels.estimate_missing.into());
+        for text in [labels.user, labels.partition, labels.origin, labels.log] {
+            // No text holds this byte.
+            self.key.extend(text.bytes().chain([0xff]));
+        }
+        if let Some(&number) = self.class_numbers.get(&self.key) {
+            return number;
+        }
+        let number = self.workload.classes.len() as u32;
+        self.workload.classes.push(labels.map(|&text| text.into()));
+        self.class_numbers.insert(self.key.clone(), number);
+        number
+    }
+
+    /// Sorts by submit time, with ties in the order of pushing.
+    pub fn finish(self) -> Workload {
+        let Self { mut jobs, mut workload, .. } = self;
+        if !jobs.is_sorted_by_key(|job| job.submit) {
+            let mut order: Vec<u32> = (0..jobs.len() as u32).collect();
+            order.sort_by_key(|&index| jobs[index as usize].submit);
+            let (any_job, any_row) = (jobs[0], workload.rows[0]);
+            reorder(&mut jobs, &order, any_job);
+            reorder(&mut workload.rows, &order, any_row);
+            reorder(&mut workload.priorities, &order, 0);
+            reorder(&mut workload.recorded_waits, &order, NO_WAIT);
+        }
+        Workload { jobs: jobs.into(), ..workload }
+    }
+}
+
+fn reorder<T: Copy>(column: &mut Vec<T>, order: &[u32], absent: T) {
+    if !column.is_empty() {
+        *column = order
+            .iter()
+            .map(|&index| column.get(index as usize).copied().unwrap_or(absent))
+            .collect();
+    }
+}

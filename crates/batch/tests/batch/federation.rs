@@ -1,0 +1,110 @@
+use std::sync::Arc;
+
+use gridloom_base::Time;
+use gridloom_batch::federation::{Entrant, Federating};
+use gridloom_batch::generate::generate;
+use gridloom_batch::{Job, Schedule, Setup, simulate};
+use gridloom_schema::report::Monitoring;
+use gridloom_schema::scenario::{Federation, Forwarding, Generator, Simple, Topology};
+use gridloom_schema::{LocalPolicy, Span, Strategy};
+use gridloom_testkit::batch::{self as plain, arbitrary};
+use gridloom_testkit::seeded;
+use proptest::collection::vec;
+use proptest::{prop_assert, prop_assert_eq, proptest};
+
+fn fcfs(sizes: &[u32]) -> Setup {
+    Setup::new(sizes, Strategy::bare(LocalPolicy::Fcfs))
+}
+
+fn federate(
+    jobs: &[Job],
+    entrants: &[Entrant],
+    setup: &Setup,
+    settings: &Federation,
+    rule: Forwarding,
+) -> (Monitoring, Schedule) {
+    let mut federating =
+        Federating::new(Arc::new(jobs.to_vec()), entrants.into(), setup, settings, rule);
+    while !federating.advance(7) {}
+    (federating.monitoring(), federating.into_schedule())
+}
+
+proptest! {
+    #![proptest_config(seeded(1_500))]
+
+    #[test]
+    fn it_equals_its_twin_and_every_job_ends_once(
+        jobs in arbitrary::jobs(24),
+        (sizes, settings) in arbitrary::federation(),
+        draws in vec((0..42_u32, 0..3_i32), 24),
+        rule in arbitrary::named(),
+    ) {
+        let count = settings.groups(sizes.len()).len() as u32;
+        let entrants: Vec<_> = draws.iter().map(|&(draw, priority)| Entrant { scheduler: draw % count, priority }).collect();
+        let (monitoring, schedule) = federate(&jobs, &entrants, &fcfs(&sizes), &settings, rule);
+        let (starts, forwards) = plain::federate(&jobs, &entrants, &fcfs(&sizes), &settings, rule);
+        let placed = plain::placements(&jobs, &sizes, &schedule);
+        prop_assert_eq!(placed.iter().map(|stays| stays.first().map(|stay| (stay.site, stay.start))).collect::<Vec<_>>(), starts);
+        prop_assert_eq!(monitoring.forwards, forwards.iter().sum::<u32>());
+        prop_assert!(forwards.iter().all(|&count| count <= settings.max_forwards.max(1)));
+
+        // A job is also rejected for a site that it cannot reach, which the validator would take for a fault.
+        let mut as_reachable = jobs.clone();
+        schedule.rejected.iter().for_each(|job| as_reachable[job.index()].width += if settings.topology == Topology::Links { 100 } else { 0 });
+
+        prop_assert_eq!(plain::validate(&as_reachable, &fcfs(&sizes), &schedule), Ok(()));
+    }
+
+    #[test]
+    fn one_scheduler_with_one_cluster_is_fcfs(jobs in arbitrary::jobs(30), size in 2..12_u32, rule in arbitrary::named()) {
+        let (_, schedule) = federate(&jobs, &[Entrant::default(); 30], &fcfs(&[size]), &Federation::default(), rule);
+        prop_assert_eq!(schedule, simulate(jobs, &fcfs(&[size])));
+    }
+}
+
+#[test]
+fn a_blocked_head_goes_to_the_nearest_or_to_the_least_loaded() {
+    // In a ring of four, 0 is full, 1 is half full, 2 is idle and 3 is full.
+    let jobs = plain::jobs(&[(0, 2, 100, 100), (0, 1, 100, 100), (0, 2, 100, 100), (1, 1, 10, 10)]);
+    let entrants = [0, 1, 3, 0].map(|scheduler| Entrant { scheduler, priority: 0 });
+    let settings = Federation { delay: Span::from_secs(5.0), ..Federation::default() };
+    let last_start = |rule| {
+        let (monitoring, schedule) = federate(&jobs, &entrants, &fcfs(&[2; 4]), &settings, rule);
+        (
+            schedule.attempts[3].site.index(),
+            schedule.attempts[3].start.secs(),
+            monitoring.hops,
+            monitoring.schedulers[0].mean_queue,
+        )
+    };
+    assert_eq!(last_start(Forwarding::JobRandom), (1, 6.0, 1, 0.0));
+    assert_eq!(last_start(Forwarding::JobLeastLoaded), (2, 11.0, 2, 0.0));
+    assert_eq!(last_start(Forwarding::None), (0, 100.0, 0, 99.0 / 110.0));
+}
+
+#[test]
+fn the_mean_wait_matches_erlang_c() {
+    // Four servers at a load of 3: the chance of waiting is 13.5 / 26.5, and the mean wait that times 300 s.
+    let model = Simple {
+        jobs: 400_000,
+        processors: 4,
+        mean_gap: Span::from_secs(100.0),
+        width: "1".parse().unwrap(),
+        run_time: "exponential:300".parse().unwrap(),
+        ..Simple::default()
+    };
+    let jobs = generate(&Generator::Simple(model), 0).jobs;
+    let (monitoring, schedule) = federate(
+        &jobs,
+        &vec![Entrant::default(); jobs.len()],
+        &fcfs(&[4]),
+        &Federation::default(),
+        Forwarding::JobRandom,
+    );
+    let (wait, expected) = (monitoring.priorities[0].mean_wait, 300.0 * 13.5 / 26.5);
+    assert!((wait / expected - 1.0).abs() < 0.04, "{wait} against {expected}");
+    // Little's law.
+    let makespan =
+        schedule.attempts.iter().map(|attempt| attempt.finish).fold(Time::ZERO, Time::max).secs();
+    assert!((monitoring.schedulers[0].mean_queue - wait * 400_000.0 / makespan).abs() < 1e-9);
+}

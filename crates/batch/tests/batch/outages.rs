@@ -1,0 +1,97 @@
+use gridloom_base::Time;
+use gridloom_batch::metrics::measure;
+use gridloom_batch::{DownTimes, Ending, Setup, Simulation, simulate};
+use gridloom_schema::scenario::{Outages, Restart};
+use gridloom_schema::{Metric, Span, Strategy};
+use gridloom_testkit::batch::{self as plain, arbitrary};
+use gridloom_testkit::seeded;
+use proptest::{prop_assert, prop_assert_eq, proptest};
+
+fn failing(sizes: &[u32], outages: Outages) -> Setup {
+    Setup { outages, ..Setup::new(sizes, Strategy::EASY) }
+}
+
+fn span(seconds: f64) -> Span {
+    Span::from_secs(seconds)
+}
+
+proptest! {
+    #![proptest_config(seeded(2_000))]
+
+    #[test]
+    fn the_engine_equals_its_twin_and_runs_nothing_on_a_site_that_is_down(jobs in arbitrary::jobs(18), setup in arbitrary::failing_setup()) {
+        let mut simulation = Simulation::new(jobs.clone().into(), &setup);
+        while !simulation.advance(1, &mut ()) {}
+        let schedule = simulation.into_schedule();
+        prop_assert_eq!(plain::validate(&jobs, &setup, &schedule), Ok(()));
+        prop_assert_eq!(plain::placements(&jobs, &setup.sizes, &schedule), plain::simulate(&jobs, &setup));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn failures_that_never_come_change_nothing(jobs in arbitrary::jobs(24), setup in arbitrary::setup()) {
+        let outages = Outages { windows: vec!["0:1y:2y".parse().unwrap()], restart: Restart::Broker, ..Outages::default() };
+        prop_assert_eq!(simulate(jobs.clone(), &setup).attempts, simulate(jobs, &Setup { outages, ..setup }).attempts);
+    }
+
+    #[test]
+    fn all_strategies_meet_the_same_failures(jobs in arbitrary::jobs(24), setup in arbitrary::failing_setup(), other in arbitrary::setup()) {
+        let (one, other) = (simulate(jobs.clone(), &setup), simulate(jobs, &Setup { strategy: other.strategy, ..setup }));
+        prop_assert!(one.outages().starts_with(other.outages()) || other.outages().starts_with(one.outages()));
+    }
+}
+
+#[test]
+fn a_restart_keeps_what_was_checkpointed() {
+    // 100 s of work takes three checkpoints, so 106 s. By 70 s two cycles of 32 s are saved, and 42 s are left.
+    let outages = Outages {
+        windows: vec!["0:70:80".parse().unwrap()],
+        checkpoint_interval: Some(span(30.0)),
+        checkpoint_cost: span(2.0),
+        ..Outages::default()
+    };
+    let jobs = plain::jobs(&[(0, 2, 100, 100)]);
+    let schedule = simulate(jobs.clone(), &failing(&[2], outages));
+    let stays: Vec<_> = schedule
+        .attempts
+        .iter()
+        .map(|attempt| (attempt.start.secs(), attempt.finish.secs(), attempt.ending))
+        .collect();
+    assert_eq!(stays, [(0.0, 70.0, Ending::Interrupted), (80.0, 122.0, Ending::Completed)]);
+    let metrics = measure(&jobs, &[2], &schedule).grid;
+    let figures = [Metric::MeanWait, Metric::Restarts, Metric::LostWork, Metric::Goodput]
+        .map(|metric| metrics[&metric].unwrap());
+    assert_eq!(figures, [10.0, 1.0, 12.0, 106.0 / 112.0]);
+}
+
+#[test]
+fn one_jobs_mean_completion_matches_the_closed_form() {
+    // With no checkpoints it is (MTBF + MTTR)(e^(w / MTBF) - 1).
+    let (work, mtbf, mttr, runs) = (1_000, 800.0, 150.0, 20_000);
+    let setup =
+        failing(&[1], Outages { mtbf: Some(span(mtbf)), mttr: span(mttr), ..Outages::default() });
+    let finish = |seed: u32| {
+        simulate(plain::jobs(&[(0, 1, work, work)]), &Setup { seed: seed.into(), ..setup.clone() })
+            .attempts
+            .last()
+            .unwrap()
+            .finish
+            .secs()
+    };
+    let mean = (0..runs).map(finish).sum::<f64>() / f64::from(runs);
+    let expected = (mtbf + mttr) * libm::expm1(work as f64 / mtbf);
+    assert!((mean / expected - 1.0).abs() < 0.015, "{mean} against {expected}");
+}
+
+#[test]
+fn weibull_failures_keep_their_mean_and_take_their_shape() {
+    let outages = Outages { mtbf: Some(span(1_000.0)), shape: 0.5, ..Outages::default() };
+    let down: Vec<_> = DownTimes::new(&outages, 0, 0, Time::ZERO).take(100_001).collect();
+    let up = || down.windows(2).map(|pair| (pair[1].0 - pair[0].1).secs());
+    assert!((up().sum::<f64>() / 1e5 - 1_000.0).abs() < 25.0);
+    // The scale is the mean over Γ(3), and 1 - 1/e of all draws lie below it.
+    assert!((up().filter(|&time| time < 500.0).count() as f64 / 1e5 - 0.632).abs() < 0.01);
+}

@@ -1,0 +1,97 @@
+use csv_core::{ReadRecordResult, Reader, ReaderBuilder, Terminator};
+use gridloom_schema::limits::MAX_LINE_BYTES;
+
+use crate::Cause;
+use crate::lines::Line;
+
+/// Cuts lines into cells. A quoted cell can span lines.
+pub(crate) struct Splitter {
+    separator: &'static str,
+    reader: Reader,
+    bytes: Vec<u8>,
+    ends: Vec<usize>,
+    /// How much of `bytes` and of `ends` an unfinished row fills, and its first line.
+    unfinished: Option<(usize, usize, u32)>,
+}
+
+pub(crate) struct Row<'a> {
+    text: &'a str,
+    ends: &'a [usize],
+    /// What is left of the separator at the start of a cell.
+    prefix: &'a str,
+    pub line: u32,
+}
+
+impl<'a> Row<'a> {
+    /// One that is absent is empty.
+    pub fn cell(&self, index: usize) -> &'a str {
+        let Some(&end) = self.ends.get(index) else { return "" };
+        let cell = &self.text[index.checked_sub(1).map_or(0, |before| self.ends[before])..end];
+        cell.strip_prefix(self.prefix).unwrap_or(cell).trim()
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = &'a str> {
+        (0..self.ends.len()).map(|index| self.cell(index))
+    }
+
+    /// Whether it has text past the header's columns.
+    pub fn overflows(&self, columns: usize) -> bool {
+        (columns..self.ends.len()).any(|index| !self.cell(index).is_empty())
+    }
+
+    pub fn is_blank(&self) -> bool {
+        !self.overflows(0)
+    }
+}
+
+impl Splitter {
+    pub fn new(separator: &'static str) -> Self {
+        // Slurm parts its fields with bars, and never quotes them.
+        let reader = ReaderBuilder::new()
+            .delimiter(separator.as_bytes()[0])
+            .quoting(!separator.starts_with('|'))
+            .terminator(Terminator::Any(b'\n'))
+            .build();
+        Self { separator, reader, bytes: Vec::new(), ends: Vec::new(), unfinished: None }
+    }
+
+    /// The row that this line ends, if it ends one.
+    pub fn feed(&mut self, line: &Line<'_>) -> Result<Option<Row<'_>>, Cause> {
+        let (mut filled, mut cells, first_line) =
+            self.unfinished.take().unwrap_or((0, 0, line.number));
+        let spaced = (self.separator == " ")
+            .then(|| line.text.split_whitespace().collect::<Vec<_>>().join(" "));
+        let text = spaced.as_deref().unwrap_or(line.text);
+        self.bytes.resize(self.bytes.len().max(filled + text.len() + 2), 0);
+        self.ends.resize(self.ends.len().max(cells + text.len() + 2), 0);
+        for piece in [text, "\n"].into_iter().filter(|piece| !piece.is_empty()) {
+            let (result, _, more_bytes, more_cells) = self.reader.read_record(
+                piece.as_bytes(),
+                &mut self.bytes[filled..],
+                &mut self.ends[cells..],
+            );
+            (filled, cells) = (filled + more_bytes, cells + more_cells);
+            if result == ReadRecordResult::Record {
+                let text =
+                    str::from_utf8(&self.bytes[..filled]).expect("cells are cut at ASCII marks");
+                return Ok(Some(Row {
+                    text,
+                    ends: &self.ends[..cells],
+                    prefix: &self.separator[1..],
+                    line: first_line,
+                }));
+            }
+        }
+        self.unfinished = (filled + cells > 0).then_some((filled, cells, first_line));
+        if filled + cells > MAX_LINE_BYTES {
+            self.finish()?;
+        }
+        Ok(None)
+    }
+
+    pub fn finish(&self) -> Result<(), Cause> {
+        self.unfinished.map_or(Ok(()), |(.., line)| {
+            Err(Cause::at_line(line as usize, "a quotation mark opens here, and never closes."))
+        })
+    }
+}

@@ -1,0 +1,145 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use gridloom_charts::federation::topology;
+use gridloom_schema::report::{Monitoring, PriorityWait, SchedulerLoad};
+use gridloom_schema::scenario::{Entry, Example, Federation, Forwarding, SchedulerLink, Topology};
+use gridloom_schema::{Span, Strategy};
+use gridloom_study::Outcome;
+
+use super::execute::{SaveFlag, present};
+use super::grid_tables::TableFlags;
+use super::named::by_name;
+use super::output::{FIGURE_WIDTH, ScheduleFiles, path_for, write_text};
+use super::scenario_flags::{GridFlags, WorkloadFlags};
+use super::simulate::USUAL_METRICS;
+use super::table::column_table;
+use super::{Common, set, set_all, set_some};
+
+#[derive(Args)]
+pub struct Flags {
+    #[command(flatten)]
+    federation: FederationFlags,
+    /// Submit every job at time 0, in its original order
+    #[arg(long)]
+    offline: bool,
+    /// Print each scheduler's figures, and the waits by priority
+    #[arg(long)]
+    monitor: bool,
+    #[command(flatten)]
+    tables: TableFlags,
+    #[command(flatten)]
+    workload: WorkloadFlags,
+    #[command(flatten)]
+    grid: GridFlags,
+    #[command(flatten)]
+    files: ScheduleFiles,
+    /// Draw the schedulers and the flow of forwarded jobs
+    #[arg(long, value_name = "OUT.svg", help_heading = "Output files")]
+    graph: Option<PathBuf>,
+    #[command(flatten)]
+    save: SaveFlag,
+}
+
+#[derive(Args)]
+struct FederationFlags {
+    /// Where a blocked job goes. Repeat it to compare several [default: job-random]
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = by_name::<Forwarding>())]
+    forward: Vec<Forwarding>,
+    /// A central broker to set beside them, such as Min_LB-FCFS
+    #[arg(long, value_name = "STRATEGY", value_delimiter = ',')]
+    central: Vec<Strategy>,
+    /// How schedulers are linked [default: ring]
+    #[arg(long, value_parser = by_name::<Topology>())]
+    topology: Option<Topology>,
+    /// The links themselves, such as 0-1,1-2:30s
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    links: Vec<SchedulerLink>,
+    /// The children of each scheduler in a tree [default: 2]
+    #[arg(long, value_name = "N")]
+    arity: Option<u32>,
+    /// How many sites each scheduler owns, in order [default: one each]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    clusters: Vec<u32>,
+    /// For each hop [default: 0]
+    #[arg(long, value_name = "DURATION")]
+    delay: Option<Span>,
+    /// How many hops away a scheduler looks [default: any]
+    #[arg(long, value_name = "N")]
+    radius: Option<u32>,
+    /// After this many forwards a job stays where it is [default: 3]
+    #[arg(long, value_name = "N")]
+    max_forwards: Option<u32>,
+    /// Where a job enters [default: logged]
+    #[arg(long, value_name = "RULE", value_parser = by_name::<Entry>())]
+    entry: Option<Entry>,
+    /// Draw each job's priority from this many [default: as in the input]
+    #[arg(long, value_name = "N")]
+    priority_levels: Option<u32>,
+}
+
+impl FederationFlags {
+    fn apply(self, settings: &mut Federation) -> Result<(), super::BadUsage> {
+        if !self.links.is_empty() && self.topology.is_some_and(|given| given != Topology::Links) {
+            return Err(super::BadUsage("Give either --links or another --topology.".into()));
+        }
+        set(&mut settings.topology, self.topology.or(self.links.first().map(|_| Topology::Links)));
+        set_all(&mut settings.forward, self.forward);
+        set_all(&mut settings.central, self.central);
+        set_all(&mut settings.links, self.links);
+        set_all(&mut settings.clusters, self.clusters);
+        set(&mut settings.arity, self.arity);
+        set(&mut settings.delay, self.delay);
+        set_some(&mut settings.radius, self.radius);
+        set(&mut settings.max_forwards, self.max_forwards);
+        set(&mut settings.entry, self.entry);
+        set_some(&mut settings.priority_levels, self.priority_levels);
+        Ok(())
+    }
+}
+
+pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
+    let (mut scenario, folder) = flags.workload.scenario(Example::Ring, common)?;
+    flags.grid.apply(&mut scenario);
+    flags.federation.apply(&mut scenario.federation)?;
+    scenario.grid.offline |= flags.offline;
+    let outputs: Vec<_> = flags.files.paths()?.into_iter().chain(flags.graph.as_deref()).collect();
+    let outcome = flags.save.run(scenario, &folder, &outputs)?;
+    let Outcome::Grid(result) = &outcome else { unreachable!("a federation gives schedules") };
+    let report = &result.report;
+    flags.files.write(result, 0..report.runs.len())?;
+    let federated: Vec<_> = report
+        .runs
+        .iter()
+        .filter_map(|run| Some((run.strategy.to_string(), run.federation.as_ref()?)))
+        .collect();
+    for (path, (rule, monitoring)) in flags.graph.iter().cycle().zip(&federated) {
+        write_text(
+            &path_for(path, rule, federated.len()),
+            &topology(monitoring, report.scenario.federation.topology, FIGURE_WIDTH).scene.to_svg(),
+        )?;
+    }
+    let notes = federated.iter().map(|(rule, monitoring)| {
+        format!(
+            "{rule}: {}\n{}",
+            monitoring.summary(),
+            if flags.monitor { tables(monitoring) } else { String::new() }
+        )
+    });
+    present(&outcome, common, || {
+        format!("{}\n{}", flags.tables.show(report, &USUAL_METRICS), notes.collect::<String>())
+    })
+}
+
+fn tables(monitoring: &Monitoring) -> String {
+    format!(
+        "\n{}\n{}\n",
+        column_table("Scheduler", SchedulerLoad::COLUMNS, &monitoring.schedulers, |load| load
+            .name
+            .clone()),
+        column_table("Priority", PriorityWait::COLUMNS, &monitoring.priorities, |class| class
+            .priority
+            .to_string())
+    )
+}

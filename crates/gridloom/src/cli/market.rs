@@ -1,0 +1,188 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::Args;
+use gridloom_charts::gantt::Camera;
+use gridloom_charts::market::{heatmap, period, spending, timeline};
+use gridloom_formats::market::read_resources;
+use gridloom_schema::report::{Contrast, MarketRun, Measure};
+use gridloom_schema::scenario::{Command, Distribution, Example, MarketStrategy};
+use gridloom_schema::{Scenario, Span};
+use gridloom_study::Outcome;
+
+use super::execute::{SaveFlag, present};
+use super::named::by_name;
+use super::output::{FIGURE_WIDTH, path_for, write_text, write_whole};
+use super::start_flags::StartFlags;
+use super::table::{column_table, row, table};
+use super::{Common, set, set_all};
+use crate::driver;
+
+#[derive(Args)]
+struct MarketFlags {
+    /// A table with a length column, in MI, and perhaps data. Without one, the tasks are generated
+    #[arg(value_name = "TASKS.csv")]
+    file: Option<String>,
+    /// A table with name, pes, mips, price and perhaps bandwidth [default: a WWG-like testbed]
+    #[arg(long, value_name = "FILE.csv")]
+    resources: Option<PathBuf>,
+    /// Give every resource this bandwidth, in data per second [default: transfers take no time]
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    bandwidth: Option<f64>,
+    /// Have utility count a task's wait in its time utility
+    #[arg(long)]
+    count_queue: bool,
+    #[command(flatten)]
+    start: StartFlags,
+    /// How many tasks [default: 200]
+    #[arg(long, value_name = "N", conflicts_with = "file", help_heading = "Generated tasks")]
+    tasks: Option<u32>,
+    /// In MI [default: uniform:10000:11000]
+    #[arg(
+        long,
+        value_name = "DISTRIBUTION",
+        conflicts_with = "file",
+        help_heading = "Generated tasks"
+    )]
+    length: Option<Distribution>,
+    /// A task's data, as a multiple of its length [default: 0.2]
+    #[arg(long, value_name = "X", conflicts_with = "file", help_heading = "Generated tasks")]
+    data: Option<f64>,
+}
+
+impl MarketFlags {
+    fn scenario(self, common: &Common) -> Result<(Scenario, PathBuf)> {
+        let names_input = self.file.is_some() || self.tasks.is_some();
+        let (mut scenario, folder) = self.start.scenario(Example::Testbed, names_input, common)?;
+        let market = &mut scenario.market;
+        if names_input || self.length.is_some() || self.data.is_some() {
+            (market.file, market.tasks) = (self.file, Vec::new());
+        }
+        if let Some(path) = self.resources {
+            market.resources = read_resources(driver::open_source(&path)?)?;
+        }
+        market
+            .resources
+            .iter_mut()
+            .for_each(|resource| resource.bandwidth = self.bandwidth.or(resource.bandwidth));
+        market.count_queue |= self.count_queue;
+        set(&mut market.generator.count, self.tasks);
+        set(&mut market.generator.length, self.length);
+        set(&mut market.generator.data, self.data);
+        Ok((scenario, folder))
+    }
+}
+
+#[derive(Args)]
+pub struct Flags {
+    /// Seconds, or a duration such as 10min [default: 600]
+    #[arg(long, value_name = "D")]
+    deadline: Option<Span>,
+    /// In the money of the resources' prices [default: 9000]
+    #[arg(long, value_name = "B", allow_negative_numbers = true)]
+    budget: Option<f64>,
+    /// Repeat it to compare several [default: most-done]
+    #[arg(long = "strategy", value_name = "S", value_delimiter = ',', value_parser = by_name::<MarketStrategy>())]
+    strategies: Vec<MarketStrategy>,
+    #[command(flatten)]
+    market: MarketFlags,
+    /// Write one row for each completed task
+    #[arg(long, value_name = "OUT.csv", help_heading = "Output files")]
+    jobs: Option<PathBuf>,
+    /// Draw the tasks by resource
+    #[arg(long, value_name = "OUT.svg", help_heading = "Output files")]
+    gantt: Option<PathBuf>,
+    /// Draw the money spent over time
+    #[arg(long, value_name = "OUT.svg", help_heading = "Output files")]
+    plot: Option<PathBuf>,
+    #[command(flatten)]
+    save: SaveFlag,
+}
+
+pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
+    let (mut scenario, folder) = flags.market.scenario(common)?;
+    set(&mut scenario.market.deadline, flags.deadline);
+    set(&mut scenario.market.budget, flags.budget);
+    set_all(&mut scenario.market.strategies, flags.strategies);
+    let outputs: Vec<&Path> = [&flags.jobs, &flags.gantt, &flags.plot]
+        .into_iter()
+        .flatten()
+        .map(PathBuf::as_path)
+        .collect();
+    let outcome = flags.save.run(scenario, &folder, &outputs)?;
+    let Outcome::Market(result) = &outcome else { unreachable!("a market gives its plans") };
+    let report = &result.report;
+    for (row, run) in report.runs.iter().enumerate() {
+        let named = |path| path_for(path, &run.strategy.to_string(), report.runs.len());
+        if let Some(path) = &flags.jobs {
+            write_whole(&named(path), |out| result.write_csv(row, out))?;
+        }
+        if let Some(path) = &flags.gantt {
+            write_text(
+                &named(path),
+                &timeline(
+                    report,
+                    &result.view(row),
+                    FIGURE_WIDTH,
+                    Camera::whole(period(report)).time,
+                )
+                .scene
+                .to_svg(),
+            )?;
+        }
+    }
+    flags.plot.map_or(Ok(()), |path| write_text(&path, &spending(report).to_svg()))?;
+    present(&outcome, common, || {
+        format!(
+            "{}: {}\n\n{}",
+            report.bag.name,
+            report.summary(),
+            column_table("Strategy", MarketRun::COLUMNS, &report.runs, |run| run
+                .strategy
+                .to_string())
+        )
+    })
+}
+
+#[derive(Args)]
+pub struct HeatmapFlags {
+    /// The rows [default: from too tight to ample]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    deadlines: Vec<Span>,
+    /// The columns, likewise
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    budgets: Vec<f64>,
+    /// The strategy to judge
+    #[arg(long, value_name = "S", default_value = "utility", value_parser = by_name::<MarketStrategy>())]
+    strategy: MarketStrategy,
+    /// The strategy to judge it against
+    #[arg(long, value_name = "S", default_value = "cost-time", value_parser = by_name::<MarketStrategy>())]
+    against: MarketStrategy,
+    /// What to compare
+    #[arg(long, default_value = "completed", value_parser = by_name::<Measure>())]
+    measure: Measure,
+    #[command(flatten)]
+    market: MarketFlags,
+    /// Draw the heat map
+    #[arg(long, value_name = "OUT.svg", help_heading = "Output files")]
+    plot: Option<PathBuf>,
+    #[command(flatten)]
+    save: SaveFlag,
+}
+
+pub(super) fn run_heatmap(flags: HeatmapFlags, common: &Common) -> Result<()> {
+    let (mut scenario, folder) = flags.market.scenario(common)?;
+    scenario.command = Command::Heatmap;
+    set_all(&mut scenario.market.deadlines, flags.deadlines);
+    set_all(&mut scenario.market.budgets, flags.budgets);
+    let outcome = flags.save.run(scenario, &folder, flags.plot.as_deref().as_slice())?;
+    let Outcome::Heatmap(report) = &outcome else { unreachable!("a heat map gives its report") };
+    let contrast = Contrast { ours: flags.strategy, theirs: flags.against, measure: flags.measure };
+    flags.plot.map_or(Ok(()), |path| write_text(&path, &heatmap(report, contrast).0.to_svg()))?;
+    let (headings, rows) = report.table(contrast);
+    let rows: Vec<_> = [headings]
+        .into_iter()
+        .chain(rows.into_iter().map(|(deadline, cells)| row(&deadline, cells)))
+        .collect();
+    present(&outcome, common, || format!("{}\n\n{}", contrast.title(), table(&rows)))
+}

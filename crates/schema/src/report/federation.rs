@@ -1,0 +1,139 @@
+use serde::{Deserialize, Serialize};
+
+use super::Column;
+use crate::text;
+
+/// What a federation's schedulers did in one run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Monitoring {
+    pub schedulers: Vec<SchedulerLoad>,
+    /// None in a mesh, which has every link.
+    pub links: Vec<(u32, u32)>,
+    pub flows: Vec<Flow>,
+    pub forwarded_jobs: u32,
+    pub forwards: u32,
+    pub hops: u64,
+    /// The highest utilization of a scheduler, over the mean of all.
+    pub imbalance: Option<f64>,
+    /// Highest first.
+    pub priorities: Vec<PriorityWait>,
+}
+
+impl Monitoring {
+    pub fn summary(&self) -> String {
+        format!(
+            "{} took {} and {}. The busiest scheduler has {} times the mean utilization.",
+            text::counted(self.forwarded_jobs, "job"),
+            text::counted(self.forwards, "forward"),
+            text::counted(self.hops, "hop"),
+            text::number(self.imbalance.unwrap_or(1.0))
+        )
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SchedulerLoad {
+    pub name: String,
+    pub processors: u32,
+    pub entered: u32,
+    pub sent: u32,
+    pub received: u32,
+    pub ran: u32,
+    pub utilization: f64,
+    pub mean_queue: f64,
+    pub max_queue: u32,
+}
+
+impl SchedulerLoad {
+    pub const COLUMNS: &[Column<Self>] = &[
+        Column {
+            key: "processors",
+            label: "Processors",
+            summary: "In all its clusters.",
+            value: |load| load.processors.into(),
+            show: text::whole,
+        },
+        Column {
+            key: "entered",
+            label: "Entered",
+            summary: "Jobs that were submitted to it.",
+            value: |load| load.entered.into(),
+            show: text::whole,
+        },
+        Column {
+            key: "sent",
+            label: "Sent",
+            summary: "Jobs that it forwarded.",
+            value: |load| load.sent.into(),
+            show: text::whole,
+        },
+        Column {
+            key: "received",
+            label: "Received",
+            summary: "Jobs forwarded to it.",
+            value: |load| load.received.into(),
+            show: text::whole,
+        },
+        Column {
+            key: "ran",
+            label: "Ran",
+            summary: "Jobs that ran on its clusters.",
+            value: |load| load.ran.into(),
+            show: text::whole,
+        },
+        Column {
+            key: "utilization",
+            label: "Utilization",
+            summary: "The share of its processors' time that was used.",
+            value: |load| load.utilization,
+            show: text::percent,
+        },
+        Column {
+            key: "mean_queue",
+            label: "Mean queue",
+            summary: "Jobs in its queue, averaged over the makespan.",
+            value: |load| load.mean_queue,
+            show: text::number,
+        },
+        Column {
+            key: "max_queue",
+            label: "Longest queue",
+            summary: "The most jobs that waited in its queue at once.",
+            value: |load| load.max_queue.into(),
+            show: text::whole,
+        },
+    ];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Flow {
+    pub from: u32,
+    pub to: u32,
+    pub jobs: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PriorityWait {
+    pub priority: i32,
+    pub jobs: u32,
+    pub mean_wait: f64,
+}
+
+impl PriorityWait {
+    pub const COLUMNS: &[Column<Self>] = &[
+        Column {
+            key: "jobs",
+            label: "Jobs",
+            summary: "Those of this priority that ran.",
+            value: |class| class.jobs.into(),
+            show: text::whole,
+        },
+        Column {
+            key: "mean_wait",
+            label: "Mean wait",
+            summary: "The mean of start minus submit.",
+            value: |class| class.mean_wait,
+            show: text::duration,
+        },
+    ];
+}

@@ -1,0 +1,227 @@
+use serde::{Deserialize, Serialize};
+
+use super::Column;
+use crate::scenario::MarketStrategy;
+use crate::{Scenario, text};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MarketReport {
+    pub gridloom: String,
+    pub scenario: Scenario,
+    pub bag: Bag,
+    /// No schedule completes more tasks.
+    pub bound: u32,
+    pub runs: Vec<MarketRun>,
+}
+
+impl MarketReport {
+    pub const SHORTFALL: &str = "Below the bound";
+
+    pub fn summary(&self) -> String {
+        let market = &self.scenario.market;
+        format!(
+            "{} on {}, within {} and a budget of {}. At most {} can be done.",
+            text::counted(self.bag.tasks, "task"),
+            text::counted(market.resources.len() as u64, "resource"),
+            text::duration(market.deadline.secs()),
+            text::number(market.budget),
+            text::count(self.bound)
+        )
+    }
+
+    pub fn shortfall(&self, run: &MarketRun) -> String {
+        text::count(self.bound - run.completed)
+    }
+}
+
+/// The tasks, and the extremes of what doing them all would take.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Bag {
+    pub name: String,
+    pub tasks: u32,
+    /// In MI.
+    pub length: f64,
+    /// With every PE at work.
+    pub least_time: f64,
+    pub least_cost: f64,
+    pub most_cost: f64,
+}
+
+impl Bag {
+    pub fn facts(&self) -> Vec<(&'static str, String)> {
+        vec![
+            ("Tasks", text::count(self.tasks)),
+            ("Length", format!("{} MI", text::number(self.length))),
+        ]
+    }
+
+    /// From too tight to ample, with `steps` to each doubling.
+    pub fn deadlines(&self, steps: u32) -> Vec<f64> {
+        ladder(self.least_time / 2.0, self.least_time * 32.0, 6 * steps)
+    }
+
+    pub fn budgets(&self, steps: u32) -> Vec<f64> {
+        let most = self.most_cost.max(1e-6);
+        ladder((self.least_cost / 2.0).max(most / 100.0), most * 1.1, 7 * steps)
+    }
+}
+
+/// In equal ratios, to two significant digits.
+fn ladder(low: f64, high: f64, steps: u32) -> Vec<f64> {
+    let rung = |step: u32| {
+        format!("{:.1e}", low * libm::pow(high / low, f64::from(step) / f64::from(steps)))
+            .parse()
+            .unwrap_or(low)
+    };
+    let mut rungs: Vec<f64> = (0..=steps).map(rung).collect();
+    rungs.dedup();
+    rungs
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MarketRun {
+    pub strategy: MarketStrategy,
+    pub completed: u32,
+    pub completion_rate: f64,
+    pub cost: f64,
+    /// The last finish.
+    pub time: f64,
+    /// Money spent by each of a hundred times, as tasks finish.
+    pub spending: Vec<(f64, f64)>,
+    /// By task. It is empty in what the page is sent.
+    pub assignments: Vec<Assignment>,
+}
+
+impl MarketRun {
+    pub const COLUMNS: &[Column<Self>] = &[
+        Column {
+            key: "completed",
+            label: "Completed",
+            summary: "Tasks that finish within the deadline and the budget.",
+            value: |run| run.completed.into(),
+            show: text::whole,
+        },
+        Column {
+            key: "completion_rate",
+            label: "Completion rate",
+            summary: "The share of all tasks that are completed.",
+            value: |run| run.completion_rate,
+            show: text::percent,
+        },
+        Column {
+            key: "cost",
+            label: "Cost",
+            summary: "Each completed task's run time times its resource's price, added up.",
+            value: |run| run.cost,
+            show: text::number,
+        },
+        Column {
+            key: "time",
+            label: "Time",
+            summary: "The last finish.",
+            value: |run| run.time,
+            show: text::duration,
+        },
+    ];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Assignment {
+    pub task: u32,
+    pub resource: u32,
+    pub pe: u32,
+    pub start: f64,
+    pub finish: f64,
+}
+
+/// Every strategy, at every deadline with every budget.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Heatmap {
+    pub gridloom: String,
+    pub scenario: Scenario,
+    pub bag: Bag,
+    pub deadlines: Vec<f64>,
+    pub budgets: Vec<f64>,
+    /// Deadline by deadline.
+    pub cells: Vec<HeatCell>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HeatCell {
+    pub deadline: f64,
+    pub budget: f64,
+    pub bound: u32,
+    pub runs: Vec<Totals>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Totals {
+    pub strategy: MarketStrategy,
+    pub completed: u32,
+    pub cost: f64,
+    pub time: f64,
+}
+
+named_enum! {
+    /// What a heat map compares.
+    Measure, "measure" {
+        Completed = "completed": "Tasks done.",
+        Cost = "cost": "Money spent.",
+        Time = "time": "The last finish.",
+    }
+}
+
+/// One strategy against another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Contrast {
+    pub ours: MarketStrategy,
+    pub theirs: MarketStrategy,
+    pub measure: Measure,
+}
+
+impl Contrast {
+    pub fn title(self) -> String {
+        format!("{}: {} against {}, in percent", self.measure, self.ours, self.theirs)
+    }
+
+    pub fn values(self, cell: &HeatCell) -> [f64; 2] {
+        [self.ours, self.theirs].map(|strategy| cell.runs[strategy.index()]).map(|run| {
+            match self.measure {
+                Measure::Completed => run.completed.into(),
+                Measure::Cost => run.cost,
+                Measure::Time => run.time,
+            }
+        })
+    }
+
+    /// It is infinite where only theirs is 0.
+    pub fn percent(self, cell: &HeatCell) -> f64 {
+        let [ours, theirs] = self.values(cell);
+        if ours == theirs { 0.0 } else { (ours / theirs - 1.0) * 100.0 }
+    }
+
+    pub fn text(self, cell: &HeatCell) -> String {
+        match self.percent(cell) {
+            f64::INFINITY => "+∞".into(),
+            -0.05..0.05 => "0".into(),
+            percent @ -99.95..99.95 => format!("{percent:+.1}"),
+            percent => format!("{percent:+.0}"),
+        }
+    }
+}
+
+impl Heatmap {
+    /// Its headings, and a row for each deadline.
+    pub fn table(&self, contrast: Contrast) -> (Vec<String>, Vec<(String, Vec<String>)>) {
+        let headings = ["Deadline, by budget".into()]
+            .into_iter()
+            .chain(self.budgets.iter().map(|&budget| text::number(budget)));
+        let row = |cells: &[HeatCell]| {
+            (
+                text::duration(cells[0].deadline),
+                cells.iter().map(|cell| contrast.text(cell)).collect(),
+            )
+        };
+        (headings.collect(), self.cells.chunks(self.budgets.len()).map(row).collect())
+    }
+}

@@ -1,0 +1,121 @@
+use std::ops::Range;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Span, Strategy, text};
+
+/// The grid's sites are its clusters.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Federation {
+    /// One run for each.
+    pub forward: Vec<Forwarding>,
+    /// Brokers to set beside them.
+    pub central: Vec<Strategy>,
+    /// How many sites each scheduler owns, in order. Any further sites have a scheduler each.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub clusters: Vec<u32>,
+    pub topology: Topology,
+    /// The children of each scheduler in a tree.
+    pub arity: u32,
+    /// For each hop.
+    pub delay: Span,
+    /// In hops.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub radius: Option<u32>,
+    pub max_forwards: u32,
+    pub entry: Entry,
+    /// Draws each job's priority from this many, in place of the input's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub priority_levels: Option<u32>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub links: Vec<SchedulerLink>,
+}
+
+impl Default for Federation {
+    fn default() -> Self {
+        Self {
+            forward: vec![Forwarding::JobRandom],
+            central: Vec::new(),
+            clusters: Vec::new(),
+            topology: Topology::default(),
+            arity: 2,
+            delay: Span::default(),
+            radius: None,
+            max_forwards: 3,
+            entry: Entry::default(),
+            priority_levels: None,
+            links: Vec::new(),
+        }
+    }
+}
+
+impl Federation {
+    /// Each scheduler's sites.
+    pub fn groups(&self, sites: usize) -> Vec<Range<usize>> {
+        let counts =
+            self.clusters.iter().map(|&count| count.max(1) as usize).chain(std::iter::repeat(1));
+        let ranges = counts.scan(0_usize, |next, count| {
+            Some(std::mem::replace(next, next.saturating_add(count))..(*next).min(sites))
+        });
+        ranges.take_while(|range| range.start < sites).collect()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SchedulerLink {
+    pub a: u32,
+    pub b: u32,
+    /// In place of the usual.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub delay: Option<Span>,
+}
+
+impl FromStr for SchedulerLink {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        let (ends, delay) =
+            typed.split_once(':').map_or((typed, None), |(ends, delay)| (ends, Some(delay)));
+        let (a, b) =
+            ends.split_once('-').ok_or("Write a link as 0-1, or with its delay as 0-1:30s.")?;
+        Ok(Self {
+            a: text::parse_whole(a)?,
+            b: text::parse_whole(b)?,
+            delay: delay.map(str::parse).transpose()?,
+        })
+    }
+}
+
+named_enum! {
+    /// Where a job goes when its own scheduler cannot start it.
+    Forwarding, "forwarding rule" {
+        None = "none": "A job waits at the scheduler where it entered.",
+        JobRandom = "job-random": "To one of the nearest schedulers that could start it now, at random.",
+        JobLeastLoaded = "job-least-loaded": "To the least loaded of all the schedulers that could start it now.",
+    }
+}
+
+named_enum! {
+    /// How schedulers are linked.
+    #[derive(Default)]
+    Topology, "topology" {
+        #[default]
+        Ring = "ring": "Each scheduler to the next, and the last to the first.",
+        Tree = "tree": "A hierarchy under the first scheduler, level by level.",
+        Mesh = "mesh": "Every scheduler to every other.",
+        Links = "links": "Only the links that are listed.",
+    }
+}
+
+named_enum! {
+    /// Where a job enters a federation.
+    #[derive(Default)]
+    Entry, "rule of entry" {
+        #[default]
+        Logged = "logged": "At the site that its log names, or at a random scheduler if it names none.",
+        Random = "random": "At a random scheduler, whatever its log says.",
+    }
+}

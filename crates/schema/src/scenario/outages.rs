@@ -1,0 +1,113 @@
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Span, text};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Outages {
+    /// Every site's mean time from a repair to its next failure. Without it, none are drawn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mtbf: Option<Span>,
+    pub mttr: Span,
+    /// Of the Weibull distribution of times between failures. 1 is the exponential.
+    pub shape: f64,
+    pub restart: Restart,
+    /// A job that is interrupted more often than this fails.
+    pub retries: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub checkpoint_interval: Option<Span>,
+    pub checkpoint_cost: Span,
+    /// Sites whose means differ from the others'.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sites: Vec<SiteFailures>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub windows: Vec<DownWindow>,
+}
+
+impl Default for Outages {
+    fn default() -> Self {
+        Self {
+            mtbf: None,
+            mttr: Span::from_secs(7_200.0),
+            shape: 1.0,
+            restart: Restart::default(),
+            retries: 100,
+            checkpoint_interval: None,
+            checkpoint_cost: Span::default(),
+            sites: Vec::new(),
+            windows: Vec::new(),
+        }
+    }
+}
+
+impl Outages {
+    pub fn can_occur(&self) -> bool {
+        self.mtbf.is_some() || !self.sites.is_empty() || !self.windows.is_empty()
+    }
+
+    /// Between failures and to repair, if the site fails at random.
+    pub fn means(&self, site: usize) -> Option<(Span, Span)> {
+        let own = self.sites.iter().rfind(|own| own.site as usize == site);
+        own.map(|own| (own.mtbf, own.mttr)).or(self.mtbf.map(|mtbf| (mtbf, self.mttr)))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SiteFailures {
+    pub site: u32,
+    pub mtbf: Span,
+    pub mttr: Span,
+}
+
+/// Measured from the first submit.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct DownWindow {
+    pub site: u32,
+    pub from: Span,
+    pub to: Span,
+}
+
+fn site_and_spans(typed: &str, form: &str) -> Result<(u32, Span, Span), String> {
+    match typed.split(':').collect::<Vec<_>>()[..] {
+        [site, first, second] => Ok((text::parse_whole(site)?, first.parse()?, second.parse()?)),
+        _ => Err(format!("Write {form}.")),
+    }
+}
+
+impl FromStr for SiteFailures {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        site_and_spans(typed, "SITE:MTBF:MTTR, such as 0:10d:4h").map(|(site, mtbf, mttr)| Self {
+            site,
+            mtbf,
+            mttr,
+        })
+    }
+}
+
+impl FromStr for DownWindow {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        site_and_spans(typed, "SITE:FROM:TO, such as 0:1d:30h").map(|(site, from, to)| Self {
+            site,
+            from,
+            to,
+        })
+    }
+}
+
+named_enum! {
+    /// Where a job goes when its site fails.
+    #[derive(Default)]
+    Restart, "place to restart" {
+        #[default]
+        Site = "site": "An interrupted job goes to the head of its site's queue.",
+        Broker = "broker": "An interrupted job goes back to the broker, as if it had just arrived.",
+    }
+}

@@ -1,0 +1,28 @@
+//! The Federation view: schedulers that forward jobs to each other.
+
+mod form;
+mod monitoring;
+
+pub use monitoring::{map, tables};
+use yew::prelude::*;
+
+use crate::form::{ScenarioForm, use_editor};
+use crate::grid::{Results, RulesForm, SitesForm, WorkloadForm};
+use crate::run::use_run;
+use crate::view::frame;
+
+#[component]
+pub fn FederationView() -> Html {
+    let (run, editor) = (use_run(), use_editor());
+    let settings = html! {
+        <>
+            <WorkloadForm />
+            { form::forwarding(&editor) }
+            { form::schedulers(&editor) }
+            <SitesForm own_size={run.own_size()} />
+            <RulesForm />
+            <ScenarioForm />
+        </>
+    };
+    frame(&run, settings, run.shown.clone().map(|shown| html! { <Results {shown} /> }))
+}

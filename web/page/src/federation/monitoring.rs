@@ -1,0 +1,65 @@
+use std::rc::Rc;
+
+use gridloom_charts::federation::{Thing, topology};
+use gridloom_schema::report::{Flow, Monitoring, PriorityWait, SchedulerLoad};
+use gridloom_schema::scenario::Topology;
+use gridloom_schema::text::{count, counted, percent};
+use yew::prelude::*;
+
+use crate::parts::{Card, as_table, column_table, plain_table};
+use crate::sketch::Sketch;
+
+const MOST_FLOWS_LISTED: usize = 500;
+
+fn route(monitoring: &Monitoring, flow: Flow) -> String {
+    format!(
+        "{} → {}",
+        monitoring.schedulers[flow.from as usize].name,
+        monitoring.schedulers[flow.to as usize].name
+    )
+}
+
+pub fn map(monitoring: &Monitoring, kind: Topology) -> Html {
+    let drawn = Rc::new(monitoring.clone());
+    let told = Rc::clone(&drawn);
+    let describe = move |thing| match thing {
+        Thing::Flow(index) => {
+            [route(&told, told.flows[index]), counted(told.flows[index].jobs, "job")]
+        }
+        Thing::Scheduler(index) => {
+            let load = &told.schedulers[index];
+            [
+                load.name.clone(),
+                format!(
+                    "{} used. Sent {}, received {}, ran {}.",
+                    percent(load.utilization),
+                    count(load.sent),
+                    count(load.received),
+                    count(load.ran)
+                ),
+            ]
+        }
+    };
+    let mut flows = monitoring.flows.clone();
+    flows.sort_by_key(|flow| std::cmp::Reverse(flow.jobs));
+    let rows = flows
+        .into_iter()
+        .take(MOST_FLOWS_LISTED)
+        .map(|flow| (route(monitoring, flow), vec![count(flow.jobs)]));
+    html! {
+        <Sketch<Thing> title="Topology" subtitle={monitoring.summary()} name="topology" draw={move |(width, _)| topology(&drawn, kind, width)} {describe}>
+            { as_table(plain_table(["Largest flows", "Jobs"], rows)) }
+        </Sketch<Thing>>
+    }
+}
+
+pub fn tables(monitoring: &Monitoring) -> Html {
+    html! {
+        <>
+            <Card title="By scheduler">{ column_table("Scheduler", SchedulerLoad::COLUMNS, &monitoring.schedulers, |load| load.name.clone()) }</Card>
+            if monitoring.priorities.len() > 1 {
+                <Card title="By priority">{ column_table("Priority", PriorityWait::COLUMNS, &monitoring.priorities, |class| class.priority.to_string()) }</Card>
+            }
+        </>
+    }
+}

@@ -1,0 +1,80 @@
+use gridloom_schema::Span;
+use gridloom_schema::report::Bag;
+use gridloom_schema::scenario::{Resource, Task};
+use yew::prelude::*;
+
+use crate::files::{FileButton, drop_zone};
+use crate::form::{Editor, ExampleMenu, More, Section, bind, cells, mistake_line, slider};
+
+/// To each doubling.
+const SLIDER_STOPS: u32 = 8;
+
+pub fn limits(editor: &Editor, bag: Option<&Bag>) -> Html {
+    let (deadline, budget) = (bind!(editor, market.deadline), bind!(editor, market.budget));
+    html! {
+        <Section title="Limits">
+            { deadline.clone().field("Deadline", "", "A task that cannot finish by then is not run.") }
+            if let Some(bag) = bag { { slider("Slide the deadline", bag.deadlines(SLIDER_STOPS), deadline.value.secs(), deadline.set.reform(Span::from_secs)) } }
+            { budget.clone().field("Budget", "", "Nor is one that cannot be paid for.") }
+            if let Some(bag) = bag { { slider("Slide the budget", bag.budgets(SLIDER_STOPS), budget.value, budget.set) } }
+            <More title="Axes of the heat map">
+                { bind!(editor, market.deadlines).field_or("automatic", "Deadlines", "", "With commas between them.") }
+                { bind!(editor, market.budgets).field_or("automatic", "Budgets", "", "Likewise.") }
+            </More>
+        </Section>
+    }
+}
+
+pub fn tasks(editor: &Editor) -> Html {
+    let (file, tasks) = (&editor.scenario.market.file, bind!(editor, market.tasks));
+    let another = tasks.value.last().copied().unwrap_or(Task { length: 10_000.0, data: 0.0 });
+    html! {
+        <Section title="Tasks">
+            { drop_zone(file.as_slice(), "table of tasks", "A CSV file with a length column") }
+            <ExampleMenu />
+            if file.is_none() {
+                if tasks.value.is_empty() {
+                    { bind!(editor, market.generator.count).field("Tasks", "", "How many to generate.") }
+                    { bind!(editor, market.generator.length).field("Length", "MI", "One value, or low:high.") }
+                    { bind!(editor, market.generator.data).field("Data", "per MI", "It takes time only where a resource has a bandwidth.") }
+                }
+                { tasks.rows("task", &["Length (MI)", "Data"], |task, index| cells!(task, index, length: "Length of task", data: "Data of task")) }
+                <div class="buttons">
+                    { tasks.add_button(if tasks.value.is_empty() { "Type them in" } else { "Add a task" }, another) }
+                    if !tasks.value.is_empty() { <button onclick={tasks.on_click(Vec::clear)}>{ "Generate them" }</button> }
+                </div>
+            }
+        </Section>
+    }
+}
+
+pub fn resources(editor: &Editor) -> Html {
+    let resources = bind!(editor, market.resources);
+    let another =
+        Resource { name: String::new(), pes: 4, mips: 400.0, price: 3.0, bandwidth: None };
+    html! {
+        <Section title="Resources">
+            { resources.rows("resource", &["Name", "PEs", "MIPS", "Price", "Data/s"], |resource, index| cells!(resource, index,
+                name: "Name of resource", pes: "PEs of resource", mips: "Speed of resource", price: "Price of resource", bandwidth: "Bandwidth of resource")) }
+            { mistake_line(editor.mistake("market.resources")) }
+            <p class="hint">{ "A price is for a second on one processing element (PE)." }</p>
+            <div class="buttons">
+                { resources.add_button("Add a resource", another) }
+                <button onclick={resources.set.reform(|_| Resource::wwg_like())}>{ "WWG-like" }</button>
+                <FileButton class={classes!("button")}>{ "Load" }</FileButton>
+            </div>
+        </Section>
+    }
+}
+
+pub fn strategies(editor: &Editor) -> Html {
+    html! {
+        <Section title="Strategies">
+            { bind!(editor, market.strategies).checks() }
+            { mistake_line(editor.mistake("market.strategies")) }
+            <More title="Fine settings">
+                { bind!(editor, market.count_queue).check("Count the queue", "utility counts a task's wait in its time utility.") }
+            </More>
+        </Section>
+    }
+}

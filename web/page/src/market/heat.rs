@@ -1,0 +1,66 @@
+use std::rc::Rc;
+
+use gridloom_charts::market::heatmap;
+use gridloom_schema::Span;
+use gridloom_schema::report::{AnyReport, Contrast, HeatCell, Measure};
+use gridloom_schema::scenario::MarketStrategy;
+use gridloom_schema::text::{duration, number};
+use yew::prelude::*;
+
+use crate::figure::{Spot, figure};
+use crate::form::{Look, choice, part, use_editor};
+use crate::parts::{as_table, plain_table};
+use crate::run::Shown;
+
+#[derive(PartialEq, Properties)]
+pub struct HeatProps {
+    pub shown: Rc<Shown>,
+}
+
+#[component]
+pub fn Heat(HeatProps { shown }: &HeatProps) -> Html {
+    let editor = use_editor();
+    let state = use_state_eq(|| Contrast {
+        ours: MarketStrategy::Utility,
+        theirs: MarketStrategy::CostTime,
+        measure: Measure::Completed,
+    });
+    let AnyReport::Heatmap(report) = &shown.report else { return Html::default() };
+    let (contrast, market) = (*state, &editor.scenario.market);
+    let set = Callback::from(move |contrast| state.set(contrast));
+    let (scene, areas) = heatmap(report, contrast);
+    let spot = |(area, cell): (_, &HeatCell)| {
+        let ([ours, theirs], limits) =
+            (contrast.values(cell).map(number), (Span::from_secs(cell.deadline), cell.budget));
+        Spot {
+            area,
+            label: format!(
+                "Deadline {}, budget {}: {ours} against {theirs}",
+                duration(cell.deadline),
+                number(cell.budget)
+            ),
+            is_chosen: (market.deadline, market.budget) == limits,
+            onchoose: editor.on(move |scenario, ()| {
+                (scenario.market.deadline, scenario.market.budget) = limits
+            }),
+        }
+    };
+    let (chart, save) =
+        figure(&scene, "heatmap", areas.into_iter().zip(&report.cells).map(spot).collect());
+    let (headings, rows) = report.table(contrast);
+    html! {
+        <>
+            <div class="pickers">
+                { choice("Measure", Look::Bare, contrast.measure, part(&contrast, &set, |contrast, measure| contrast.measure = measure)) }
+                { "of" }
+                { choice("Strategy to judge", Look::Bare, contrast.ours, part(&contrast, &set, |contrast, ours| contrast.ours = ours)) }
+                { "against" }
+                { choice("Strategy to judge it against", Look::Bare, contrast.theirs, part(&contrast, &set, |contrast, theirs| contrast.theirs = theirs)) }
+                { save }
+            </div>
+            { chart }
+            <p class="caption">{ "Click a cell to run at its deadline and budget." }</p>
+            { as_table(plain_table(headings.iter().map(String::as_str), rows)) }
+        </>
+    }
+}
