@@ -8,12 +8,13 @@ use gridloom_schema::scenario::{Outages, Restart};
 use gridloom_schema::{Overrun, Strategy};
 
 use crate::broker::{Arrival, Brokering};
+use crate::gate::Gate;
 use crate::job::Waiting;
 use crate::machine::Running;
 use crate::outages::{Change, Failures};
 use crate::site::Site;
 use crate::timeline::Timeline;
-use crate::{Attempt, Ending, Job, Observer, Schedule, Setbacks};
+use crate::{Attempt, Ending, Job, Observer, Schedule, Setbacks, UserLimits};
 
 #[derive(Clone, Debug)]
 pub struct Setup {
@@ -21,6 +22,9 @@ pub struct Setup {
     pub strategy: Strategy,
     pub overrun: Overrun,
     pub outages: Outages,
+    /// An attempt is killed after this long, and no estimate passes it.
+    pub wall_limit: Time,
+    pub user_limits: Option<UserLimits>,
     pub seed: u64,
 }
 
@@ -31,6 +35,8 @@ impl Setup {
             strategy,
             overrun: Overrun::default(),
             outages: Outages::default(),
+            wall_limit: Time::MAX,
+            user_limits: None,
             seed: 0,
         }
     }
@@ -49,6 +55,7 @@ pub struct Simulation {
     broker: Brokering,
     timeline: Timeline,
     failures: Failures,
+    gate: Option<Gate>,
     arrived: usize,
     /// Jobs that have not ended for good.
     unsettled: usize,
@@ -62,7 +69,7 @@ impl Simulation {
     /// `jobs` must be in order of submit time.
     pub fn new(jobs: Arc<Vec<Job>>, setup: &Setup) -> Self {
         debug_assert!(jobs.is_sorted_by_key(|job| job.submit));
-        let mut timeline = Timeline::new(jobs.len(), setup.overrun);
+        let mut timeline = Timeline::new(jobs.len(), setup);
         timeline.schedule.setbacks = setup.outages.can_occur().then(Setbacks::default);
         let origin = jobs.first().map_or(Time::ZERO, |job| job.submit);
         Self {
@@ -74,6 +81,7 @@ impl Simulation {
             broker: Brokering::new(setup.strategy, setup.seed),
             timeline,
             failures: Failures::new(&setup.outages, setup.seed, setup.sizes.len(), origin),
+            gate: setup.user_limits.as_ref().map(Gate::new),
             arrived: 0,
             unsettled: jobs.len(),
             returning: VecDeque::new(),
@@ -91,8 +99,11 @@ impl Simulation {
             if let Some(job) = self.returning.pop_front() {
                 spent += self.send_to_broker(job, observer);
             } else if self.next_submit() == self.timeline.now {
+                let job = JobId::new(self.arrived);
                 self.arrived += 1;
-                spent += self.send_to_broker(JobId::new(self.arrived - 1), observer);
+                if self.gate.as_mut().is_none_or(|gate| gate.lets_through(job)) {
+                    spent += self.send_to_broker(job, observer);
+                }
             } else if self.unsettled == 0 {
                 return true;
             } else {
@@ -116,8 +127,16 @@ impl Simulation {
         self.jobs.get(self.arrived).map_or(Time::MAX, |job| job.submit)
     }
 
-    fn remainder(&self, id: JobId) -> Job {
-        self.failures.remainder(id, self.jobs[id.index()])
+    fn waiting(&self, id: JobId) -> Waiting {
+        let job = self.failures.remainder(id, self.jobs[id.index()]);
+        Waiting { job: id, width: job.width, estimate: job.estimate.min(self.timeline.wall_limit) }
+    }
+
+    fn settle(&mut self, job: JobId) {
+        self.unsettled -= 1;
+        if let Some(gate) = &mut self.gate {
+            self.returning.extend(gate.successor(job));
+        }
     }
 
     fn begin_round(&mut self, observer: &mut impl Observer) {
@@ -126,7 +145,7 @@ impl Simulation {
         self.timeline.begin_round(now);
         while let Some(attempt) = self.timeline.pop_finished() {
             self.release(&attempt);
-            self.unsettled -= 1;
+            self.settle(attempt.job);
             observer.finished(&attempt);
         }
         while self.failures.next_change() == now
@@ -142,8 +161,7 @@ impl Simulation {
     }
 
     fn release(&mut self, attempt: &Attempt) {
-        let running =
-            Running::new(Waiting::new(attempt.job, &self.remainder(attempt.job)), attempt.start);
+        let running = Running::new(self.waiting(attempt.job), attempt.start);
         self.sites[attempt.site.index()].finish(running, attempt.finish);
         self.awaiting_pass.push(attempt.site);
     }
@@ -156,25 +174,23 @@ impl Simulation {
             let attempt = &mut attempts[index as usize];
             self.failures.settle(index, attempt, setbacks.get_or_insert_default());
             observer.finished(attempt);
-            match attempt.ending {
-                Ending::Failed => self.unsettled -= 1,
-                _ => restarting.push(attempt.job),
+            match *attempt {
+                Attempt { ending: Ending::Failed, job, .. } => self.settle(job),
+                Attempt { job, .. } => restarting.push(job),
             }
         }
         match self.failures.restart {
             Restart::Broker => self.returning.extend(restarting),
             Restart::Site => {
-                let jobs: Vec<Waiting> = restarting
-                    .into_iter()
-                    .map(|id| Waiting::new(id, &self.remainder(id)))
-                    .collect();
+                let jobs: Vec<Waiting> =
+                    restarting.into_iter().map(|id| self.waiting(id)).collect();
                 self.sites[site.index()].admit_at_head(&jobs);
             }
         }
     }
 
     fn send_to_broker(&mut self, id: JobId, observer: &mut impl Observer) -> u64 {
-        let (job, now) = (Waiting::new(id, &self.remainder(id)), self.timeline.now);
+        let (job, now) = (self.waiting(id), self.timeline.now);
         let (chosen, effort) =
             self.broker.choose(&Arrival { job, now, jobs: &self.jobs }, &self.sites, observer);
         observer.arrived(now, id, chosen);
@@ -185,7 +201,7 @@ impl Simulation {
             }
             None => {
                 self.timeline.schedule.rejected.push(id);
-                self.unsettled -= 1;
+                self.settle(id);
             }
         }
         effort

@@ -29,6 +29,7 @@ pub mod bounds;
 mod broker;
 mod engine;
 pub mod federation;
+mod gate;
 pub mod generate;
 mod job;
 mod local;
@@ -44,6 +45,7 @@ mod workload;
 
 pub use broker::Score;
 pub use engine::{Setup, Simulation, simulate};
+pub use gate::UserLimits;
 pub use job::Job;
 pub use observer::Observer;
 pub use outages::DownTimes;

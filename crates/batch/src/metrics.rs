@@ -20,18 +20,8 @@ pub fn measure(jobs: &[Job], sizes: &[u32], schedule: &Schedule) -> Measured {
     let runs = || schedule.attempts.iter().map(|attempt| (&jobs[attempt.job.index()], attempt));
     let first_submit = runs().map(|(job, _)| job.submit).min();
     let period = first_submit.zip(runs().map(|(_, attempt)| attempt.finish).max());
-    let by_group = |sizes: &[u32], group_of: fn(&Attempt) -> usize| -> Vec<(u32, Metrics)> {
-        let mut groups = vec![Totals::default(); sizes.len()];
-        runs()
-            .filter(|(_, attempt)| attempt.is_last())
-            .for_each(|(job, last)| add(&mut groups, group_of, job, last, schedule));
-        groups
-            .into_iter()
-            .zip(sizes)
-            .map(|(totals, &size)| {
-                (totals.waits.len() as u32, totals.metrics(size, period, schedule))
-            })
-            .collect()
+    let by_group = |sizes: &[u32], group_of: fn(&Attempt) -> usize| {
+        measure_groups(jobs, sizes, schedule, period, group_of)
     };
     let whole = by_group(&[sizes.iter().sum()], |_| 0);
     let grid = whole[0].1.clone();
@@ -44,6 +34,25 @@ pub fn measure(jobs: &[Job], sizes: &[u32], schedule: &Schedule) -> Measured {
             by_group(sizes, |attempt| attempt.site.index())
         },
     }
+}
+
+/// Each group's number of jobs and its metrics. `sizes` has the processors that each is measured against.
+pub fn measure_groups(
+    jobs: &[Job],
+    sizes: &[u32],
+    schedule: &Schedule,
+    period: Option<(Time, Time)>,
+    group_of: impl Fn(&Attempt) -> usize,
+) -> Vec<(u32, Metrics)> {
+    let mut groups = vec![Totals::default(); sizes.len()];
+    for last in schedule.attempts.iter().filter(|attempt| attempt.is_last()) {
+        add(&mut groups, &group_of, &jobs[last.job.index()], last, schedule);
+    }
+    groups
+        .into_iter()
+        .zip(sizes)
+        .map(|(totals, &size)| (totals.waits.len() as u32, totals.metrics(size, period, schedule)))
+        .collect()
 }
 
 /// A job counts where it ended, and its work where that was done.
@@ -126,7 +135,7 @@ impl Totals {
                 Metric::Restarts => Some(self.restarts.into()),
                 Metric::LostWork => Some(self.lost_work as f64 / 1000.0),
                 Metric::Goodput => divide((self.work - self.lost_work) as f64, self.work as f64),
-                Metric::Owa | Metric::LowerBound => None,
+                Metric::Owa | Metric::LowerBound | Metric::KilledWork => None,
             }
         };
         let of_outages = Metric::OF_OUTAGES.iter().filter(|_| schedule.setbacks.is_some());

@@ -6,21 +6,29 @@ use std::collections::BinaryHeap;
 use gridloom_base::{JobId, SiteId, Time};
 use gridloom_schema::Overrun;
 
-use crate::{Attempt, Ending, Job, Schedule};
+use crate::{Attempt, Ending, Job, Schedule, Setup};
 
 pub(crate) struct Timeline {
     pub now: Time,
     round: u32,
     overrun: Overrun,
+    pub wall_limit: Time,
     /// The running attempts, by finish and index.
     finishes: BinaryHeap<Reverse<(Time, u32)>>,
     pub schedule: Schedule,
 }
 
 impl Timeline {
-    pub fn new(job_count: usize, overrun: Overrun) -> Self {
+    pub fn new(job_count: usize, setup: &Setup) -> Self {
         let schedule = Schedule { attempts: Vec::with_capacity(job_count), ..Schedule::default() };
-        Self { now: Time::MIN, round: 0, overrun, finishes: BinaryHeap::new(), schedule }
+        Self {
+            now: Time::MIN,
+            round: 0,
+            overrun: setup.overrun,
+            wall_limit: setup.wall_limit,
+            finishes: BinaryHeap::new(),
+            schedule,
+        }
     }
 
     /// `Time::MAX` if nothing runs.
@@ -41,7 +49,7 @@ impl Timeline {
     }
 
     pub fn start(&mut self, id: JobId, job: &Job, site: SiteId) -> Attempt {
-        let length = job.time_run(self.overrun);
+        let length = job.time_run(self.overrun).min(self.wall_limit);
         let ending = if length < job.run { Ending::Killed } else { Ending::Completed };
         let attempt = Attempt {
             job: id,

@@ -32,7 +32,7 @@ pub fn topology(monitoring: &Monitoring, kind: Topology, width: f64) -> Chart<Th
         (None, "Utilization".into()),
         (Some(Ink::Ramp(0)), "low".into()),
         (Some(Ink::Ramp(4)), "high".into()),
-        (Some(Ink::Lost), "link".into()),
+        (Some(Ink::Rule), "link".into()),
         (Some(Ink::Queue), flows_shown),
     ];
     let (mut shapes, top) = legend(&entries, 12.0, width, 0.0);
@@ -55,8 +55,8 @@ pub fn topology(monitoring: &Monitoring, kind: Topology, width: f64) -> Chart<Th
     let links = monitoring.links.iter().copied().chain(every_pair);
     shapes.extend(links.map(|(a, b)| Shape::Line {
         points: vec![places[a as usize], places[b as usize]],
-        ink: Ink::Lost,
-        width: 1.5,
+        ink: Ink::Rule,
+        width: if kind == Topology::Mesh { 1.5 } else { 7.0 },
     }));
 
     let mut spots = Vec::new();

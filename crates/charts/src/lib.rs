@@ -6,6 +6,7 @@ mod axis;
 pub mod federation;
 pub mod gantt;
 mod heat;
+pub mod histogram;
 mod ink;
 mod legend;
 pub mod market;

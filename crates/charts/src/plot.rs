@@ -64,7 +64,18 @@ impl Axis {
                     .collect()
             }
             Scale::Names(names) => {
-                names.iter().enumerate().map(|(index, name)| (index as f64, name.clone())).collect()
+                // Where they would collide, only some are shown.
+                let room = (WIDTH - 70.0) / names.len() as f64;
+                let step =
+                    (names.iter().map(|name| Label::width_of(name) + 2.0).fold(1.0, f64::max)
+                        / room)
+                        .ceil() as usize;
+                names
+                    .iter()
+                    .enumerate()
+                    .step_by(step)
+                    .map(|(index, name)| (index as f64, name.clone()))
+                    .collect()
             }
         }
     }
@@ -128,6 +139,12 @@ impl Plot {
 
     pub fn dot(&mut self, value: (f64, f64), radius: f64, ink: Ink) {
         self.shapes.push(Shape::Dot { centre: self.at(value), radius, ink });
+    }
+
+    /// From the bottom of the plot.
+    pub fn bar(&mut self, (from, to): (f64, f64), value: f64, ink: Ink) {
+        let ((left, top), right) = (self.at((from, value)), self.at((to, value)).0);
+        self.shapes.push(Shape::Fill(Rect { left, top, right, bottom: self.area.bottom }, ink));
     }
 
     /// Horizontal lines, with their names in the gutter, pushed apart where they would collide.

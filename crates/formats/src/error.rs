@@ -3,7 +3,8 @@ use std::io;
 
 use gridloom_schema::Named;
 use gridloom_schema::limits::{
-    MAX_DOCUMENT_BYTES, MAX_LINE_BYTES, MAX_LINES, MAX_RECORDS, MAX_UNPACKED_BYTES,
+    MAX_CLASSES, MAX_DOCUMENT_BYTES, MAX_LABEL_BYTES, MAX_LINE_BYTES, MAX_LINES, MAX_RECORDS,
+    MAX_UNPACKED_BYTES,
 };
 use gridloom_schema::scenario::InputKind;
 use gridloom_schema::text::count;
@@ -32,10 +33,15 @@ pub enum Cause {
     #[error("the gzip file is damaged ({0}). Download or copy it again.")]
     GzipDamaged(io::Error),
     #[error(
-        "this is not an SWF trace: most lines lack the 18 numbers of an SWF record. \
-         Line {line} begins \"{excerpt}\"."
+        "this is not an SWF trace, or any other that Gridloom reads. Line {line} begins \"{excerpt}\". {}",
+        formats_of(InputKind::Trace)
     )]
-    NotSwf { line: u32, excerpt: String },
+    NotATrace { line: u32, excerpt: String },
+    /// With the table's first rows.
+    #[error("{problem}")]
+    NeedsColumns { problem: String, rows: Vec<Vec<String>> },
+    #[error("the file passes the limit of {} MiB of ids and labels, or of {} combinations of user, partition and site.", MAX_LABEL_BYTES >> 20, count(MAX_CLASSES as u64))]
+    TooManyLabels,
     #[error("no record is usable. Skipped {0}")]
     NoUsableRecord(String),
     #[error("the file has more than the limit of {} lines.", count(MAX_LINES))]
@@ -87,7 +93,9 @@ impl From<serde_json::Error> for Cause {
 
 fn formats_of(kind: InputKind) -> &'static str {
     match kind {
-        InputKind::Trace => "Gridloom reads SWF.",
+        InputKind::Trace => {
+            "Traces are SWF, GWF, sacct -P output, Batsim JSON, JSDL, or tables with submit, runtime and procs."
+        }
         InputKind::Tasks => {
             "That is a table with a header, whose \"length\" column holds each task's MI."
         }

@@ -3,6 +3,8 @@
 use gridloom_schema::Named;
 use gridloom_schema::scenario::InputKind;
 
+use crate::table::Sample;
+use crate::trace::{swf, table};
 use crate::{Cause, market};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +17,11 @@ pub enum Format {
     WorkflowJson,
     Tasks,
     Resources,
+    Batsim,
+    Jsdl,
+    /// Of jobs, from Slurm or a spreadsheet.
+    Table,
+    Gwf,
     Swf,
 }
 
@@ -22,6 +29,8 @@ type Test = fn(&Head<'_>) -> bool;
 
 /// The first that holds decides.
 const TESTS: &[(Format, Test)] = &[
+    (Format::Batsim, |head| head.has_json_key(&["nb_res", "subtime", "profiles"])),
+    (Format::Jsdl, |head| head.has_element("jobdefinition")),
     (Format::WfFormat, |head| head.has_json_key(&["workflow", "schemaversion"])),
     (Format::WorkflowJson, |head| head.has_json_key(&["tasks", "edges", "nodes", "links"])),
     (Format::Dax, |head| head.has_element("adag")),
@@ -35,6 +44,9 @@ const TESTS: &[(Format, Test)] = &[
             })
         })
     }),
+    (Format::Gwf, |head| head.swf_fields().is_some_and(|count| count >= GWF_FIELDS)),
+    (Format::Swf, |head| head.swf_fields().is_some()),
+    (Format::Table, |head| table::header(head.0).is_some()),
     (Format::Resources, |head| market::resource_header(head.0).is_some()),
     (Format::Tasks, |head| market::task_header(head.0).is_some()),
     (Format::Stg, |head| {
@@ -48,7 +60,10 @@ const TESTS: &[(Format, Test)] = &[
             .skip_while(Option::is_none);
         matches!([counts.next(), counts.next()], [Some(Some(1..=2)), Some(Some(3))])
     }),
+    (Format::Table, |head| !head.0.starts_with(';') && Sample::of(head.0).is_some()),
 ];
+
+const GWF_FIELDS: usize = 29;
 
 /// In lower case.
 struct Head<'a>(&'a str);
@@ -60,6 +75,23 @@ impl Head<'_> {
             .split(['\n', '\r'])
             .map(str::trim)
             .filter(|line| !line.is_empty() && !line.starts_with(['#', ';']))
+    }
+
+    /// The fields of its first SWF record, unless a header above puts other things in them.
+    fn swf_fields(&self) -> Option<usize> {
+        let (before, count) = self
+            .lines()
+            .take(200)
+            .enumerate()
+            .find_map(|(index, line)| Some((index, swf::field_count(line)?)))?;
+        let titles = self.lines().take(before).collect::<Vec<_>>().join("\n");
+        table::header(&titles)
+            .is_none_or(|header| {
+                header.columns.len() >= 18
+                    && header.columns[1].name.starts_with("submit")
+                    && header.columns[3].name.starts_with("run")
+            })
+            .then_some(count)
     }
 
     fn has_json_key(&self, keys: &[&str]) -> bool {
@@ -97,6 +129,10 @@ impl Format {
             Self::WorkflowJson => "gridloom-json",
             Self::Tasks => "tasks",
             Self::Resources => "resources",
+            Self::Batsim => "batsim",
+            Self::Jsdl => "jsdl",
+            Self::Table => "csv",
+            Self::Gwf => "gwf",
             Self::Swf => "swf",
         }
     }
@@ -108,14 +144,18 @@ impl Format {
             Self::WfFormat | Self::Dax | Self::Stg | Self::Dot | Self::WorkflowJson => {
                 Some(InputKind::Workflow)
             }
-            Self::Swf => Some(InputKind::Trace),
+            Self::Batsim | Self::Jsdl | Self::Table | Self::Gwf | Self::Swf => {
+                Some(InputKind::Trace)
+            }
         }
     }
 
     pub(crate) fn expect(self, wanted: InputKind) -> Result<(), Cause> {
         let (found, way) = match self.input() {
             Some(kind) if kind == wanted => return Ok(()),
-            Some(InputKind::Trace) if self == Self::Swf => return Err(Cause::NotA(wanted)),
+            Some(InputKind::Trace) if matches!(self, Self::Swf | Self::Table) => {
+                return Err(Cause::NotA(wanted));
+            }
             Some(kind @ InputKind::Trace) => (kind.summary(), "gridloom simulate"),
             Some(kind @ InputKind::Workflow) => (kind.summary(), "gridloom workflow"),
             Some(kind @ InputKind::Tasks) => (kind.summary(), "gridloom market"),

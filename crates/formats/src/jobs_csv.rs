@@ -85,6 +85,10 @@ fn cells(&Row { id, workload, job, attempt, .. }: &Row<'_>) -> Vec<String> {
 
 /// Keeps a spreadsheet from running users' text as a formula.
 pub(crate) fn as_text(text: &str) -> Cow<'_, str> {
-    let looks_like_formula = text.starts_with(['=', '+', '-', '@', '\t', '\r']);
-    if looks_like_formula { format!("'{text}").into() } else { text.into() }
+    if needs_mark(text) { format!("'{text}").into() } else { text.into() }
+}
+
+/// Text that already has such a mark gets another, so that reading can take one off.
+pub(crate) fn needs_mark(text: &str) -> bool {
+    text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
 }

@@ -12,7 +12,7 @@ mod number;
 mod open;
 pub mod scenario_toml;
 mod source;
-mod swf;
+
 mod table;
 mod trace;
 mod workflow;
@@ -23,5 +23,5 @@ pub use format::Format;
 pub use ledger::Ledger;
 pub use open::open;
 pub use source::Source;
-pub use trace::{Trace, TraceReader, read_trace};
+pub use trace::{Trace, TraceReader, WallClock, read_trace, write_trace};
 pub use workflow::{WorkflowFile, read_platform, read_workflow};

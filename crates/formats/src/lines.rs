@@ -6,6 +6,7 @@ use gridloom_schema::limits::{MAX_LINE_BYTES, MAX_LINES, MAX_UNPACKED_BYTES};
 
 use crate::{Cause, Source};
 
+#[derive(Clone, Copy)]
 pub(crate) struct Line<'a> {
     pub text: &'a str,
     pub number: u32,
@@ -72,5 +73,28 @@ impl Lines {
         self.source.text.consume(length);
         self.bytes_read += length as u64;
         if self.bytes_read > MAX_UNPACKED_BYTES { Err(Cause::TooLarge) } else { Ok(length == 0) }
+    }
+}
+
+/// Line numbers for places in a text that are asked for in order.
+pub(crate) struct LineCounter<'a> {
+    text: &'a str,
+    offset: usize,
+    line: u32,
+}
+
+impl<'a> LineCounter<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, offset: 0, line: 1 }
+    }
+
+    pub fn line_at(&mut self, offset: usize) -> u32 {
+        self.line += memchr::memchr_iter(
+            b'\n',
+            self.text.as_bytes().get(self.offset..offset).unwrap_or_default(),
+        )
+        .count() as u32;
+        self.offset = offset;
+        self.line
     }
 }

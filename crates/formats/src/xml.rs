@@ -8,15 +8,18 @@ use crate::Cause;
 pub(crate) enum Event<'a> {
     Open(&'a Element),
     Close(&'a str),
+    Text(&'a str),
 }
 
 pub(crate) struct Element {
     pub name: String,
+    /// In bytes.
+    pub offset: usize,
     attributes: Vec<(String, String)>,
 }
 
 impl Element {
-    fn new(tag: &BytesStart<'_>) -> Result<Self, quick_xml::Error> {
+    fn new(tag: &BytesStart<'_>, offset: usize) -> Result<Self, quick_xml::Error> {
         let mut attributes = Vec::new();
         for attribute in tag.attributes().with_checks(false) {
             let attribute = attribute?;
@@ -25,7 +28,7 @@ impl Element {
                 attribute.normalized_value(XmlVersion::Implicit1_0)?.into(),
             ));
         }
-        Ok(Self { name: tag.local_name().as_ref().to_lowercase(), attributes })
+        Ok(Self { name: tag.local_name().as_ref().to_lowercase(), offset, attributes })
     }
 
     pub fn get(&self, key: &str) -> Option<&str> {
@@ -52,7 +55,7 @@ pub(crate) fn walk(
             }
             Ok(Raw::Start(tag)) => {
                 depth += 1;
-                Element::new(&tag)
+                Element::new(&tag, reader.buffer_position() as usize)
                     .map_err(unreadable)
                     .and_then(|element| visit(Event::Open(&element)))
             }
@@ -60,6 +63,9 @@ pub(crate) fn walk(
                 depth -= 1;
                 visit(Event::Close(&tag.local_name().as_ref().to_lowercase()))
             }
+            Ok(Raw::Text(text)) => visit(Event::Text(&text)),
+            Ok(Raw::GeneralRef(name)) => quick_xml::escape::unescape(&format!("&{};", &*name))
+                .map_or(Ok(()), |text| visit(Event::Text(&text))),
             Ok(Raw::Eof) if depth == 0 => return Ok(()),
             Ok(Raw::Eof) => {
                 Err("the XML ends inside an element, so the file looks cut off.".into())

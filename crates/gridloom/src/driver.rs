@@ -10,7 +10,7 @@ use gridloom_formats::{Source, scenario_toml};
 use gridloom_schema::Scenario;
 
 use gridloom_study::{
-    Driver, Inputs, Loading, Optimizing, Outcome, Stepped, Study, StudyError, dispatch,
+    Driver, Inputs, Loaded, Loading, Optimizing, Outcome, Stepped, Study, StudyError, dispatch,
 };
 use rayon::prelude::*;
 
@@ -31,10 +31,16 @@ pub fn open_source(path: &Path) -> Result<Source> {
 
 pub fn load(scenario: &Scenario, folder: &Path) -> Result<Inputs> {
     StudyError::check(scenario)?;
-    let load = |name: &String| {
-        Ok((name.clone(), Loading::new(scenario, open_source(&folder.join(name))?)?.finish()?))
-    };
-    scenario.input_files().iter().map(load).collect::<Result<_>>().map(Inputs)
+    scenario
+        .input_files()
+        .iter()
+        .map(|name| Ok((name.clone(), read(scenario, open_source(&folder.join(name))?)?)))
+        .collect::<Result<_>>()
+        .map(Inputs)
+}
+
+pub fn read(scenario: &Scenario, source: Source) -> Result<Loaded, StudyError> {
+    Ok(Loading::new(scenario, source)?.finish()?)
 }
 
 /// Hears each gain in progress, as a share of the whole.

@@ -40,3 +40,10 @@ pub const MAX_RESOURCES: u32 = 1_000;
 pub const MAX_PES: u32 = 100_000;
 /// On one axis of a heat map.
 pub const MAX_STEPS: u32 = 30;
+/// Of the ids that are not plain numbers, and of all labels, in one trace.
+pub const MAX_LABEL_BYTES: usize = 128 << 20;
+/// Distinct combinations of user, partition, site and status in one trace.
+pub const MAX_CLASSES: usize = 500_000;
+pub const MAX_LOGS: usize = 1_000;
+/// Of a table of jobs inside a scenario.
+pub const MAX_TYPED_BYTES: usize = 100_000;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Scenario;
 use crate::fault::Trouble;
-use crate::report::{AnyReport, Demonstration};
+use crate::report::{AnyReport, Demonstration, Profile};
 use crate::scenario::{Example, InputKind, Operator, Platform, Resource};
 use crate::view::{GanttView, JobDetails, MarketView, Viewport, WorkflowView};
 
@@ -70,11 +70,31 @@ pub enum Opened {
 /// `row` is an index into the report's rows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Query {
-    View { row: usize, viewport: Viewport },
-    JobAt { row: usize, time: f64, processor: u32 },
-    JobsCsv { row: usize },
-    Market { row: usize },
-    Workflow { row: usize, trouble: Trouble, focus: Option<u32> },
+    View {
+        row: usize,
+        viewport: Viewport,
+    },
+    JobAt {
+        row: usize,
+        time: f64,
+        processor: u32,
+    },
+    JobsCsv {
+        row: usize,
+    },
+    /// The jobs as they were selected, before any run.
+    Workload(TraceFormat),
+    Market {
+        row: usize,
+    },
+    Workflow {
+        row: usize,
+        trouble: Trouble,
+        focus: Option<u32>,
+    },
+    Profile {
+        row: usize,
+    },
     ReportJson,
 }
 
@@ -88,11 +108,9 @@ pub enum Reply {
     Count(usize),
     Part(Part),
     Demonstration(Demonstration),
-    /// The workload would do if it were cut to its `first` jobs.
-    TooLarge {
-        message: String,
-        first: u32,
-    },
+    /// Why it cannot run, and what would mend that.
+    Mendable(String, Remedy),
+    Profile(Profile),
     View(Box<GanttView>),
     Workflow(Box<WorkflowView>),
     Market(MarketView),
@@ -109,4 +127,21 @@ pub struct Progress {
     pub stage: String,
     /// From 0 to 1.
     pub done: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Remedy {
+    /// Cutting the workload to this many jobs.
+    First(u32),
+    /// Naming the columns of a table that begins with these rows.
+    Columns(Vec<Vec<String>>),
+}
+
+named_enum! {
+    /// What a workload can be written as.
+    TraceFormat, "format" {
+        Swf = "swf": "The Standard Workload Format.",
+        Batsim = "batsim" | "json": "Batsim's JSON, with delay profiles.",
+        Csv = "csv": "A table for a spreadsheet.",
+    }
 }

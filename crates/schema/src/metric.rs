@@ -23,6 +23,7 @@ named_enum! {
         LowerBound = "lower_bound": "No allocation of these jobs has a shorter makespan.",
         Restarts = "restarts": "How many times a job went back to a queue because its site failed.",
         LostWork = "lost_work": "Processor time that failures threw away: all since a job's last checkpoint, and all of a job that failed.",
+        KilledWork = "killed_work": "Processor time that went to jobs which were then killed.",
         Goodput = "goodput": "The share of the processor time used that was not lost.",
     }
 }
@@ -51,6 +52,7 @@ impl Metric {
             Self::Owa => "OWA",
             Self::Restarts => "Restarts",
             Self::LostWork => "Lost work",
+            Self::KilledWork => "Killed work",
             Self::Goodput => "Goodput",
             Self::LowerBound => "Lower bound",
             Self::Makespan => "Makespan",
@@ -76,7 +78,9 @@ impl Metric {
         match self {
             Self::Utilization | Self::Goodput => text::percent(value),
             Self::Restarts => text::whole(value),
-            Self::LostWork => format!("{} proc·h", text::number(value / 3_600.0)),
+            Self::LostWork | Self::KilledWork => {
+                format!("{} proc·h", text::number(value / 3_600.0))
+            }
             Self::Throughput => format!("{}/h", text::number(value * 3_600.0)),
             Self::MeanResponseRatio | Self::MeanBoundedSlowdown => text::number(value),
             Self::CompetitiveRatio => format!("{value:.3}"),

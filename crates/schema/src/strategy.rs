@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::scenario::Forwarding;
+use crate::scenario::{Change, Forwarding};
 use crate::{Broker, LocalPolicy, Named};
 
 /// `Broker+Planner-Local`. Parts that were left out stay left out of its name.
@@ -104,8 +104,9 @@ impl FromStr for Strategy {
 serde_as_text!(Strategy);
 
 /// What made a schedule.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum RunName {
+    WhatIf(Change),
     Brokered(Strategy),
     Federated(Forwarding),
     Other(Scheduler),
@@ -126,6 +127,7 @@ impl RunName {
             Self::Brokered(strategy) => strategy.explanation(),
             Self::Other(scheduler) => scheduler.summary().into(),
             Self::Federated(rule) => rule.summary().into(),
+            Self::WhatIf(_) => "The first strategy, with this change.".into(),
         }
     }
 }
@@ -136,6 +138,7 @@ impl fmt::Display for RunName {
             Self::Brokered(strategy) => strategy.fmt(f),
             Self::Other(scheduler) => scheduler.fmt(f),
             Self::Federated(rule) => rule.fmt(f),
+            Self::WhatIf(change) => change.fmt(f),
         }
     }
 }
@@ -147,6 +150,7 @@ impl FromStr for RunName {
         text.parse()
             .map(Self::Other)
             .or_else(|_| text.parse().map(Self::Federated))
+            .or_else(|_| text.parse().map(Self::WhatIf))
             .or_else(|_| text.parse().map(Self::Brokered))
     }
 }

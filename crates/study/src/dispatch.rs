@@ -33,18 +33,20 @@ pub fn dispatch<D: Driver>(
     driver: D,
 ) -> Result<D::Output, StudyError> {
     StudyError::check(&scenario)?;
-    let (trace, workflow) = (|| inputs.trace(&scenario), || inputs.workflow(&scenario));
+    let (traces, workflow) = (|| inputs.traces(&scenario), || inputs.workflow(&scenario));
     Ok(match scenario.command {
-        Command::Simulate => driver.together(GridStudy::new(scenario.clone(), trace()?)?),
-        Command::Federate => driver.together(FederationStudy::new(scenario.clone(), trace()?)?),
+        Command::Simulate => driver.together(GridStudy::new(scenario.clone(), &traces()?)?),
+        Command::Federate => driver.together(FederationStudy::new(scenario.clone(), &traces()?)?),
         Command::Market => {
             driver.together(MarketStudy::new(scenario.clone(), &*inputs.tasks(&scenario)?)?)
         }
         Command::Heatmap => {
             driver.apart(HeatmapStudy::new(scenario.clone(), &*inputs.tasks(&scenario)?)?)
         }
-        Command::Optimize => driver.optimizing(Optimizing::new(scenario.clone(), trace()?, clock)?),
-        Command::Calibrate => driver.apart(CalibrationStudy::new(scenario.clone(), trace()?)?),
+        Command::Optimize => {
+            driver.optimizing(Optimizing::new(scenario.clone(), &traces()?, clock)?)
+        }
+        Command::Calibrate => driver.apart(CalibrationStudy::new(scenario.clone(), &traces()?)?),
         Command::Workflow => driver.together(WorkflowStudy::new(scenario.clone(), &*workflow()?)?),
         Command::Tradeoff => driver.apart(TradeoffStudy::new(scenario.clone(), &*workflow()?)?),
     })

@@ -1,6 +1,7 @@
-use gridloom_formats::ReadError;
+use gridloom_formats::{Cause, ReadError};
 use gridloom_schema::Scenario;
 use gridloom_schema::limits::MAX_OPTIMIZED_JOBS;
+use gridloom_schema::message::Remedy;
 use gridloom_schema::scenario::Mistake;
 use gridloom_schema::text::{count, counted};
 
@@ -28,9 +29,14 @@ pub enum StudyError {
 }
 
 impl StudyError {
-    /// The number of jobs to cut the workload to, if that would mend it.
-    pub fn window_offer(&self) -> Option<u32> {
-        matches!(self, Self::TooManyToOptimize(_)).then_some(1_000)
+    pub fn remedy(&self) -> Option<Remedy> {
+        match self {
+            Self::TooManyToOptimize(_) => Some(Remedy::First(1_000)),
+            Self::Read(ReadError { cause: Cause::NeedsColumns { rows, .. }, .. }) => {
+                Some(Remedy::Columns(rows.clone()))
+            }
+            _ => None,
+        }
     }
 
     pub fn check(scenario: &Scenario) -> Result<(), Self> {

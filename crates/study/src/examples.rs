@@ -14,6 +14,8 @@ pub fn example(example: Example) -> Scenario {
         Example::SmallMarket => include_str!("../scenarios/small-market.toml"),
         Example::Ring => include_str!("../scenarios/ring.toml"),
         Example::Hierarchy => include_str!("../scenarios/hierarchy.toml"),
+        Example::Typed => include_str!("../scenarios/typed.toml"),
+        Example::WhatIf => include_str!("../scenarios/what-if.toml"),
         Example::Replicas => include_str!("../scenarios/replicas.toml"),
         Example::SmallWorkflow => include_str!("../scenarios/small-workflow.toml"),
     };

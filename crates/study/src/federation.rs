@@ -23,8 +23,8 @@ pub struct FederationStudy {
 }
 
 impl FederationStudy {
-    pub fn new(scenario: Scenario, trace: Arc<Trace>) -> Result<Self, StudyError> {
-        let grid = GridStudy::new(scenario, trace)?;
+    pub fn new(scenario: Scenario, traces: &[Arc<Trace>]) -> Result<Self, StudyError> {
+        let grid = GridStudy::new(scenario, traces)?;
         let groups = grid.scenario.federation.groups(grid.sites.len());
         let names = groups.iter().map(|sites| match sites.len() {
             1 => grid.sites[sites.start].label(sites.start),
@@ -80,8 +80,9 @@ impl Study for FederationStudy {
     fn start(&self, index: usize) -> FederationRun {
         let settings = &self.grid.scenario.federation;
         let Some(&rule) = settings.forward.get(index) else {
+            let strategy = settings.central[index - settings.forward.len()];
             return FederationRun::Central(
-                self.grid.run(settings.central[index - settings.forward.len()]).into(),
+                self.grid.run(RunName::Brokered(strategy), &self.grid.setup(strategy)).into(),
             );
         };
         let federating = Federating::new(

@@ -1,6 +1,7 @@
 //! What a scenario runs on: the files that it names, once read, or what it generates.
 
 use std::collections::BTreeMap;
+use std::io::Cursor;
 use std::sync::Arc;
 
 use gridloom_formats::market::{TaskFile, read_tasks};
@@ -27,7 +28,9 @@ pub enum Loading {
 impl Loading {
     pub fn new(scenario: &Scenario, source: Source) -> Result<Self, ReadError> {
         Ok(match scenario.command.input() {
-            InputKind::Trace => Self::Partly(TraceReader::new(source)?.into()),
+            InputKind::Trace => {
+                Self::Partly(TraceReader::new(source, &scenario.workload.columns)?.into())
+            }
             InputKind::Tasks => Self::Done(Loaded::Tasks(read_tasks(source)?.into())),
             InputKind::Workflow => Self::Done(Loaded::Workflow(read_workflow(source)?.into())),
         })
@@ -57,15 +60,28 @@ impl Loading {
 pub struct Inputs(pub BTreeMap<String, Loaded>);
 
 impl Inputs {
-    pub fn trace(&self, scenario: &Scenario) -> Result<Arc<Trace>, StudyError> {
+    /// In the order of their names, so that the order in which they were given changes nothing.
+    pub fn traces(&self, scenario: &Scenario) -> Result<Vec<Arc<Trace>>, StudyError> {
         if let Some(generator) = &scenario.workload.generator {
-            return Ok(generated_trace(generator, scenario.seed).into());
+            return Ok(vec![generated_trace(generator, scenario.seed).into()]);
         }
-        let name = &scenario.workload.traces[0];
-        match self.0.get(name) {
-            Some(Loaded::Trace(trace)) => Ok(Arc::clone(trace)),
-            _ => Err(StudyError::MissingFile(name.clone())),
+        if let Some(table) = &scenario.workload.table {
+            let mut reader = TraceReader::new(
+                Source::open("Typed jobs", Cursor::new(table.clone()))?,
+                &scenario.workload.columns,
+            )?;
+            while !reader.step()? {}
+            return Ok(vec![reader.finish()?.into()]);
         }
+        let mut names: Vec<&String> = scenario.workload.traces.iter().collect();
+        names.sort();
+        names
+            .into_iter()
+            .map(|name| match self.0.get(name) {
+                Some(Loaded::Trace(trace)) => Ok(Arc::clone(trace)),
+                _ => Err(StudyError::MissingFile(name.clone())),
+            })
+            .collect()
     }
 
     pub fn tasks(

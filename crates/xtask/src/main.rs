@@ -1,6 +1,7 @@
 //! `cargo xtask`: sets up what each task needs, and then does it.
 
 mod checks;
+mod fuzz;
 mod server;
 mod shell;
 mod site;
@@ -18,6 +19,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   build          build the page into dist/
   test [SUITE]   run every test, or one suite: native, wasm, browser or peers
   lint           check formatting, and run the linters
+  fuzz [FORMAT]  fuzz each reader, or one, for ten minutes
   bench [WORD]   measure the speed targets, or those whose name has WORD";
 
 fn main() -> ExitCode {
@@ -36,6 +38,7 @@ fn run() -> Result<()> {
         ["build"] => site::build(&shell).map(drop),
         ["test"] => checks::SUITES.iter().try_for_each(|suite| checks::test(&shell, suite, &[])),
         ["test", suite, rest @ ..] => checks::test(&shell, suite, rest),
+        ["fuzz", words @ ..] => fuzz::fuzz(&shell, words),
         ["lint"] => checks::lint(&shell),
         ["bench", words @ ..] => shell
             .command("cargo bench -p gridloom --bench targets --")?

@@ -2,6 +2,7 @@
 
 use gloo::events::{EventListener, EventListenerOptions};
 use gridloom_schema::message::{Opened, Reply, Request};
+use gridloom_schema::scenario::InputKind;
 use wasm_bindgen::JsCast;
 use web_sys::{File, FileList, HtmlInputElement};
 use yew::prelude::*;
@@ -17,20 +18,21 @@ fn use_open_files() -> Callback<Option<FileList>> {
     use_callback(services, |list: Option<FileList>, services| {
         let files: Vec<File> =
             list.iter().flat_map(|list| (0..list.length()).filter_map(|at| list.get(at))).collect();
-        match files.as_slice() {
-            [] => {}
-            [file] => open(services, file.clone()),
-            _ => services.dispatch.emit(Action::Error(Some("Open one file at a time.".into()))),
+        if !files.is_empty() {
+            open(services, files);
         }
     })
 }
 
-fn open(services: &Services, file: File) {
+fn open(services: &Services, files: Vec<File>) {
     let dispatch = services.dispatch.clone();
-    services.ask_about(vec![file.clone()], Request::Open(file.name()), move |reply| {
+    services.ask_about(files[..1].into(), Request::Open(files[0].name()), move |reply| {
         let Reply::Opened(opened) = reply else { return };
         dispatch.emit(match opened {
-            Opened::Input(kind) => Action::OpenFiles(kind, vec![file.clone()]),
+            _ if files.len() > 1 && opened != Opened::Input(InputKind::Trace) => {
+                Action::Error(Some("Only traces can be opened together.".into()))
+            }
+            Opened::Input(kind) => Action::OpenFiles(kind, files.clone()),
             Opened::Scenario(scenario) => Action::OpenScenario(scenario),
             Opened::Resources(resources) => Action::Import(
                 View::Market,
@@ -63,7 +65,7 @@ pub fn FileButton(props: &FileButtonProps) -> Html {
     };
     html! {
         <label class={props.class.clone()}>
-            <input type="file" class="hidden-label" accept={props.accept.clone()} {onchange} />
+            <input type="file" multiple=true class="hidden-label" accept={props.accept.clone()} {onchange} />
             { props.children.clone() }
         </label>
     }

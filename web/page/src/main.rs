@@ -2,6 +2,7 @@
 
 mod app;
 mod canvas;
+mod column_picker;
 mod desk;
 mod download;
 mod draft;

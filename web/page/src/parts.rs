@@ -1,10 +1,12 @@
 //! Pieces that every view's results are made of.
 
+use gridloom_schema::message::Remedy;
 use gridloom_schema::report::{Column, Warning};
 use gridloom_schema::text::counted;
 use yew::prelude::*;
 
 use crate::app::use_services;
+use crate::column_picker::ColumnPicker;
 use crate::draft::Action;
 use crate::form::use_editor;
 use crate::run::Run;
@@ -128,7 +130,9 @@ pub fn RunStatus(RunStatusProps { run }: &RunStatusProps) -> Html {
                         <button onclick={run.cancel.reform(|_| ())}>{ "Cancel" }</button>
                     }
                 </div>
-            } else if let Some((message, first)) = run.window_offer.clone() {
+            } else if let Some((message, Remedy::Columns(rows))) = run.mendable.clone() {
+                <ColumnPicker {message} {rows} />
+            } else if let Some((message, Remedy::First(first))) = run.mendable.clone() {
                 <div class="notice info" role="status">
                     <p>{ message }{ kept }</p>
                     <button class="primary" onclick={editor.on(move |scenario, _| scenario.workload.window.first = Some(first))}>

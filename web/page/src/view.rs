@@ -75,7 +75,9 @@ impl View {
 
     /// Points a scenario at newly opened files.
     pub fn take_files(self, scenario: &mut Scenario, names: Vec<String>) {
-        let alone = Scenario::for_trace(&names[0]);
+        let mut alone = Scenario::default();
+        alone.workload.traces.clone_from(&names);
+        alone.workload.traces.sort();
         match self {
             Self::Grid => *scenario = alone,
             // On a log's own single site there would be nothing to allocate or forward.

@@ -75,7 +75,7 @@ impl Federating {
                 .flat_map(|(owner, sites)| sites.clone().map(move |_| owner))
                 .collect(),
             network: Network::new(settings, groups.len() as u32),
-            timeline: Timeline::new(jobs.len(), setup.overrun),
+            timeline: Timeline::new(jobs.len(), setup),
             random: random::stream(setup.seed, Stream::Forwarding),
             arrived: 0,
             queued: 0,

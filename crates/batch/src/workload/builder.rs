@@ -1,3 +1,4 @@
+use gridloom_schema::limits::{MAX_CLASSES, MAX_LABEL_BYTES, MAX_RECORDS};
 use rustc_hash::FxHashMap;
 
 use super::{FIRST_TEXT_ID, Id, Labels, NO_WAIT, Record, Row, Workload};
@@ -9,6 +10,7 @@ pub struct WorkloadBuilder {
     workload: Workload,
     class_numbers: FxHashMap<Vec<u8>, u32>,
     key: Vec<u8>,
+    class_bytes: usize,
 }
 
 impl WorkloadBuilder {
@@ -25,6 +27,11 @@ impl WorkloadBuilder {
                 FIRST_TEXT_ID + (id_ends.len() - 1) as u32
             }
         };
+        // Doubling near the limit would claim memory that no file can use.
+        if index == self.jobs.capacity() && index > MAX_RECORDS as usize / 4 {
+            self.jobs.reserve_exact(index / 4);
+            rows.reserve_exact(index / 4);
+        }
         self.jobs.push(record.job);
         rows.push(Row { id, class, line: record.line });
         if record.priority != 0 {
@@ -37,9 +44,14 @@ impl WorkloadBuilder {
         }
     }
 
+    pub fn has_too_many_labels(&self) -> bool {
+        self.workload.classes.len() > MAX_CLASSES
+            || self.workload.id_text.len() + self.class_bytes > MAX_LABEL_BYTES
+    }
+
     fn class_of(&mut self, labels: Labels<&str>) -> u32 {
         self.key.clear();
-        self.key.push(labels.estimate_missing.into());
+        self.key.extend([labels.estimate_missing.into(), labels.status as u8]);
         for text in [labels.user, labels.partition, labels.origin, labels.log] {
             // No text holds this byte.
             self.key.extend(text.bytes().chain([0xff]));
@@ -49,6 +61,7 @@ impl WorkloadBuilder {
         }
         let number = self.workload.classes.len() as u32;
         self.workload.classes.push(labels.map(|&text| text.into()));
+        self.class_bytes += self.key.len();
         self.class_numbers.insert(self.key.clone(), number);
         number
     }

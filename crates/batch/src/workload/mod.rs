@@ -73,6 +73,32 @@ impl Workload {
         self.recorded_waits.get(index).copied().filter(|&wait| wait != NO_WAIT)
     }
 
+    /// For each group of jobs, the most that the log shows in use at once. A job counts as its `weight`.
+    pub fn recorded_peaks(
+        &self,
+        groups: usize,
+        group_of: impl Fn(usize) -> usize,
+        weight: fn(&Job) -> u32,
+    ) -> Vec<u64> {
+        let mut changes = Vec::new();
+        for (index, job) in self.jobs.iter().enumerate() {
+            if let Some(wait) = self.recorded_wait(index) {
+                let (group, weight) = (group_of(index) as u32, weight(job) as i32);
+                changes.extend([
+                    (job.submit + wait, weight, group),
+                    (job.submit + wait + job.run, -weight, group),
+                ]);
+            }
+        }
+        changes.sort_unstable();
+        let (mut levels, mut peaks) = (vec![0_i64; groups], vec![0; groups]);
+        for (_, change, group) in changes {
+            levels[group as usize] += i64::from(change);
+            peaks[group as usize] = peaks[group as usize].max(levels[group as usize].max(0) as u64);
+        }
+        peaks
+    }
+
     /// The distinct values of a label, in order, and a way from a job to its value's index.
     pub fn groups<'a, K: Ord + Copy>(
         &'a self,

@@ -1,6 +1,7 @@
 use std::fmt;
 
 use gridloom_base::Time;
+use gridloom_schema::scenario::Status;
 
 use crate::Job;
 
@@ -38,17 +39,19 @@ pub struct Labels<S> {
     pub origin: S,
     /// In a mix of several.
     pub log: S,
+    pub status: Status,
     pub estimate_missing: bool,
 }
 
 impl<S> Labels<S> {
     pub(super) fn map<'a, T>(&'a self, convert: impl Fn(&'a S) -> T) -> Labels<T> {
-        let Self { user, partition, origin, log, estimate_missing } = self;
+        let Self { user, partition, origin, log, status, estimate_missing } = self;
         Labels {
             user: convert(user),
             partition: convert(partition),
             origin: convert(origin),
             log: convert(log),
+            status: *status,
             estimate_missing: *estimate_missing,
         }
     }

@@ -1,5 +1,6 @@
 mod federation;
 mod generators;
+mod limits;
 mod metrics;
 mod operators;
 mod optimisers;

@@ -90,7 +90,7 @@ impl Figure {
             report.workload.name,
             report.grid_summary()
         );
-        Self { title, layout: Layout::new(&report.sites, 1_200.0, 34.0, camera) }
+        Self { title, layout: Layout::new(report.sites_of(row), 1_200.0, 34.0, camera) }
     }
 
     /// Holds the file to a few megabytes, whatever the size of the log.

@@ -1,8 +1,9 @@
-use super::Splitter;
-use crate::lines::Line;
+use super::{Sample, Splitter};
 
 /// In order of preference. A space stands for any run of them.
-const SEPARATORS: [&str; 6] = ["\t", ";", "|#", "|", ",", " "];
+pub(super) const SEPARATORS: [&str; 6] = ["\t", ";", "|#", "|", ",", " "];
+const UNIT_SUFFIXES: &[&str] =
+    &["ms", "s", "sec", "secs", "seconds", "min", "mins", "minutes", "h", "hrs", "hours", "days"];
 /// The header is looked for among this many lines that are not empty.
 const MOST_TITLE_LINES: usize = 200;
 
@@ -19,13 +20,16 @@ pub(crate) struct Column {
     pub index: usize,
     /// In lower case, with letters and digits only.
     pub name: String,
-    /// What stands in brackets after the name.
+    /// As in `runtime (min)` or `runtime_min`.
     pub unit: String,
 }
 
 impl Column {
     fn new(index: usize, heading: &str) -> Self {
-        let (name, unit) = heading.split_once(['(', '[']).unwrap_or((heading, ""));
+        let suffixed = heading
+            .rsplit_once(['_', ' '])
+            .filter(|(_, last)| UNIT_SUFFIXES.contains(&last.to_lowercase().as_str()));
+        let (name, unit) = heading.split_once(['(', '[']).or(suffixed).unwrap_or((heading, ""));
         let folded = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
         Self { index, name: folded(name), unit: folded(unit) }
     }
@@ -38,8 +42,11 @@ impl Header {
         let lines =
             (1..).zip(head.lines()).filter(|(_, text)| text.contains(char::is_alphanumeric));
         for (line, text) in lines.take(MOST_TITLE_LINES) {
-            let readings =
-                SEPARATORS.iter().rev().map(|separator| Self::read(line, text, separator));
+            let present = SEPARATORS.iter().filter(|&&separator| {
+                text.contains(char::is_alphabetic)
+                    && (separator == "\t" || text.contains(separator))
+            });
+            let readings = present.rev().map(|separator| Self::read(line, text, separator));
             let scored = readings.map(|header| (header.score(vocabulary), header));
             match scored.max_by_key(|&(score, _)| score).filter(|&(score, _)| score >= least) {
                 Some(found) if best.as_ref().is_none_or(|best| found.0 >= best.0) => {
@@ -53,17 +60,19 @@ impl Header {
     }
 
     fn read(line: u32, text: &str, separator: &'static str) -> Self {
-        let mut splitter = Splitter::new(separator);
-        let row = splitter.feed(&Line { text, number: line, is_ended: true }).ok().flatten();
-        let headings = row.iter().flat_map(|row| row.cells());
-        Self {
-            line,
-            separator,
-            columns: headings
-                .enumerate()
-                .map(|(index, heading)| Column::new(index, heading))
-                .collect(),
-        }
+        let columns = Splitter::cells_of(text, separator)
+            .iter()
+            .enumerate()
+            .map(|(index, heading)| Column::new(index, heading))
+            .collect();
+        Self { line, separator, columns }
+    }
+
+    /// For a table with no header. Further columns have no names.
+    pub fn given(names: &[String], sample: &Sample) -> Self {
+        let columns = (0..sample.columns())
+            .map(|index| Column::new(index, names.get(index).map_or("", String::as_str)));
+        Self { line: 0, separator: sample.separator, columns: columns.collect() }
     }
 
     fn score(&self, vocabulary: &[&[&str]]) -> usize {

@@ -55,6 +55,12 @@ impl Splitter {
         Self { separator, reader, bytes: Vec::new(), ends: Vec::new(), unfinished: None }
     }
 
+    pub fn cells_of(text: &str, separator: &'static str) -> Vec<String> {
+        let mut splitter = Self::new(separator);
+        let row = splitter.feed(&Line { text, number: 1, is_ended: true }).ok().flatten();
+        row.iter().flat_map(Row::cells).map(Into::into).collect()
+    }
+
     /// The row that this line ends, if it ends one.
     pub fn feed(&mut self, line: &Line<'_>) -> Result<Option<Row<'_>>, Cause> {
         let (mut filled, mut cells, first_line) =

@@ -1,8 +1,11 @@
 mod bad_files;
 mod jobs_csv;
 mod market;
+mod other_traces;
+mod round_trip;
 mod scenario;
 mod swf;
+mod tables;
 mod workflows;
 
 use std::io::{Cursor, Write};

@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow, ensure};
 use clap::Args;
 use gridloom_formats::scenario_toml;
 use gridloom_schema::Scenario;
-use gridloom_study::{Outcome, StudyError};
+use gridloom_study::Outcome;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::Common;
@@ -29,32 +29,31 @@ pub struct SaveFlag {
 impl SaveFlag {
     /// `outputs` are checked first, so that no long run is lost to a wrong path.
     pub fn run(&self, scenario: Scenario, folder: &Path, outputs: &[&Path]) -> Result<Outcome> {
-        let real = |path: &Path| path.canonicalize().ok();
-        let inputs: Vec<PathBuf> =
-            scenario.input_files().iter().filter_map(|name| real(&folder.join(name))).collect();
-        for path in outputs.iter().copied().chain(self.save_scenario.as_deref()) {
-            ensure!(
-                folder_of(path).is_dir(),
-                "cannot write {}: its folder does not exist.",
-                path.display()
-            );
-            ensure!(
-                real(path).is_none_or(|path| !inputs.contains(&path)),
-                "cannot write {}: it is the input.",
-                path.display()
-            );
-        }
-        let outcome = run_with_bar(scenario, folder).map_err(|error| {
-            match error.downcast_ref().and_then(StudyError::window_offer) {
-                Some(first) => anyhow!("{error} Add --first {first}, or --from and --to."),
-                None => error,
-            }
-        })?;
+        outputs
+            .iter()
+            .copied()
+            .chain(self.save_scenario.as_deref())
+            .try_for_each(|path| check_output(path, &scenario, folder))?;
+        let outcome = run_with_bar(scenario, folder)?;
         if let Some(path) = &self.save_scenario {
             save(outcome.report().scenario().clone(), folder, path)?;
         }
         Ok(outcome)
     }
+}
+
+pub(super) fn check_output(path: &Path, scenario: &Scenario, folder: &Path) -> Result<()> {
+    let real = |path: &Path| path.canonicalize().ok();
+    let is_input = real(path).is_some_and(|path| {
+        scenario.input_files().iter().any(|name| real(&folder.join(name)).as_ref() == Some(&path))
+    });
+    ensure!(
+        folder_of(path).is_dir(),
+        "cannot write {}: its folder does not exist.",
+        path.display()
+    );
+    ensure!(!is_input, "cannot write {}: it is the input.", path.display());
+    Ok(())
 }
 
 pub(super) fn present(

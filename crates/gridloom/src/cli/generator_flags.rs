@@ -16,7 +16,7 @@ enum Model {
 #[command(next_help_heading = "Generated workload")]
 pub struct GeneratorFlags {
     /// Generate the jobs instead of reading a trace
-    #[arg(long, value_name = "MODEL", ignore_case = true, conflicts_with = "traces")]
+    #[arg(long, value_name = "MODEL", ignore_case = true)]
     generate: Option<Model>,
     /// How many jobs
     #[arg(long, value_name = "N")]

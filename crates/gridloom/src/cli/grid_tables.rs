@@ -53,6 +53,12 @@ impl TableFlags {
                 );
                 rows.push(row(&label, cells(&site.metrics)));
             }
+            for group in &run.groups {
+                rows.push(row(
+                    &format!("  {} ({})", group.name, text::counted(group.jobs, "job")),
+                    cells(&group.metrics),
+                ));
+            }
         }
         format!(
             "{}: {}\n{}\n\n{}",

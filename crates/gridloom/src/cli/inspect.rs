@@ -3,12 +3,17 @@ use std::path::Path;
 use anyhow::Result;
 use clap::Args;
 use gridloom_formats::read_workflow;
+use gridloom_schema::Scenario;
+use gridloom_schema::report::{Histogram, Profile, Warning, WorkloadSummary};
 use gridloom_schema::scenario::{Example, InputKind};
-use gridloom_study::{Inputs, Loading, Selection, StudyError, summarise_graph, to_json};
+use gridloom_schema::text::{duration, percent};
+use gridloom_study::{GridStudy, InTurn, Inputs, StudyError, run_to_end, summarise_graph, to_json};
+use serde::Serialize;
 
 use super::Common;
 use super::output::print;
 use super::scenario_flags::WorkloadFlags;
+use super::table::{row, table};
 use crate::driver;
 
 #[derive(Args)]
@@ -34,22 +39,67 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
                 listing(&graph.name, &graph.format, graph.facts(), &graph.notes)
             });
         }
-        Some(source) => Inputs(
-            [(scenario.workload.traces[0].clone(), Loading::new(&scenario, source)?.finish()?)]
-                .into(),
-        ),
+        Some(source) => {
+            Inputs([(scenario.workload.traces[0].clone(), driver::read(&scenario, source)?)].into())
+        }
         None => driver::load(&scenario, &folder)?,
     };
-    let summary = Selection::new(inputs.trace(&scenario)?, scenario.workload.window)?.summary();
-    print(&if common.json {
-        to_json(&summary)
-    } else {
-        listing(&summary.name, &summary.format, summary.facts(), &summary.notes())
-    })
+    let replay =
+        Scenario { workload: scenario.workload, seed: scenario.seed, ..Scenario::default() };
+    let result = run_to_end(InTurn::new(GridStudy::new(replay.clone(), &inputs.traces(&replay)?)?));
+    let (summary, profile) = (&result.report.workload, result.profile(0));
+    if common.json {
+        return print(&to_json(&Inspection {
+            summary,
+            profile: &profile,
+            warnings: &result.report.warnings,
+        }));
+    }
+    let mut facts = summary.facts();
+    facts.extend(
+        profile.simulated_mean_wait.map(|wait| {
+            ("Simulated mean wait", format!("{} (EASY on that machine)", duration(wait)))
+        }),
+    );
+    facts.extend(profile.offered_load.map(|load| ("Offered load", percent(load))));
+    print(
+        &(listing(&summary.name, &summary.format, facts, &summary.notes())
+            + &profile.histograms.iter().map(bars).collect::<String>()),
+    )?;
+    result.report.warnings.iter().for_each(|warning| eprintln!("warning: {}", warning.message));
+    Ok(())
+}
+
+#[derive(Serialize)]
+struct Inspection<'a> {
+    #[serde(flatten)]
+    summary: &'a WorkloadSummary,
+    #[serde(flatten)]
+    profile: &'a Profile,
+    warnings: &'a [Warning],
+}
+
+/// A table, with a bar for the first series.
+fn bars(histogram: &Histogram) -> String {
+    const LONGEST_BAR: u64 = 40;
+    let counts = &histogram.series[0].1;
+    let most = counts.iter().copied().max().unwrap_or(1);
+    let rows: Vec<_> = [histogram.headings().map(Into::into).collect()]
+        .into_iter()
+        .chain(histogram.rows().map(|(bin, cells)| row(&bin, cells)))
+        .collect();
+    let drawn = [0]
+        .iter()
+        .chain(counts)
+        .map(|&count| "█".repeat((u64::from(count) * LONGEST_BAR).div_ceil(most.into()) as usize));
+    table(&rows)
+        .lines()
+        .zip(drawn)
+        .fold("\n".into(), |text, (line, bar)| text + format!("{line}  {bar}").trim_end() + "\n")
 }
 
 fn listing(name: &str, format: &str, facts: Vec<(&str, String)>, notes: &[String]) -> String {
-    let facts = facts.into_iter().map(|(label, value)| format!("  {label:<20}{value}\n"));
+    let facts = facts.into_iter().map(|(label, value)| format!("  {label:<21}{value}\n"));
     format!(
         "{name} ({format})\n{}",
         facts.chain(notes.iter().map(|note| format!("{note}\n"))).collect::<String>()

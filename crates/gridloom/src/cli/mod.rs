@@ -1,6 +1,7 @@
 //! The command line. Flags build a scenario; they hold no scheduling logic.
 
 mod calibrate;
+mod convert;
 mod execute;
 mod federate;
 mod generator_flags;
@@ -14,6 +15,7 @@ mod outage_flags;
 mod output;
 
 mod scenario_flags;
+mod selection_flags;
 mod simulate;
 mod start_flags;
 mod table;
@@ -25,6 +27,8 @@ use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
+use gridloom_schema::message::Remedy;
+use gridloom_study::StudyError;
 
 const BAD_USAGE: u8 = 2;
 
@@ -75,6 +79,8 @@ enum Command {
     Heatmap(Box<market::HeatmapFlags>),
     /// Say what a trace or a workflow holds, and what was skipped or repaired
     Inspect(Box<inspect::Flags>),
+    /// Write traces, mixed and filtered, as SWF, Batsim JSON or CSV
+    Convert(Box<convert::Flags>),
 }
 
 /// Flags that parse but make no sense.
@@ -98,8 +104,19 @@ pub fn main() -> ExitCode {
     {
         return ExitCode::SUCCESS;
     }
-    eprintln!("error: {error:#}");
+    eprintln!("error: {error:#}{}", way_out(&error));
     if error.is::<BadUsage>() { BAD_USAGE.into() } else { ExitCode::FAILURE }
+}
+
+fn way_out(error: &anyhow::Error) -> String {
+    match error.downcast_ref().and_then(StudyError::remedy) {
+        Some(Remedy::First(first)) => format!(" Add --first {first}, or --from and --to."),
+        Some(Remedy::Columns(rows)) => format!(
+            "\nTo name its columns in order, add --columns, such as --columns id,submit,runtime,procs or the list that sacct was given. Its first row is: {:.200}",
+            rows[0].join(" | ")
+        ),
+        None => String::new(),
+    }
 }
 
 fn run(Cli { command, common }: Cli) -> anyhow::Result<()> {
@@ -119,6 +136,7 @@ fn run(Cli { command, common }: Cli) -> anyhow::Result<()> {
         Command::Federate(flags) => federate::run(*flags, &common),
         Command::Market(flags) => market::run(*flags, &common),
         Command::Heatmap(flags) => market::run_heatmap(*flags, &common),
+        Command::Convert(flags) => convert::run(*flags, &common),
         Command::Inspect(flags) => inspect::run(*flags, &common),
     }
 }

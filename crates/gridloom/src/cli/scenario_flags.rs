@@ -11,11 +11,12 @@ use gridloom_schema::{Estimates, Named, Overrun, Scenario, Span, text};
 use super::Common;
 use super::generator_flags::GeneratorFlags;
 use super::named::by_name;
+use super::selection_flags::SelectionFlags;
 use super::start_flags::StartFlags;
 
 #[derive(Args)]
 pub struct WorkloadFlags {
-    /// An SWF trace, plain or gzipped. Without one, a built-in example runs
+    /// SWF, GWF, sacct output, Batsim JSON, JSDL or CSV, plain or gzipped. Several are mixed. Without one, a built-in example runs
     #[arg(value_name = "TRACE")]
     pub traces: Vec<String>,
     #[command(flatten)]
@@ -30,6 +31,8 @@ pub struct WorkloadFlags {
     #[arg(long, value_name = "N", help_heading = "Workload")]
     first: Option<u32>,
     #[command(flatten)]
+    selection: SelectionFlags,
+    #[command(flatten)]
     generator: GeneratorFlags,
 }
 
@@ -37,12 +40,17 @@ impl WorkloadFlags {
     /// The scenario, for the command of `fallback`, and the folder from which its traces are looked for.
     pub fn scenario(self, fallback: Example, common: &Common) -> Result<(Scenario, PathBuf)> {
         let generator = self.generator.chosen();
+        if generator.is_some() && !self.traces.is_empty() {
+            return Err(super::BadUsage("--generate cannot be used with a trace.".into()).into());
+        }
         let names_jobs = generator.is_some() || !self.traces.is_empty();
         let (mut scenario, folder) = self.start.scenario(fallback, names_jobs, common)?;
         let workload = &mut scenario.workload;
         if names_jobs {
-            (workload.traces, workload.generator) = (self.traces, generator);
+            (workload.traces, workload.table, workload.generator) = (self.traces, None, generator);
+            workload.traces.sort();
         }
+        self.selection.apply(workload);
         self.generator.apply(workload.generator.as_mut())?;
         let window = &mut workload.window;
         (window.from, window.to) = (self.from.or(window.from), self.to.or(window.to));
@@ -56,7 +64,7 @@ impl WorkloadFlags {
 #[command(next_help_heading = "Grid")]
 pub struct GridFlags {
     /// Each site's processors, such as 128,64 or North=128,South=64; or a paper's grid: grid1, grid2 or
-    /// ten-sites [default: the trace's own machine]
+    /// ten-sites [default: each trace's own machine]
     #[arg(long, value_name = "LIST")]
     sites: Option<Sites>,
     /// What happens to a job that outlasts its estimate [default: run]

@@ -1,8 +1,8 @@
 use anyhow::Result;
 use clap::Args;
 
-use gridloom_schema::scenario::Example;
-use gridloom_schema::{Broker, LocalPolicy, Metric, Strategy};
+use gridloom_schema::scenario::{Change, Example, Grouping, UserLimit};
+use gridloom_schema::{Broker, LocalPolicy, Metric, Span, Strategy};
 use gridloom_study::Outcome;
 
 use super::execute::{SaveFlag, present};
@@ -11,10 +11,10 @@ use super::named::{by_name, listing};
 use super::outage_flags::OutageFlags;
 use super::output::ScheduleFiles;
 use super::scenario_flags::{GridFlags, WorkloadFlags};
-use super::{Common, set_all};
+use super::{Common, set_all, set_some};
 
 /// These fit a terminal; `--all-metrics` shows the rest.
-pub const USUAL_METRICS: [Metric; 9] = [
+pub const USUAL_METRICS: [Metric; 10] = [
     Metric::Makespan,
     Metric::Utilization,
     Metric::MeanWait,
@@ -24,6 +24,7 @@ pub const USUAL_METRICS: [Metric; 9] = [
     Metric::Restarts,
     Metric::LostWork,
     Metric::Goodput,
+    Metric::KilledWork,
 ];
 
 #[derive(Args)]
@@ -40,6 +41,18 @@ pub struct Flags {
     /// [default: makespan,mean_wait,mean_bounded_slowdown]
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = by_name::<Metric>())]
     compare: Vec<Metric>,
+    /// Set a change beside the first strategy: processors=+25%, policy=SJBF, wall-limit=24h or user-limit=4. Join several with &
+    #[arg(long, value_name = "CHANGE", value_delimiter = ',')]
+    what_if: Vec<Change>,
+    /// Kill any job after this long
+    #[arg(long, value_name = "DURATION")]
+    wall_limit: Option<Span>,
+    /// The most jobs that one user may have queued or running; or recorded, for each user's own peak in the log
+    #[arg(long, value_name = "N")]
+    user_limit: Option<UserLimit>,
+    /// Split the metrics
+    #[arg(long, value_name = "WHAT", value_parser = by_name::<Grouping>())]
+    by: Option<Grouping>,
     #[command(flatten)]
     tables: TableFlags,
     #[command(flatten)]
@@ -61,6 +74,10 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
     scenario.grid.offline |= flags.offline;
     set_all(&mut scenario.strategies, flags.strategies);
     set_all(&mut scenario.compare, flags.compare);
+    set_all(&mut scenario.what_if, flags.what_if);
+    set_some(&mut scenario.by, flags.by);
+    set_some(&mut scenario.grid.wall_limit, flags.wall_limit);
+    set_some(&mut scenario.grid.user_limit, flags.user_limit);
     let outcome = flags.save.run(scenario, &folder, &flags.files.paths()?)?;
     let Outcome::Grid(result) = &outcome else { unreachable!("a simulation gives schedules") };
     flags.files.write(result, 0..result.report.runs.len())?;

@@ -4,7 +4,9 @@ mod errors;
 mod federate;
 mod market;
 mod optimize;
+mod real_files;
 mod simulate;
+mod traces;
 mod workflow;
 
 use std::path::PathBuf;

@@ -5,6 +5,7 @@ mod column;
 mod federation;
 mod market;
 mod optimization;
+mod profile;
 mod workflow;
 mod workload;
 
@@ -15,6 +16,7 @@ pub use market::{
     Assignment, Bag, Contrast, HeatCell, Heatmap, MarketReport, MarketRun, Measure, Totals,
 };
 pub use optimization::{Demonstration, FrontPoint, Milestone, Optimization, Panel, Standing, Tone};
+pub use profile::{Histogram, Profile};
 use serde::{Deserialize, Serialize};
 pub use workflow::{
     GraphSummary, PlacedReplica, Reliability, Replay, SentMessage, Tradeoff, TradeoffPoint,
@@ -81,6 +83,10 @@ impl Report {
         self.rows().nth(row).expect("the row is in the report")
     }
 
+    pub fn sites_of(&self, row: usize) -> &[Site] {
+        self.row(row).resized.as_ref().unwrap_or(&self.sites)
+    }
+
     /// One line on the grid and its load.
     pub fn grid_summary(&self) -> String {
         let processors: u32 = self.sites.iter().map(|site| site.processors).sum();
@@ -112,6 +118,12 @@ pub struct Run {
     pub period: Option<(f64, f64)>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub federation: Option<Monitoring>,
+    /// The sites, where a what-if has resized them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub resized: Option<Vec<Site>>,
+    /// As the scenario's `by` asks.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<GroupRun>,
 }
 
 impl Run {
@@ -159,6 +171,16 @@ pub struct SiteRun {
     pub metrics: Metrics,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GroupRun {
+    pub name: String,
+    /// Those that ran.
+    pub jobs: u32,
+    pub recorded_mean_wait: Option<f64>,
+    /// Utilization is the group's share of the whole grid.
+    pub metrics: Metrics,
+}
+
 /// A reason why the figures may mislead.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Warning {
@@ -179,6 +201,7 @@ pub enum WarningKind {
     DominantUser,
     FarFromRecorded,
     UnknownOrigins,
+    GuessedRunTimes,
     TargetUnreached,
     FormulaMisleads,
 }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::scenario::Site;
 use crate::{Named, text};
 
 /// A trace or generated workload, after its window.
@@ -20,6 +21,9 @@ pub struct WorkloadSummary {
     pub work: f64,
     pub users: u32,
     pub recorded_mean_wait: Option<f64>,
+    /// Each log of a mix, whole and on its own clock.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub logs: Vec<Self>,
 }
 
 impl WorkloadSummary {
@@ -48,7 +52,22 @@ impl WorkloadSummary {
             self.skipped.iter().map(|tally| format!("Skipped {}", tally.describe("record")));
         let repaired =
             self.repairs.iter().map(|tally| format!("Repaired {}", tally.describe("line")));
-        skipped.chain(repaired).collect()
+        let of_logs = self
+            .logs
+            .iter()
+            .flat_map(|log| log.notes().into_iter().map(|note| format!("{}: {note}", log.name)));
+        skipped.chain(repaired).chain(of_logs).collect()
+    }
+
+    /// The machine that the jobs came from, or one for each log of a mix.
+    pub fn own_sites(&self) -> Vec<Site> {
+        match self.logs.as_slice() {
+            [] => vec![Site::unnamed(self.machine.processors)],
+            logs => logs
+                .iter()
+                .map(|log| Site { name: log.name.clone(), processors: log.machine.processors })
+                .collect(),
+        }
     }
 }
 
@@ -85,15 +104,20 @@ named_enum! {
     /// Why a record is not a job. The first that applies counts.
     SkipReason, "reason" {
         CutOff = "cut_off": "the file ends in mid-record, so it looks cut off",
-        TooFewFields = "too_few_fields": "fewer than the 18 fields of an SWF record",
-        NotANumber = "not_a_number": "text where a number belongs",
+        TooFewFields = "too_few_fields": "too few fields (SWF has 18)",
+        TooManyFields = "too_many_fields": "more cells than the header has, as from a decimal comma",
+        NotANumber = "not_a_number": "text where a number or a time belongs",
         OutOfRange = "out_of_range": "a time or width past the limits, or a fractional width",
         JobPart = "job_part": "part of a preempted job, which counts once",
+        JobStep = "job_step": "a step inside a Slurm job, and not a job",
+        Unfinished = "unfinished": "still pending or running",
+        NoDelay = "no_delay": "a Batsim profile other than a delay, which has no run time in seconds",
         NoWidth = "no_width": "no width",
         NoSubmitTime = "no_submit_time": "no submit time",
         NoRunTime = "no_run_time": "no run time",
         CancelledUnstarted = "cancelled_unstarted": "cancelled before it started",
         OutsideWindow = "outside_window": "outside the window",
+        Filtered = "filtered": "left out by a filter",
     }
 }
 
@@ -102,6 +126,9 @@ named_enum! {
     Repair, "repair" {
         NoEstimate = "no_estimate": "no estimate, so the run time stands in",
         OutOfOrder = "out_of_order": "submitted before an earlier line, so moved into order",
+        ArrayRange = "array_range": "a range of array tasks, which counts as one record for each",
+        RunFromRequest = "run_from_request": "no elapsed time, so the run time is the CPU time over the CPUs requested",
+        RunFromLimit = "run_from_limit": "no run time, so the limit on time stands in",
         Title = "title": "text above the first record, taken as a comment",
     }
 }

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use super::Outages;
-use crate::Overrun;
+use super::{Outages, UserLimit};
+use crate::{Overrun, Span};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -9,6 +9,11 @@ pub struct Grid {
     /// Every job is submitted at time 0, in its original order.
     pub offline: bool,
     pub overrun: Overrun,
+    /// Any job is killed after this long.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wall_limit: Option<Span>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub user_limit: Option<UserLimit>,
     /// Empty stands for one site the size of the workload's own machine.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sites: Vec<Site>,

@@ -8,6 +8,7 @@ mod market;
 mod optimize;
 mod outages;
 mod platform;
+mod what_if;
 mod workflow;
 mod workload;
 
@@ -21,10 +22,11 @@ pub use market::{Market, MarketStrategy, Resource, Task, TaskModel};
 pub use optimize::{Crossover, Genetic, Knows, Method, Mutation, Operator, Optimize, Weights};
 pub use outages::{DownWindow, Outages, Restart, SiteFailures};
 pub use platform::{Link, Node, Platform};
+pub use what_if::{Change, Grouping, Lever, Resize, UserLimit};
 pub use workflow::{
     Exposure, GraphModel, Hardware, ReplicaGenetic, Starts, Target, Workflow, WorkflowStrategy,
 };
-pub use workload::{Fluctuation, Window, Workload};
+pub use workload::{Align, Filter, Fluctuation, Status, Window, Workload};
 
 use crate::{Metric, Strategy};
 
@@ -41,6 +43,11 @@ pub struct Scenario {
     pub strategies: Vec<Strategy>,
     /// The metrics over which a strategy's distance from the best is averaged.
     pub compare: Vec<Metric>,
+    /// Each is a further run, of the first strategy.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub what_if: Vec<Change>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub by: Option<Grouping>,
     #[serde(skip_serializing_if = "is_default")]
     pub workload: Workload,
     #[serde(skip_serializing_if = "is_default")]
@@ -63,6 +70,8 @@ impl Default for Scenario {
             seed: 0,
             strategies: vec![Strategy::EASY],
             compare: vec![Metric::Makespan, Metric::MeanWait, Metric::MeanBoundedSlowdown],
+            what_if: Vec::new(),
+            by: None,
             workload: Workload::default(),
             grid: Grid::default(),
             optimize: Optimize::default(),
@@ -157,6 +166,8 @@ named_enum! {
         Replicas = "replicas": "The defaults of He et al.: 40 tasks on 50 nodes",
         SmallWorkflow = "small-workflow": "Ten tasks on six nodes",
         Outages = "outages": "Sites that fail, and jobs that take checkpoints",
+        Typed = "typed": "Five jobs typed into a table",
+        WhatIf = "what-if": "An operator's what-if: more processors, another policy, a cap",
         Testbed = "testbed": "The experiment of Yu et al., on a WWG-like testbed",
         SmallMarket = "small-market": "Eight tasks on three resources, with transfer times",
         Ring = "ring": "Six schedulers in a ring, beside a central broker",
@@ -167,9 +178,12 @@ named_enum! {
 impl Example {
     pub fn command(self) -> Command {
         match self {
-            Self::ThreeSites | Self::OneCluster | Self::Fluctuation | Self::Outages => {
-                Command::Simulate
-            }
+            Self::ThreeSites
+            | Self::OneCluster
+            | Self::Fluctuation
+            | Self::Outages
+            | Self::Typed
+            | Self::WhatIf => Command::Simulate,
             Self::Testbed | Self::SmallMarket => Command::Market,
             Self::Ring | Self::Hierarchy => Command::Federate,
             Self::Batch | Self::SmallBatch => Command::Optimize,

@@ -6,12 +6,23 @@ use serde::{Deserialize, Serialize};
 use super::Generator;
 use crate::{Estimates, Span, text};
 
-/// Jobs come from `traces` or from `generator`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// Jobs come from one of `traces`, `table` and `generator`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Workload {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub traces: Vec<String>,
+    /// The text of a small table of jobs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub table: Option<String>,
+    /// For a table with no header.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub columns: Vec<String>,
+    #[serde(skip_serializing_if = "super::is_default")]
+    pub align: Align,
+    /// The gaps between arrivals are divided by this.
+    #[serde(skip_serializing_if = "is_one")]
+    pub load: f64,
     pub estimates: Estimates,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fluctuation: Option<Fluctuation>,
@@ -19,6 +30,70 @@ pub struct Workload {
     pub generator: Option<Generator>,
     #[serde(skip_serializing_if = "Window::is_whole")]
     pub window: Window,
+    #[serde(skip_serializing_if = "super::is_default")]
+    pub filter: Filter,
+}
+
+impl Default for Workload {
+    fn default() -> Self {
+        Self {
+            traces: Vec::new(),
+            table: None,
+            columns: Vec::new(),
+            align: Align::default(),
+            load: 1.0,
+            estimates: Estimates::default(),
+            fluctuation: None,
+            generator: None,
+            window: Window::default(),
+            filter: Filter::default(),
+        }
+    }
+}
+
+fn is_one(factor: &f64) -> bool {
+    *factor == 1.0
+}
+
+named_enum! {
+    /// How several logs are laid on one clock.
+    #[derive(Default)]
+    Align, "alignment" {
+        #[default]
+        Weeks = "weeks": "Each log starts from its local Monday midnight, so days and weeks are in step.",
+        Zones = "zones": "Each log starts from Monday midnight in UTC, so the time zones keep their offsets.",
+        First = "first": "Each log starts from its first submit.",
+    }
+}
+
+named_enum! {
+    /// How a job ended, by its log.
+    #[derive(Default)]
+    Status, "status" {
+        Completed = "completed": "It ran to its end.",
+        Failed = "failed": "It failed, or ran out of time or memory.",
+        Cancelled = "cancelled" | "canceled": "It was cancelled after it had started.",
+        #[default]
+        Unknown = "unknown": "The log does not say.",
+    }
+}
+
+/// Which jobs to keep. An empty list keeps all.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Filter {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min_width: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_width: Option<u32>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub users: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub without_users: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub partitions: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub statuses: Vec<Status>,
 }
 
 /// The first `first` jobs submitted in `[from, to)`, measured from the workload's first submit.

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use gridloom_batch::metrics::measure;
 use gridloom_batch::{Ending, Job, Schedule};
 use gridloom_schema::report::{Run, RunCounts, SiteRun};
+use gridloom_schema::scenario::Grouping;
 use gridloom_schema::{Metrics, RunName};
 
 use crate::Selection;
@@ -13,6 +14,7 @@ pub struct Ground {
     pub selection: Selection,
     pub jobs: Arc<Vec<Job>>,
     pub sizes: Vec<u32>,
+    pub by: Option<Grouping>,
 }
 
 /// A schedule and its figures.
@@ -37,6 +39,11 @@ impl Ground {
             strategy,
             knows: None,
             federation: None,
+            resized: None,
+            groups: self
+                .by
+                .map(|by| super::groups::groups(by, self, &schedule, measured.period))
+                .unwrap_or_default(),
             counts: RunCounts {
                 read,
                 skipped: read - self.jobs.len() as u32,

@@ -2,24 +2,28 @@
 
 mod comparison;
 mod ground;
+mod groups;
+mod profile;
 mod result;
+mod variant;
 mod warnings;
 
 use std::sync::Arc;
 
 use gridloom_batch::bounds::{WidthClass, width_classes};
 
-use gridloom_batch::{Job, Schedule, Setup, Simulation};
+use gridloom_batch::{Ending, Job, Schedule, Setup, Simulation};
 use gridloom_formats::Trace;
 use gridloom_schema::limits::MAX_OUTAGES;
 use gridloom_schema::report::{Optimization, Report, Run, Warning, WorkloadSummary};
-use gridloom_schema::scenario::{Outages, Site};
+use gridloom_schema::scenario::{Grid, Outages, Site};
 use gridloom_schema::text;
-use gridloom_schema::{RunName, Scenario, Strategy};
+use gridloom_schema::{Metric, RunName, Scenario, Strategy};
 
 pub(crate) use comparison::irms;
 pub(crate) use ground::{Ground, Row};
 pub use result::GridResult;
+use variant::{Variant, variants};
 
 use crate::{Selection, Stepped, Study, StudyError};
 
@@ -30,20 +34,34 @@ pub struct GridStudy {
     pub(crate) ground: Ground,
     pub(crate) summary: WorkloadSummary,
     pub(crate) sites: Vec<Site>,
+    variants: Vec<Variant>,
 }
 
 impl GridStudy {
-    pub fn new(scenario: Scenario, trace: Arc<Trace>) -> Result<Self, StudyError> {
+    pub fn new(scenario: Scenario, traces: &[Arc<Trace>]) -> Result<Self, StudyError> {
         StudyError::check(&scenario)?;
-        let sites = match scenario.grid.sites.as_slice() {
-            [] => vec![Site::unnamed(trace.machine.processors)],
-            given => given.to_vec(),
-        };
-        let selection = Selection::new(trace, scenario.workload.window)?;
+        let selection = Selection::new(traces, &scenario)?;
         let (jobs, summary) = (selection.jobs(&scenario)?, selection.summary());
+        let sites = if scenario.grid.sites.is_empty() {
+            summary.own_sites()
+        } else {
+            scenario.grid.sites.clone()
+        };
+        let baseline = Scenario {
+            grid: Grid { sites: sites.clone(), ..scenario.grid.clone() },
+            ..scenario.clone()
+        };
+        StudyError::check(&baseline)?;
         let sizes: Vec<u32> = sites.iter().map(|site| site.processors).collect();
         check_outages(&scenario.grid.outages, &jobs, &sizes)?;
-        Ok(Self { ground: Ground { selection, jobs, sizes }, summary, sites, scenario })
+        let variants = variants(&scenario, &baseline.grid, &selection.trace.workload)?;
+        Ok(Self {
+            ground: Ground { selection, jobs, sizes, by: scenario.by },
+            summary,
+            sites,
+            variants,
+            scenario,
+        })
     }
 
     pub fn jobs(&self) -> &Arc<Vec<Job>> {
@@ -51,19 +69,15 @@ impl GridStudy {
     }
 
     pub fn setup(&self, strategy: Strategy) -> Setup {
-        let Scenario { seed, ref grid, .. } = self.scenario;
-        Setup {
-            sizes: self.ground.sizes.clone(),
-            strategy,
-            overrun: grid.overrun,
-            outages: grid.outages.clone(),
-            seed,
-        }
+        Setup { strategy, ..self.variants[0].setup.clone() }
     }
 
-    pub(crate) fn run(&self, strategy: Strategy) -> StrategyRun {
-        let simulation = Simulation::new(Arc::clone(self.jobs()), &self.setup(strategy));
-        StrategyRun { simulation, strategy, ground: self.ground.clone() }
+    pub(crate) fn run(&self, name: RunName, setup: &Setup) -> StrategyRun {
+        StrategyRun {
+            simulation: Simulation::new(Arc::clone(self.jobs()), setup),
+            name,
+            ground: Ground { sizes: setup.sizes.clone(), ..self.ground.clone() },
+        }
     }
 
     /// The last `rows` are the points of the optimization's front.
@@ -77,7 +91,7 @@ impl GridStudy {
             warnings: self
                 .warnings(&runs, &rows[0].schedule)
                 .into_iter()
-                .chain(warnings::failed_work(self, &rows))
+                .chain(warnings::of_single_runs(self, &rows))
                 .collect(),
             scenario: self.scenario.clone(),
             workload: self.summary.clone(),
@@ -133,25 +147,39 @@ impl Study for GridStudy {
     type Result = GridResult;
 
     fn run_count(&self) -> usize {
-        self.scenario.strategies.len()
+        self.variants.len()
     }
 
     fn label(&self, index: usize) -> String {
-        format!("Simulating {}", self.scenario.strategies[index])
+        format!("Simulating {}", self.variants[index].name)
     }
 
     fn start(&self, index: usize) -> StrategyRun {
-        self.run(self.scenario.strategies[index])
+        self.run(self.variants[index].name, &self.variants[index].setup)
     }
 
-    fn fold(&self, rows: Vec<Row>) -> GridResult {
+    fn fold(&self, mut rows: Vec<Row>) -> GridResult {
+        let has_wall_limit = self.variants.iter().any(|variant| variant.grid.wall_limit.is_some());
+        for (Row { run, schedule, .. }, Variant { grid, .. }) in rows.iter_mut().zip(&self.variants)
+        {
+            run.resized = Some(grid.sites.clone()).filter(|sites| *sites != self.sites);
+            let killed = schedule
+                .attempts
+                .iter()
+                .filter(|attempt| attempt.ending == Ending::Killed)
+                .map(|attempt| attempt.length().on(self.jobs()[attempt.job.index()].width));
+            run.metrics.extend(
+                has_wall_limit
+                    .then(|| (Metric::KilledWork, Some(killed.sum::<u128>() as f64 / 1000.0))),
+            );
+        }
         self.result(rows, None)
     }
 }
 
 pub struct StrategyRun {
     simulation: Simulation,
-    strategy: Strategy,
+    name: RunName,
     ground: Ground,
 }
 
@@ -167,6 +195,6 @@ impl Stepped for StrategyRun {
     }
 
     fn finish(self) -> Row {
-        self.ground.row(RunName::Brokered(self.strategy), self.simulation.into_schedule())
+        self.ground.row(self.name, self.simulation.into_schedule())
     }
 }

@@ -5,8 +5,9 @@ use std::sync::{Arc, OnceLock};
 
 use gridloom_batch::Schedule;
 use gridloom_batch::federation::Entrant;
-use gridloom_formats::jobs_csv;
-use gridloom_schema::report::Report;
+use gridloom_formats::{Trace, jobs_csv};
+use gridloom_schema::Metric;
+use gridloom_schema::report::{Profile, Report};
 use gridloom_schema::view::{GanttView, JobDetails, Viewport};
 
 use super::{Ground, Row};
@@ -36,9 +37,27 @@ impl GridResult {
         &self.rows[row].0.schedule
     }
 
+    pub fn trace(&self) -> &Trace {
+        &self.ground.selection.trace
+    }
+
+    pub fn profile(&self, row: usize) -> Profile {
+        Profile {
+            offered_load: self.report.offered_load,
+            simulated_mean_wait: self.report.row(row).metric(Metric::MeanWait),
+            histograms: super::profile::histograms(&self.ground, self.schedule(row)),
+        }
+    }
+
     fn gantt(&self, row: usize) -> Gantt<'_> {
-        let (Ground { selection, jobs, sizes }, schedule) = (&self.ground, self.schedule(row));
-        let index = self.rows[row].1.get_or_init(|| Index::new(jobs, sizes, schedule));
+        let (Ground { selection, jobs, .. }, schedule) = (&self.ground, self.schedule(row));
+        let index = self.rows[row].1.get_or_init(|| {
+            Index::new(
+                jobs,
+                &self.report.sites_of(row).iter().map(|site| site.processors).collect::<Vec<_>>(),
+                schedule,
+            )
+        });
         Gantt { selection, jobs, schedule, index }
     }
 
@@ -78,7 +97,11 @@ impl GridResult {
         let positions = &self.rows[row].0.queue_positions;
         let rows = selection.records().enumerate().map(|(job, record)| jobs_csv::Row {
             id: record.id,
-            workload: &self.report.workload.name,
+            workload: if record.labels.log.is_empty() {
+                &self.report.workload.name
+            } else {
+                record.labels.log
+            },
             job: &jobs[job],
             attempt: attempt_of[job].map(|at| {
                 let attempt = &schedule.attempts[at as usize];

@@ -2,9 +2,10 @@
 
 use gridloom_base::Work;
 use gridloom_batch::{Ending, Job, Schedule};
-use gridloom_schema::report::{MachineSource, Run, SkipReason, Warning, WarningKind};
+use gridloom_schema::report::{MachineSource, Repair, Run, SkipReason, Warning, WarningKind};
+use gridloom_schema::scenario::Command;
 use gridloom_schema::text::{count, counted, duration, percent};
-use gridloom_schema::{Estimates, Metric, Named};
+use gridloom_schema::{Estimates, Metric, Named, RunName};
 
 use super::{GridStudy, Row};
 
@@ -19,6 +20,7 @@ pub(super) fn find(study: &GridStudy, runs: &[Run], schedule: &Schedule) -> Vec<
         (WarningKind::DamagedRecords, damaged_records(study)),
         (WarningKind::RejectedWork, rejected_work(study, schedule)),
         (WarningKind::KilledWork, killed_work(study, schedule)),
+        (WarningKind::GuessedRunTimes, guessed_run_times(study)),
         (WarningKind::Overload, overload(study)),
         (WarningKind::GuessedMachine, guessed_machine(study)),
         (WarningKind::MissingEstimates, missing_estimates(study)),
@@ -32,10 +34,11 @@ pub(super) fn find(study: &GridStudy, runs: &[Run], schedule: &Schedule) -> Vec<
 }
 
 fn damaged_records(study: &GridStudy) -> Option<String> {
-    use SkipReason::{CutOff, NotANumber, OutOfRange, TooFewFields};
+    use SkipReason::{CutOff, NotANumber, OutOfRange, TooFewFields, TooManyFields};
     let damaged = study.summary.skipped.iter();
-    let damaged = damaged
-        .filter(|tally| matches!(tally.reason, CutOff | TooFewFields | NotANumber | OutOfRange));
+    let damaged = damaged.filter(|tally| {
+        matches!(tally.reason, CutOff | TooFewFields | TooManyFields | NotANumber | OutOfRange)
+    });
     let sentences: Vec<String> =
         damaged.map(|tally| format!("Skipped {}", tally.describe("record"))).collect();
     (!sentences.is_empty()).then(|| sentences.join(" "))
@@ -48,7 +51,9 @@ fn share_of_work(study: &GridStudy, work: Work) -> String {
 fn rejected_work(study: &GridStudy, schedule: &Schedule) -> Option<String> {
     let rejected = || schedule.rejected.iter().map(|job| &study.jobs()[job.index()]);
     let widest = rejected().map(|job| job.width).max()?;
-    let reach = if rejected().all(|job| study.ground.sizes.iter().all(|&size| size < job.width)) {
+    let reach = if study.scenario.command != Command::Federate
+        || rejected().all(|job| study.ground.sizes.iter().all(|&size| size < job.width))
+    {
         ""
     } else {
         " that their scheduler can reach"
@@ -65,19 +70,53 @@ fn rejected_work(study: &GridStudy, schedule: &Schedule) -> Option<String> {
 fn killed_work(study: &GridStudy, schedule: &Schedule) -> Option<String> {
     let killed = || schedule.attempts.iter().filter(|attempt| attempt.ending == Ending::Killed);
     killed().next()?;
+    let work: Work = killed().map(|attempt| study.jobs()[attempt.job.index()].work()).sum();
+    let used: Work =
+        killed().map(|attempt| attempt.length().on(study.jobs()[attempt.job.index()].width)).sum();
     Some(format!(
-        "Killed at the estimate: {}, with {} of the work. Their time counts as used, though they \
-         did not finish.",
+        "Killed at a limit on time: {}, with {} of the work. What they used counts, though they did not finish, and the {} of all work that was cut off shortens the waits.",
         counted(killed().count() as u64, "job"),
-        share_of_work(
-            study,
-            killed().map(|attempt| study.jobs()[attempt.job.index()].work()).sum()
-        ),
+        share_of_work(study, work),
+        share_of_work(study, work.saturating_sub(used))
     ))
 }
 
+fn guessed_run_times(study: &GridStudy) -> Option<String> {
+    let guessed =
+        study.summary.repairs.iter().find(|tally| tally.reason == Repair::RunFromRequest)?;
+    let overlong =
+        study.jobs().iter().filter(|job| job.run > job.estimate + job.estimate).count() as u64;
+    Some(format!(
+        "The run times of {} are CPU time over the CPUs requested, which is too long wherever more were allocated. The longest is {}, and {} pass twice their limit. \
+         Dump the log again with ElapsedRaw and AllocCPUS.",
+        counted(guessed.count, "job"),
+        duration(study.jobs().iter().map(|job| job.run).max()?.secs()),
+        count(overlong)
+    ))
+}
+
+/// What differs from run to run: the work that a what-if drops, and the jobs that fail.
+pub(super) fn of_single_runs(study: &GridStudy, rows: &[Row]) -> Vec<Warning> {
+    let baseline = rows[0].run.counts;
+    let changed = rows
+        .iter()
+        .filter(|row| matches!(row.run.strategy, RunName::WhatIf(_)))
+        .flat_map(|Row { run, schedule, .. }| {
+            let rejected =
+                rejected_work(study, schedule).filter(|_| run.counts.rejected != baseline.rejected);
+            let killed =
+                killed_work(study, schedule).filter(|_| run.counts.killed != baseline.killed);
+            [(WarningKind::RejectedWork, rejected), (WarningKind::KilledWork, killed)].map(
+                |(kind, message)| {
+                    Some(Warning { kind, message: format!("{}: {}", run.strategy, message?) })
+                },
+            )
+        });
+    changed.chain([failed_work(study, rows)]).flatten().collect()
+}
+
 /// Of the run in which the most jobs failed.
-pub(super) fn failed_work(study: &GridStudy, rows: &[Row]) -> Option<Warning> {
+fn failed_work(study: &GridStudy, rows: &[Row]) -> Option<Warning> {
     let worst = rows
         .iter()
         .rev()
@@ -140,15 +179,29 @@ fn missing_estimates(study: &GridStudy) -> Option<String> {
 }
 
 fn dominant_user(study: &GridStudy) -> Option<String> {
-    let (user, jobs) =
-        study.ground.selection.jobs_by_user().into_iter().max_by_key(|&(_, jobs)| jobs)?;
-    let share = f64::from(jobs) / study.jobs().len() as f64;
-    (share > 0.5).then(|| {
-        format!(
-            "User {user} submitted {} of the jobs, so the means mostly describe that user.",
-            percent(share)
-        )
-    })
+    let workload = &study.ground.selection.trace.workload;
+    let ((user, log), jobs) = workload
+        .count_by(|labels| (labels.user, labels.log))
+        .into_iter()
+        .filter(|((user, _), _)| !user.is_empty())
+        .max_by_key(|&(_, jobs)| jobs)?;
+    let share = Some(f64::from(jobs) / workload.len() as f64).filter(|&share| share > 0.5)?;
+    let (kinds, kind_of) = workload.groups(|labels| (labels.user, labels.log) == (user, log));
+    let habit = match workload.recorded_peaks(kinds.len(), kind_of, |_| 1)[kinds.len() - 1] {
+        peak if peak == 0
+            || study.variants.iter().any(|variant| variant.grid.user_limit.is_some()) =>
+        {
+            String::new()
+        }
+        peak => format!(
+            " In the log they never ran more than {} at once, and a replay has no such limit: try the what-if user-limit=recorded.",
+            counted(peak, "job")
+        ),
+    };
+    Some(format!(
+        "User {user} submitted {} of the jobs, so the means mostly describe that user.{habit}",
+        percent(share)
+    ))
 }
 
 /// Speaks only when no strategy comes near: a poor one is expected to differ from the real scheduler.
@@ -163,7 +216,12 @@ fn far_from_recorded(study: &GridStudy, runs: &[Run]) -> Option<String> {
     }
     let (nearest, wait) = waits.min_by(|a, b| gap(a.1).total_cmp(&gap(b.1)))?;
     let own_size = study.summary.machine.processors;
-    let other_grid = match *study.ground.sizes == [own_size] {
+    let other_grid = match study.sites.iter().map(|site| site.processors).eq(study
+        .summary
+        .own_sites()
+        .iter()
+        .map(|site| site.processors))
+    {
         true => String::new(),
         false => format!(
             " This grid also differs from the log's machine of {}.",

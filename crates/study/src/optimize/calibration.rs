@@ -20,8 +20,8 @@ const FACTORS: [&str; 2] = ["crossover", "mutation"];
 pub struct CalibrationStudy(Batch);
 
 impl CalibrationStudy {
-    pub fn new(scenario: Scenario, trace: Arc<Trace>) -> Result<Self, StudyError> {
-        Batch::new(scenario, trace).map(Self)
+    pub fn new(scenario: Scenario, traces: &[Arc<Trace>]) -> Result<Self, StudyError> {
+        Batch::new(scenario, traces).map(Self)
     }
 }
 

@@ -31,7 +31,7 @@ struct Batch {
 }
 
 impl Batch {
-    fn new(mut scenario: Scenario, trace: Arc<Trace>) -> Result<Self, StudyError> {
+    fn new(mut scenario: Scenario, traces: &[Arc<Trace>]) -> Result<Self, StudyError> {
         scenario.grid.offline = true;
         scenario.strategies =
             HEURISTICS.map(|broker| Strategy::new(broker, None, LocalPolicy::Easy)).into();
@@ -47,7 +47,7 @@ impl Batch {
             (_, None, Estimates::User) => Beliefs::UserEstimates,
         };
         let (overrun, weights) = (scenario.grid.overrun, scenario.optimize.weights);
-        let study = GridStudy::new(scenario, trace)?;
+        let study = GridStudy::new(scenario, traces)?;
         if study.summary.counts.usable > MAX_OPTIMIZED_JOBS {
             return Err(StudyError::TooManyToOptimize(study.summary.counts.usable));
         }

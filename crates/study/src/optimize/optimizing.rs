@@ -36,10 +36,14 @@ pub struct Optimizing {
 }
 
 impl Optimizing {
-    pub fn new(scenario: Scenario, trace: Arc<Trace>, clock: Clock) -> Result<Self, StudyError> {
+    pub fn new(
+        scenario: Scenario,
+        traces: &[Arc<Trace>],
+        clock: Clock,
+    ) -> Result<Self, StudyError> {
         let (Optimize { method, evaluations, seconds, genetic, .. }, seed) =
             (scenario.optimize, scenario.seed);
-        let batch = Batch::new(scenario, trace)?;
+        let batch = Batch::new(scenario, traces)?;
         let (optimiser, name, worlds): (Box<dyn Optimiser>, _, _) = match method {
             Method::Search => {
                 let search = Search::new(&batch.problem, batch.beliefs, seed);

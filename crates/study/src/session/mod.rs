@@ -105,8 +105,8 @@ impl Session {
             Ok(Next::Keep(outcome)) => {
                 Reply::Report(self.outcomes.entry(id).insert_entry(outcome).get().report())
             }
-            Err(error) => match error.window_offer() {
-                Some(first) => Reply::TooLarge { message: error.to_string(), first },
+            Err(error) => match error.remedy() {
+                Some(remedy) => Reply::Mendable(error.to_string(), remedy),
                 None => Reply::Failed(error.to_string()),
             },
         };
@@ -174,6 +174,15 @@ fn answer(outcome: &Outcome, query: Query) -> Option<Reply> {
         Query::Market { row } => {
             let Outcome::Market(result) = outcome else { return None };
             Reply::Market(result.view(row))
+        }
+        Query::Profile { row } => {
+            grid(row).map(|(result, row)| Reply::Profile(result.profile(row)))?
+        }
+        Query::Workload(format) => {
+            let mut bytes = Vec::new();
+            gridloom_formats::write_trace(outcome.grid()?.trace(), format, &mut bytes)
+                .expect("writing to memory cannot fail");
+            Reply::File(bytes)
         }
         Query::ReportJson => Reply::File(outcome.to_json().into()),
     })

@@ -19,7 +19,8 @@ pub struct Attachment {
     pub size: u64,
 }
 
-type Files = BTreeMap<FileId, Loaded>;
+/// A table reads differently under other names for its columns.
+type Files = BTreeMap<(FileId, Vec<String>), Loaded>;
 
 /// For each kind of input, the files that were last read without an error.
 pub(super) type Shelf = Rc<RefCell<BTreeMap<InputKind, Files>>>;
@@ -62,10 +63,15 @@ impl Reading {
         let (id, Attachment { bytes, size }) =
             file.ok_or_else(|| StudyError::MissingFile(name.into()))?;
         let shelf = self.shelf.borrow();
-        Ok(match shelf.get(&self.scenario.command.input()).and_then(|files| files.get(id)) {
-            Some(known) => (Loading::Done(known.clone()), size),
-            None => (Loading::new(&self.scenario, Source::open(name, bytes)?)?, size),
-        })
+        Ok(
+            match shelf
+                .get(&self.scenario.command.input())
+                .and_then(|files| files.get(&(*id, self.scenario.workload.columns.clone())))
+            {
+                Some(known) => (Loading::Done(known.clone()), size),
+                None => (Loading::new(&self.scenario, Source::open(name, bytes)?)?, size),
+            },
+        )
     }
 
     fn run(self) -> Result<Next, StudyError> {
@@ -74,7 +80,11 @@ impl Reading {
         if !self.loaded.is_empty() {
             self.shelf.borrow_mut().insert(
                 self.scenario.command.input(),
-                self.ids.into_iter().zip(self.loaded).collect(),
+                self.ids
+                    .into_iter()
+                    .map(|id| (id, self.scenario.workload.columns.clone()))
+                    .zip(self.loaded)
+                    .collect(),
             );
         }
         dispatch(self.scenario, &inputs, self.clock, self.portion)

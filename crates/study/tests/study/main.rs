@@ -33,7 +33,7 @@ fn trace(text: &str) -> Arc<Trace> {
 fn study(trace: &Arc<Trace>, edit: impl FnOnce(&mut Scenario)) -> GridStudy {
     let mut scenario = Scenario::for_trace("log");
     edit(&mut scenario);
-    GridStudy::new(scenario, Arc::clone(trace)).unwrap()
+    GridStudy::new(scenario, std::slice::from_ref(trace)).unwrap()
 }
 
 fn run(trace: &Arc<Trace>, edit: impl FnOnce(&mut Scenario)) -> GridResult {

@@ -13,7 +13,7 @@ use gridloom_testkit::batch::run_queues;
 
 fn optimizing(scenario: &Scenario, clock: Clock) -> Optimizing {
     let trace = generated_trace(&scenario.workload.generator.unwrap(), scenario.seed);
-    Optimizing::new(scenario.clone(), trace.into(), clock).unwrap()
+    Optimizing::new(scenario.clone(), &[trace.into()], clock).unwrap()
 }
 
 fn optimized(scenario: &Scenario) -> GridResult {
@@ -28,7 +28,7 @@ fn the_schedule_is_what_easy_makes_of_the_reported_queues() {
         let result = optimized(&scenario);
 
         let trace = generated_trace(&scenario.workload.generator.unwrap(), scenario.seed);
-        let jobs = GridStudy::new(scenario, trace.into()).unwrap().jobs().clone();
+        let jobs = GridStudy::new(scenario, &[trace.into()]).unwrap().jobs().clone();
         let tasks: Vec<Task> = jobs
             .iter()
             .map(|job| Task { width: job.width, estimate: job.estimate, run: job.run })
@@ -97,7 +97,7 @@ fn a_pool_calibrates_as_one_worker_does() {
     let pooled = ask(Portion::Fold(parts.collect()));
 
     let trace = generated_trace(&scenario.workload.generator.unwrap(), scenario.seed);
-    let whole = run_to_end(InTurn::new(CalibrationStudy::new(scenario, trace.into()).unwrap()));
+    let whole = run_to_end(InTurn::new(CalibrationStudy::new(scenario, &[trace.into()]).unwrap()));
     let freedoms = |rows: &[gridloom_schema::report::AnovaRow]| {
         rows.iter().map(|row| row.degrees_of_freedom).collect::<Vec<_>>()
     };

@@ -1,7 +1,7 @@
 use gridloom_schema::report::SkipReason;
 use gridloom_schema::scenario::{Command, Example, Fluctuation, Window};
 use gridloom_schema::{Estimates, Metric, Named, Scenario};
-use gridloom_study::{GridStudy, InTurn, example, generated_trace, run_to_end};
+use gridloom_study::{GridStudy, InTurn, Inputs, example, run_to_end};
 
 use crate::{run, sites, stays, study, swf, trace};
 
@@ -84,7 +84,7 @@ fn wrong_settings_are_named() {
     let refusal = |edit: fn(&mut Scenario)| {
         let mut scenario = Scenario::for_trace("log");
         edit(&mut scenario);
-        GridStudy::new(scenario, trace(&hourly())).err().unwrap().to_string()
+        GridStudy::new(scenario, &[trace(&hourly())]).err().unwrap().to_string()
     };
     assert!(refusal(|s| s.grid.sites = sites(&[4, 0])).contains("Site 1 has 0 processors"));
     assert!(refusal(|s| s.strategies.clear()).starts_with("strategies:"));
@@ -97,9 +97,8 @@ fn wrong_settings_are_named() {
 fn every_grid_example_runs_without_a_warning() {
     for &name in Example::ALL.iter().filter(|name| name.command() == Command::Simulate) {
         let scenario = example(name);
-        let trace = generated_trace(&scenario.workload.generator.unwrap(), scenario.seed);
-        let report =
-            run_to_end(InTurn::new(GridStudy::new(scenario, trace.into()).unwrap())).report;
+        let traces = Inputs::default().traces(&scenario).unwrap();
+        let report = run_to_end(InTurn::new(GridStudy::new(scenario, &traces).unwrap())).report;
         assert_eq!(report.warnings, [], "{name}");
     }
 }

@@ -61,7 +61,7 @@ fn a_bad_file_loses_neither_the_last_result_nor_its_trace() {
     settle(&mut session);
     start(&mut session, 2, 2, "");
     ask(&mut session, 3, 1);
-    assert_eq!(settle(&mut session), [(3, "file"), (2, "failed")]);
+    assert_eq!(settle(&mut session), [(2, "failed"), (3, "file")]);
     start(&mut session, 4, 1, "not read again");
     assert_eq!(settle(&mut session), [(4, "report")]);
 }

@@ -19,7 +19,7 @@ pub fn FederationView() -> Html {
             <WorkloadForm />
             { form::forwarding(&editor) }
             { form::schedulers(&editor) }
-            <SitesForm own_size={run.own_size()} />
+            <SitesForm own={run.own_sites()} />
             <RulesForm />
             <ScenarioForm />
         </>

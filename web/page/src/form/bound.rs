@@ -1,6 +1,6 @@
 //! A setting tied to its place in the scenario, from which a field follows in one call.
 
-use gridloom_schema::scenario::{Distribution, Target};
+use gridloom_schema::scenario::{Change, Distribution, Status, Target, UserLimit};
 use gridloom_schema::text::{parse_number, parse_whole};
 use gridloom_schema::{Named, Span, Strategy};
 use web_sys::HtmlInputElement;
@@ -59,7 +59,7 @@ macro_rules! typed {
 typed! {
     parse_whole => u32;
     parse_number => f64;
-    str::parse => Span, Distribution, Target, Strategy;
+    str::parse => Span, Distribution, Target, Strategy, Change, Status, UserLimit;
     |text: &str| Ok(text.into()) => String;
 }
 

@@ -101,7 +101,7 @@ impl Component for Gantt {
         Self {
             canvas: NodeRef::default(),
             layout: Layout::new(
-                &ctx.props().shown.grid().sites,
+                ctx.props().shown.grid().sites_of(ctx.props().row),
                 1_000.0,
                 0.0,
                 Camera::whole(ctx.props().period()),
@@ -272,7 +272,7 @@ fn take_job(slot: &mut Option<Box<JobDetails>>, reply: Reply) -> bool {
 
 impl Gantt {
     fn aim(&mut self, props: &GanttProps, width: f64, camera: Camera) {
-        self.layout = Layout::new(&props.shown.grid().sites, width, 0.0, camera);
+        self.layout = Layout::new(props.shown.grid().sites_of(props.row), width, 0.0, camera);
         self.needs_paint = true;
         let viewport = self.layout.viewport(1.0, MAX_BARS);
         if self.asked_for.replace(viewport.clone()).as_ref() != Some(&viewport) {

@@ -1,12 +1,15 @@
 //! The Grid view: strategies compared on one workload and one grid.
 
 mod generator_form;
+mod groups;
 mod outages_form;
 mod results;
 mod rules_form;
 mod sites_form;
 mod strategies_form;
 mod tables;
+mod what_if_form;
+mod workload;
 mod workload_form;
 
 pub use results::{Results, headline, jobs_read};
@@ -27,8 +30,9 @@ pub fn GridView() -> Html {
     let settings = html! {
         <>
             <WorkloadForm />
-            <SitesForm own_size={run.own_size()} />
+            <SitesForm own={run.own_sites()} />
             <StrategiesForm />
+            { what_if_form::what_if(&editor) }
             <RulesForm />
             { outages_form::outages(&editor) }
             <ScenarioForm />

@@ -3,11 +3,13 @@ use std::rc::Rc;
 use gridloom_schema::report::WorkloadSummary;
 use yew::prelude::*;
 
+use super::groups::Groups;
 use super::tables::{Comparison, site_table};
+use super::workload::{WorkloadCard, account};
 use crate::download::json_button;
 use crate::federation;
 use crate::gantt::Gantt;
-use crate::parts::{self, Card, facts, warnings};
+use crate::parts::{self, Card, warnings};
 use crate::run::Shown;
 
 #[derive(PartialEq, Properties)]
@@ -39,7 +41,8 @@ pub fn Results(ResultsProps { shown }: &ResultsProps) -> Html {
             if report.sites.len() > 1 {
                 <Card title="By site" subtitle={run.strategy.to_string()}>{ site_table(&report.sites, run) }</Card>
             }
-            { jobs_read(&report.workload) }
+            <Groups shown={Rc::clone(shown)} />
+            <WorkloadCard shown={Rc::clone(shown)} {row} />
         </>
     }
 }
@@ -53,12 +56,5 @@ pub fn headline(workload: &WorkloadSummary, summary: String) -> Html {
 }
 
 pub fn jobs_read(workload: &WorkloadSummary) -> Html {
-    html! {
-        <Card title="Jobs read">
-            <div class="card-body">
-                { facts(workload.facts()) }
-                <ul class="notes">for note in workload.notes() { <li>{ note }</li> }</ul>
-            </div>
-        </Card>
-    }
+    html! { <Card title="Jobs read">{ account(workload, workload.facts()) }</Card> }
 }

@@ -8,18 +8,14 @@ use crate::form::{Look, Section, TextField, mistake_line, part, typing, use_edit
 #[derive(PartialEq, Properties)]
 pub struct SitesFormProps {
     /// The workload's own machine, once a run has found it.
-    pub own_size: Option<u32>,
+    pub own: Vec<Site>,
 }
 
 #[component]
 pub fn SitesForm(props: &SitesFormProps) -> Html {
     let editor = use_editor();
     let given = &editor.scenario.grid.sites;
-    let sites = if given.is_empty() {
-        props.own_size.map(Site::unnamed).into_iter().collect()
-    } else {
-        given.clone()
-    };
+    let sites = if given.is_empty() { props.own.clone() } else { given.clone() };
     let set = editor.on(|scenario, sites: Vec<Site>| scenario.grid.sites = sites);
 
     let preset = |label: &'static str, title: &'static str, sites: Vec<Site>| {
@@ -48,7 +44,7 @@ pub fn SitesForm(props: &SitesFormProps) -> Html {
     html! {
         <Section title="Sites">
             <div class="buttons">
-                { preset("Own machine", "One site, the size of the machine that the workload came from", Vec::new()) }
+                { preset(if props.own.len() > 1 { "One per log" } else { "Own machine" }, "The machine that each log came from", Vec::new()) }
                 { for GridPreset::ALL.iter().map(|grid| preset(grid.label(), grid.summary(), grid.sites())) }
             </div>
             <div class="rows">

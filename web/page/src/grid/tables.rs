@@ -58,7 +58,9 @@ pub struct ComparisonProps {
 pub fn Comparison(props: &ComparisonProps) -> Html {
     let order = use_state(|| None::<Order>);
     let report = props.shown.grid();
-    let all: Vec<Metric> = report.runs[0].metrics.keys().copied().collect();
+    let mut all: Vec<Metric> = report.runs[0].metrics.keys().copied().collect();
+    // The rarer ones were asked for, so they must not scroll out of sight.
+    all.sort_by_key(|metric| Metric::COMMON.contains(metric));
     let metrics = if props.metrics.is_empty() { &all } else { props.metrics };
     let is_comparison = report.runs.len() > 1;
     let mut rows: Vec<(usize, &Run)> = report.runs.iter().enumerate().collect();

@@ -1,37 +1,64 @@
-use gridloom_schema::text::parse_whole;
+use gridloom_schema::scenario::Workload;
+use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 use super::generator_form::GeneratorForm;
-
 use crate::files::drop_zone;
-use crate::form::{
-    ExampleMenu, More, Section, TextField, optional, parsed, shown, typing, use_editor,
-};
+use crate::form::{Editor, ExampleMenu, More, Section, bind, mistake_line, use_editor};
+
+const FIRST_TABLE: &str = "submit, runtime, procs\n0, 60, 2\n10, 30, 4\n20, 20, 1\n";
 
 #[component]
 pub fn WorkloadForm() -> Html {
     let editor = use_editor();
     let workload = &editor.scenario.workload;
-    let window = workload.window;
-
+    let start_typing = editor.on(|scenario, _| {
+        scenario.workload = Workload { table: Some(FIRST_TABLE.into()), ..Workload::default() };
+        scenario.grid.sites.clear();
+    });
+    let oninput = editor
+        .on(|scenario, text| scenario.workload.table = Some(text))
+        .reform(|event: InputEvent| event.target_unchecked_into::<HtmlTextAreaElement>().value());
     html! {
         <Section title="Workload">
-            { drop_zone(&workload.traces, "trace", "An SWF log, plain or gzipped") }
-            <ExampleMenu />
-            if let Some(generator) = workload.generator {
-                <More title="Generated jobs"><GeneratorForm {generator} /></More>
+            { drop_zone(&workload.traces, "trace", "SWF, GWF, sacct, Batsim, JSDL or CSV. Several are mixed.") }
+            <div class="row source">
+                <ExampleMenu />
+                <button disabled={workload.table.is_some()} onclick={start_typing}>{ "Type jobs" }</button>
+            </div>
+            if let Some(table) = &workload.table {
+                <textarea aria-label="Table of jobs" rows="8" wrap="off" spellcheck="false" value={table.clone()} {oninput} />
+                { mistake_line(editor.mistake("workload.table")) }
+                <p class="hint">{ "Type, or paste from a spreadsheet. Further columns: id, estimate, user, priority, site." }</p>
             }
-            <More title="Use only a window of it" in_use={!window.is_whole()}>
-                <TextField label="From" placeholder="the start" value={shown(window.from)}
-                    hint="A time after the first submit, such as 12h or 30d."
-                    ontype={typing(optional(parsed), editor.on(|s, from| s.workload.window.from = from))} />
-                <TextField label="To" placeholder="the end" value={shown(window.to)} setting="workload.window.to"
-                    hint="Jobs submitted from then on are left out."
-                    ontype={typing(optional(parsed), editor.on(|s, to| s.workload.window.to = to))} />
-                <TextField label="First" unit="jobs" placeholder="all" value={shown(window.first)}
-                    setting="workload.window.first" hint="Keep only this many jobs of that span."
-                    ontype={typing(optional(parse_whole), editor.on(|s, first| s.workload.window.first = first))} />
-            </More>
+            if workload.traces.len() > 1 { { bind!(editor, workload.align).menu("Align") } }
+            if !workload.columns.is_empty() {
+                <div class="buttons"><button onclick={editor.on(|scenario, _| scenario.workload.columns.clear())}>{ "Pick the columns again" }</button></div>
+            }
+            if let Some(generator) = workload.generator { <More title="Generated jobs"><GeneratorForm {generator} /></More> }
+            { selection(&editor) }
         </Section>
+    }
+}
+
+fn selection(editor: &Editor) -> Html {
+    let workload = &editor.scenario.workload;
+    html! {
+        <>
+            <More title="Use only a window of it" in_use={!workload.window.is_whole()}>
+                { bind!(editor, workload.window.from).field_or("the start", "From", "", "A time after the first submit, such as 12h or 30d.") }
+                { bind!(editor, workload.window.to).field_or("the end", "To", "", "Jobs submitted from then on are left out.") }
+                { bind!(editor, workload.window.first).field_or("all", "First", "jobs", "Keep only this many jobs of that span.") }
+            </More>
+            <More title="Filters and load" in_use={workload.filter != Default::default() || workload.load != 1.0}>
+                { bind!(editor, workload.load).field("Load", "×", "The gaps between arrivals are divided by this.") }
+                { bind!(editor, workload.filter.min_width).field_or("any", "Narrowest", "processors", "") }
+                { bind!(editor, workload.filter.max_width).field_or("any", "Widest", "processors", "") }
+                { bind!(editor, workload.filter.users).field_or("all", "Only users", "", "With commas between them.") }
+                { bind!(editor, workload.filter.without_users).field_or("none", "Without users", "", "") }
+                { bind!(editor, workload.filter.partitions).field_or("all", "Only partitions", "", "") }
+                { bind!(editor, workload.filter.statuses).field_or("all", "Only statuses", "", "completed, failed, cancelled or unknown.") }
+            </More>
+        </>
     }
 }

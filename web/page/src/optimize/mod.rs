@@ -23,7 +23,7 @@ pub fn OptimizeView() -> Html {
         <>
             <OptimiserForm />
             <WorkloadForm />
-            <SitesForm own_size={run.own_size()} />
+            <SitesForm own={run.own_sites()} />
             <RulesForm is_always_offline=true />
             <ScenarioForm />
         </>

@@ -8,8 +8,9 @@ use std::rc::Rc;
 
 pub use answer::use_answer;
 use gloo::timers::callback::Timeout;
-use gridloom_schema::message::{Portion, Progress, Query, Reply, Request};
+use gridloom_schema::message::{Portion, Progress, Query, Remedy, Reply, Request};
 use gridloom_schema::report::{AnyReport, Report};
+use gridloom_schema::scenario::Site;
 use launch::{Held, Launch};
 pub use side::SideRun;
 use yew::prelude::*;
@@ -63,20 +64,20 @@ pub struct Run {
     pub progress: Option<Progress>,
     /// Why the settings cannot run.
     pub obstacle: Option<String>,
-    /// Why the workload is too large, and the number of jobs that would do.
-    pub window_offer: Option<(String, u32)>,
+    /// Why the run was refused, and what would mend that.
+    pub mendable: Option<(String, Remedy)>,
     pub cancel: Callback<()>,
     pub stop_and_keep: Callback<()>,
     pub restart: Callback<()>,
 }
 
 impl Run {
-    /// The workload's own machine, once a run has found it.
-    pub fn own_size(&self) -> Option<u32> {
-        match &self.shown.as_ref()?.report {
-            AnyReport::Grid(report) => Some(report.workload.machine.processors),
-            AnyReport::Calibration(report) => Some(report.workload.machine.processors),
-            _ => None,
+    /// The workload's own machines, once a run has found them.
+    pub fn own_sites(&self) -> Vec<Site> {
+        match self.shown.as_ref().map(|shown| &shown.report) {
+            Some(AnyReport::Grid(report)) => report.workload.own_sites(),
+            Some(AnyReport::Calibration(report)) => report.workload.own_sites(),
+            _ => Vec::new(),
         }
     }
 }
@@ -104,7 +105,7 @@ pub fn use_run_of(input: Option<Input>, dispatch: Callback<Action>) -> Run {
     let engine = use_services().engine;
     let shown = use_state(|| None::<Rc<Shown>>);
     let progress = use_state_eq(|| None::<Progress>);
-    let window_offer = use_state_eq(|| None);
+    let mendable = use_state_eq(|| None);
     let restarts = use_state(|| 0_u32);
     let under_way = use_mut_ref(|| None::<(Rc<Launch>, Timeout)>);
     let is_current = shown
@@ -120,11 +121,11 @@ pub fn use_run_of(input: Option<Input>, dispatch: Callback<Action>) -> Run {
     };
     let on_reply = {
         let (end, progress, offer, dispatch) =
-            (end.clone(), progress.setter(), window_offer.setter(), dispatch.clone());
+            (end.clone(), progress.setter(), mendable.setter(), dispatch.clone());
         Callback::from(move |reply| {
             match reply {
                 Reply::Progress(latest) => return progress.set(Some(latest)),
-                Reply::TooLarge { message, first } => offer.set(Some((message, first))),
+                Reply::Mendable(message, remedy) => offer.set(Some((message, remedy))),
                 Reply::Failed(message) => dispatch.emit(Action::Abandoned(Some(message))),
                 _ => dispatch.emit(Action::Succeeded),
             }
@@ -133,7 +134,7 @@ pub fn use_run_of(input: Option<Input>, dispatch: Callback<Action>) -> Run {
     };
     use_effect_with((input, *restarts), {
         let (end, under_way, shown, offer) =
-            (end.clone(), under_way.clone(), shown.setter(), window_offer.setter());
+            (end.clone(), under_way.clone(), shown.setter(), mendable.setter());
         move |&(ref input, restarts): &(Option<Input>, u32)| {
             offer.set(None);
             if let Some(input) = input.clone().filter(|_| !is_current) {
@@ -161,7 +162,7 @@ pub fn use_run_of(input: Option<Input>, dispatch: Callback<Action>) -> Run {
         is_current,
         progress: (*progress).clone(),
         obstacle: None,
-        window_offer: (*window_offer).clone(),
+        mendable: (*mendable).clone(),
         cancel: dispatch.reform(move |()| {
             end();
             Action::Abandoned(None)

@@ -1,5 +1,7 @@
 use super::Check;
-use crate::limits::{MAX_POPULATION, MAX_PROCESSORS, MAX_RECORDS, MAX_REPEATS};
+use crate::limits::{
+    MAX_LOGS, MAX_POPULATION, MAX_PROCESSORS, MAX_RECORDS, MAX_REPEATS, MAX_TYPED_BYTES,
+};
 use crate::scenario::{Generator, Optimize, Workload};
 
 impl Check {
@@ -55,15 +57,34 @@ impl Check {
     }
 
     pub(super) fn workload(&mut self, workload: &Workload) {
-        let one_source = "Give either a trace or a generator.";
+        let sources =
+            [!workload.traces.is_empty(), workload.table.is_some(), workload.generator.is_some()];
         self.require(
-            workload.traces.is_empty() == workload.generator.is_some(),
+            sources.into_iter().filter(|&is_given| is_given).count() == 1,
             "workload",
-            one_source,
+            "Give either a trace, a table or a generator.",
         );
-        let one_trace = "Gridloom runs one trace at a time.";
-        self.require(workload.traces.len() <= 1, "workload.traces", one_trace);
-
+        self.within(
+            "workload.traces",
+            "The number of traces",
+            workload.traces.len() as f64,
+            0.0,
+            MAX_LOGS as f64,
+        );
+        self.require(
+            workload.table.as_ref().is_none_or(|table| table.len() <= MAX_TYPED_BYTES),
+            "workload.table",
+            "A typed table has at most 100,000 bytes. Save a longer one as a file.",
+        );
+        self.within("workload.load", "The load factor", workload.load, 0.01, 1e6);
+        self.require(
+            workload
+                .filter
+                .max_width
+                .is_none_or(|most| most >= workload.filter.min_width.unwrap_or(1)),
+            "workload.filter.max_width",
+            "No job is within these widths.",
+        );
         let window = workload.window;
         self.require(window.first != Some(0), "workload.window.first", "Keep at least 1 job.");
         self.require(

@@ -9,9 +9,39 @@ use crate::{Scenario, Span};
 impl Check {
     pub(super) fn grid(
         &mut self,
-        Scenario { command, grid: Grid { sites, outages, .. }, federation, .. }: &Scenario,
+        Scenario {
+            command,
+            grid: Grid { sites, outages, wall_limit, user_limit, .. },
+            federation,
+            what_if,
+            ..
+        }: &Scenario,
     ) {
         self.sites(sites);
+        let limits = what_if
+            .iter()
+            .map(|change| ("what_if", change.wall_limit))
+            .chain([("grid.wall_limit", *wall_limit)]);
+        limits.for_each(|(setting, limit)| {
+            self.require(
+                limit.is_none_or(|limit| limit.secs() >= 0.001),
+                setting,
+                "The limit on wall time must be above 0.",
+            )
+        });
+        self.within(
+            "what_if",
+            "The number of changes",
+            what_if.len() as f64,
+            0.0,
+            MAX_STRATEGIES as f64,
+        );
+        let has_limits = wall_limit.is_some() || user_limit.is_some() || !what_if.is_empty();
+        self.require(
+            *command == Command::Simulate || !has_limits,
+            "grid",
+            "Only simulate has what-ifs, and limits on wall time and users.",
+        );
         match command {
             Command::Simulate => self.outages(outages, sites.len().max(1)),
             _ => self.require(

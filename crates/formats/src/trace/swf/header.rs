@@ -1,6 +1,9 @@
 //! The `; Key: value` comments that change how a log is read.
 
 use gridloom_schema::limits::MAX_PROCESSORS;
+use jiff::tz::TimeZone;
+
+use crate::trace::WallClock;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Preemption {
@@ -18,11 +21,18 @@ pub(super) struct Header {
     max_procs: Option<u32>,
     max_nodes: Option<u32>,
     pub preemption: Preemption,
+    start: Option<i64>,
+    zone: Option<TimeZone>,
 }
 
 impl Header {
     pub fn machine_size(&self) -> Option<u32> {
         self.max_procs.or(self.max_nodes)
+    }
+
+    /// The `TimeZone` field is wrong in many logs, so only `TimeZoneString` is read.
+    pub fn clock(&self) -> Option<WallClock> {
+        Some(WallClock { start: self.start?, zone: self.zone.clone()? })
     }
 
     pub fn read(&mut self, comment: &str) {
@@ -34,6 +44,19 @@ impl Header {
         match key {
             "maxprocs" => self.max_procs = self.max_procs.or(leading_count(value)),
             "maxnodes" => self.max_nodes = self.max_nodes.or(leading_count(value)),
+            "unixstarttime" => {
+                self.start = value
+                    .split(|c: char| !c.is_ascii_digit())
+                    .next()
+                    .and_then(|digits| digits.parse::<u32>().ok())
+                    .map(Into::into)
+            }
+            "timezonestring" => {
+                self.zone = value
+                    .split([' ', '\t', '"', ',', ';'])
+                    .next()
+                    .and_then(|name| TimeZone::get(name).ok())
+            }
             "preemption" if value.starts_with("yes") => self.preemption = Preemption::Parts,
             "preemption" if value.starts_with("double") => {
                 self.preemption = Preemption::PartsAndSummary

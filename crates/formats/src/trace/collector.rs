@@ -1,0 +1,154 @@
+//! Where every reader hands in its records, so that all keep the same rules and the same account.
+
+use gridloom_base::Time;
+use gridloom_batch::{Job, Labels, Record, Workload, WorkloadBuilder};
+use gridloom_schema::limits::{MAX_PROCESSORS, MAX_RECORDS, MAX_SECONDS};
+use gridloom_schema::report::{Machine, MachineSource, Repair, SkipReason};
+use gridloom_schema::scenario::Status;
+
+use super::{Trace, WallClock};
+use crate::number::Fault;
+use crate::{Cause, Ledger};
+
+/// A record's figures. `None` is one that the log does not know.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Entry {
+    pub submit: Option<Time>,
+    pub wait: Option<Time>,
+    pub run: Option<Time>,
+    pub width: Option<u32>,
+    pub estimate: Option<Time>,
+    pub priority: i32,
+}
+
+/// A negative time is unknown.
+#[inline]
+pub(super) fn time(seconds: f64) -> Result<Option<Time>, SkipReason> {
+    if seconds > MAX_SECONDS {
+        Err(SkipReason::OutOfRange)
+    } else {
+        Ok((seconds >= 0.0).then(|| Time::from_secs_f64(seconds)))
+    }
+}
+
+#[inline]
+pub(super) fn width(count: f64) -> Result<Option<u32>, SkipReason> {
+    match count as u32 {
+        _ if count <= 0.0 => Ok(None),
+        whole @ ..=MAX_PROCESSORS if f64::from(whole) == count => Ok(Some(whole)),
+        _ => Err(SkipReason::OutOfRange),
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Collector {
+    jobs: WorkloadBuilder,
+    pub ledger: Ledger,
+    latest_submit: Time,
+    /// What the file says of its machine and its clock.
+    pub processors: Option<u32>,
+    pub clock: Option<WallClock>,
+    /// Whether some jobs were handed in after those of later lines.
+    pub has_latecomers: bool,
+}
+
+impl Collector {
+    #[inline]
+    pub fn add(
+        &mut self,
+        entry: Entry,
+        id: &str,
+        labels: Labels<&str>,
+        line: u32,
+    ) -> Result<(), Cause> {
+        let estimate = entry.estimate.filter(|&estimate| estimate > Time::ZERO);
+        let job = match usable_job(Entry { estimate, ..entry }, labels.status) {
+            Ok(job) => job,
+            Err(reason) => return self.refuse(reason.into(), line),
+        };
+        if estimate.is_none() {
+            self.ledger.repair(Repair::NoEstimate, line);
+        }
+        if job.submit < self.latest_submit && !self.has_latecomers {
+            self.ledger.repair(Repair::OutOfOrder, line);
+        }
+        self.latest_submit = self.latest_submit.max(job.submit);
+        let labels = Labels { estimate_missing: estimate.is_none(), ..labels };
+        self.jobs.push(Record {
+            job,
+            id: id.into(),
+            labels,
+            priority: entry.priority,
+            recorded_wait: entry.wait,
+            line,
+        });
+        if self.jobs.has_too_many_labels() { Err(Cause::TooManyLabels) } else { self.count() }
+    }
+
+    pub fn refuse(&mut self, fault: Fault, line: u32) -> Result<(), Cause> {
+        match fault {
+            Fault::Refuse(why) => return Err(Cause::at_line(line as usize, why)),
+            Fault::Skip(reason) => self.ledger.skip(reason, line),
+        }
+        self.count()
+    }
+
+    fn count(&mut self) -> Result<(), Cause> {
+        self.ledger.read += 1;
+        if self.ledger.read > MAX_RECORDS { Err(Cause::TooManyRecords) } else { Ok(()) }
+    }
+
+    pub fn has_jobs(&self) -> bool {
+        self.ledger.read > self.ledger.skipped_count()
+    }
+
+    pub fn finish(self, name: &str, format: &'static str) -> Result<Trace, Cause> {
+        if !self.has_jobs() {
+            let reasons: Vec<String> =
+                self.ledger.skipped.iter().map(|tally| tally.describe("record")).collect();
+            return Err(if reasons.is_empty() {
+                Cause::NoRecords
+            } else {
+                Cause::NoUsableRecord(reasons.join(" "))
+            });
+        }
+        let mut workload = self.jobs.finish();
+        if self.has_latecomers {
+            let mut order: Vec<usize> = (0..workload.len()).collect();
+            order.sort_by_key(|&index| workload.record(index).line);
+            workload = order.into_iter().map(|index| workload.record(index)).collect();
+        }
+        let machine = self.processors.map_or_else(
+            || guess_machine(&workload),
+            |processors| Machine { processors, source: MachineSource::Header },
+        );
+        Ok(Trace {
+            name: name.into(),
+            format,
+            workload,
+            machine,
+            ledger: self.ledger,
+            clock: self.clock,
+        })
+    }
+}
+
+#[inline]
+fn usable_job(entry: Entry, status: Status) -> Result<Job, SkipReason> {
+    let width = entry.width.ok_or(SkipReason::NoWidth)?;
+    let submit = entry.submit.ok_or(SkipReason::NoSubmitTime)?;
+    let run = entry.run.ok_or(SkipReason::NoRunTime)?;
+    match run {
+        _ if run > Time::from_secs(MAX_SECONDS as i64) => Err(SkipReason::OutOfRange),
+        Time::ZERO if status == Status::Cancelled => Err(SkipReason::CancelledUnstarted),
+        _ => Ok(Job { submit, run, estimate: entry.estimate.unwrap_or(run), width }),
+    }
+}
+
+fn guess_machine(workload: &Workload) -> Machine {
+    let widest = workload.jobs.iter().map(|job| job.width).max().unwrap_or(1);
+    match workload.recorded_peaks(1, |_| 0, |job| job.width)[0].min(MAX_PROCESSORS.into()) as u32 {
+        peak if peak >= widest => Machine { processors: peak, source: MachineSource::RecordedPeak },
+        _ => Machine { processors: widest, source: MachineSource::WidestJob },
+    }
+}

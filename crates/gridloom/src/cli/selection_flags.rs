@@ -1,0 +1,52 @@
+use clap::Args;
+use gridloom_schema::scenario::{Align, Status, Workload};
+
+use super::named::by_name;
+use super::{set, set_all, set_some};
+
+#[derive(Args)]
+#[command(next_help_heading = "Workload")]
+pub struct SelectionFlags {
+    /// The columns of a table with no header, such as id,submit,runtime,procs, or sacct's --format list
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    columns: Vec<String>,
+    /// How several logs are laid on one clock [default: weeks]
+    #[arg(long, value_name = "RULE", value_parser = by_name::<Align>())]
+    align: Option<Align>,
+    /// Divide the gaps between arrivals by this [default: 1]
+    #[arg(long, value_name = "X")]
+    load: Option<f64>,
+    /// Keep jobs of at least this many processors
+    #[arg(long, value_name = "N")]
+    min_width: Option<u32>,
+    /// Keep jobs of at most this many processors
+    #[arg(long, value_name = "N")]
+    max_width: Option<u32>,
+    /// Keep only these users' jobs
+    #[arg(long, value_name = "LIST", value_delimiter = ',', alias = "user")]
+    users: Vec<String>,
+    /// Leave out these users' jobs
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    without_users: Vec<String>,
+    /// Keep only the jobs of these partitions
+    #[arg(long, value_name = "LIST", value_delimiter = ',', alias = "partition")]
+    partitions: Vec<String>,
+    /// Keep only jobs that ended in these ways
+    #[arg(long, value_name = "LIST", value_delimiter = ',', alias = "status", value_parser = by_name::<Status>())]
+    statuses: Vec<Status>,
+}
+
+impl SelectionFlags {
+    pub fn apply(self, workload: &mut Workload) {
+        set_all(&mut workload.columns, self.columns);
+        set(&mut workload.align, self.align);
+        set(&mut workload.load, self.load);
+        let filter = &mut workload.filter;
+        set_some(&mut filter.min_width, self.min_width);
+        set_some(&mut filter.max_width, self.max_width);
+        set_all(&mut filter.users, self.users);
+        set_all(&mut filter.without_users, self.without_users);
+        set_all(&mut filter.partitions, self.partitions);
+        set_all(&mut filter.statuses, self.statuses);
+    }
+}

@@ -1,0 +1,32 @@
+use serde::{Deserialize, Serialize};
+
+use crate::text;
+
+/// What a workload looks like.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Profile {
+    pub offered_load: Option<f64>,
+    pub simulated_mean_wait: Option<f64>,
+    pub histograms: Vec<Histogram>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Histogram {
+    pub key: String,
+    pub title: String,
+    pub bins: Vec<String>,
+    /// Each has a name, and a count of jobs for each bin.
+    pub series: Vec<(String, Vec<u32>)>,
+}
+
+impl Histogram {
+    pub fn headings(&self) -> impl Iterator<Item = &str> {
+        [self.title.as_str()].into_iter().chain(self.series.iter().map(|(name, _)| name.as_str()))
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = (String, Vec<String>)> {
+        self.bins.iter().enumerate().map(|(bin, name)| {
+            (name.clone(), self.series.iter().map(|(_, counts)| text::count(counts[bin])).collect())
+        })
+    }
+}

@@ -1,0 +1,179 @@
+//! Changes to set beside a baseline, and the limits that an operator can set.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{Grid, Site};
+use crate::{Named, Span, Strategy, text};
+
+/// Written `processors=+25%`, or for several at once `policy=SJBF&wall-limit=1d`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Change {
+    pub processors: Option<Resize>,
+    pub policy: Option<Strategy>,
+    pub wall_limit: Option<Span>,
+    pub user_limit: Option<UserLimit>,
+}
+
+named_enum! {
+    /// What a what-if can change.
+    Lever, "change" {
+        Processors = "processors": "The grid's size, such as 512, +64 or -25%.",
+        Policy = "policy" | "strategy": "The strategy, such as SJBF.",
+        WallLimit = "wall-limit": "The time after which any job is killed, such as 24h.",
+        UserLimit = "user-limit": "The most jobs that one user may have queued or running, or recorded.",
+    }
+}
+
+impl Change {
+    /// `grid` must list its sites. Several grow or shrink in proportion.
+    pub fn applied_to(&self, grid: &Grid) -> Grid {
+        let total: f64 = grid.sites.iter().map(|site| f64::from(site.processors)).sum();
+        let wanted = self.processors.map_or(total, |resize| resize.of(total));
+        let resized = |site: &Site| Site {
+            processors: (f64::from(site.processors) * wanted / total).round() as u32,
+            ..site.clone()
+        };
+        Grid {
+            sites: grid.sites.iter().map(resized).collect(),
+            wall_limit: self.wall_limit.or(grid.wall_limit),
+            user_limit: self.user_limit.or(grid.user_limit),
+            ..grid.clone()
+        }
+    }
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let values = [
+            self.processors.map(|value| value.to_string()),
+            self.policy.map(|value| value.to_string()),
+            self.wall_limit.map(|value| value.to_string()),
+            self.user_limit.map(|value| value.to_string()),
+        ];
+        let parts = Lever::ALL
+            .iter()
+            .zip(values)
+            .filter_map(|(lever, value)| Some(format!("{lever}={}", value?)));
+        f.write_str(&parts.collect::<Vec<_>>().join("&"))
+    }
+}
+
+impl FromStr for Change {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        let mut change = Self::default();
+        for part in typed.split('&') {
+            let (lever, value) = part.split_once('=').ok_or(
+                "Write a change as processors=+25%, policy=SJBF, wall-limit=24h or user-limit=4.",
+            )?;
+            match lever.parse()? {
+                Lever::Processors => change.processors = Some(value.parse()?),
+                Lever::Policy => change.policy = Some(value.parse()?),
+                Lever::WallLimit => change.wall_limit = Some(value.parse()?),
+                Lever::UserLimit => change.user_limit = Some(value.parse()?),
+            }
+        }
+        Ok(change)
+    }
+}
+
+serde_as_text!(Change);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Resize {
+    To(u32),
+    By(i32),
+    ByPercent(f64),
+}
+
+impl Resize {
+    fn of(self, total: f64) -> f64 {
+        match self {
+            Self::To(count) => count.into(),
+            Self::By(count) => total + f64::from(count),
+            Self::ByPercent(percent) => total * (1.0 + percent / 100.0),
+        }
+    }
+}
+
+impl fmt::Display for Resize {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::To(count) => write!(f, "{count}"),
+            Self::By(count) => write!(f, "{count:+}"),
+            Self::ByPercent(percent) => write!(f, "{percent:+}%"),
+        }
+    }
+}
+
+impl FromStr for Resize {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        match (typed.trim().starts_with(['+', '-']), typed.trim().strip_suffix('%')) {
+            (true, Some(percent)) => text::parse_number(percent).map(Self::ByPercent),
+            (true, None) => text::parse_whole(typed).map(Self::By),
+            (false, Some(percent)) => {
+                Err(format!("Write +{percent}% for more, or -{percent}% for fewer."))
+            }
+            (false, None) => text::parse_whole(typed).map(Self::To),
+        }
+    }
+}
+
+/// How many of one user's jobs may be queued or running. The rest wait their turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UserLimit {
+    Jobs(u32),
+    /// For each user, the most that ran at once in the log.
+    Recorded,
+}
+
+impl fmt::Display for UserLimit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Jobs(count) => count.fmt(f),
+            Self::Recorded => f.write_str("recorded"),
+        }
+    }
+}
+
+impl FromStr for UserLimit {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        match typed.trim().parse() {
+            Ok(count @ 1..) => Ok(Self::Jobs(count)),
+            _ if typed.trim().eq_ignore_ascii_case("recorded") => Ok(Self::Recorded),
+            _ => Err(format!(
+                "\"{typed}\" is not a limit. Give a number of jobs from 1 up, or recorded."
+            )),
+        }
+    }
+}
+
+impl Serialize for UserLimit {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for UserLimit {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        text::from_number_or_text(deserializer)
+    }
+}
+
+named_enum! {
+    /// What metrics can be split by.
+    Grouping, "grouping" {
+        User = "user": "Each user's jobs.",
+        Partition = "partition" | "queue": "The jobs of each partition or queue.",
+        Width = "width": "Jobs by their processors, in powers of two.",
+        Log = "log": "The jobs of each log in a mix.",
+    }
+}

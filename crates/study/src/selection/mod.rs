@@ -1,0 +1,101 @@
+//! The jobs that a scenario uses: its traces mixed, cut, filtered and sped up.
+
+mod cut;
+mod mix;
+mod summary;
+
+use std::sync::Arc;
+
+use gridloom_base::Time;
+use gridloom_base::random::{self, Stream};
+use gridloom_batch::generate::generate;
+use gridloom_batch::{Job, Record};
+use gridloom_formats::{Ledger, Trace};
+use gridloom_schema::report::{Machine, MachineSource, WorkloadSummary};
+use gridloom_schema::scenario::{Fluctuation, Generator};
+use gridloom_schema::{Estimates, Scenario};
+
+use crate::StudyError;
+
+/// No schedule lasts longer than all its jobs in a row, and this keeps that within `Time`.
+const MAX_TOTAL_MILLIS: u128 = 1 << 58;
+
+pub fn generated_trace(generator: &Generator, seed: u64) -> Trace {
+    let (name, processors) = match generator {
+        Generator::Lublin(model) => ("lublin", model.processors),
+        Generator::Simple(model) => ("simple", model.processors),
+    };
+    let workload = generate(generator, seed);
+    Trace {
+        name: name.into(),
+        format: "generated",
+        machine: Machine { processors, source: MachineSource::Generator },
+        ledger: Ledger { read: workload.len() as u32, ..Ledger::default() },
+        workload,
+        clock: None,
+    }
+}
+
+/// At least one job.
+#[derive(Clone)]
+pub struct Selection {
+    pub trace: Arc<Trace>,
+    /// Those of a mix.
+    logs: Arc<[WorkloadSummary]>,
+}
+
+impl Selection {
+    pub fn new(traces: &[Arc<Trace>], scenario: &Scenario) -> Result<Self, StudyError> {
+        let (trace, logs) = match traces {
+            [only] => (Arc::clone(only), Vec::new()),
+            several => mix::mix(several, scenario.workload.align)
+                .map(|(trace, logs)| (trace.into(), logs))?,
+        };
+        Ok(Self { trace: cut::cut(trace, scenario)?, logs: logs.into() })
+    }
+
+    pub fn record(&self, job: usize) -> Record<'_> {
+        self.trace.workload.record(job)
+    }
+
+    pub fn records(&self) -> impl ExactSizeIterator<Item = Record<'_>> {
+        self.trace.workload.records()
+    }
+
+    pub fn summary(&self) -> WorkloadSummary {
+        let mut summary =
+            WorkloadSummary { logs: self.logs.to_vec(), ..summary::summarise(&self.trace) };
+        // Each log lists its own, with line numbers that mean something.
+        if !self.logs.is_empty() {
+            summary.skipped.iter_mut().for_each(|tally| tally.lines.clear());
+        }
+        summary
+    }
+
+    /// The jobs as the engine gets them. Every strategy meets the same fluctuation.
+    pub fn jobs(&self, scenario: &Scenario) -> Result<Arc<Vec<Job>>, StudyError> {
+        let mut jobs = Arc::clone(&self.trace.workload.jobs);
+        if scenario.grid.offline {
+            Arc::make_mut(&mut jobs).iter_mut().for_each(|job| job.submit = Time::ZERO);
+        }
+        if scenario.workload.estimates == Estimates::Exact {
+            Arc::make_mut(&mut jobs).iter_mut().for_each(|job| job.estimate = job.run);
+        }
+        if let Some(Fluctuation { centre, range }) = scenario.workload.fluctuation {
+            let mut random = random::stream(scenario.seed, Stream::Fluctuation);
+            Arc::make_mut(&mut jobs).iter_mut().for_each(|job| {
+                job.run = job.estimate.scaled(random::uniform(
+                    &mut random,
+                    centre - range,
+                    centre + range,
+                ))
+            });
+        }
+        let in_a_row: u128 = jobs.iter().map(|job| job.run.max(job.estimate).wide()).sum();
+        if jobs[jobs.len() - 1].submit.wide() + in_a_row > MAX_TOTAL_MILLIS {
+            Err(StudyError::TooLong)
+        } else {
+            Ok(jobs)
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Feeds a reader, and simulates what it accepts. `GRIDLOOM_FUZZ` lists the formats to keep to.
+#![no_main]
+
+use std::io::Cursor;
+use std::sync::LazyLock;
+
+use gridloom_formats::{Source, open};
+use gridloom_schema::Scenario;
+use gridloom_schema::message::Opened;
+use gridloom_schema::scenario::{Command, Grouping, InputKind};
+use gridloom_study::{GridStudy, InTurn, Loaded, Loading, run_to_end};
+use libfuzzer_sys::{Corpus, fuzz_target};
+
+const MOST_JOBS_RUN: usize = 200;
+static FORMATS: LazyLock<String> =
+    LazyLock::new(|| std::env::var("GRIDLOOM_FUZZ").unwrap_or_default());
+
+fuzz_target!(|bytes: &[u8]| -> Corpus {
+    let source = || Source::open("file", Cursor::new(bytes.to_vec()));
+    match source() {
+        Ok(first) if FORMATS.split('+').any(|key| key == first.format.key()) => {
+            match open(first) {
+                Ok(Opened::Input(kind)) => _ = source().map(|again| load(kind, again)),
+                Ok(Opened::Scenario(scenario)) => drop(scenario.mistakes()),
+                _ => {}
+            }
+            Corpus::Keep
+        }
+        _ => Corpus::Reject,
+    }
+});
+
+fn load(kind: InputKind, source: Source) {
+    let command = match kind {
+        InputKind::Trace => Command::Simulate,
+        InputKind::Workflow => Command::Workflow,
+        InputKind::Tasks => Command::Market,
+    };
+    let mut scenario =
+        Scenario { command, by: Some(Grouping::Width), ..Scenario::for_trace("file") };
+    scenario.workload.columns = ["submit", "runtime", "procs"].map(Into::into).into();
+    if let Ok(Loaded::Trace(trace)) = Loading::new(&scenario, source).and_then(Loading::finish)
+        && trace.workload.len() <= MOST_JOBS_RUN
+        && let Ok(study) = GridStudy::new(scenario, &[trace.clone(), trace])
+    {
+        run_to_end(InTurn::new(study)).profile(0);
+    }
+}

@@ -1,0 +1,68 @@
+//! A look at the jobs: what was read, and how it is distributed.
+
+use std::rc::Rc;
+
+use gridloom_charts::histogram::histogram;
+use gridloom_schema::Named;
+use gridloom_schema::message::{Query, Reply, TraceFormat};
+use gridloom_schema::report::{Histogram, WorkloadSummary};
+use gridloom_schema::text::{duration, percent};
+use yew::prelude::*;
+
+use crate::download::Download;
+use crate::figure::figure;
+use crate::parts::{Card, as_table, facts, plain_table};
+use crate::run::{Shown, use_answer};
+
+#[derive(PartialEq, Properties)]
+pub struct WorkloadProps {
+    pub shown: Rc<Shown>,
+    pub row: usize,
+}
+
+#[component]
+pub fn WorkloadCard(WorkloadProps { shown, row }: &WorkloadProps) -> Html {
+    let (report, is_open) = (shown.grid(), use_state(|| false));
+    let mut known = report.workload.facts();
+    known.extend(
+        report
+            .row(*row)
+            .metric(gridloom_schema::Metric::MeanWait)
+            .map(|wait| ("Simulated mean wait", duration(wait))),
+    );
+    known.extend(report.offered_load.map(|load| ("Offered load", percent(load))));
+    let save = |&format: &TraceFormat| {
+        let extension = format.aliases().first().copied().unwrap_or(format.name());
+        html! { <Download label={format!("As {format}")} name={format!("workload.{extension}")} request={shown.question(Query::Workload(format))} /> }
+    };
+    let toggle = is_open.clone();
+    let actions = html! {
+        <>
+            <button aria-pressed={is_open.to_string()} onclick={move |_| toggle.set(!*toggle)}>{ "Distributions" }</button>
+            { for TraceFormat::ALL.iter().map(save) }
+        </>
+    };
+    html! {
+        <>
+            <Card title="Jobs read" {actions}>{ account(&report.workload, known) }</Card>
+            if *is_open { <Distributions shown={Rc::clone(shown)} row={*row} /> }
+        </>
+    }
+}
+
+pub fn account(workload: &WorkloadSummary, known: Vec<(&str, String)>) -> Html {
+    html! { <div class="card-body">{ facts(known) }<ul class="notes">for note in workload.notes() { <li>{ note }</li> }</ul></div> }
+}
+
+#[component]
+fn Distributions(WorkloadProps { shown, row }: &WorkloadProps) -> Html {
+    let answer = use_answer(shown.question(Query::Profile { row: *row }));
+    let Some(Reply::Profile(profile)) = answer.as_ref().map(|(reply, _)| &**reply) else {
+        return Html::default();
+    };
+    let card = |counts: &Histogram| {
+        let (chart, save) = figure(&histogram(counts), &counts.key, Vec::new());
+        html! { <Card title={counts.title.trim_end_matches(", up to").to_owned()} actions={save}>{ chart }{ as_table(plain_table(counts.headings(), counts.rows())) }</Card> }
+    };
+    html! { <div class="pair">{ for profile.histograms.iter().map(card) }</div> }
+}
