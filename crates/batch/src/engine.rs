@@ -78,7 +78,7 @@ impl Simulation {
                 .iter()
                 .map(|&size| Site::new(size, setup.strategy.local()))
                 .collect(),
-            broker: Brokering::new(setup.strategy, setup.seed),
+            broker: Brokering::new(setup.strategy, setup.sizes.len(), setup.seed),
             timeline,
             failures: Failures::new(&setup.outages, setup.seed, setup.sizes.len(), origin),
             gate: setup.user_limits.as_ref().map(Gate::new),
@@ -89,6 +89,12 @@ impl Simulation {
             started: Vec::new(),
             jobs,
         }
+    }
+
+    /// Builds every tentative schedule afresh. That changes no result, so tests and benchmarks compare with it.
+    pub fn without_forecasts(mut self) -> Self {
+        self.broker.forget_plans();
+        self
     }
 
     /// Goes on for about `effort` units, each the cost of one simple event, and says whether the

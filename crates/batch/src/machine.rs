@@ -3,6 +3,7 @@
 use gridloom_base::{JobId, Time, Work};
 
 use crate::job::Waiting;
+use crate::local::reserve;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Running {
@@ -46,6 +47,20 @@ impl Machine {
     /// Earliest planned end first.
     pub fn running(&self) -> impl Iterator<Item = &Running> {
         self.running.iter().rev()
+    }
+
+    pub fn next_end(&self) -> Time {
+        self.running.last().expect("an idle site starts a job").planned_end
+    }
+
+    /// When `width` processors are believed to be free, and how many more are free then.
+    pub fn reservation(&self, width: u32, now: Time) -> (Time, u32) {
+        reserve(
+            width,
+            now,
+            self.free,
+            self.running().map(|running| (running.planned_end, running.width)),
+        )
     }
 
     /// O(running jobs).

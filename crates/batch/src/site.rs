@@ -16,6 +16,8 @@ pub(crate) struct Site {
     pub held_jobs: u32,
     pub held_width: u64,
     queued_work: Work,
+    /// Counts all that happens here but the arrival of a job at the end of the queue.
+    pub changes: u64,
 }
 
 impl Site {
@@ -30,6 +32,7 @@ impl Site {
             held_jobs: 0,
             held_width: 0,
             queued_work: 0,
+            changes: 0,
         }
     }
 
@@ -43,6 +46,7 @@ impl Site {
         if jobs.is_empty() {
             return;
         }
+        self.changes += 1;
         let mut order = jobs.to_vec();
         std::mem::replace(&mut self.queue, local::queue(self.policy)).list(&mut order);
         jobs.iter().for_each(|&job| self.hold(job));
@@ -56,6 +60,7 @@ impl Site {
     }
 
     pub fn finish(&mut self, running: Running, now: Time) {
+        self.changes += 1;
         self.held_jobs -= 1;
         self.held_width -= u64::from(running.width);
         self.machine.release(running);
@@ -71,6 +76,7 @@ impl Site {
             return 1;
         }
         let effort = Pass::run(self.queue.as_mut(), &mut self.machine, now, started);
+        self.changes += started.len() as u64;
         self.queued_work -= started.iter().map(Waiting::work).sum::<Work>();
         effort
     }

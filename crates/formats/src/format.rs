@@ -44,22 +44,12 @@ const TESTS: &[(Format, Test)] = &[
             })
         })
     }),
+    (Format::Stg, |head| head.begins_like_stg()),
     (Format::Gwf, |head| head.swf_fields().is_some_and(|count| count >= GWF_FIELDS)),
     (Format::Swf, |head| head.swf_fields().is_some()),
     (Format::Table, |head| table::header(head.0).is_some()),
     (Format::Resources, |head| market::resource_header(head.0).is_some()),
     (Format::Tasks, |head| market::task_header(head.0).is_some()),
-    (Format::Stg, |head| {
-        let mut counts = head
-            .lines()
-            .map(|line| {
-                line.split_whitespace()
-                    .map(|word| word.parse::<f64>().ok().map(|_| 1))
-                    .sum::<Option<usize>>()
-            })
-            .skip_while(Option::is_none);
-        matches!([counts.next(), counts.next()], [Some(Some(1..=2)), Some(Some(3))])
-    }),
     (Format::Table, |head| !head.0.starts_with(';') && Sample::of(head.0).is_some()),
 ];
 
@@ -92,6 +82,17 @@ impl Head<'_> {
                     && header.columns[3].name.starts_with("run")
             })
             .then_some(count)
+    }
+
+    /// A count of tasks, and then the three numbers of the dummy entry.
+    fn begins_like_stg(&self) -> bool {
+        let numbers = |line: &str| {
+            line.split_whitespace()
+                .map(|word| word.parse::<f64>().ok().map(|_| 1))
+                .sum::<Option<usize>>()
+        };
+        let mut counts = self.lines().map(numbers).skip_while(Option::is_none);
+        matches!([counts.next(), counts.next()], [Some(Some(1..=2)), Some(Some(3))])
     }
 
     fn has_json_key(&self, keys: &[&str]) -> bool {

@@ -109,7 +109,10 @@ fn read_rows<T>(
     };
     let mut read = || {
         while !lines.read_some(|line| match line.number > header.line {
-            true => splitter.feed(line)?.filter(|row| !row.is_blank()).map_or(Ok(()), &mut take),
+            true => splitter
+                .feed(line)?
+                .filter(|row| !row.is_blank() && !row.is_total())
+                .map_or(Ok(()), &mut take),
             false => Ok(()),
         })? {}
         splitter.finish()
@@ -128,12 +131,15 @@ fn optional(row: &Row<'_>, column: Option<&Column>) -> Result<Option<f64>, Strin
     let Some(column) = column.filter(|column| !row.cell(column.index).is_empty()) else {
         return Ok(None);
     };
-    decimal(row.cell(column.index)).map(Some).map_err(|fault| match fault {
-        Fault::Refuse(why) => why,
-        Fault::Skip(_) => {
-            format!("the {} \"{:.60}\" is not a number.", column.name, row.cell(column.index))
-        }
-    })
+    row.check_points(row.cell(column.index))
+        .and_then(|()| decimal(row.cell(column.index)))
+        .map(Some)
+        .map_err(|fault| match fault {
+            Fault::Refuse(why) => why,
+            Fault::Skip(_) => {
+                format!("the {} \"{:.60}\" is not a number.", column.name, row.cell(column.index))
+            }
+        })
 }
 
 fn required(row: &Row<'_>, header: &Header, names: &[&str]) -> Result<f64, String> {

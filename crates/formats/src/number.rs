@@ -2,6 +2,8 @@
 
 use gridloom_schema::report::SkipReason;
 
+const SPACES: [char; 3] = [' ', '\u{a0}', '\u{202f}'];
+
 pub(crate) enum Fault {
     Skip(SkipReason),
     /// No reading of the file is safe, for this reason.
@@ -14,18 +16,33 @@ impl From<SkipReason> for Fault {
     }
 }
 
-/// With a decimal point or a decimal comma.
+/// With a decimal point or a decimal comma, and perhaps with spaces between thousands.
 pub(crate) fn decimal(text: &str) -> Result<f64, Fault> {
-    let mut groups = text.split('.').next().unwrap_or_default().split(',');
-    let is_digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
-    let could_be_thousands = text.contains(',')
-        && groups.next().is_some_and(|lead| matches!(lead.parse::<u32>(), Ok(1..=999)))
-        && groups.all(|group| group.len() == 3 && is_digits(group));
-    if could_be_thousands {
-        return Err(Fault::Refuse(format!(
-            "the comma in \"{text}\" could mark decimals or thousands. Save the file with decimal points and no thousands separators."
-        )));
-    }
-    let value = text.replacen(',', ".", 1).parse::<f64>().ok().filter(|value| value.is_finite());
+    refuse_grouping(text, ',')?;
+    let spaced = text.split(['.', ',']).next().unwrap_or_default().replace(SPACES, " ");
+    let digits = if is_grouped(&spaced, ' ') { text.replace(SPACES, "") } else { text.into() };
+    let value = digits.replacen(',', ".", 1).parse::<f64>().ok().filter(|value| value.is_finite());
     value.ok_or(SkipReason::NotANumber.into())
+}
+
+pub(crate) fn refuse_grouping(text: &str, mark: char) -> Result<(), Fault> {
+    match is_grouped(
+        text.split(if mark == '.' { ',' } else { '.' }).next().unwrap_or_default(),
+        mark,
+    ) {
+        true => Err(Fault::Refuse(format!(
+            "the {} in \"{text}\" could mark decimals or thousands. Save the file with commas between cells, decimal points and no thousands separators.",
+            if mark == '.' { "point" } else { "comma" }
+        ))),
+        false => Ok(()),
+    }
+}
+
+fn is_grouped(text: &str, mark: char) -> bool {
+    text.split_once(mark).is_some_and(|(lead, rest)| {
+        matches!(lead.parse::<u32>(), Ok(1..=999))
+            && rest
+                .split(mark)
+                .all(|group| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit()))
+    })
 }

@@ -83,6 +83,22 @@ pub fn python(shell: &Shell) -> Result<Job> {
 /// Sets up the simulators that the benchmarks run against, and returns the folder of their Pythons.
 pub fn rivals(shell: &Shell) -> Result<PathBuf> {
     python_in(shell, "rivals/saga", "saga")?;
+    // AccaSim imports names that Python 3.10 removed.
+    let (home, list) =
+        (shell.cache.join("rivals/accasim"), shell.root.join("tests/peers/accasim.txt"));
+    once_for(&list, &home, || {
+        shell
+            .command(
+                "micromamba create --yes --quiet --channel conda-forge python=3.9 pip --prefix",
+            )?
+            .arg(&home)
+            .run()?;
+        shell
+            .program(&home.join("bin/python"))
+            .args(["-m", "pip", "install", "--quiet", "-r"])
+            .arg(&list)
+            .run()
+    })?;
     Ok(shell.cache.join("rivals"))
 }
 

@@ -1,5 +1,6 @@
 //! Brokers: each scores the sites that are wide enough, and the lowest score wins.
 
+mod forecast;
 mod score;
 mod tentative;
 
@@ -29,12 +30,16 @@ pub(crate) struct Brokering {
 }
 
 impl Brokering {
-    pub fn new(strategy: Strategy, seed: u64) -> Self {
+    pub fn new(strategy: Strategy, sites: usize, seed: u64) -> Self {
         Self {
             broker: strategy.broker(),
-            planner: Planner::new(strategy.planner()),
+            planner: Planner::new(strategy.planner(), sites, strategy.broker() == Broker::MinSt),
             random: random::stream(seed, Stream::Broker),
         }
+    }
+
+    pub fn forget_plans(&mut self) {
+        self.planner.remembers = false;
     }
 
     /// The site, with ties to the first listed, and the effort spent.
@@ -53,21 +58,22 @@ impl Brokering {
             eligible.next()
         } else {
             let scored = eligible.map(|id| {
-                let score = self.score(arrival, &sites[id.index()]);
+                let score = self.score(arrival, id, &sites[id.index()]);
                 observer.scored(arrival.job.job, id, score);
                 (score, id)
             });
             scored.min().map(|(_, id)| id)
         };
+        chosen.into_iter().for_each(|id| self.planner.note_choice(arrival, id, &sites[id.index()]));
         (chosen, sites.len() as u64 + self.planner.take_effort())
     }
 
     /// Ramírez et al., section 2.1.
-    fn score(&mut self, arrival: &Arrival<'_>, site: &Site) -> Score {
+    fn score(&mut self, arrival: &Arrival<'_>, id: SiteId, site: &Site) -> Score {
         let size = u128::from(site.size);
         let jobs_with_new = u128::from(site.held_jobs) + 1;
         let work_with_new = || site.remaining_work(arrival.now) + arrival.job.work();
-        let mut plan = || self.planner.plan(arrival, site);
+        let mut plan = || self.planner.plan(arrival, id, site);
         match self.broker {
             Broker::Random => Score::ratio(self.random.random::<u64>().into(), 1 << 64),
             Broker::MinLp => Score::ratio(site.held_jobs.into(), size),

@@ -1,14 +1,20 @@
 //! The tentative schedule: a site run forward on estimates, with the new job last and no more arrivals.
 
-use gridloom_base::Time;
+use gridloom_base::{SiteId, Time};
 use gridloom_schema::LocalPolicy;
+use rustc_hash::FxHashMap;
 
 use super::Arrival;
+use super::forecast::{Delays, Forecast};
 use crate::job::Waiting;
 use crate::local::{self, Pass, Queue};
 use crate::site::Site;
 
-/// Sums over the jobs that the site holds and the new one, in milliseconds.
+/// Adding more jobs than this to a forecast is likely to cost more than making a new one.
+const MOST_ADDED: usize = 16;
+
+/// Sums over the jobs that the site holds and the new one, in milliseconds. No real log comes near
+/// 2^128; saturating keeps an absurd one from wrapping round.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Plan {
     pub last_finish: Time,
@@ -20,66 +26,150 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    fn add(&mut self, arrival: &Arrival<'_>, job: Waiting, start: Time) {
+    fn with(mut self, arrival: &Arrival<'_>, job: Waiting, start: Time) -> Self {
         let submit = arrival.jobs[job.job.index()].submit;
-        let finish = (start + job.estimate).max(arrival.now);
-        let wait = (start - submit).wide();
-        // No real log comes near 2^128; saturating keeps an absurd one from wrapping round.
-        let weigh = |sum: u128, time: u128| {
-            sum.saturating_add(job.estimate.on(job.width).saturating_mul(time))
-        };
+        let (finish, wait) = ((start + job.estimate).max(arrival.now), (start - submit).wide());
+        let weigh = |sum: u128, time: u128| sum.saturating_add(job.work().saturating_mul(time));
         self.last_finish = self.last_finish.max(finish);
         self.waits += wait;
         self.turnarounds += (finish - submit).wide();
         self.weighted_completions = weigh(self.weighted_completions, (finish - arrival.now).wide());
         self.weighted_waits = weigh(self.weighted_waits, wait);
-        if job.job == arrival.job.job {
-            self.new_start = start;
+        self
+    }
+
+    fn delayed(self, delays: Delays) -> Self {
+        Self {
+            last_finish: self.last_finish.max(delays.last_finish),
+            new_start: delays.new_start,
+            waits: self.waits + delays.sum,
+            turnarounds: self.turnarounds + delays.sum,
+            weighted_completions: self.weighted_completions.saturating_add(delays.weighted),
+            weighted_waits: self.weighted_waits.saturating_add(delays.weighted),
         }
     }
 }
 
+/// What is known of a site, for as long as nothing happens there but arrivals within one instant.
+#[derive(Default)]
+struct Memory {
+    state: Option<(Time, u64)>,
+    /// As if every queued job started at once.
+    undelayed: Plan,
+    forecast: Option<Forecast>,
+    /// Jobs that the site has taken since it was last planned.
+    taken: Vec<Waiting>,
+    /// By width and estimate, which users repeat a great deal.
+    answers: FxHashMap<(u32, Time), Delays>,
+}
+
 pub(super) struct Planner {
+    policy: LocalPolicy,
     /// Empty between plans.
     queue: Box<dyn Queue>,
     scratch: Vec<Waiting>,
+    sites: Vec<Memory>,
+    pub remembers: bool,
+    /// Whether the broker reads nothing but the new job's start.
+    wants_start_only: bool,
     effort: u64,
 }
 
 impl Planner {
-    pub fn new(policy: LocalPolicy) -> Self {
-        Self { queue: local::queue(policy), scratch: Vec::new(), effort: 0 }
+    pub fn new(policy: LocalPolicy, sites: usize, wants_start_only: bool) -> Self {
+        let sites = std::iter::repeat_with(Memory::default).take(sites).collect();
+        Self {
+            policy,
+            queue: local::queue(policy),
+            scratch: Vec::new(),
+            sites,
+            remembers: true,
+            wants_start_only,
+            effort: 0,
+        }
     }
 
     pub fn take_effort(&mut self) -> u64 {
         std::mem::take(&mut self.effort)
     }
 
-    /// Costs as much as simulating every job that the site holds.
-    pub fn plan(&mut self, arrival: &Arrival<'_>, site: &Site) -> Plan {
-        let mut plan = Plan::default();
-        let mut machine = site.machine.clone();
-        for running in machine.running() {
-            plan.add(arrival, running.as_waiting(), running.start);
+    pub fn note_choice(&mut self, arrival: &Arrival<'_>, id: SiteId, site: &Site) {
+        let memory = &mut self.sites[id.index()];
+        if memory.state == Some((arrival.now, site.changes)) {
+            memory.taken.push(arrival.job);
         }
+    }
 
+    pub fn plan(&mut self, arrival: &Arrival<'_>, id: SiteId, site: &Site) -> Plan {
+        let is_fresh = self.catch_up(arrival, id, site);
+        let (job, memory) = (arrival.job, &mut self.sites[id.index()]);
+        let undelayed = memory.undelayed.with(arrival, job, arrival.now);
+        if let Some(&known) = memory.answers.get(&(job.width, job.estimate)) {
+            return undelayed.delayed(known);
+        }
+        // Online, most instants have one arrival, and a forecast would never be used again.
+        let delays = if !is_fresh && matches!(self.policy, LocalPolicy::Fcfs | LocalPolicy::Easy) {
+            let forecast = memory.forecast.get_or_insert_with(|| {
+                Forecast::new(site, arrival.now, self.policy == LocalPolicy::Easy)
+            });
+            let delays = forecast.probe(job, self.wants_start_only);
+            self.effort += forecast.take_effort();
+            delays
+        } else {
+            self.rebuild(arrival, site)
+        };
+        self.sites[id.index()].answers.insert((job.width, job.estimate), delays);
+        undelayed.delayed(delays)
+    }
+
+    /// Brings the memory of a site up to date, and says whether it had to begin afresh.
+    fn catch_up(&mut self, arrival: &Arrival<'_>, id: SiteId, site: &Site) -> bool {
+        let (memory, state) = (&mut self.sites[id.index()], Some((arrival.now, site.changes)));
+        let is_fresh = memory.state != state || !self.remembers;
+        if is_fresh {
+            memory.taken.clear();
+            site.queue.list(&mut memory.taken);
+            memory.undelayed = site.machine.running().fold(Plan::default(), |plan, running| {
+                plan.with(arrival, running.as_waiting(), running.start)
+            });
+            memory.state = state;
+        }
+        if is_fresh || memory.taken.len() > MOST_ADDED {
+            memory.forecast = None;
+        }
+        if is_fresh || !memory.taken.is_empty() {
+            memory.answers.clear();
+        }
+        for job in memory.taken.drain(..) {
+            memory.undelayed = memory.undelayed.with(arrival, job, arrival.now);
+            memory.forecast.iter_mut().for_each(|forecast| forecast.add(job));
+        }
+        is_fresh
+    }
+
+    /// Costs as much as simulating every job that the site holds.
+    fn rebuild(&mut self, arrival: &Arrival<'_>, site: &Site) -> Delays {
+        let (mut machine, mut delays, mut now) =
+            (site.machine.clone(), Delays::default(), arrival.now);
         self.scratch.clear();
         site.queue.list(&mut self.scratch);
-
         self.scratch.push(arrival.job);
         self.scratch.iter().for_each(|&waiting| self.queue.push(waiting));
         let mut unstarted = self.scratch.len();
-
-        let mut now = arrival.now;
         loop {
             machine.release_due(now);
             self.effort += Pass::run(self.queue.as_mut(), &mut machine, now, &mut self.scratch);
-            self.scratch.iter().for_each(|started| plan.add(arrival, *started, now));
+            for started in &self.scratch {
+                delays.add(started, now, arrival.now);
+                if started.job == arrival.job.job {
+                    delays.new_start = now;
+                }
+            }
             unstarted -= self.scratch.len();
             if unstarted == 0 {
-                return plan;
+                return delays;
             }
-            now = machine.running().next().expect("an idle site starts a job").planned_end;
+            now = machine.next_end();
         }
     }
 }

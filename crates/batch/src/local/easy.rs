@@ -7,12 +7,12 @@ use super::{Pass, Queue};
 use crate::job::Waiting;
 
 #[derive(Clone, Copy)]
-pub(super) enum Candidates {
+pub(crate) enum Candidates {
     ByArrival,
     ShortestFirst,
 }
 
-pub(super) struct Easy {
+pub(crate) struct Easy {
     candidates: Candidates,
     queue: BackfillQueue,
 }
@@ -22,11 +22,14 @@ impl Easy {
         Self { candidates, queue: BackfillQueue::default() }
     }
 
+    pub fn head(&self) -> Option<Waiting> {
+        self.queue.head()
+    }
+
     /// The hole only shrinks during a pass, so taking the best job that fits, again and again,
     /// equals one walk through the candidates in order.
     fn backfill(&mut self, head: Waiting, pass: &mut Pass<'_>) {
-        let ends = pass.running().map(|running| (running.planned_end, running.width));
-        let (shadow_time, extra) = reserve(head.width, pass.now, pass.free(), ends);
+        let (shadow_time, extra) = pass.machine.reservation(head.width, pass.now);
         let mut hole = Hole { free: pass.free(), length: shadow_time - pass.now, extra };
         while let Some(job) = match self.candidates {
             Candidates::ByArrival => self.queue.take_earliest(&hole),

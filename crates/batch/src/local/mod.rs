@@ -7,7 +7,7 @@ mod fcfs;
 mod profile;
 mod sorted;
 
-pub(crate) use easy::reserve;
+pub(crate) use easy::{Candidates, Easy, reserve};
 use gridloom_base::Time;
 use gridloom_schema::LocalPolicy;
 
@@ -27,8 +27,8 @@ pub(crate) fn queue(policy: LocalPolicy) -> Box<dyn Queue> {
         LocalPolicy::Fcfs => Box::new(fcfs::Fcfs::default()),
         LocalPolicy::Lsf => Box::new(sorted::Sorted::widest_first()),
         LocalPolicy::Sjf => Box::new(sorted::Sorted::shortest_first()),
-        LocalPolicy::Easy => Box::new(easy::Easy::new(easy::Candidates::ByArrival)),
-        LocalPolicy::Sjbf => Box::new(easy::Easy::new(easy::Candidates::ShortestFirst)),
+        LocalPolicy::Easy => Box::new(Easy::new(Candidates::ByArrival)),
+        LocalPolicy::Sjbf => Box::new(Easy::new(Candidates::ShortestFirst)),
         LocalPolicy::Conservative => Box::new(conservative::Conservative::default()),
     }
 }

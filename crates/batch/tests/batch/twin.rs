@@ -1,7 +1,11 @@
-use gridloom_batch::{Setup, Simulation, simulate};
-use gridloom_schema::Strategy;
+use std::sync::Arc;
+
+use gridloom_base::{JobId, SiteId, Time};
+use gridloom_batch::{Job, Observer, Score, Setup, Simulation, simulate};
+use gridloom_schema::{LocalPolicy, Strategy};
 use gridloom_testkit::batch::{self as plain, arbitrary};
 use gridloom_testkit::seeded;
+use proptest::sample::select;
 use proptest::{prop_assert_eq, proptest};
 
 proptest! {
@@ -31,4 +35,37 @@ proptest! {
         while !simulation.advance(1, &mut ()) {}
         prop_assert_eq!(simulation.into_schedule(), simulate(jobs, &setup));
     }
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn forecasts_give_the_scores_of_plans_built_afresh(
+        jobs in arbitrary::jobs(150),
+        sizes in arbitrary::sizes(),
+        burst in 1..100_i64,
+        broker in arbitrary::named(),
+        planner in select(vec![LocalPolicy::Fcfs, LocalPolicy::Easy, LocalPolicy::Easy]),
+    ) {
+        let in_bursts = |job: &Job| Job { submit: Time::from_secs(job.submit.millis() / 1000 / burst * burst), ..*job };
+        let jobs = Arc::new(jobs.iter().map(in_bursts).collect::<Vec<_>>());
+        let setup = Setup::new(&sizes, Strategy::new(broker, Some(planner), LocalPolicy::Easy));
+        let start = || Simulation::new(Arc::clone(&jobs), &setup);
+        prop_assert_eq!(scores(start()), scores(start().without_forecasts()));
+    }
+}
+
+struct Scores(Vec<Score>);
+
+impl Observer for Scores {
+    fn scored(&mut self, _: JobId, _: SiteId, score: Score) {
+        self.0.push(score);
+    }
+}
+
+fn scores(mut simulation: Simulation) -> Vec<Score> {
+    let mut heard = Scores(Vec::new());
+    simulation.advance(u64::MAX, &mut heard);
+    heard.0
 }

@@ -75,6 +75,11 @@ impl Header {
         Self { line: 0, separator: sample.separator, columns: columns.collect() }
     }
 
+    /// The cells that a row needs to reach every column that has a name.
+    pub fn least_cells(&self) -> usize {
+        self.columns.iter().rposition(|column| !column.name.is_empty()).map_or(0, |last| last + 1)
+    }
+
     fn score(&self, vocabulary: &[&[&str]]) -> usize {
         let is_known =
             |column: &&Column| vocabulary.iter().any(|names| names.contains(&column.name.as_str()));

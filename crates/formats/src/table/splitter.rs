@@ -3,6 +3,7 @@ use gridloom_schema::limits::MAX_LINE_BYTES;
 
 use crate::Cause;
 use crate::lines::Line;
+use crate::number::{Fault, refuse_grouping};
 
 /// Cuts lines into cells. A quoted cell can span lines.
 pub(crate) struct Splitter {
@@ -17,8 +18,7 @@ pub(crate) struct Splitter {
 pub(crate) struct Row<'a> {
     text: &'a str,
     ends: &'a [usize],
-    /// What is left of the separator at the start of a cell.
-    prefix: &'a str,
+    separator: &'static str,
     pub line: u32,
 }
 
@@ -27,16 +27,34 @@ impl<'a> Row<'a> {
     pub fn cell(&self, index: usize) -> &'a str {
         let Some(&end) = self.ends.get(index) else { return "" };
         let cell = &self.text[index.checked_sub(1).map_or(0, |before| self.ends[before])..end];
-        cell.strip_prefix(self.prefix).unwrap_or(cell).trim()
+        let cell = cell.strip_prefix(&self.separator[1..]).unwrap_or(cell).trim();
+        // Between bars, only a spreadsheet that quotes every cell puts quotes.
+        cell.strip_prefix('"')
+            .and_then(|rest| rest.strip_suffix('"'))
+            .filter(|_| self.separator.starts_with('|'))
+            .unwrap_or(cell)
     }
 
     pub fn cells(&self) -> impl Iterator<Item = &'a str> {
         (0..self.ends.len()).map(|index| self.cell(index))
     }
 
+    /// Semicolons part cells where commas mark decimals, and there points group thousands.
+    pub fn check_points(&self, cell: &str) -> Result<(), Fault> {
+        if self.separator == ";" { refuse_grouping(cell, '.') } else { Ok(()) }
+    }
+
     /// Whether it has text past the header's columns.
     pub fn overflows(&self, columns: usize) -> bool {
         (columns..self.ends.len()).any(|index| !self.cell(index).is_empty())
+    }
+
+    /// Whether it is a spreadsheet's row of sums.
+    pub fn is_total(&self) -> bool {
+        let label = self.cell(0).trim_end_matches(':');
+        ["total", "totals", "sum", "grand total"]
+            .iter()
+            .any(|word| word.eq_ignore_ascii_case(label))
     }
 
     pub fn is_blank(&self) -> bool {
@@ -83,7 +101,7 @@ impl Splitter {
                 return Ok(Some(Row {
                     text,
                     ends: &self.ends[..cells],
-                    prefix: &self.separator[1..],
+                    separator: self.separator,
                     line: first_line,
                 }));
             }

@@ -40,6 +40,8 @@ fn a_table_reads_the_same_however_it_is_saved() {
     for text in [
         "submit,runtime,procs\n0,90,2\n3600,30,1\n",
         "\u{feff}Lab 3: submit and runtime\r\n\r\nCPUs;Arrival Time (h);RunTime [min]\r\n2;0;1,5\r\n;;\r\n1;1;0,5\r\n",
+        "submit;runtime;procs\n0;90;2\n3\u{a0}600,0;30;1",
+        "\"Submit\"|\"Elapsed\"|\"NCPUS\"|\"NNodes\"\n\"0\"|\"90\"|\"2\"|\"?\"\n\"3600\"|\"30\"|\"1\"|\"1\"",
         "submit  runtime_min  procs\n0  1.5  2\n1h  30s  1",
         "Submit\tDuration\tCores\n9:00 AM\t0:01:30\t2\n10:00\t00:00:30\t1.0",
         "submit,start,end,procs\n2026-03-14 09:00,2026-03-14 09:10,2026-03-14 09:11:30,2\n2026-03-14T10:00:00,2026-03-14T10:00:00,2026-03-14T10:00:30,1",
@@ -65,6 +67,7 @@ fn what_could_be_misread_is_refused_with_its_cause() {
         ),
         ("submit,runtime,procs\n0,1:30,1", "hours and minutes, or minutes and seconds"),
         ("submit;runtime;procs\n0;1,500;1", "decimals or thousands"),
+        ("submit;runtime;procs\n0;1.500;1", "the point in \"1.500\""),
         ("submit,runtime,procs\n46095.3958333,5,1", "a spreadsheet's number for a date"),
         ("submit,runtime,procs\n0,5,1\n2026-01-01,5,1", "line 3: some submit times are dates"),
         ("submit,runtime (ticks),procs\n0,5,1", "the unit \"ticks\""),
@@ -112,5 +115,13 @@ fn named_columns_stand_in_for_a_header() {
         read(table, "id,submit,runtime,procs,user,site")
             .unwrap_err()
             .contains("6 columns are named, and the table has 5")
+    );
+}
+
+#[test]
+fn a_row_of_totals_is_no_job() {
+    assert_eq!(
+        digest(&read("id,submit,runtime,procs\na,0,5,2\nTotal,0,5,2", "").unwrap()),
+        "a 0 2 5 5; total [3]"
     );
 }

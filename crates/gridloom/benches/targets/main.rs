@@ -1,5 +1,6 @@
 //! The speed targets. Each is a ratio of two things measured side by side in this run, or a size.
 
+mod brokers;
 mod measure;
 mod models;
 mod optimize;
@@ -30,6 +31,14 @@ impl Figure {
         )
     }
 
+    fn speedup(what: &str, seconds: f64, against: f64, least: f64) -> Self {
+        Self {
+            value: against / seconds,
+            target: Target::AtLeast(least),
+            ..Self::slowdown(what, seconds, against, 0.0)
+        }
+    }
+
     fn new(what: &str, value: f64, unit: &'static str, target: Target, basis: String) -> Self {
         Self { what: what.into(), value, unit, target, basis }
     }
@@ -43,7 +52,11 @@ pub enum Target {
 type Group = (&'static str, fn() -> Vec<Figure>);
 
 const GROUPS: &[Group] = &[
-    ("replay", replay::figures),
+    ("accasim", replay::against_accasim),
+    ("gzip", replay::against_gzip),
+    ("queues", replay::deep_queues),
+    ("scaling", replay::scaling),
+    ("brokers", brokers::figures),
     ("optimize", optimize::figures),
     ("workflow", workflow::figures),
     ("models", models::figures),

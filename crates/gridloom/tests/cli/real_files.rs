@@ -70,7 +70,8 @@ fn replays_that_mislead_say_so() {
         &phillips["runs"][0]["metrics"]["mean_wait"],
         &phillips["sites"][0]["processors"],
     ];
-    assert_eq!(figures.map(|figure| figure.as_f64().unwrap().round()), [17_694.0, 55.0, 340.0]);
+    // With the 239 jobs that were cancelled before they ran, the two waits would be 17,694 s and 55 s.
+    assert_eq!(figures.map(|figure| figure.as_f64().unwrap().round()), [16_754.0, 58.0, 340.0]);
     assert!(phillips["warnings"].to_string().contains("never ran more than 1 job at once"));
     assert!(
         Folder::new().json(&command("simulate", "slurm/kabre-sacct.csv"))["warnings"]

@@ -108,6 +108,7 @@ named_enum! {
         TooManyFields = "too_many_fields": "more cells than the header has, as from a decimal comma",
         NotANumber = "not_a_number": "text where a number or a time belongs",
         OutOfRange = "out_of_range": "a time or width past the limits, or a fractional width",
+        Total = "total": "a row of totals",
         JobPart = "job_part": "part of a preempted job, which counts once",
         JobStep = "job_step": "a step inside a Slurm job, and not a job",
         Unfinished = "unfinished": "still pending or running",

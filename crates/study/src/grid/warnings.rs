@@ -10,6 +10,8 @@ use gridloom_schema::{Estimates, Metric, Named, RunName};
 use super::{GridStudy, Row};
 
 const HIGH_LOAD: f64 = 0.9;
+/// So few are an exercise, whose queue nobody expects to settle.
+const FEW_JOBS: usize = 10;
 /// Waits are far apart when one is this many times the other, and longer by `FAR_SECONDS`.
 const FAR_RATIO: f64 = 2.0;
 const FAR_SECONDS: f64 = 60.0;
@@ -133,6 +135,9 @@ fn failed_work(study: &GridStudy, rows: &[Row]) -> Option<Warning> {
 }
 
 fn overload(study: &GridStudy) -> Option<String> {
+    if study.jobs().len() <= FEW_JOBS {
+        return None;
+    }
     let (class, load) = study.offered_loads().into_iter().find(|&(_, load)| load >= HIGH_LOAD)?;
     let subject = match class.wider_than {
         0 => format!("The offered load is {} of what the grid can do.", percent(load)),

@@ -4,6 +4,7 @@ use gridloom_batch::Labels;
 use gridloom_schema::report::SkipReason;
 use gridloom_schema::scenario::Status;
 
+use super::words::first_words;
 use crate::number::{Fault, decimal};
 use crate::trace::collector::{Entry, time, width};
 
@@ -29,7 +30,7 @@ impl<'a> Fields<'a> {
             None if line.starts_with('"') => {
                 Self::take(line.split_ascii_whitespace().map(|piece| piece.trim_matches('"')))
             }
-            None => Self::take(line.split_ascii_whitespace()),
+            None => first_words(line).map(Self).ok_or(SkipReason::TooFewFields),
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod entry;
 mod header;
+mod words;
 
 use std::collections::BTreeMap;
 

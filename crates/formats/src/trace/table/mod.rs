@@ -61,7 +61,8 @@ impl TableReader {
         if !line.text.contains(char::is_alphanumeric) && self.broken.is_none() {
             return Ok(());
         }
-        let (columns, separator) = (header.columns.len(), header.separator);
+        let (columns, least, separator) =
+            (header.columns.len(), header.least_cells(), header.separator);
         let cells = |text: &str| 1 + text.matches(separator).count();
         let (text, number) = match self.broken.take() {
             Some((start, number))
@@ -75,10 +76,10 @@ impl TableReader {
                     .refuse(SkipReason::TooFewFields.into(), number, jobs)
                     .and_then(|()| self.read(line, jobs));
             }
-            None if cells(line.text) >= columns => return self.feed(line, jobs),
+            None if cells(line.text) >= least => return self.feed(line, jobs),
             None => (line.text.into(), line.number),
         };
-        if cells(&text) >= columns {
+        if cells(&text) >= least {
             return self.feed(&Line { text: &text, number, ..*line }, jobs);
         }
         self.broken = Some((text, number));
@@ -147,6 +148,10 @@ fn entry(cells: &Cells<'_>, has_dates: &mut Option<bool>) -> Result<(Entry, Stat
     if cells.layout.is_slurm && cells.all(Field::Id).any(|id| id.text.contains('.')) {
         return Err(SkipReason::JobStep.into());
     }
+    if cells.is_total() {
+        return Err(SkipReason::Total.into());
+    }
+    cells.check_points()?;
     let status =
         cells.first(Field::Status).map_or(Ok(Status::Unknown), |cell| slurm::status(cell.text))?;
     let submit = cells.first(Field::Submit).map(|cell| cells.instant(cell)).transpose()?;
@@ -161,13 +166,14 @@ fn entry(cells: &Cells<'_>, has_dates: &mut Option<bool>) -> Result<(Entry, Stat
         cells.first(field).map(|cell| Ok(cells.instant(cell)?.0)).transpose()
     };
     let (submit, start) = (submit.map(|(seconds, _)| seconds), instant(Field::Start)?);
-    let (allocated, requested) = (cells.count(Field::Width)?, cells.count(Field::Requested)?);
+    let allocated = cells.count(Field::Width)?;
+    let width = if allocated.is_some() { allocated } else { cells.count(Field::Requested)? };
     let (mut run, mut is_guess) = (cells.duration(Field::Run)?, false);
     if run.is_none() {
         run = instant(Field::End)?.zip(start).map(|(end, start)| end - start);
     }
     if run.is_none()
-        && let Some((cpu_time, cpus)) = cells.duration(Field::CpuTime)?.zip(allocated.or(requested))
+        && let Some((cpu_time, cpus)) = cells.duration(Field::CpuTime)?.zip(width)
     {
         (run, is_guess) = (Some(cpu_time / cpus), allocated.is_none() && cpu_time > 0.0);
     }
@@ -190,7 +196,7 @@ fn entry(cells: &Cells<'_>, has_dates: &mut Option<bool>) -> Result<(Entry, Stat
         } else {
             time(run)?
         },
-        width: collector::width(allocated.or(requested).unwrap_or(0.0))?,
+        width: collector::width(width.unwrap_or(0.0))?,
         estimate: time(cells.duration(Field::Estimate)?)?,
         priority: priority.unwrap_or(0),
     };

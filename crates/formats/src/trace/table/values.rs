@@ -88,12 +88,36 @@ impl<'a> Cells<'a> {
     ) -> Result<Self, SkipReason> {
         let columns = layout.header.columns.len();
         let shift = match layout.free_text[..] {
-            _ if !row.overflows(columns) => (0, 0),
+            _ if !row.overflows(layout.header.least_cells()) || row.cells().count() <= columns => {
+                (0, 0)
+            }
             [first, ..] if layout.is_slurm && first > layout.last_used() => (0, 0),
             [only] if layout.is_slurm => (only, row.cells().count() - columns),
             _ => return Err(SkipReason::TooManyFields),
         };
         Ok(Self { layout, row, order, shift })
+    }
+
+    pub fn is_total(&self) -> bool {
+        self.row.is_total()
+    }
+
+    pub fn check_points(&self) -> Result<(), Fault> {
+        let figures = [
+            Field::Submit,
+            Field::Start,
+            Field::End,
+            Field::Run,
+            Field::CpuTime,
+            Field::Width,
+            Field::Requested,
+            Field::Estimate,
+            Field::Wait,
+        ];
+        figures
+            .into_iter()
+            .flat_map(|field| self.layout.columns(field))
+            .try_for_each(|column| self.row.check_points(self.row.cell(column.index)))
     }
 
     /// Those that have a value, best first.
