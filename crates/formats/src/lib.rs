@@ -2,6 +2,7 @@
 //!
 //! Internal to Gridloom: only the `gridloom` crate promises a stable API.
 
+mod ahead;
 mod error;
 mod format;
 pub mod jobs_csv;

@@ -1,19 +1,23 @@
 //! A file as text, unpacked as it is read.
 
-use std::cell::Cell;
+
 use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
-use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 use gridloom_schema::limits::MAX_DOCUMENT_BYTES;
 
+use crate::ahead::ReadAhead;
 use crate::{Cause, Format, ReadError};
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 const BUFFER_BYTES: usize = 1 << 18;
 /// The format is told from this much of the text.
 const HEAD_BYTES: u64 = 1 << 16;
+
+type Unpacker<R> = MultiGzDecoder<BufReader<Counted<R>>>;
 
 pub struct Source {
     pub name: String,
@@ -22,24 +26,24 @@ pub struct Source {
     pub(crate) head: String,
     pub(crate) text: BufReader<Box<dyn Read>>,
     is_gzip: bool,
-    bytes_taken: Rc<Cell<u64>>,
+    bytes_taken: Arc<AtomicU64>,
 }
 
 impl Source {
     pub fn open(name: &str, file: impl Read + 'static) -> Result<Self, ReadError> {
-        Self::unpack(name, file).map_err(|cause| cause.of(name))
-    }
+Self::unpack(name, file, |unpacker| Box::new(unpacker)).map_err(|cause| cause.of(name))
+}
 
-    fn unpack(name: &str, file: impl Read + 'static) -> Result<Self, Cause> {
-        let bytes_taken = Rc::default();
-        let mut file = BufReader::with_capacity(
-            BUFFER_BYTES,
-            Counted { file, count: Rc::clone(&bytes_taken) },
-        );
-        let is_gzip = file.fill_buf()?.starts_with(&GZIP_MAGIC);
-        let bytes: Box<dyn Read> =
-            if is_gzip { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
-        let mut text =
+pub fn open_on_two_threads(name: &str, file: impl Read + Send + 'static) -> Result<Self, ReadError> {
+Self::unpack(name, file, |unpacker| Box::new(ReadAhead::new(unpacker))).map_err(|cause| cause.of(name))
+}
+
+fn unpack<R: Read + 'static>(name: &str, file: R, drive: fn(Unpacker<R>) -> Box<dyn Read>) -> Result<Self, Cause> {
+let bytes_taken = Arc::default();
+let mut file = BufReader::with_capacity(BUFFER_BYTES, Counted { file, count: Arc::clone(&bytes_taken) });
+let is_gzip = file.fill_buf()?.starts_with(&GZIP_MAGIC);
+let bytes = if is_gzip { drive(MultiGzDecoder::new(file)) } else { Box::new(file) };
+let mut text =
             DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
         let mut head = Vec::new();
         text.by_ref()
@@ -55,7 +59,7 @@ impl Source {
 
     /// Before unpacking.
     pub fn bytes_taken(&self) -> u64 {
-        self.bytes_taken.get()
+        self.bytes_taken.load(Ordering::Relaxed)
     }
 
     pub(crate) fn buffer(&mut self) -> Result<&[u8], Cause> {
@@ -87,13 +91,13 @@ fn explain(error: io::Error, is_gzip: bool) -> Cause {
 
 struct Counted<R> {
     file: R,
-    count: Rc<Cell<u64>>,
+    count: Arc<AtomicU64>,
 }
 
 impl<R: Read> Read for Counted<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let taken = self.file.read(buffer)?;
-        self.count.update(|count| count + taken as u64);
+        self.count.fetch_add(taken as u64, Ordering::Relaxed);
         Ok(taken)
     }
 }

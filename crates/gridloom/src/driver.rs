@@ -26,7 +26,8 @@ pub fn open_scenario(path: &Path) -> Result<(Scenario, PathBuf)> {
 }
 
 pub fn open_source(path: &Path) -> Result<Source> {
-    Ok(Source::open(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy(), open(path)?)?)
+    let begin = if rayon::current_num_threads() > 1 { Source::open_on_two_threads } else { Source::open };
+Ok(begin(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy(), open(path)?)?)
 }
 
 pub fn load(scenario: &Scenario, folder: &Path) -> Result<Inputs> {

@@ -3,8 +3,10 @@
 //! Jobs of one width share a lane, which keeps a tree of least estimates. With `w` distinct widths
 //! queued, each operation costs O(w log n).
 
-use gridloom_base::{JobId, Time};
+use gridloom_base::Time;
+use rustc_hash::FxHashMap;
 
+use super::lane::{Lane, VACANT};
 use crate::job::Waiting;
 
 /// A job fits if it is no wider than `free`, and either no longer than `length` or no wider than `extra`.
@@ -14,179 +16,98 @@ pub(super) struct Hole {
     pub extra: u32,
 }
 
+/// What a search needs of a lane, kept apart so that it scans little memory.
+#[derive(Clone, Copy)]
+struct Sign { width: u32, lane: u32, first_turn: u64, shortest: Time }
+
 #[derive(Default)]
 pub(super) struct BackfillQueue {
-    /// Narrowest first. None is empty.
-    lanes: Vec<Lane>,
-    /// Emptied lanes, kept for their memory.
-    spare: Vec<Lane>,
-    head: Option<Waiting>,
-    pushed: u64,
+/// Of the lanes that are not empty, narrowest first.
+signs: Vec<Sign>,
+lanes: Vec<Lane>,
+/// By width. A width keeps its lane, which then has the size that it needs.
+lane_numbers: FxHashMap<u32, u32>,
+head: Option<Waiting>,
+pushed: u64,
 }
 
 impl BackfillQueue {
-    pub fn head(&self) -> Option<Waiting> {
-        self.head
-    }
+pub fn head(&self) -> Option<Waiting> { self.head }
 
-    pub fn has_width_within(&self, free: u32) -> bool {
-        self.lanes.first().is_some_and(|lane| lane.width <= free)
-    }
+pub fn has_width_within(&self, free: u32) -> bool { self.signs.first().is_some_and(|sign| sign.width <= free) }
 
-    pub fn push(&mut self, job: Waiting) {
-        let lane = self.lane_of(job.width);
-        if self.lanes.get(lane).is_none_or(|lane| lane.width != job.width) {
-            let fresh = Lane { width: job.width, ..self.spare.pop().unwrap_or_default() };
-            self.lanes.insert(lane, fresh);
-        }
-        self.pushed += 1;
-        self.lanes[lane].push(self.pushed, job);
-        self.head.get_or_insert(job);
-    }
-
-    pub fn pop_head(&mut self) {
-        if let Some(head) = self.head {
-            let lane = self.lane_of(head.width);
-            self.take(lane, self.lanes[lane].front);
-            let first = self.lanes.iter().min_by_key(|lane| lane.turn(lane.front));
-            self.head = first.map(|lane| lane.get(lane.front));
-        }
-    }
-
-    /// The head must not fit the hole.
-    pub fn take_earliest(&mut self, hole: &Hole) -> Option<Waiting> {
-        let mut best: Option<(u64, usize, usize)> = None;
-        for (index, lane) in self.lanes_that_fit(hole) {
-            if best.is_some_and(|(turn, ..)| turn < lane.turn(lane.front)) {
-                continue;
-            }
-            let slot =
-                if lane.width <= hole.extra { lane.front } else { lane.first_within(hole.length) };
-            if best.is_none_or(|(turn, ..)| lane.turn(slot) < turn) {
-                best = Some((lane.turn(slot), index, slot));
-            }
-        }
-        best.map(|(_, lane, slot)| self.take(lane, slot))
-    }
-
-    /// The head must not fit the hole.
-    pub fn take_shortest(&mut self, hole: &Hole) -> Option<Waiting> {
-        let shortest_of = |(index, lane): (usize, &Lane)| {
-            let slot = lane.first_within(lane.shortest());
-            (lane.shortest(), lane.turn(slot), index, slot)
-        };
-        let (.., lane, slot) = self.lanes_that_fit(hole).map(shortest_of).min()?;
-        Some(self.take(lane, slot))
-    }
-
-    pub fn list(&self, into: &mut Vec<Waiting>) {
-        super::list_by_turn(self.lanes.iter().flat_map(Lane::queued), into);
-    }
-
-    fn lane_of(&self, width: u32) -> usize {
-        self.lanes.partition_point(|lane| lane.width < width)
-    }
-
-    fn lanes_that_fit(&self, hole: &Hole) -> impl Iterator<Item = (usize, &Lane)> {
-        let narrow = self.lanes.iter().take_while(|lane| lane.width <= hole.free).enumerate();
-        narrow.filter(|(_, lane)| lane.width <= hole.extra || lane.shortest() <= hole.length)
-    }
-
-    fn take(&mut self, lane: usize, slot: usize) -> Waiting {
-        let job = self.lanes[lane].take(slot);
-        if self.lanes[lane].jobs.is_empty() {
-            self.spare.push(self.lanes.remove(lane));
-        }
-        job
-    }
+pub fn push(&mut self, job: Waiting) {
+self.pushed += 1;
+let at = self.place_of(job.width);
+if self.signs.get(at).is_none_or(|sign| sign.width != job.width) {
+let lane = *self.lane_numbers.entry(job.width).or_insert(self.lanes.len() as u32);
+self.lanes.resize_with(self.lane_numbers.len(), Lane::default);
+self.signs.insert(at, Sign { width: job.width, lane, first_turn: self.pushed, shortest: VACANT });
+}
+let sign = &mut self.signs[at];
+sign.shortest = sign.shortest.min(job.estimate);
+self.lanes[sign.lane as usize].push(self.pushed, job.job, job.estimate);
+self.head.get_or_insert(job);
 }
 
-const VACANT: Time = Time::MAX;
-
-#[derive(Default)]
-struct Lane {
-    width: u32,
-    /// By slot, in order of arrival, with those that have left. Each has its turn in the whole queue.
-    jobs: Vec<(u64, JobId)>,
-    /// The first slot that is not vacant.
-    front: usize,
-    /// A binary tree from index 1. Its second half holds each slot's estimate.
-    least: Vec<Time>,
+pub fn pop_head(&mut self) {
+if let Some(head) = self.head {
+let at = self.place_of(head.width);
+self.take(at, self.lane(&self.signs[at]).front);
+self.head = self.signs.iter().min_by_key(|sign| sign.first_turn).map(|sign| self.job(sign, self.lane(sign).front));
+}
 }
 
-impl Lane {
-    fn slots(&self) -> usize {
-        self.least.len() / 2
-    }
+/// The head must not fit the hole.
+pub fn take_earliest(&mut self, hole: &Hole) -> Option<Waiting> {
+let (mut earliest, mut best) = (u64::MAX, None);
+for (at, sign) in self.signs_that_fit(hole) {
+if sign.first_turn < earliest {
+let lane = self.lane(sign);
+let slot = if sign.width <= hole.extra { lane.front } else { lane.first_within(hole.length) };
+if lane.turn(slot) < earliest { (earliest, best) = (lane.turn(slot), Some((at, slot))); }
+}
+}
+best.map(|(at, slot)| self.take(at, slot))
+}
 
-    fn shortest(&self) -> Time {
-        self.least[1]
-    }
+/// The head must not fit the hole.
+pub fn take_shortest(&mut self, hole: &Hole) -> Option<Waiting> {
+let shortest_of = |(at, sign): (usize, &Sign)| {
+let slot = self.lane(sign).first_within(sign.shortest);
+(sign.shortest, self.lane(sign).turn(slot), at, slot)
+};
+let (.., at, slot) = self.signs_that_fit(hole).map(shortest_of).min()?;
+Some(self.take(at, slot))
+}
 
-    fn get(&self, slot: usize) -> Waiting {
-        Waiting {
-            job: self.jobs[slot].1,
-            width: self.width,
-            estimate: self.least[self.slots() + slot],
-        }
-    }
+pub fn list(&self, into: &mut Vec<Waiting>) {
+let jobs = self.signs.iter().flat_map(|sign| self.lane(sign).queued().map(|slot| (self.lane(sign).turn(slot), self.job(sign, slot))));
+super::list_by_turn(jobs, into);
+}
 
-    fn turn(&self, slot: usize) -> u64 {
-        self.jobs[slot].0
-    }
+fn lane(&self, sign: &Sign) -> &Lane { &self.lanes[sign.lane as usize] }
 
-    fn queued(&self) -> impl Iterator<Item = (u64, Waiting)> {
-        (self.front..self.jobs.len())
-            .map(|slot| (self.turn(slot), self.get(slot)))
-            .filter(|(_, job)| job.estimate != VACANT)
-    }
+fn job(&self, sign: &Sign, slot: usize) -> Waiting {
+let (job, estimate) = self.lane(sign).get(slot);
+Waiting { job, width: sign.width, estimate }
+}
 
-    /// There must be one.
-    fn first_within(&self, length: Time) -> usize {
-        let mut node = 1;
-        while node < self.slots() {
-            node = 2 * node + usize::from(self.least[2 * node] > length);
-        }
-        node - self.slots()
-    }
+fn place_of(&self, width: u32) -> usize { self.signs.partition_point(|sign| sign.width < width) }
 
-    fn set(&mut self, slot: usize, estimate: Time) {
-        let (mut node, mut least) = (self.slots() + slot, estimate);
-        while node >= 1 && self.least[node] != least {
-            self.least[node] = least;
-            least = least.min(self.least[node ^ 1]);
-            node /= 2;
-        }
-    }
+fn signs_that_fit(&self, hole: &Hole) -> impl Iterator<Item = (usize, &Sign)> {
+let narrow = self.signs.iter().take_while(|sign| sign.width <= hole.free).enumerate();
+narrow.filter(|(_, sign)| (sign.width <= hole.extra) | (sign.shortest <= hole.length))
+}
 
-    fn push(&mut self, turn: u64, job: Waiting) {
-        if self.jobs.len() == self.slots() {
-            self.close_gaps();
-        }
-        self.set(self.jobs.len(), job.estimate);
-        self.jobs.push((turn, job.job));
-    }
-
-    /// Leaves at least half of the slots open, so that a push costs O(log n) amortised.
-    fn close_gaps(&mut self) {
-        let queued: Vec<_> = self.queued().collect();
-        self.least = vec![VACANT; 2 * (2 * queued.len()).next_power_of_two().max(4)];
-        self.jobs.clear();
-        self.front = 0;
-        queued.into_iter().for_each(|(turn, job)| self.push(turn, job));
-    }
-
-    fn take(&mut self, slot: usize) -> Waiting {
-        let job = self.get(slot);
-        self.set(slot, VACANT);
-        if self.shortest() == VACANT {
-            self.jobs.clear();
-            self.front = 0;
-        } else {
-            while self.least[self.slots() + self.front] == VACANT {
-                self.front += 1;
-            }
-        }
-        job
-    }
+fn take(&mut self, at: usize, slot: usize) -> Waiting {
+let job = self.job(&self.signs[at], slot);
+let lane = &mut self.lanes[self.signs[at].lane as usize];
+lane.vacate(slot);
+match lane.shortest() {
+VACANT => _ = self.signs.remove(at),
+shortest => self.signs[at] = Sign { first_turn: lane.turn(lane.front), shortest, ..self.signs[at] },
+}
+job
+}
 }

@@ -4,6 +4,7 @@ mod backfill_queue;
 mod conservative;
 mod easy;
 mod fcfs;
+mod lane;
 mod profile;
 mod sorted;
 

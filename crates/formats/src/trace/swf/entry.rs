@@ -10,7 +10,7 @@ use crate::trace::collector::{Entry, time, width};
 
 const FIELD_COUNT: usize = 18;
 
-pub(super) struct Fields<'a>([&'a str; FIELD_COUNT]);
+pub(super) struct Fields<'a> { line: &'a str, edges: [[u32; 2]; FIELD_COUNT] }
 
 /// Fields are parted by white space, or by what a spreadsheet put in its place.
 pub(super) fn separator(line: &str) -> Option<char> {
@@ -22,33 +22,23 @@ pub(super) fn separator(line: &str) -> Option<char> {
 
 impl<'a> Fields<'a> {
     #[inline]
-    pub fn split(line: &'a str) -> Result<Self, SkipReason> {
-        match separator(line) {
-            Some(separator) => {
-                Self::take(line.split(separator).map(|piece| piece.trim_ascii().trim_matches('"')))
-            }
-            None if line.starts_with('"') => {
-                Self::take(line.split_ascii_whitespace().map(|piece| piece.trim_matches('"')))
-            }
-            None => first_words(line).map(Self).ok_or(SkipReason::TooFewFields),
-        }
-    }
+pub fn split(line: &'a str) -> Result<Self, SkipReason> {
+let edges = match separator(line) {
+Some(separator) => edges_of(line, line.split(separator)),
+None if line.starts_with('"') => edges_of(line, line.split_ascii_whitespace()),
+None => first_words(line),
+};
+edges.map(|edges| Self { line, edges }).ok_or(SkipReason::TooFewFields)
+}
 
-    #[inline]
-    fn take(mut pieces: impl Iterator<Item = &'a str>) -> Result<Self, SkipReason> {
-        let mut fields = [""; FIELD_COUNT];
-        for field in &mut fields {
-            *field = pieces.next().ok_or(SkipReason::TooFewFields)?;
-        }
-        Ok(Self(fields))
-    }
+/// Fields are numbered from 1, as in the format's definition.
+#[inline]
+fn field(&self, number: usize) -> &'a str {
+let [start, end] = self.edges[number - 1];
+&self.line[start as usize..end as usize]
+}
 
-    /// Fields are numbered from 1, as in the format's definition.
-    fn field(&self, number: usize) -> &'a str {
-        self.0[number - 1]
-    }
-
-    pub fn id(&self) -> &'a str {
+pub fn id(&self) -> &'a str {
         self.field(1)
     }
 
@@ -86,11 +76,22 @@ impl<'a> Fields<'a> {
     }
 }
 
+#[cold]
+fn edges_of<'a>(line: &'a str, mut pieces: impl Iterator<Item = &'a str>) -> Option<[[u32; 2]; FIELD_COUNT]> {
+let mut edges = [[0; 2]; FIELD_COUNT];
+for edge in &mut edges {
+let field = pieces.next()?.trim_ascii().trim_matches('"');
+let start = field.as_ptr().addr() - line.as_ptr().addr();
+*edge = [start as u32, (start + field.len()) as u32];
+}
+Some(edges)
+}
+
 /// An empty cell is unknown.
-#[inline]
+#[inline(always)]
 fn number(field: &str) -> Result<f64, Fault> {
-    match field {
-        "-1" | "" => Ok(-1.0),
-        _ => field.parse::<u32>().map_or_else(|_| decimal(field), |whole| Ok(whole.into())),
-    }
+match field {
+"-1" | "" => Ok(-1.0),
+_ => field.parse::<u32>().map_or_else(|_| decimal(field), |whole| Ok(whole.into())),
+}
 }
