@@ -33,6 +33,8 @@ pub enum Stream {
     Entry = 21,
     Forwarding = 22,
     Tasks = 23,
+    Shaking = 24,
+    Resampling = 25,
 }
 
 pub fn stream(seed: u64, stream: Stream) -> Random {

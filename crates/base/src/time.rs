@@ -25,8 +25,8 @@ impl Time {
     /// Rounds to the nearest millisecond.
     pub fn from_secs_f64(seconds: f64) -> Self {
         let millis = seconds * 1000.0;
-// Logs are in whole seconds, and `round` is a slow call on most targets.
-Self(if millis as i64 as f64 == millis { millis } else { millis.round() } as i64)
+        // Logs are in whole seconds, and `round` is a slow call on most targets.
+        Self(if millis as i64 as f64 == millis { millis } else { millis.round() } as i64)
     }
 
     pub const fn millis(self) -> i64 {

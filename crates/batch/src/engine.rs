@@ -56,6 +56,8 @@ pub struct Simulation {
     timeline: Timeline,
     failures: Failures,
     gate: Option<Gate>,
+    /// By job, if the broker's choices are known beforehand.
+    allocation: Option<Arc<[Option<SiteId>]>>,
     arrived: usize,
     /// Jobs that have not ended for good.
     unsettled: usize,
@@ -82,6 +84,7 @@ impl Simulation {
             timeline,
             failures: Failures::new(&setup.outages, setup.seed, setup.sizes.len(), origin),
             gate: setup.user_limits.as_ref().map(Gate::new),
+            allocation: None,
             arrived: 0,
             unsettled: jobs.len(),
             returning: VecDeque::new(),
@@ -95,6 +98,10 @@ impl Simulation {
     pub fn without_forecasts(mut self) -> Self {
         self.broker.forget_plans();
         self
+    }
+
+    pub fn with_allocation(self, allocation: Option<Arc<[Option<SiteId>]>>) -> Self {
+        Self { allocation, ..self }
     }
 
     /// Goes on for about `effort` units, each the cost of one simple event, and says whether the
@@ -197,8 +204,12 @@ impl Simulation {
 
     fn send_to_broker(&mut self, id: JobId, observer: &mut impl Observer) -> u64 {
         let (job, now) = (self.waiting(id), self.timeline.now);
-        let (chosen, effort) =
-            self.broker.choose(&Arrival { job, now, jobs: &self.jobs }, &self.sites, observer);
+        let (chosen, effort) = match &self.allocation {
+            Some(known) => (known[id.index()], 1),
+            None => {
+                self.broker.choose(&Arrival { job, now, jobs: &self.jobs }, &self.sites, observer)
+            }
+        };
         observer.arrived(now, id, chosen);
         match chosen {
             Some(site) => {

@@ -1,5 +1,7 @@
 //! Figures over the jobs that ran. Sums are exact integers wherever the definition allows.
 
+use std::ops::Range;
+
 use gridloom_base::{Time, Work};
 use gridloom_schema::{Metric, Metrics};
 
@@ -17,42 +19,97 @@ pub struct Measured {
 }
 
 pub fn measure(jobs: &[Job], sizes: &[u32], schedule: &Schedule) -> Measured {
-    let runs = || schedule.attempts.iter().map(|attempt| (&jobs[attempt.job.index()], attempt));
-    let first_submit = runs().map(|(job, _)| job.submit).min();
-    let period = first_submit.zip(runs().map(|(_, attempt)| attempt.finish).max());
-    let by_group = |sizes: &[u32], group_of: fn(&Attempt) -> usize| {
-        measure_groups(jobs, sizes, schedule, period, group_of)
-    };
-    let whole = by_group(&[sizes.iter().sum()], |_| 0);
-    let grid = whole[0].1.clone();
-    Measured {
-        period,
-        grid,
-        sites: if sizes.len() == 1 {
-            whole
-        } else {
-            by_group(sizes, |attempt| attempt.site.index())
-        },
+    Scope::new(jobs, schedule, 0..jobs.len()).measure(sizes)
+}
+
+/// The jobs of a schedule that metrics cover.
+pub struct Scope<'a> {
+    jobs: &'a [Job],
+    schedule: &'a Schedule,
+    counted: Range<usize>,
+    /// Their first submit and last finish, if any ran.
+    period: Option<(Time, Time)>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(jobs: &'a [Job], schedule: &'a Schedule, counted: Range<usize>) -> Self {
+        Self { period: period(jobs, schedule, &counted), jobs, schedule, counted }
+    }
+
+    /// Their first and last submits, unless they are all the jobs.
+    fn window(&self) -> Option<Range<Time>> {
+        (self.counted.len() < self.jobs.len())
+            .then(|| self.jobs[self.counted.start].submit..self.jobs[self.counted.end - 1].submit)
+    }
+
+    pub fn measure(&self, sizes: &[u32]) -> Measured {
+        let whole = self.groups(&[sizes.iter().sum()], |_| 0);
+        Measured {
+            period: if self.window().is_some() {
+                period(self.jobs, self.schedule, &(0..self.jobs.len()))
+            } else {
+                self.period
+            },
+            grid: whole[0].1.clone(),
+            sites: if sizes.len() == 1 {
+                whole
+            } else {
+                self.groups(sizes, |attempt| attempt.site.index())
+            },
+        }
+    }
+
+    /// Each group's number of jobs and its metrics. `sizes` has the processors that each is measured against.
+    pub fn groups(
+        &self,
+        sizes: &[u32],
+        group_of: impl Fn(&Attempt) -> usize,
+    ) -> Vec<(u32, Metrics)> {
+        let (mut groups, attempts) =
+            (vec![Totals::default(); sizes.len()], &self.schedule.attempts);
+        for last in attempts
+            .iter()
+            .filter(|attempt| attempt.is_last() && self.counted.contains(&attempt.job.index()))
+        {
+            add(&mut groups, &group_of, &self.jobs[last.job.index()], last, self.schedule);
+        }
+        let mut measured: Vec<_> = groups
+            .into_iter()
+            .zip(sizes)
+            .map(|(totals, &size)| {
+                (totals.waits.len() as u32, totals.metrics(size, self.period, self.schedule))
+            })
+            .collect();
+        // Within a window, rates count all that happens then, to any job.
+        if let Some(window) = self.window() {
+            let mut done = vec![(0, 0_u32); sizes.len()];
+            for attempt in attempts {
+                let (work, finishes) = &mut done[group_of(attempt)];
+                *work += (attempt.finish.min(window.end) - attempt.start.max(window.start))
+                    .max(Time::ZERO)
+                    .on(self.jobs[attempt.job.index()].width);
+                *finishes += u32::from(attempt.is_last() && window.contains(&attempt.finish));
+            }
+            let length = window.end - window.start;
+            for ((_, metrics), ((work, finishes), &size)) in
+                measured.iter_mut().zip(done.into_iter().zip(sizes))
+            {
+                metrics.extend([
+                    (Metric::Utilization, divide(work as f64, length.on(size) as f64)),
+                    (Metric::Throughput, divide(finishes.into(), length.secs())),
+                ]);
+            }
+        }
+        measured
     }
 }
 
-/// Each group's number of jobs and its metrics. `sizes` has the processors that each is measured against.
-pub fn measure_groups(
-    jobs: &[Job],
-    sizes: &[u32],
-    schedule: &Schedule,
-    period: Option<(Time, Time)>,
-    group_of: impl Fn(&Attempt) -> usize,
-) -> Vec<(u32, Metrics)> {
-    let mut groups = vec![Totals::default(); sizes.len()];
-    for last in schedule.attempts.iter().filter(|attempt| attempt.is_last()) {
-        add(&mut groups, &group_of, &jobs[last.job.index()], last, schedule);
-    }
-    groups
-        .into_iter()
-        .zip(sizes)
-        .map(|(totals, &size)| (totals.waits.len() as u32, totals.metrics(size, period, schedule)))
-        .collect()
+fn period(jobs: &[Job], schedule: &Schedule, counted: &Range<usize>) -> Option<(Time, Time)> {
+    let runs = schedule.attempts.iter().filter(|attempt| counted.contains(&attempt.job.index()));
+    let (first, last) = runs
+        .map(|attempt| (attempt.job, attempt.finish))
+        .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+    Some((jobs[first.index()].submit, last))
 }
 
 /// A job counts where it ended, and its work where that was done.

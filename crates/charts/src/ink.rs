@@ -15,6 +15,8 @@ pub enum Ink {
     Ramp(usize),
     /// One of several things compared.
     Series(usize),
+    /// The same, but see-through.
+    Band(usize),
     Lost,
     /// An attempt that an outage cut short.
     Cut,
@@ -47,7 +49,7 @@ impl Ink {
             Self::Cut => 0xf2b266,
             Self::Down => 0x9aa3b2,
             Self::Contrast(step) => CONTRAST[(step.clamp(-3, 3) + 3) as usize],
-            Self::Series(index) => SERIES[index % SERIES.len()],
+            Self::Series(index) | Self::Band(index) => SERIES[index % SERIES.len()],
             Self::Ramp(step) => RAMP[step.min(RAMP.len() - 1)],
         };
         let [_, red, green, blue] = value.to_be_bytes();
@@ -56,7 +58,10 @@ impl Ink {
 
     pub fn hex(self) -> String {
         let [red, green, blue] = self.rgb();
-        format!("#{red:02x}{green:02x}{blue:02x}")
+        format!(
+            "#{red:02x}{green:02x}{blue:02x}{}",
+            if matches!(self, Self::Band(_)) { "30" } else { "" }
+        )
     }
 
     /// The ink for text on this one.

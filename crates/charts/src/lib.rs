@@ -12,7 +12,9 @@ mod legend;
 pub mod market;
 pub mod optimize;
 mod plot;
+pub mod report;
 mod scene;
+pub mod study;
 mod svg;
 pub mod workflow;
 

@@ -137,7 +137,7 @@ impl Display for Points<'_> {
 }
 
 /// Users' text, as text.
-struct Escaped<'a>(&'a str);
+pub(crate) struct Escaped<'a>(pub &'a str);
 
 impl Display for Escaped<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

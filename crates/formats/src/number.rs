@@ -18,8 +18,12 @@ impl From<SkipReason> for Fault {
 
 /// With a decimal point or a decimal comma, and perhaps with spaces between thousands.
 pub(crate) fn decimal(text: &str) -> Result<f64, Fault> {
-    if let Ok(plain) = text.parse::<f64>() && plain.is_finite() { return Ok(plain); }
-refuse_grouping(text, ',')?;
+    if let Ok(plain) = text.parse::<f64>()
+        && plain.is_finite()
+    {
+        return Ok(plain);
+    }
+    refuse_grouping(text, ',')?;
     let spaced = text.split(['.', ',']).next().unwrap_or_default().replace(SPACES, " ");
     let digits = if is_grouped(&spaced, ' ') { text.replace(SPACES, "") } else { text.into() };
     let value = digits.replacen(',', ".", 1).parse::<f64>().ok().filter(|value| value.is_finite());

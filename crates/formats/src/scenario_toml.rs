@@ -8,6 +8,8 @@ use gridloom_schema::limits::MAX_SCENARIO_BYTES;
 use gridloom_schema::scenario::VERSION;
 use serde::Deserialize;
 
+use crate::settings::{check_study, explain};
+
 /// Read first, so that a newer file is refused for its version and not for some key of it.
 #[derive(Deserialize)]
 struct Versioned {
@@ -24,7 +26,14 @@ pub fn read(source: impl Read) -> Result<Scenario, String> {
         return Err(format!("A scenario has at most {} MiB.", MAX_SCENARIO_BYTES >> 20));
     }
     match parse::<Versioned>(&text)?.version {
-        Some(VERSION) => parse(&text),
+        Some(VERSION) => parse(&text).and_then(|scenario| match check_study(&scenario) {
+            Ok(()) => Ok(scenario),
+            Err((key, why)) => Err(at(
+                &text,
+                text.find(&format!("\"{key}\"")).or(text.find(&key)).unwrap_or(0),
+                &why,
+            )),
+        }),
         Some(other) => Err(format!(
             "The scenario has format version {other}, and this Gridloom reads version {VERSION}. \
              Use a newer Gridloom."
@@ -35,10 +44,13 @@ pub fn read(source: impl Read) -> Result<Scenario, String> {
 
 fn parse<T: for<'de> Deserialize<'de>>(text: &str) -> Result<T, String> {
     toml::from_str(text).map_err(|error: toml::de::Error| {
-        let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start).min(text.len())];
-        let line = 1 + memchr::memchr_iter(b'\n', before).count();
-        format!("Line {line} of the scenario: {}", error.message())
+        at(text, error.span().map_or(0, |span| span.start), &explain(error.message()))
     })
+}
+
+fn at(text: &str, offset: usize, problem: &str) -> String {
+    let line = 1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count();
+    format!("Line {line} of the scenario: {problem}")
 }
 
 pub fn write(scenario: &Scenario) -> Result<String, String> {

@@ -1,6 +1,5 @@
 //! A file as text, unpacked as it is read.
 
-
 use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -8,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 use gridloom_schema::limits::MAX_DOCUMENT_BYTES;
+use sha2::{Digest, Sha256};
 
 use crate::ahead::ReadAhead;
 use crate::{Cause, Format, ReadError};
@@ -31,19 +31,30 @@ pub struct Source {
 
 impl Source {
     pub fn open(name: &str, file: impl Read + 'static) -> Result<Self, ReadError> {
-Self::unpack(name, file, |unpacker| Box::new(unpacker)).map_err(|cause| cause.of(name))
-}
+        Self::unpack(name, file, |unpacker| Box::new(unpacker)).map_err(|cause| cause.of(name))
+    }
 
-pub fn open_on_two_threads(name: &str, file: impl Read + Send + 'static) -> Result<Self, ReadError> {
-Self::unpack(name, file, |unpacker| Box::new(ReadAhead::new(unpacker))).map_err(|cause| cause.of(name))
-}
+    pub fn open_on_two_threads(
+        name: &str,
+        file: impl Read + Send + 'static,
+    ) -> Result<Self, ReadError> {
+        Self::unpack(name, file, |unpacker| Box::new(ReadAhead::new(unpacker)))
+            .map_err(|cause| cause.of(name))
+    }
 
-fn unpack<R: Read + 'static>(name: &str, file: R, drive: fn(Unpacker<R>) -> Box<dyn Read>) -> Result<Self, Cause> {
-let bytes_taken = Arc::default();
-let mut file = BufReader::with_capacity(BUFFER_BYTES, Counted { file, count: Arc::clone(&bytes_taken) });
-let is_gzip = file.fill_buf()?.starts_with(&GZIP_MAGIC);
-let bytes = if is_gzip { drive(MultiGzDecoder::new(file)) } else { Box::new(file) };
-let mut text =
+    fn unpack<R: Read + 'static>(
+        name: &str,
+        file: R,
+        drive: fn(Unpacker<R>) -> Box<dyn Read>,
+    ) -> Result<Self, Cause> {
+        let bytes_taken = Arc::default();
+        let mut file = BufReader::with_capacity(
+            BUFFER_BYTES,
+            Counted { file, count: Arc::clone(&bytes_taken) },
+        );
+        let is_gzip = file.fill_buf()?.starts_with(&GZIP_MAGIC);
+        let bytes = if is_gzip { drive(MultiGzDecoder::new(file)) } else { Box::new(file) };
+        let mut text =
             DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
         let mut head = Vec::new();
         text.by_ref()
@@ -100,4 +111,15 @@ impl<R: Read> Read for Counted<R> {
         self.count.fetch_add(taken as u64, Ordering::Relaxed);
         Ok(taken)
     }
+}
+
+/// As `sha256sum` prints it.
+pub fn sha256(name: &str, file: impl Read) -> Result<String, ReadError> {
+    let (mut file, mut hasher) = (BufReader::with_capacity(BUFFER_BYTES, file), Sha256::new());
+    while let bytes @ [_, ..] = file.fill_buf().map_err(|error| Cause::Io(error).of(name))? {
+        hasher.update(bytes);
+        let length = bytes.len();
+        file.consume(length);
+    }
+    Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
 }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow};
-use gridloom_formats::{Source, scenario_toml};
+use gridloom_formats::{Source, scenario_toml, sha256};
 use gridloom_schema::Scenario;
 
 use gridloom_study::{
@@ -26,18 +26,22 @@ pub fn open_scenario(path: &Path) -> Result<(Scenario, PathBuf)> {
 }
 
 pub fn open_source(path: &Path) -> Result<Source> {
-    let begin = if rayon::current_num_threads() > 1 { Source::open_on_two_threads } else { Source::open };
-Ok(begin(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy(), open(path)?)?)
+    let begin =
+        if rayon::current_num_threads() > 1 { Source::open_on_two_threads } else { Source::open };
+    Ok(begin(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy(), open(path)?)?)
 }
 
 pub fn load(scenario: &Scenario, folder: &Path) -> Result<Inputs> {
     StudyError::check(scenario)?;
-    scenario
-        .input_files()
-        .iter()
-        .map(|name| Ok((name.clone(), read(scenario, open_source(&folder.join(name))?)?)))
-        .collect::<Result<_>>()
-        .map(Inputs)
+    let (names, mut inputs) = (scenario.input_files(), Inputs::default());
+    for name in names {
+        let path = folder.join(&name);
+        if scenario.study.is_some() {
+            inputs.hashes.insert(name.clone(), sha256(&name, open(&path)?)?);
+        }
+        inputs.files.insert(name, read(scenario, open_source(&path)?)?);
+    }
+    Ok(inputs)
 }
 
 pub fn read(scenario: &Scenario, source: Source) -> Result<Loaded, StudyError> {
@@ -68,12 +72,12 @@ impl Driver for Threads<'_> {
     }
 }
 
-fn clock() -> f64 {
+pub fn clock() -> f64 {
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);
     START.elapsed().as_secs_f64()
 }
 
-fn run_one<R: Stepped>(mut run: R, on_progress: OnProgress<'_>) -> R::Output {
+pub fn run_one<R: Stepped>(mut run: R, on_progress: OnProgress<'_>) -> R::Output {
     let mut reported = 0.0;
     while !run.step() {
         let progress = run.progress().max(reported);

@@ -47,3 +47,7 @@ pub const MAX_CLASSES: usize = 500_000;
 pub const MAX_LOGS: usize = 1_000;
 /// Of a table of jobs inside a scenario.
 pub const MAX_TYPED_BYTES: usize = 100_000;
+/// In one study.
+pub const MAX_RUNS: usize = 100_000;
+/// The values of one setting in a sweep.
+pub const MAX_LEVELS: usize = 1_000;

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::Scenario;
 use crate::fault::Trouble;
-use crate::report::{AnyReport, Demonstration, Profile};
-use crate::scenario::{Example, InputKind, Operator, Platform, Resource};
+use crate::report::{AnyReport, Demonstration, Profile, RunRecord};
+use crate::scenario::{Example, InputKind, Operator, Paper, Platform, Resource};
 use crate::view::{GanttView, JobDetails, MarketView, Viewport, WorkflowView};
 
 /// Differs between builds whose messages may differ.
@@ -37,6 +37,7 @@ pub enum Request {
     Open(String),
     WriteScenario(Box<Scenario>),
     Example(Example),
+    Paper(Paper),
     Demonstrate {
         operator: Operator,
         seed: u64,
@@ -53,7 +54,32 @@ pub enum Portion {
 }
 
 /// The figures of one run among many.
-pub type Part = Vec<f64>;
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Part {
+    Figures(Figures),
+    Record(RunRecord),
+}
+
+pub type Figures = Vec<f64>;
+
+macro_rules! part_from {
+    ($($variant:ident($output:ty)),+) => {$(
+        impl From<$output> for Part {
+            fn from(output: $output) -> Self {
+                Self::$variant(output)
+            }
+        }
+
+        impl From<Part> for $output {
+            fn from(part: Part) -> Self {
+                let Part::$variant(output) = part else { unreachable!("a study folds its own parts") };
+                output
+            }
+        }
+    )+};
+}
+
+part_from!(Figures(Figures), Record(RunRecord));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct FileId(pub u32);
@@ -96,6 +122,9 @@ pub enum Query {
         row: usize,
     },
     ReportJson,
+    Table(StudyTable),
+    /// The scenario of one of a study's runs.
+    Run(usize),
 }
 
 /// A request gets any number of `Progress` and `Interim` replies, and then one of the others.
@@ -143,5 +172,14 @@ named_enum! {
         Swf = "swf": "The Standard Workload Format.",
         Batsim = "batsim" | "json": "Batsim's JSON, with delay profiles.",
         Csv = "csv": "A table for a spreadsheet.",
+    }
+}
+
+named_enum! {
+    /// A study's CSV files.
+    StudyTable, "table" {
+        Results = "results.csv": "One row for each strategy in each run.",
+        Summary = "summary.csv": "Means, intervals and comparisons.",
+        Timings = "timings.csv": "How long each run took.",
     }
 }

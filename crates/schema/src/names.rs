@@ -35,9 +35,30 @@ fn folded(text: &str) -> String {
     text.replace([' ', '-', '_'], "").to_lowercase()
 }
 
+/// Gives a type that is not stored as its fields its place in the JSON Schema.
+macro_rules! described_as {
+    ($type:ty, $schema:tt) => {
+        #[cfg(feature = "json-schema")]
+        impl schemars::JsonSchema for $type {
+            fn schema_name() -> std::borrow::Cow<'static, str> {
+                stringify!($type).into()
+            }
+
+            fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+                schemars::json_schema!($schema)
+            }
+        }
+    };
+}
+
 /// Stores a type as the text that its `Display` writes and its `FromStr` reads.
 macro_rules! serde_as_text {
     ($type:ty) => {
+        serde_as_text!($type, { "type": "string" });
+    };
+    ($type:ty, $schema:tt) => {
+        described_as!($type, $schema);
+
         impl serde::Serialize for $type {
             fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 serializer.collect_str(self)
@@ -96,6 +117,6 @@ macro_rules! named_enum {
             }
         }
 
-        serde_as_text!($type);
+        serde_as_text!($type, { "enum": [$($name $(, $alias)*),+] });
     };
 }

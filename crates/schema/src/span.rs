@@ -73,6 +73,8 @@ fn split_while(text: &str, belongs: impl Fn(char) -> bool) -> (&str, &str) {
     (head, tail.trim_start())
 }
 
+described_as!(Span, { "type": ["number", "string"] });
+
 impl Serialize for Span {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)

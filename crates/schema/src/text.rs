@@ -84,6 +84,15 @@ pub fn exact_duration(seconds: f64) -> String {
     parts.join(" ")
 }
 
+/// A sentence that offers the nearest of `names`, with a space before it.
+pub fn did_you_mean<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> String {
+    let typed: String = typed.to_lowercase().chars().take(100).collect();
+    names
+        .min_by_key(|name| strsim::damerau_levenshtein(name, &typed))
+        .map(|name| format!(" Did you mean {name}?"))
+        .unwrap_or_default()
+}
+
 pub fn parse_number(text: &str) -> Result<f64, String> {
     let hint = if text.contains(',') { " Use a point for decimals, and no commas." } else { "" };
     let number = text.trim().parse::<f64>().ok().filter(|number| number.is_finite());

@@ -6,7 +6,8 @@ use gridloom_schema::scenario::Command;
 
 use crate::{
     CalibrationStudy, Clock, FederationStudy, GridStudy, HeatmapStudy, Inputs, MarketStudy,
-    Optimizing, Outcome, Stepped, Study, StudyError, TradeoffStudy, WorkflowStudy,
+    Optimizing, Outcome, Plan, Stepped, Study, StudyError, SweepStudy, TradeoffStudy,
+    WorkflowStudy,
 };
 
 pub trait Driver: Sized {
@@ -16,7 +17,7 @@ pub trait Driver: Sized {
     fn together<S: Study<Result: Into<Outcome>>>(self, study: S) -> Self::Output;
 
     /// For runs that give only a few figures, and so can go anywhere.
-    fn apart<S: Study<Result: Into<Outcome>, Run: Stepped<Output = Part>>>(
+    fn apart<S: Study<Result: Into<Outcome>, Run: Stepped<Output: Into<Part> + From<Part>>>>(
         self,
         study: S,
     ) -> Self::Output {
@@ -33,9 +34,17 @@ pub fn dispatch<D: Driver>(
     driver: D,
 ) -> Result<D::Output, StudyError> {
     StudyError::check(&scenario)?;
+    if scenario.study.is_some() {
+        return Ok(driver.apart(SweepStudy {
+            plan: Plan::new(scenario)?,
+            inputs: inputs.clone(),
+            clock,
+        }));
+    }
     let (traces, workflow) = (|| inputs.traces(&scenario), || inputs.workflow(&scenario));
     Ok(match scenario.command {
-        Command::Simulate => driver.together(GridStudy::new(scenario.clone(), &traces()?)?),
+        Command::Simulate => driver
+            .together(GridStudy::new(scenario.clone(), &traces()?)?.sharing(&inputs.allocations)),
         Command::Federate => driver.together(FederationStudy::new(scenario.clone(), &traces()?)?),
         Command::Market => {
             driver.together(MarketStudy::new(scenario.clone(), &*inputs.tasks(&scenario)?)?)

@@ -57,7 +57,12 @@ impl Loading {
 
 /// By their names in the scenario.
 #[derive(Clone, Default)]
-pub struct Inputs(pub BTreeMap<String, Loaded>);
+pub struct Inputs {
+    pub files: BTreeMap<String, Loaded>,
+    /// Only a study needs them.
+    pub hashes: BTreeMap<String, String>,
+    pub allocations: crate::grid::Allocations,
+}
 
 impl Inputs {
     /// In the order of their names, so that the order in which they were given changes nothing.
@@ -77,7 +82,7 @@ impl Inputs {
         names.sort();
         names
             .into_iter()
-            .map(|name| match self.0.get(name) {
+            .map(|name| match self.files.get(name) {
                 Some(Loaded::Trace(trace)) => Ok(Arc::clone(trace)),
                 _ => Err(StudyError::MissingFile(name.clone())),
             })
@@ -89,7 +94,7 @@ impl Inputs {
         Scenario { market, seed, .. }: &Scenario,
     ) -> Result<Arc<TaskFile>, StudyError> {
         let (name, tasks) = match &market.file {
-            Some(name) if let Some(Loaded::Tasks(file)) = self.0.get(name) => {
+            Some(name) if let Some(Loaded::Tasks(file)) = self.files.get(name) => {
                 return Ok(Arc::clone(file));
             }
             Some(name) => return Err(StudyError::MissingFile(name.clone())),
@@ -112,7 +117,7 @@ impl Inputs {
                 notes: Vec::new(),
             }));
         };
-        match self.0.get(name) {
+        match self.files.get(name) {
             Some(Loaded::Workflow(file)) => Ok(Arc::clone(file)),
             _ => Err(StudyError::MissingFile(name.clone())),
         }

@@ -16,11 +16,12 @@ mod runs;
 mod selection;
 mod session;
 pub mod statistics;
+mod sweep;
 mod workflow;
 
 pub use dispatch::{Driver, dispatch};
 pub use error::StudyError;
-pub use examples::example;
+pub use examples::{example, paper};
 pub use federation::FederationStudy;
 pub use grid::{GridResult, GridStudy};
 pub use inputs::{Inputs, Loaded, Loading};
@@ -30,6 +31,7 @@ pub use outcome::Outcome;
 pub use runs::{Clock, InTurn, Stepped, Study, run_to_end};
 pub use selection::{Selection, generated_trace};
 pub use session::{Attachment, Session};
+pub use sweep::{Plan, StudyResult, SweepStudy};
 pub use workflow::{TradeoffStudy, WorkflowResult, WorkflowStudy, summarise_graph};
 
 /// The JSON that both front ends write.
@@ -37,4 +39,4 @@ pub fn to_json(value: &impl serde::Serialize) -> String {
     serde_json::to_string_pretty(value).expect("reports have string keys only") + "\n"
 }
 
-const VERSION: &str = env!("CARGO_PKG_VERSION");
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,7 +1,7 @@
 use gridloom_schema::fault::Trouble;
 use gridloom_schema::report::{AnyReport, Calibration, Heatmap, Tradeoff, Warning};
 
-use crate::{GridResult, MarketResult, WorkflowResult, to_json};
+use crate::{GridResult, MarketResult, StudyResult, WorkflowResult, to_json};
 
 /// What any scenario gives.
 pub enum Outcome {
@@ -11,6 +11,7 @@ pub enum Outcome {
     Tradeoff(Box<Tradeoff>),
     Market(Box<MarketResult>),
     Heatmap(Box<Heatmap>),
+    Study(Box<StudyResult>),
 }
 
 impl Outcome {
@@ -21,6 +22,7 @@ impl Outcome {
             Self::Workflow(result) => AnyReport::Workflow(result.report.clone().into()),
             Self::Tradeoff(report) => AnyReport::Tradeoff(report.clone()),
             Self::Market(result) => AnyReport::Market(result.report.clone().into()),
+            Self::Study(result) => AnyReport::Study(result.report.clone().into()),
             Self::Heatmap(report) => AnyReport::Heatmap(report.clone()),
         }
     }
@@ -32,6 +34,7 @@ impl Outcome {
             Self::Workflow(result) => to_json(&result.in_full(&Trouble::default())),
             Self::Tradeoff(report) => to_json(report),
             Self::Market(result) => to_json(&result.in_full()),
+            Self::Study(result) => to_json(&result.report),
             Self::Heatmap(report) => to_json(report),
         }
     }
@@ -41,6 +44,7 @@ impl Outcome {
             Self::Grid(result) => &result.report.warnings,
             Self::Calibration(report) => &report.warnings,
             Self::Workflow(result) => &result.report.warnings,
+            Self::Study(result) => &result.report.warnings,
             Self::Tradeoff(_) | Self::Market(_) | Self::Heatmap(_) => &[],
         }
     }
@@ -66,5 +70,6 @@ outcome_from!(
     Workflow(WorkflowResult),
     Tradeoff(Tradeoff),
     Market(MarketResult),
-    Heatmap(Heatmap)
+    Heatmap(Heatmap),
+    Study(StudyResult)
 );

@@ -1,7 +1,7 @@
 //! The one mechanism for many runs: a study expands into runs, each advances in steps, and their
 //! outputs fold into a result. Runs are independent, so any driver gives the same result.
 
-use gridloom_schema::message::Part;
+use gridloom_schema::message::Figures;
 
 /// Work that its driver can pause between steps of a few milliseconds.
 pub trait Stepped {
@@ -32,10 +32,10 @@ pub fn run_to_end<S: Stepped>(mut work: S) -> S::Output {
 }
 
 /// Work whose output is cut down to a few figures.
-pub struct Condensed<S: Stepped>(pub S, pub fn(S::Output) -> Part);
+pub struct Condensed<S: Stepped>(pub S, pub fn(S::Output) -> Figures);
 
 impl<S: Stepped> Stepped for Condensed<S> {
-    type Output = Part;
+    type Output = Figures;
 
     fn step(&mut self) -> bool {
         self.0.step()
@@ -45,7 +45,7 @@ impl<S: Stepped> Stepped for Condensed<S> {
         self.0.progress()
     }
 
-    fn finish(self) -> Part {
+    fn finish(self) -> Figures {
         (self.1)(self.0.finish())
     }
 }

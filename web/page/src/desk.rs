@@ -36,7 +36,16 @@ impl Reducible for Desk {
                 desk.drafts.entry(view).or_default();
             }
             DeskAction::In(origin, action) => {
-                let view = action.view(origin);
+                let takes = |kind| {
+                    desk.drafts
+                        .get(&origin)
+                        .and_then(|draft| draft.input.as_ref())
+                        .is_some_and(|input| input.scenario.command.input() == kind)
+                };
+                let view = match action {
+                    Action::OpenFiles(kind, _) if takes(kind) => origin,
+                    _ => action.view(origin),
+                };
                 if view != origin {
                     desk.front = view;
                 }

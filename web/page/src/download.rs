@@ -15,12 +15,38 @@ const KEEP_MILLIS: u32 = 60_000;
 
 pub fn save(name: &str, bytes: &[u8]) {
     let url = ObjectUrl::from(Blob::new_with_options(bytes, Some("application/octet-stream")));
+    follow(&url, name);
+    Timeout::new(KEEP_MILLIS, move || drop(url)).forget();
+}
+
+pub fn follow(url: &str, name: &str) {
     let link: HtmlAnchorElement =
         gloo::utils::document().create_element("a").unwrap_throw().unchecked_into();
-    link.set_href(&url);
+    link.set_href(url);
     link.set_download(name);
     link.click();
-    Timeout::new(KEEP_MILLIS, move || drop(url)).forget();
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Picture {
+    Svg,
+    Png,
+}
+
+impl Picture {
+    pub fn save(self, name: &str, svg: &str) {
+        match self {
+            Self::Svg => save(&format!("{name}.svg"), svg.as_bytes()),
+            Self::Png => crate::export::save_png(name, svg),
+        }
+    }
+
+    pub fn buttons(name: &str, onsave: &Callback<Self>) -> Html {
+        let button = |(picture, label): (Self, &'static str)| {
+            html! { <button title={format!("Download {name}.{}", label.to_lowercase())} onclick={onsave.reform(move |_| picture)}>{ label }</button> }
+        };
+        [(Self::Svg, "SVG"), (Self::Png, "PNG")].into_iter().map(button).collect()
+    }
 }
 
 #[derive(PartialEq, Properties)]

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use gridloom_schema::Scenario;
 use gridloom_schema::message::{FileId, Portion, Reply, Request};
-use gridloom_schema::scenario::InputKind;
+use gridloom_schema::scenario::{InputKind, Study};
 use web_sys::File;
 use yew::prelude::*;
 
@@ -36,6 +36,8 @@ pub enum Action {
     /// Settings from a file, for whichever view they belong to.
     Import(View, Edit),
     OpenScenario(Box<Scenario>),
+    /// Settings that bring their files with them.
+    Adopt(Input),
     OpenFiles(InputKind, Vec<File>),
     Succeeded,
     /// A run was cancelled, or failed with this message.
@@ -48,7 +50,8 @@ impl Action {
     pub fn view(&self, origin: View) -> View {
         match self {
             Self::Import(view, _) => *view,
-            Self::OpenScenario(scenario) => View::of(scenario.command),
+            Self::OpenScenario(scenario) => View::of_scenario(scenario),
+            Self::Adopt(input) => View::of_scenario(&input.scenario),
             Self::OpenFiles(kind, _) => origin.for_input(*kind),
             _ => origin,
         }
@@ -75,13 +78,18 @@ impl Input {
     }
 
     /// A file that the scenario names and the page does not have.
-    pub fn missing_file(&self) -> Option<&String> {
-        self.scenario.input_files().iter().find(|name| !self.files.contains_key(*name))
+    pub fn missing_file(&self) -> Option<String> {
+        self.scenario.input_files().into_iter().find(|name| !self.files.contains_key(name))
     }
 
     pub fn edited(mut self, edit: impl FnOnce(&mut Scenario)) -> Self {
         edit(Rc::make_mut(&mut self.scenario));
-        self.files.retain(|name, _| self.scenario.input_files().contains(name));
+        let wanted = [
+            self.scenario.input_files(),
+            self.scenario.study.iter().flat_map(Study::named_logs).collect(),
+        ]
+        .concat();
+        self.files.retain(|name, _| wanted.contains(name));
         self
     }
 
@@ -89,7 +97,7 @@ impl Input {
     fn with_files(mut self, view: View, files: Vec<File>) -> Self {
         static FILES_OPENED: AtomicU32 = AtomicU32::new(0);
         let (missing, names): (_, Vec<String>) =
-            (self.missing_file().cloned(), files.iter().map(File::name).collect());
+            (self.missing_file(), files.iter().map(File::name).collect());
         self.files.extend(files.into_iter().map(|file| {
             (file.name(), (FileId(FILES_OPENED.fetch_add(1, Ordering::Relaxed)), file))
         }));
@@ -126,6 +134,7 @@ impl Draft {
                 });
                 *self = Self { input: Some(input), ..Self::default() };
             }
+            Action::Adopt(input) => *self = Self { input: Some(input), ..Self::default() },
             Action::OpenFiles(_, files) => {
                 let input = present().with_files(view, files);
                 (self.fallback, self.error) =

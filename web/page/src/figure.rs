@@ -3,7 +3,7 @@
 use gridloom_charts::{Rect, Scene};
 use yew::prelude::*;
 
-use crate::download;
+use crate::download::Picture;
 
 /// A place in a chart that can be clicked, or reached by keyboard.
 pub struct Spot {
@@ -13,7 +13,7 @@ pub struct Spot {
     pub onchoose: Callback<()>,
 }
 
-/// The chart, and a button that saves it as `name.svg`.
+/// The chart, and buttons that save it.
 pub fn figure(scene: &Scene<'_>, name: &str, spots: Vec<Spot>) -> (Html, Html) {
     // Scenes escape all their text.
     let svg = AttrValue::from(scene.to_svg());
@@ -39,7 +39,12 @@ pub fn figure(scene: &Scene<'_>, name: &str, spots: Vec<Spot>) -> (Html, Html) {
             </div>
         </div>
     };
-    let (label, name) = (format!("Download {name}.svg"), format!("{name}.svg"));
-    let onclick = move |_| download::save(&name, svg.as_bytes());
-    (chart, html! { <button title={label.clone()} aria-label={label} {onclick}>{ "SVG" }</button> })
+    let own_name = name.to_owned();
+    (
+        chart,
+        Picture::buttons(
+            name,
+            &Callback::from(move |picture: Picture| picture.save(&own_name, &svg)),
+        ),
+    )
 }

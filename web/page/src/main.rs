@@ -7,6 +7,7 @@ mod desk;
 mod download;
 mod draft;
 mod engine;
+mod export;
 mod federation;
 mod figure;
 mod files;
@@ -18,6 +19,7 @@ mod optimize;
 mod parts;
 mod run;
 mod sketch;
+mod studies;
 mod view;
 mod workflow;
 

@@ -23,13 +23,20 @@ pub struct CardProps {
 
 #[component]
 pub fn Card(props: &CardProps) -> Html {
+    let node = use_node_ref();
+    let (card, title) = (node.clone(), props.title.clone());
+    let save =
+        move |_| card.cast().iter().for_each(|card| crate::export::save_tables(card, &title));
     html! {
-        <section class="card" aria-label={&props.title}>
+        <section ref={node} class="card" aria-label={&props.title}>
             <header>
                 <h3>{ &props.title }</h3>
                 <span class="faint">{ &props.subtitle }</span>
                 <span class="spacer" />
-                <div class="buttons">{ props.actions.clone() }</div>
+                <div class="buttons">
+                    { props.actions.clone() }
+                    <button class="save-table" title="Download this table" onclick={save}>{ "CSV" }</button>
+                </div>
             </header>
             { props.children.clone() }
         </section>
@@ -124,7 +131,7 @@ pub fn RunStatus(RunStatusProps { run }: &RunStatusProps) -> Html {
                 <div class="status" role="status">
                     <span>{ &progress.stage }</span>
                     <progress aria-label="Progress" value={progress.done.to_string()} />
-                    if run.is_current {
+                    if run.is_current && editor.scenario.study.is_none() {
                         <button onclick={run.stop_and_keep.reform(|_| ())}>{ "Stop and keep" }</button>
                     } else {
                         <button onclick={run.cancel.reform(|_| ())}>{ "Cancel" }</button>

@@ -7,9 +7,10 @@ use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 use yew::prelude::*;
 
+use crate::canvas;
+use crate::download::Picture;
 use crate::gantt::{CLICK_SLACK, Gesture, Point, position, tooltip, zoom_buttons};
 use crate::parts::Card;
-use crate::{canvas, download};
 
 #[derive(PartialEq, Properties)]
 pub struct SketchProps<T: PartialEq> {
@@ -38,7 +39,7 @@ pub enum Message {
     Move(Point),
     Release(Point),
     Leave,
-    Save,
+    Save(Picture),
 }
 
 pub struct Sketch<T> {
@@ -126,9 +127,7 @@ impl<T: Clone + PartialEq + 'static> Component for Sketch<T> {
                 }
             }
             Message::Leave => (self.pointer, self.dragged) = (None, None),
-            Message::Save => {
-                download::save(&format!("{}.svg", props.name), self.chart.scene.to_svg().as_bytes())
-            }
+            Message::Save(picture) => picture.save(&props.name, &self.chart.scene.to_svg()),
         }
         true
     }
@@ -142,7 +141,7 @@ impl<T: Clone + PartialEq + 'static> Component for Sketch<T> {
         let actions = html! {
             <>
                 if props.period.is_some() { { zoom_buttons(self.camera.is_whole(), &link.callback(Message::Gesture)) } }
-                <button aria-label={format!("Download {}.svg", props.name)} onclick={link.callback(|_| Message::Save)}>{ "SVG" }</button>
+                { Picture::buttons(&props.name, &link.callback(Message::Save)) }
             </>
         };
         html! {

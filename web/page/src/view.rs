@@ -10,6 +10,7 @@ use crate::market::MarketView;
 use crate::optimize::OptimizeView;
 use crate::parts::RunStatus;
 use crate::run::Run;
+use crate::studies::StudiesView;
 use crate::workflow::WorkflowView;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,11 +21,20 @@ pub enum View {
     Federation,
     Workflow,
     Market,
+    Studies,
 }
 
 impl View {
-    pub const ALL: [Self; 5] =
-        [Self::Grid, Self::Optimize, Self::Federation, Self::Workflow, Self::Market];
+    pub const ALL: [Self; 6] =
+        [Self::Grid, Self::Optimize, Self::Federation, Self::Workflow, Self::Market, Self::Studies];
+
+    pub fn of_scenario(scenario: &Scenario) -> Self {
+        if scenario.study.is_some() { Self::Studies } else { Self::of(scenario.command) }
+    }
+
+    pub fn of_example(example: Example) -> Self {
+        if example == Example::Sweep { Self::Studies } else { Self::of(example.command()) }
+    }
 
     pub fn of(command: Command) -> Self {
         match command {
@@ -51,6 +61,7 @@ impl View {
             Self::Grid => ("Grid", "#/grid", Example::ThreeSites),
             Self::Optimize => ("Optimise", "#/optimize", Example::Batch),
             Self::Federation => ("Federation", "#/federation", Example::Ring),
+            Self::Studies => ("Studies", "#/studies", Example::Sweep),
             Self::Market => ("Market", "#/market", Example::Testbed),
             Self::Workflow => ("Workflow", "#/workflow", Example::Replicas),
         }
@@ -82,6 +93,13 @@ impl View {
             Self::Grid => *scenario = alone,
             // On a log's own single site there would be nothing to allocate or forward.
             Self::Optimize | Self::Federation => scenario.workload = alone.workload,
+            Self::Studies => match &mut scenario.study {
+                Some(study) if study.named_logs().contains(&names[0]) => study.logs = true,
+                study => {
+                    study.iter_mut().for_each(|study| study.logs = false);
+                    Self::of(scenario.command).for_study().take_files(scenario, names);
+                }
+            },
             Self::Market => {
                 let market = &mut scenario.market;
                 (market.file, market.tasks) = (Some(names[0].clone()), Vec::new());
@@ -99,11 +117,17 @@ impl View {
         }
     }
 
+    /// A study keeps its strategies and sites, which the Grid view would start afresh.
+    fn for_study(self) -> Self {
+        if self == Self::Grid { Self::Federation } else { self }
+    }
+
     pub fn render(self) -> Html {
         match self {
             Self::Grid => html! { <GridView /> },
             Self::Optimize => html! { <OptimizeView /> },
             Self::Federation => html! { <FederationView /> },
+            Self::Studies => html! { <StudiesView /> },
             Self::Market => html! { <MarketView /> },
             Self::Workflow => html! { <WorkflowView /> },
         }

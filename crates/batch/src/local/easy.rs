@@ -15,15 +15,18 @@ pub(crate) enum Candidates {
 pub(crate) struct Easy {
     candidates: Candidates,
     queue: BackfillQueue,
-/// The only queued job, until another comes. Most start at once, and need no index.
-newcomer: Option<Waiting>,}
+    /// The only queued job, until another comes. Most start at once, and need no index.
+    newcomer: Option<Waiting>,
+}
 
 impl Easy {
     pub fn new(candidates: Candidates) -> Self {
         Self { candidates, queue: BackfillQueue::default(), newcomer: None }
     }
 
-    pub fn head(&self) -> Option<Waiting> { self.newcomer.or(self.queue.head()) }
+    pub fn head(&self) -> Option<Waiting> {
+        self.newcomer.or(self.queue.head())
+    }
 
     /// The hole only shrinks during a pass, so taking the best job that fits, again and again,
     /// equals one walk through the candidates in order.
@@ -64,12 +67,18 @@ pub(crate) fn reserve(
 
 impl Queue for Easy {
     fn push(&mut self, job: Waiting) {
-        if self.head().is_none() { self.newcomer = Some(job); } else { self.newcomer.take().into_iter().chain([job]).for_each(|job| self.queue.push(job)); }
+        if self.head().is_none() {
+            self.newcomer = Some(job);
+        } else {
+            self.newcomer.take().into_iter().chain([job]).for_each(|job| self.queue.push(job));
+        }
     }
 
     fn pass(&mut self, pass: &mut Pass<'_>) {
-        if let Some(job) = self.newcomer.take_if(|job| pass.fits(job)) { pass.start(job); }
-while let Some(head) = self.queue.head() {
+        if let Some(job) = self.newcomer.take_if(|job| pass.fits(job)) {
+            pass.start(job);
+        }
+        while let Some(head) = self.queue.head() {
             if !pass.fits(&head) {
                 if self.queue.has_width_within(pass.free()) {
                     self.backfill(head, pass);
@@ -83,6 +92,6 @@ while let Some(head) = self.queue.head() {
 
     fn list(&self, into: &mut Vec<Waiting>) {
         into.extend(self.newcomer);
-self.queue.list(into);
+        self.queue.list(into);
     }
 }

@@ -6,6 +6,7 @@ mod models;
 mod optimize;
 mod peers;
 mod replay;
+mod studies;
 mod workflow;
 
 use std::process::ExitCode;
@@ -60,6 +61,7 @@ const GROUPS: &[Group] = &[
     ("optimize", optimize::figures),
     ("workflow", workflow::figures),
     ("models", models::figures),
+    ("studies", studies::figures),
 ];
 
 fn main() -> ExitCode {

@@ -13,7 +13,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::Common;
 use super::output::{folder_of, print, write_text};
-use crate::driver;
+use crate::driver::{self, OnProgress};
 
 const TICKS: f64 = 1e12;
 /// A run that is over by then shows no bar.
@@ -34,7 +34,7 @@ impl SaveFlag {
             .copied()
             .chain(self.save_scenario.as_deref())
             .try_for_each(|path| check_output(path, &scenario, folder))?;
-        let outcome = run_with_bar(scenario, folder)?;
+        let outcome = with_bar(|on_progress| driver::run(scenario, folder, on_progress))?;
         if let Some(path) = &self.save_scenario {
             save(outcome.report().scenario().clone(), folder, path)?;
         }
@@ -71,11 +71,13 @@ pub(super) fn print_with_warnings(text: &str, outcome: &Outcome) -> Result<()> {
 }
 
 /// The bar goes to standard error, and only to a terminal.
-fn run_with_bar(scenario: Scenario, folder: &Path) -> Result<Outcome> {
+pub(super) fn with_bar<T>(work: impl FnOnce(OnProgress<'_>) -> Result<T>) -> Result<T> {
     let bar = ProgressBar::with_draw_target(Some(TICKS as u64), ProgressDrawTarget::hidden());
-    bar.set_style(ProgressStyle::with_template("{wide_bar} {percent}%, {elapsed}")?);
+    bar.set_style(ProgressStyle::with_template(
+        "{wide_bar} {percent}%, {elapsed} so far, {eta} left",
+    )?);
     let (began, reveal) = (Instant::now(), Once::new());
-    let outcome = driver::run(scenario, folder, &|gain| {
+    let outcome = work(&|gain| {
         if began.elapsed() > QUIET {
             reveal.call_once(|| bar.set_draw_target(ProgressDrawTarget::stderr()));
         }
@@ -86,7 +88,7 @@ fn run_with_bar(scenario: Scenario, folder: &Path) -> Result<Outcome> {
 }
 
 /// A scenario's files are looked for from its own folder, so their paths are written from there.
-fn save(mut scenario: Scenario, folder: &Path, path: &Path) -> Result<()> {
+pub(super) fn save(mut scenario: Scenario, folder: &Path, path: &Path) -> Result<()> {
     let home = folder_of(path).canonicalize()?;
     for name in scenario.input_files_mut() {
         let file = folder.join(&name);

@@ -39,9 +39,10 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
                 listing(&graph.name, &graph.format, graph.facts(), &graph.notes)
             });
         }
-        Some(source) => {
-            Inputs([(scenario.workload.traces[0].clone(), driver::read(&scenario, source)?)].into())
-        }
+        Some(source) => Inputs {
+            files: [(scenario.workload.traces[0].clone(), driver::read(&scenario, source)?)].into(),
+            ..Inputs::default()
+        },
         None => driver::load(&scenario, &folder)?,
     };
     let replay =

@@ -18,6 +18,7 @@ mod scenario_flags;
 mod selection_flags;
 mod simulate;
 mod start_flags;
+mod study;
 mod table;
 mod workflow;
 mod workflow_flags;
@@ -77,6 +78,12 @@ enum Command {
     Market(Box<market::Flags>),
     /// Compare two of the market's strategies over many deadlines and budgets
     Heatmap(Box<market::HeatmapFlags>),
+    /// Run a study: a scenario at many settings and seeds. It resumes where it was stopped
+    Run(Box<study::RunFlags>),
+    /// Join the shards of a study, and write its results
+    Merge(study::MergeFlags),
+    /// Print the JSON Schema of scenario files
+    Schema,
     /// Say what a trace or a workflow holds, and what was skipped or repaired
     Inspect(Box<inspect::Flags>),
     /// Write traces, mixed and filtered, as SWF, Batsim JSON or CSV
@@ -136,6 +143,11 @@ fn run(Cli { command, common }: Cli) -> anyhow::Result<()> {
         Command::Federate(flags) => federate::run(*flags, &common),
         Command::Market(flags) => market::run(*flags, &common),
         Command::Heatmap(flags) => market::run_heatmap(*flags, &common),
+        Command::Run(flags) => study::run(*flags, &common),
+        Command::Merge(flags) => study::merge(&flags, &common),
+        Command::Schema => output::print(&gridloom_study::to_json(&schemars::schema_for!(
+            gridloom_schema::Scenario
+        ))),
         Command::Convert(flags) => convert::run(*flags, &common),
         Command::Inspect(flags) => inspect::run(*flags, &common),
     }

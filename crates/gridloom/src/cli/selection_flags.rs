@@ -1,4 +1,5 @@
 use clap::Args;
+use gridloom_schema::Span;
 use gridloom_schema::scenario::{Align, Status, Workload};
 
 use super::named::by_name;
@@ -16,6 +17,18 @@ pub struct SelectionFlags {
     /// Divide the gaps between arrivals by this [default: 1]
     #[arg(long, value_name = "X")]
     load: Option<f64>,
+    /// Move each submit by a seeded draw of up to this much, either way
+    #[arg(long, value_name = "DURATION")]
+    shake: Option<Span>,
+    /// Move each user's jobs by a seeded number of whole weeks
+    #[arg(long)]
+    resample: bool,
+    /// Leave jobs submitted before this out of the metrics, as warm-up
+    #[arg(long, value_name = "DURATION")]
+    measure_from: Option<Span>,
+    /// Leave jobs submitted from this on out of the metrics, as cool-down
+    #[arg(long, value_name = "DURATION")]
+    measure_to: Option<Span>,
     /// Keep jobs of at least this many processors
     #[arg(long, value_name = "N")]
     min_width: Option<u32>,
@@ -41,6 +54,10 @@ impl SelectionFlags {
         set_all(&mut workload.columns, self.columns);
         set(&mut workload.align, self.align);
         set(&mut workload.load, self.load);
+        set_some(&mut workload.shake, self.shake);
+        workload.resample |= self.resample;
+        set_some(&mut workload.measure.from, self.measure_from);
+        set_some(&mut workload.measure.to, self.measure_to);
         let filter = &mut workload.filter;
         set_some(&mut filter.min_width, self.min_width);
         set_some(&mut filter.max_width, self.max_width);

@@ -37,7 +37,7 @@ impl StartFlags {
         if names_input {
             folder.clear();
         }
-        scenario.command = fallback.command();
+        (scenario.command, scenario.study) = (fallback.command(), None);
         scenario.seed = common.seed.unwrap_or(scenario.seed);
         Ok((scenario, folder))
     }

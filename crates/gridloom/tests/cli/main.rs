@@ -6,6 +6,7 @@ mod market;
 mod optimize;
 mod real_files;
 mod simulate;
+mod studies;
 mod traces;
 mod workflow;
 

@@ -3,21 +3,25 @@
 mod calibration;
 mod column;
 mod federation;
+mod gauge;
 mod market;
 mod optimization;
 mod profile;
+mod study;
 mod workflow;
 mod workload;
 
 pub use calibration::{Analysis, AnovaRow, Calibration, CalibrationRun, LevelMean};
 pub use column::Column;
 pub use federation::{Flow, Monitoring, PriorityWait, SchedulerLoad};
+pub use gauge::Gauge;
 pub use market::{
     Assignment, Bag, Contrast, HeatCell, Heatmap, MarketReport, MarketRun, Measure, Totals,
 };
 pub use optimization::{Demonstration, FrontPoint, Milestone, Optimization, Panel, Standing, Tone};
 pub use profile::{Histogram, Profile};
 use serde::{Deserialize, Serialize};
+pub use study::{Cell, Estimate, Levels, Ranking, Readings, RunRecord, StudyReport, SweepReport};
 pub use workflow::{
     GraphSummary, PlacedReplica, Reliability, Replay, SentMessage, Tradeoff, TradeoffPoint,
     WorkflowReport, WorkflowRun,
@@ -38,6 +42,7 @@ pub enum AnyReport {
     Tradeoff(Box<Tradeoff>),
     Market(Box<MarketReport>),
     Heatmap(Box<Heatmap>),
+    Study(Box<StudyReport>),
 }
 
 impl AnyReport {
@@ -50,6 +55,7 @@ impl AnyReport {
             Self::Tradeoff(report) => &report.scenario,
             Self::Market(report) => &report.scenario,
             Self::Heatmap(report) => &report.scenario,
+            Self::Study(report) => &report.scenario,
         }
     }
 }

@@ -7,6 +7,7 @@ use crate::{Span, Strategy, text};
 
 /// The grid's sites are its clusters.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Federation {
     /// One run for each.
@@ -64,6 +65,7 @@ impl Federation {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct SchedulerLink {
     pub a: u32,

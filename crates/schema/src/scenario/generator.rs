@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Named, Span, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Generator {
     Lublin(Lublin),
@@ -14,6 +15,7 @@ pub enum Generator {
 
 /// The model of Lublin and Feitelson.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Lublin {
     pub jobs: u32,
@@ -33,6 +35,7 @@ impl Default for Lublin {
 
 /// Poisson arrivals, with independent widths, run times and priorities.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Simple {
     pub jobs: u32,

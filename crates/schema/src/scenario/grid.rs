@@ -4,6 +4,7 @@ use super::{Outages, UserLimit};
 use crate::{Overrun, Span};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Grid {
     /// Every job is submitted at time 0, in its original order.
@@ -22,6 +23,7 @@ pub struct Grid {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Site {
     #[serde(default, skip_serializing_if = "String::is_empty")]

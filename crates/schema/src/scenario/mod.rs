@@ -1,5 +1,6 @@
 //! Everything that defines a run, apart from its input files.
 
+mod axis;
 mod check;
 mod federation;
 mod generator;
@@ -8,12 +9,15 @@ mod market;
 mod optimize;
 mod outages;
 mod platform;
+mod study;
+mod value;
 mod what_if;
 mod workflow;
 mod workload;
 
 use serde::{Deserialize, Serialize};
 
+pub use axis::{Axis, Case, Steps};
 pub use check::Mistake;
 pub use federation::{Entry, Federation, Forwarding, SchedulerLink, Topology};
 pub use generator::{Distribution, Generator, Lublin, Shape, Simple};
@@ -22,6 +26,8 @@ pub use market::{Market, MarketStrategy, Resource, Task, TaskModel};
 pub use optimize::{Crossover, Genetic, Knows, Method, Mutation, Operator, Optimize, Weights};
 pub use outages::{DownWindow, Outages, Restart, SiteFailures};
 pub use platform::{Link, Node, Platform};
+pub use study::{LOGS_KEY, Paper, Quick, Settings, Study, Sweep};
+pub use value::Value;
 pub use what_if::{Change, Grouping, Lever, Resize, UserLimit};
 pub use workflow::{
     Exposure, GraphModel, Hardware, ReplicaGenetic, Starts, Target, Workflow, WorkflowStrategy,
@@ -35,6 +41,7 @@ use crate::{Metric, Strategy};
 pub const VERSION: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Scenario {
     pub version: u32,
@@ -60,6 +67,8 @@ pub struct Scenario {
     pub market: Market,
     #[serde(skip_serializing_if = "is_default")]
     pub federation: Federation,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub study: Option<Study>,
 }
 
 impl Default for Scenario {
@@ -78,22 +87,34 @@ impl Default for Scenario {
             workflow: Workflow::default(),
             market: Market::default(),
             federation: Federation::default(),
+            study: None,
         }
     }
 }
 
 impl Scenario {
     /// Those that its command reads.
-    pub fn input_files(&self) -> &[String] {
-        match self.command.input() {
-            InputKind::Trace => &self.workload.traces,
-            InputKind::Workflow => self.workflow.file.as_slice(),
-            InputKind::Tasks => self.market.file.as_slice(),
+    pub fn input_files(&self) -> Vec<String> {
+        let mut names = match self.command.input() {
+            InputKind::Trace => self.workload.traces.clone(),
+            InputKind::Workflow => self.workflow.file.as_slice().into(),
+            InputKind::Tasks => self.market.file.as_slice().into(),
+        };
+        if let Some(mut study) = self.study.clone() {
+            names.extend(study.files_mut().into_iter().map(std::mem::take));
+            names.sort();
+            names.dedup();
         }
+        names
     }
 
     pub fn input_files_mut(&mut self) -> impl Iterator<Item = &mut String> {
-        self.workload.traces.iter_mut().chain(&mut self.workflow.file).chain(&mut self.market.file)
+        self.workload
+            .traces
+            .iter_mut()
+            .chain(&mut self.workflow.file)
+            .chain(&mut self.market.file)
+            .chain(self.study.iter_mut().flat_map(Study::files_mut))
     }
 
     /// A trace on its own machine, under EASY.
@@ -168,6 +189,7 @@ named_enum! {
         Outages = "outages": "Sites that fail, and jobs that take checkpoints",
         Typed = "typed": "Five jobs typed into a table",
         WhatIf = "what-if": "An operator's what-if: more processors, another policy, a cap",
+        Sweep = "sweep": "Three policies as the load rises, over ten seeds",
         Testbed = "testbed": "The experiment of Yu et al., on a WWG-like testbed",
         SmallMarket = "small-market": "Eight tasks on three resources, with transfer times",
         Ring = "ring": "Six schedulers in a ring, beside a central broker",
@@ -183,7 +205,8 @@ impl Example {
             | Self::Fluctuation
             | Self::Outages
             | Self::Typed
-            | Self::WhatIf => Command::Simulate,
+            | Self::WhatIf
+            | Self::Sweep => Command::Simulate,
             Self::Testbed | Self::SmallMarket => Command::Market,
             Self::Ring | Self::Hierarchy => Command::Federate,
             Self::Batch | Self::SmallBatch => Command::Optimize,

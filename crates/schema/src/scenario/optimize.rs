@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Named, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Optimize {
     pub method: Method,
@@ -90,6 +91,7 @@ impl FromStr for Weights {
 serde_as_text!(Weights);
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Genetic {
     pub population: u32,

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Span, text};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Outages {
     /// Every site's mean time from a repair to its next failure. Without it, none are drawn.
@@ -55,6 +56,7 @@ impl Outages {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct SiteFailures {
     pub site: u32,
@@ -64,6 +66,7 @@ pub struct SiteFailures {
 
 /// Measured from the first submit.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct DownWindow {
     pub site: u32,

@@ -156,6 +156,8 @@ impl FromStr for UserLimit {
     }
 }
 
+described_as!(UserLimit, { "type": ["number", "string"] });
+
 impl Serialize for UserLimit {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)

@@ -7,6 +7,7 @@ use super::{Distribution, Platform};
 use crate::text;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Workflow {
     /// Without one, the graph is generated.
@@ -158,6 +159,8 @@ impl FromStr for Target {
     }
 }
 
+described_as!(Target, { "type": ["number", "string"] });
+
 impl Serialize for Target {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match *self {
@@ -174,6 +177,7 @@ impl<'de> Deserialize<'de> for Target {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct GraphModel {
     pub tasks: u32,
@@ -189,6 +193,7 @@ impl Default for GraphModel {
 
 /// The genetic algorithm in `ramd`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct ReplicaGenetic {
     pub population: u32,

@@ -8,6 +8,7 @@ use crate::{Estimates, Span, text};
 
 /// Jobs come from one of `traces`, `table` and `generator`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Workload {
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -23,6 +24,12 @@ pub struct Workload {
     /// The gaps between arrivals are divided by this.
     #[serde(skip_serializing_if = "is_one")]
     pub load: f64,
+    /// Each submit moves by a seeded draw of up to this much, either way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shake: Option<Span>,
+    /// Each user's jobs move by a seeded number of whole weeks, wrapping round the log's end.
+    #[serde(skip_serializing_if = "super::is_default")]
+    pub resample: bool,
     pub estimates: Estimates,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fluctuation: Option<Fluctuation>,
@@ -30,6 +37,9 @@ pub struct Workload {
     pub generator: Option<Generator>,
     #[serde(skip_serializing_if = "Window::is_whole")]
     pub window: Window,
+    /// The jobs that metrics cover. The others still run.
+    #[serde(skip_serializing_if = "Window::is_whole")]
+    pub measure: Window,
     #[serde(skip_serializing_if = "super::is_default")]
     pub filter: Filter,
 }
@@ -42,6 +52,9 @@ impl Default for Workload {
             columns: Vec::new(),
             align: Align::default(),
             load: 1.0,
+            shake: None,
+            resample: false,
+            measure: Window::default(),
             estimates: Estimates::default(),
             fluctuation: None,
             generator: None,
@@ -80,6 +93,7 @@ named_enum! {
 
 /// Which jobs to keep. An empty list keeps all.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Filter {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -98,6 +112,7 @@ pub struct Filter {
 
 /// The first `first` jobs submitted in `[from, to)`, measured from the workload's first submit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Window {
     #[serde(skip_serializing_if = "Option::is_none")]

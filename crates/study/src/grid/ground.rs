@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use gridloom_batch::metrics::measure;
+use gridloom_batch::metrics::Scope;
 use gridloom_batch::{Ending, Job, Schedule};
 use gridloom_schema::report::{Run, RunCounts, SiteRun};
 use gridloom_schema::scenario::Grouping;
@@ -28,7 +28,8 @@ pub struct Row {
 
 impl Ground {
     pub fn row(&self, strategy: RunName, schedule: Schedule) -> Row {
-        let measured = measure(&self.jobs, &self.sizes, &schedule);
+        let scope = Scope::new(&self.jobs, &schedule, self.selection.measured.clone());
+        let measured = scope.measure(&self.sizes);
         let sites = (0..).zip(measured.sites).map(|(site, (jobs, metrics))| SiteRun {
             site,
             jobs,
@@ -40,10 +41,7 @@ impl Ground {
             knows: None,
             federation: None,
             resized: None,
-            groups: self
-                .by
-                .map(|by| super::groups::groups(by, self, &schedule, measured.period))
-                .unwrap_or_default(),
+            groups: self.by.map(|by| super::groups::groups(by, self, &scope)).unwrap_or_default(),
             counts: RunCounts {
                 read,
                 skipped: read - self.jobs.len() as u32,

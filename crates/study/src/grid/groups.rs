@@ -1,8 +1,8 @@
 //! Metrics by user, partition, width or log.
 
 use gridloom_base::Time;
-use gridloom_batch::metrics::measure_groups;
-use gridloom_batch::{Labels, Schedule};
+use gridloom_batch::Labels;
+use gridloom_batch::metrics::Scope;
 use gridloom_schema::report::GroupRun;
 use gridloom_schema::scenario::Grouping;
 
@@ -22,12 +22,7 @@ pub(super) fn width_class_name(class: usize) -> String {
 }
 
 /// Widths are in their order, and other groups have the most jobs first.
-pub(super) fn groups(
-    by: Grouping,
-    ground: &Ground,
-    schedule: &Schedule,
-    period: Option<(Time, Time)>,
-) -> Vec<GroupRun> {
+pub(super) fn groups(by: Grouping, ground: &Ground, scope: &Scope<'_>) -> Vec<GroupRun> {
     let workload = &ground.selection.trace.workload;
     let (labels, label_of) = workload.groups(|Labels { user, partition, log, .. }| match by {
         Grouping::User => (user, log),
@@ -52,19 +47,15 @@ pub(super) fn groups(
     };
 
     let mut logged = vec![(0_u32, 0_u32, 0.0); names.len()];
-    for job in 0..workload.len() {
+    for job in ground.selection.measured.clone() {
         let ((jobs, known, total), wait) =
             (&mut logged[group_of(job)], workload.recorded_wait(job));
         (*jobs, *known, *total) =
             (*jobs + 1, *known + u32::from(wait.is_some()), *total + wait.map_or(0.0, Time::secs));
     }
-    let measured = measure_groups(
-        &ground.jobs,
-        &vec![ground.sizes.iter().sum(); names.len()],
-        schedule,
-        period,
-        |attempt| group_of(attempt.job.index()),
-    );
+    let measured = scope.groups(&vec![ground.sizes.iter().sum(); names.len()], |attempt| {
+        group_of(attempt.job.index())
+    });
     let mut groups: Vec<_> = logged
         .into_iter()
         .zip(names.into_iter().zip(measured))

@@ -1,5 +1,6 @@
 //! Several strategies on one workload and one grid.
 
+mod allocations;
 mod comparison;
 mod ground;
 mod groups;
@@ -20,6 +21,8 @@ use gridloom_schema::scenario::{Grid, Outages, Site};
 use gridloom_schema::text;
 use gridloom_schema::{Metric, RunName, Scenario, Strategy};
 
+pub use allocations::Allocations;
+use allocations::Question;
 pub(crate) use comparison::irms;
 pub(crate) use ground::{Ground, Row};
 pub use result::GridResult;
@@ -35,6 +38,7 @@ pub struct GridStudy {
     pub(crate) summary: WorkloadSummary,
     pub(crate) sites: Vec<Site>,
     variants: Vec<Variant>,
+    allocations: Allocations,
 }
 
 impl GridStudy {
@@ -61,7 +65,12 @@ impl GridStudy {
             sites,
             variants,
             scenario,
+            allocations: Allocations::default(),
         })
+    }
+
+    pub fn sharing(self, allocations: &Allocations) -> Self {
+        Self { allocations: allocations.clone(), ..self }
     }
 
     pub fn jobs(&self) -> &Arc<Vec<Job>> {
@@ -73,8 +82,13 @@ impl GridStudy {
     }
 
     pub(crate) fn run(&self, name: RunName, setup: &Setup) -> StrategyRun {
+        let question = Question::of(self.jobs(), setup);
         StrategyRun {
-            simulation: Simulation::new(Arc::clone(self.jobs()), setup),
+            simulation: Simulation::new(Arc::clone(self.jobs()), setup).with_allocation(
+                question.as_ref().and_then(|question| self.allocations.find(question)),
+            ),
+            question,
+            allocations: self.allocations.clone(),
             name,
             ground: Ground { sizes: setup.sizes.clone(), ..self.ground.clone() },
         }
@@ -181,6 +195,8 @@ pub struct StrategyRun {
     simulation: Simulation,
     name: RunName,
     ground: Ground,
+    question: Option<Question>,
+    allocations: Allocations,
 }
 
 impl Stepped for StrategyRun {
@@ -195,6 +211,8 @@ impl Stepped for StrategyRun {
     }
 
     fn finish(self) -> Row {
-        self.ground.row(self.name, self.simulation.into_schedule())
+        let schedule = self.simulation.into_schedule();
+        self.question.into_iter().for_each(|question| self.allocations.keep(question, &schedule));
+        self.ground.row(self.name, schedule)
     }
 }

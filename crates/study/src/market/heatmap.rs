@@ -2,7 +2,7 @@
 
 use gridloom_formats::market::TaskFile;
 use gridloom_market::{Problem, bound, plan};
-use gridloom_schema::message::Part;
+use gridloom_schema::message::Figures;
 use gridloom_schema::report::{HeatCell, Heatmap, Totals};
 use gridloom_schema::scenario::MarketStrategy;
 use gridloom_schema::{Named, Scenario};
@@ -37,7 +37,7 @@ impl HeatmapStudy {
 }
 
 impl Study for HeatmapStudy {
-    type Run = AtOnce<Part>;
+    type Run = AtOnce<Figures>;
     type Result = Heatmap;
 
     fn run_count(&self) -> usize {
@@ -49,7 +49,7 @@ impl Study for HeatmapStudy {
     }
 
     /// Its part is the bound, and then three figures for each strategy.
-    fn start(&self, cell: usize) -> AtOnce<Part> {
+    fn start(&self, cell: usize) -> AtOnce<Figures> {
         let (deadline, budget) = self.limits(cell);
         let problem = Problem { deadline, budget, ..self.market.problem.clone() };
         AtOnce(Box::new(move || {
@@ -61,8 +61,8 @@ impl Study for HeatmapStudy {
         }))
     }
 
-    fn fold(&self, parts: Vec<Part>) -> Heatmap {
-        let cell = |(cell, part): (usize, Part)| {
+    fn fold(&self, parts: Vec<Figures>) -> Heatmap {
+        let cell = |(cell, part): (usize, Figures)| {
             let (deadline, budget) = self.limits(cell);
             let runs = MarketStrategy::ALL.iter().zip(part[1..].as_chunks().0).map(
                 |(&strategy, &[completed, cost, time])| Totals {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use gridloom_base::random::{Stream, derived_seed, stream};
 use gridloom_batch::allocate::{Beliefs, Evaluate, GeneticAlgorithm, Optimiser, Problem, SiteEasy};
 use gridloom_formats::Trace;
-use gridloom_schema::message::Part;
+use gridloom_schema::message::Figures;
 use gridloom_schema::report::{Analysis, Calibration, CalibrationRun, LevelMean};
 use gridloom_schema::scenario::{Crossover, Genetic, Mutation};
 use gridloom_schema::{Metric, Named, Scenario};
@@ -64,8 +64,8 @@ impl Study for CalibrationStudy {
         GeneticRun { algorithm, problem: Arc::clone(problem), evaluations: 0 }
     }
 
-    fn fold(&self, parts: Vec<Part>) -> Calibration {
-        let run = |(index, part): (usize, &Part)| {
+    fn fold(&self, parts: Vec<Figures>) -> Calibration {
+        let run = |(index, part): (usize, &Figures)| {
             let (crossover, mutation) = operators(index);
             CalibrationRun {
                 crossover,
@@ -99,7 +99,7 @@ impl Study for CalibrationStudy {
     }
 }
 
-fn analyse(metric: Metric, values: Vec<f64>) -> Analysis {
+pub fn analyse(metric: Metric, values: Vec<f64>) -> Analysis {
     let best = values.iter().copied().fold(f64::INFINITY, f64::min);
     // The best is 0 only if every job has no length, and then every run ties.
     let observe = |(index, &value): (usize, &f64)| Observation {
@@ -145,7 +145,7 @@ pub struct GeneticRun {
 
 impl Stepped for GeneticRun {
     /// The makespan and mean turnaround with actual run times, and the number of evaluations.
-    type Output = Part;
+    type Output = Figures;
 
     fn step(&mut self) -> bool {
         (0..JOBS_PER_STEP.div_ceil(self.problem.jobs.len())).any(|_| {
@@ -159,7 +159,7 @@ impl Stepped for GeneticRun {
         0.0
     }
 
-    fn finish(self) -> Part {
+    fn finish(self) -> Figures {
         let front = self.algorithm.front();
         let best = &front.points()[front.best().expect("a run has evaluations")].allocation;
         let actual = SiteEasy::default().evaluate(

@@ -6,7 +6,7 @@ mod optimizing;
 
 use std::sync::Arc;
 
-pub use calibration::CalibrationStudy;
+pub use calibration::{CalibrationStudy, analyse};
 pub use demonstration::demonstrate;
 use gridloom_batch::allocate::{Beliefs, Problem};
 use gridloom_formats::Trace;

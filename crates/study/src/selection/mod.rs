@@ -2,8 +2,10 @@
 
 mod cut;
 mod mix;
+mod redraw;
 mod summary;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use gridloom_base::Time;
@@ -12,7 +14,7 @@ use gridloom_batch::generate::generate;
 use gridloom_batch::{Job, Record};
 use gridloom_formats::{Ledger, Trace};
 use gridloom_schema::report::{Machine, MachineSource, WorkloadSummary};
-use gridloom_schema::scenario::{Fluctuation, Generator};
+use gridloom_schema::scenario::{Fluctuation, Generator, Window};
 use gridloom_schema::{Estimates, Scenario};
 
 use crate::StudyError;
@@ -40,6 +42,8 @@ pub fn generated_trace(generator: &Generator, seed: u64) -> Trace {
 #[derive(Clone)]
 pub struct Selection {
     pub trace: Arc<Trace>,
+    /// The jobs that metrics cover. At least one.
+    pub measured: Range<usize>,
     /// Those of a mix.
     logs: Arc<[WorkloadSummary]>,
 }
@@ -51,7 +55,12 @@ impl Selection {
             several => mix::mix(several, scenario.workload.align)
                 .map(|(trace, logs)| (trace.into(), logs))?,
         };
-        Ok(Self { trace: cut::cut(trace, scenario)?, logs: logs.into() })
+        let trace = redraw::redraw(cut::cut(trace, scenario)?, scenario)?;
+        Ok(Self {
+            measured: measured(&trace.workload.jobs, scenario.workload.measure)?,
+            trace,
+            logs: logs.into(),
+        })
     }
 
     pub fn record(&self, job: usize) -> Record<'_> {
@@ -97,5 +106,18 @@ impl Selection {
         } else {
             Ok(jobs)
         }
+    }
+}
+
+fn measured(jobs: &[Job], Window { from, to, first }: Window) -> Result<Range<usize>, StudyError> {
+    let before = |span| jobs.partition_point(|job| job.submit - jobs[0].submit < Time::from(span));
+    let start = from.map_or(0, before);
+    let range = start
+        ..to.map_or(jobs.len(), before)
+            .min(first.map_or(usize::MAX, |first| start.saturating_add(first as usize)));
+    if range.is_empty() {
+        Err(StudyError::Unsuited("No job is submitted within the measured span.".into()))
+    } else {
+        Ok(range)
     }
 }

@@ -10,9 +10,9 @@ use gridloom_formats::{Source, scenario_toml};
 use gridloom_schema::message::{Query, Reply, Request, RunId};
 pub use reading::Attachment;
 use reading::{Reading, Shelf};
-use work::{Next, Work};
+pub(crate) use work::{Next, Work};
 
-use crate::{Clock, Outcome, StudyError, demonstrate, example};
+use crate::{Clock, Outcome, StudyError, demonstrate, example, paper};
 
 /// Often enough to look live, and seldom enough to cost little.
 const INTERIM_SECONDS: f64 = 0.35;
@@ -73,6 +73,7 @@ impl Session {
             Request::WriteScenario(scenario) => scenario_toml::write(&scenario)
                 .map_or_else(Reply::Failed, |text| Reply::File(text.into())),
             Request::Example(name) => Reply::Scenario(example(name).into()),
+            Request::Paper(name) => Reply::Scenario(paper(name).into()),
             Request::Demonstrate { operator, seed } => {
                 Reply::Demonstration(demonstrate(operator, seed))
             }
@@ -144,7 +145,7 @@ impl Session {
 
 fn open(name: &str, attachment: Option<Attachment>) -> Result<Reply, StudyError> {
     let file = attachment.ok_or_else(|| StudyError::MissingFile(name.into()))?;
-    Ok(Reply::Opened(gridloom_formats::open(Source::open(name, file.bytes)?)?))
+    Ok(Reply::Opened(gridloom_formats::open(Source::open(name, (file.open)())?)?))
 }
 
 fn answer(outcome: &Outcome, query: Query) -> Option<Reply> {
@@ -183,6 +184,18 @@ fn answer(outcome: &Outcome, query: Query) -> Option<Reply> {
             gridloom_formats::write_trace(outcome.grid()?.trace(), format, &mut bytes)
                 .expect("writing to memory cannot fail");
             Reply::File(bytes)
+        }
+        Query::Table(table) => {
+            let (Outcome::Study(result), mut bytes) = (outcome, Vec::new()) else { return None };
+            result.write(table, &mut bytes).expect("writing to memory cannot fail");
+            Reply::File(bytes)
+        }
+        Query::Run(run) => {
+            let Outcome::Study(result) = outcome else { return None };
+            result.plan.scenario_of(run).map_or_else(
+                |error| Reply::Failed(error.to_string()),
+                |scenario| Reply::Scenario(scenario.into()),
+            )
         }
         Query::ReportJson => Reply::File(outcome.to_json().into()),
     })

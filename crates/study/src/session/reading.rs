@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::io::Read;
 use std::rc::Rc;
 
-use gridloom_formats::Source;
+use gridloom_formats::{Source, sha256};
 use gridloom_schema::Scenario;
 use gridloom_schema::message::{FileId, Portion, Progress};
 use gridloom_schema::scenario::InputKind;
@@ -15,15 +15,22 @@ use crate::{Clock, Inputs, Loaded, Loading, StudyError, dispatch};
 
 /// A file that came with a request.
 pub struct Attachment {
-    pub bytes: Box<dyn Read>,
+    pub open: Box<dyn Fn() -> Box<dyn Read>>,
     pub size: u64,
 }
 
 /// A table reads differently under other names for its columns.
 type Files = BTreeMap<(FileId, Vec<String>), Loaded>;
 
-/// For each kind of input, the files that were last read without an error.
-pub(super) type Shelf = Rc<RefCell<BTreeMap<InputKind, Files>>>;
+pub(super) type Shelf = Rc<RefCell<Kept>>;
+
+#[derive(Default)]
+pub(super) struct Kept {
+    /// For each kind of input, the files that were last read without an error.
+    files: BTreeMap<InputKind, Files>,
+    hashes: BTreeMap<FileId, String>,
+    allocations: crate::grid::Allocations,
+}
 
 pub(super) struct Reading {
     scenario: Scenario,
@@ -60,25 +67,40 @@ impl Reading {
 
     fn open_next(&mut self, name: &str) -> Result<(Loading, u64), StudyError> {
         let file = self.ids.get(self.loaded.len()).zip(self.attachments.next());
-        let (id, Attachment { bytes, size }) =
+        let (id, Attachment { open, size }) =
             file.ok_or_else(|| StudyError::MissingFile(name.into()))?;
-        let shelf = self.shelf.borrow();
+        let mut shelf = self.shelf.borrow_mut();
+        if self.scenario.study.is_some()
+            && matches!(self.portion, Portion::Fold(_))
+            && !shelf.hashes.contains_key(id)
+        {
+            shelf.hashes.insert(*id, sha256(name, open())?);
+        }
         Ok(
             match shelf
+                .files
                 .get(&self.scenario.command.input())
                 .and_then(|files| files.get(&(*id, self.scenario.workload.columns.clone())))
             {
                 Some(known) => (Loading::Done(known.clone()), size),
-                None => (Loading::new(&self.scenario, Source::open(name, bytes)?)?, size),
+                None => (Loading::new(&self.scenario, Source::open(name, open())?)?, size),
             },
         )
     }
 
     fn run(self) -> Result<Next, StudyError> {
-        let inputs =
-            Inputs(self.scenario.input_files().iter().cloned().zip(self.loaded.clone()).collect());
+        let names = || self.scenario.input_files().into_iter();
+        let hashes = names()
+            .zip(&self.ids)
+            .filter_map(|(name, id)| Some((name, self.shelf.borrow().hashes.get(id)?.clone())))
+            .collect();
+        let inputs = Inputs {
+            files: names().zip(self.loaded.clone()).collect(),
+            hashes,
+            allocations: self.shelf.borrow().allocations.clone(),
+        };
         if !self.loaded.is_empty() {
-            self.shelf.borrow_mut().insert(
+            self.shelf.borrow_mut().files.insert(
                 self.scenario.command.input(),
                 self.ids
                     .into_iter()

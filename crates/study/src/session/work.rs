@@ -28,14 +28,19 @@ impl Driver for Portion {
         Next::Continue(Box::new(InTurn::new(study)))
     }
 
-    fn apart<S: Study<Result: Into<Outcome>, Run: Stepped<Output = Part>>>(self, study: S) -> Next {
+    fn apart<S: Study<Result: Into<Outcome>, Run: Stepped<Output: Into<Part> + From<Part>>>>(
+        self,
+        study: S,
+    ) -> Next {
         match self {
             Self::All => Next::Reply(Reply::Count(study.run_count())),
             Self::One(index) => Next::Continue(Box::new(OneOfMany {
                 run: study.start(index),
                 stage: study.label(index),
             })),
-            Self::Fold(parts) => Next::Keep(study.fold(parts).into()),
+            Self::Fold(parts) => {
+                Next::Keep(study.fold(parts.into_iter().map(Into::into).collect()).into())
+            }
         }
     }
 
@@ -77,10 +82,10 @@ struct OneOfMany<R> {
     stage: String,
 }
 
-impl<R: Stepped<Output = Part> + 'static> Work for OneOfMany<R> {
+impl<R: Stepped<Output: Into<Part>> + 'static> Work for OneOfMany<R> {
     fn advance(mut self: Box<Self>) -> Result<Next, StudyError> {
         Ok(if self.run.step() {
-            Next::Reply(Reply::Part(self.run.finish()))
+            Next::Reply(Reply::Part(self.run.finish().into()))
         } else {
             Next::Continue(self)
         })

@@ -12,7 +12,20 @@ pub fn mean(values: &[f64]) -> f64 {
 
 /// Half the width of the mean's 95% interval, by Student's t. One value has none.
 pub fn mean_margin(values: &[f64]) -> Option<f64> {
-    let (count, centre) = (values.len() as f64, mean(values));
-    let squares: f64 = values.iter().map(|value| (value - centre) * (value - centre)).sum();
-    (values.len() > 1).then(|| t_critical(count - 1.0) * (squares / (count - 1.0) / count).sqrt())
+    Intervals::default().margin(values)
+}
+
+/// Remembers its critical values, which are slow to find.
+#[derive(Default)]
+pub struct Intervals(std::collections::BTreeMap<usize, f64>);
+
+impl Intervals {
+    pub fn margin(&mut self, values: &[f64]) -> Option<f64> {
+        let (count, centre) = (values.len() as f64, mean(values));
+        let squares: f64 = values.iter().map(|value| (value - centre) * (value - centre)).sum();
+        (values.len() > 1).then(|| {
+            *self.0.entry(values.len()).or_insert_with(|| t_critical(count - 1.0))
+                * (squares / (count - 1.0) / count).sqrt()
+        })
+    }
 }

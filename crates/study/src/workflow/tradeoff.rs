@@ -2,7 +2,7 @@
 
 use gridloom_formats::WorkflowFile;
 use gridloom_schema::Scenario;
-use gridloom_schema::message::Part;
+use gridloom_schema::message::Figures;
 use gridloom_schema::report::{Tradeoff, TradeoffPoint};
 use gridloom_schema::scenario::WorkflowStrategy;
 
@@ -53,8 +53,8 @@ impl Study for TradeoffStudy {
         })
     }
 
-    fn fold(&self, parts: Vec<Part>) -> Tradeoff {
-        let point = |(&(strategy, target), part): (_, Part)| TradeoffPoint {
+    fn fold(&self, parts: Vec<Figures>) -> Tradeoff {
+        let point = |(&(strategy, target), part): (_, Figures)| TradeoffPoint {
             strategy,
             target,
             makespan: part[0],

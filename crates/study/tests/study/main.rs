@@ -4,6 +4,7 @@ mod real_logs;
 mod scenarios;
 mod session;
 mod statistics;
+mod sweeps;
 mod views;
 mod warnings;
 mod workflows;

@@ -12,8 +12,11 @@ fn start(session: &mut Session, run: u32, file: u32, text: &str) {
         files: vec![FileId(file)],
         portion: Portion::All,
     };
-    let attachment =
-        Attachment { bytes: Box::new(Cursor::new(text.to_owned())), size: text.len() as u64 };
+    let bytes = text.to_owned();
+    let attachment = Attachment {
+        open: Box::new(move || Box::new(Cursor::new(bytes.clone()))),
+        size: text.len() as u64,
+    };
     session.handle(RunId(run), request, vec![attachment]);
 }
 

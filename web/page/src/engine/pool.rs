@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use gridloom_schema::message::{Part, Portion, Progress, Reply};
+use gridloom_schema::report::RunRecord;
 use yew::Callback;
 
 use super::{Engine, Ticket};
@@ -43,6 +44,10 @@ impl Pool {
         pool
     }
 
+    pub fn parts(&self) -> Vec<Part> {
+        self.parts.borrow().values().cloned().collect()
+    }
+
     fn assign(self: &Rc<Self>, worker: &Engine) {
         let index = self.parts.borrow().len() + self.under_way.borrow().len();
         if index < self.count {
@@ -59,6 +64,9 @@ impl Pool {
         let part = match reply {
             Reply::Part(part) => part,
             Reply::Progress(_) => return,
+            Reply::Failed(message) if self.input.scenario.study.is_some() => {
+                RunRecord::failed(index, message).into()
+            }
             failure => return self.listener.emit(failure),
         };
         self.parts.borrow_mut().insert(index, part);

@@ -10,17 +10,15 @@ use yew::prelude::*;
 use super::{Look, Section, Select, TextField, typing, use_editor};
 use crate::app::use_services;
 use crate::download::Download;
+use crate::draft::Action;
 use crate::files::FileButton;
 use crate::view::View;
 
 #[component]
 pub fn ExampleMenu() -> Html {
-    let (services, view) = (use_services(), View::of(use_editor().scenario.command));
-    let examples: Vec<Example> = Example::ALL
-        .iter()
-        .copied()
-        .filter(|example| View::of(example.command()) == view)
-        .collect();
+    let (services, view) = (use_services(), View::of_scenario(&use_editor().scenario));
+    let examples: Vec<Example> =
+        Example::ALL.iter().copied().filter(|example| View::of_example(*example) == view).collect();
     let labels =
         ["Or open an example…"].into_iter().chain(examples.iter().map(|example| example.summary()));
     let options: Vec<_> = labels.map(|label| (label.into(), AttrValue::default())).collect();
@@ -39,7 +37,10 @@ fn fresh_seed() -> u64 {
 
 #[component]
 pub fn ScenarioForm() -> Html {
-    let editor = use_editor();
+    let (editor, dispatch) = (use_editor(), use_services().dispatch);
+    let input = editor.input.clone();
+    let sweep =
+        dispatch.reform(move |_| Action::Adopt(input.clone().edited(crate::studies::add_sweep)));
     let set_seed = editor.on(|scenario, seed| scenario.seed = seed);
     let save = Request::WriteScenario(Box::new((*editor.scenario).clone()));
     html! {
@@ -52,6 +53,9 @@ pub fn ScenarioForm() -> Html {
                 <Download label="Save" name="scenario.toml" request={save} disabled={editor.scenario.seed > MAX_SEED} />
                 <FileButton class={classes!("button")} accept=".toml">{ "Open" }</FileButton>
             </div>
+            if editor.scenario.study.is_none() {
+                <div class="buttons"><button onclick={sweep}>{ "Sweep these settings" }</button></div>
+            }
             <p class="hint">{ "A saved scenario also runs on the command line." }</p>
         </Section>
     }

@@ -20,7 +20,7 @@ use yew::prelude::*;
 
 use crate::app::Services;
 use crate::canvas;
-use crate::download::{self, Download};
+use crate::download::{Download, Picture};
 use crate::draft::Action;
 use crate::parts::Card;
 use crate::run::Shown;
@@ -61,7 +61,7 @@ pub enum Message {
     Hovered(Reply),
     Picked(Reply),
     Unpick,
-    SaveSvg,
+    Save(Picture),
 }
 
 struct Drag {
@@ -189,7 +189,7 @@ impl Component for Gantt {
                 self.needs_paint |= take_job(&mut self.picked, reply);
             }
             Message::Unpick => (self.picked, self.needs_paint) = (None, true),
-            Message::SaveSvg => self.save_svg(props),
+            Message::Save(picture) => self.save(props, picture),
         }
         true
     }
@@ -202,7 +202,7 @@ impl Component for Gantt {
         let actions = html! {
             <>
                 { zoom_buttons(is_whole, &link.callback(Message::Gesture)) }
-                <button title="Download this view of the chart" onclick={link.callback(|_| Message::SaveSvg)}>{ "SVG" }</button>
+                { Picture::buttons("gantt", &link.callback(Message::Save)) }
                 <Download label="Jobs CSV" name={format!("jobs.{strategy}.csv")} request={shown.question(Query::JobsCsv { row: *row })} />
             </>
         };
@@ -338,14 +338,14 @@ impl Gantt {
         Some(props.shown.question(Query::JobAt { row: props.row, time, processor }))
     }
 
-    fn save_svg(&self, GanttProps { shown, row }: &GanttProps) {
+    fn save(&self, GanttProps { shown, row }: &GanttProps, picture: Picture) {
         let figure = Figure::new(shown.grid(), *row, self.layout.camera);
-        let name = format!("gantt.{}.svg", shown.grid().row(*row).strategy);
+        let name = format!("gantt.{}", shown.grid().row(*row).strategy);
         self.services.ask(
             shown.question(Query::View { row: *row, viewport: figure.viewport() }),
             move |reply| {
                 if let Reply::View(view) = reply {
-                    download::save(&name, figure.to_svg(&view).as_bytes());
+                    picture.save(&name, &figure.to_svg(&view));
                 }
             },
         );

@@ -50,6 +50,12 @@ fn selection(editor: &Editor) -> Html {
                 { bind!(editor, workload.window.to).field_or("the end", "To", "", "Jobs submitted from then on are left out.") }
                 { bind!(editor, workload.window.first).field_or("all", "First", "jobs", "Keep only this many jobs of that span.") }
             </More>
+            <More title="Warm-up and repeats" in_use={!workload.measure.is_whole() || workload.shake.is_some() || workload.resample}>
+                { bind!(editor, workload.measure.from).field_or("the start", "Measure from", "", "Earlier jobs run, but stay out of the metrics.") }
+                { bind!(editor, workload.measure.to).field_or("the end", "Measure to", "", "So do later ones.") }
+                { bind!(editor, workload.shake).field_or("none", "Shake", "", "Each submit moves by up to this much, so that seeds differ.") }
+                { bind!(editor, workload.resample).check("Resample users", "Each user's jobs move by a random number of weeks.") }
+            </More>
             <More title="Filters and load" in_use={workload.filter != Default::default() || workload.load != 1.0}>
                 { bind!(editor, workload.load).field("Load", "×", "The gaps between arrivals are divided by this.") }
                 { bind!(editor, workload.filter.min_width).field_or("any", "Narrowest", "processors", "") }

@@ -14,12 +14,12 @@ pub fn results(shown: &Shown, report: &Calibration) -> Html {
         <>
             { headline(&report.workload, report.summary()) }
             { warnings(&report.warnings) }
-            <div class="pair">{ for report.analyses.iter().map(|analysis| card(shown, analysis)) }</div>
+            <div class="pair">{ for report.analyses.iter().map(|analysis| analysis_card(analysis, "", json_button(shown))) }</div>
         </>
     }
 }
 
-fn card(shown: &Shown, analysis: &Analysis) -> Html {
+pub fn analysis_card(analysis: &Analysis, settings: &str, actions: Html) -> Html {
     let (plot, save) =
         figure(&level_means(analysis), &format!("means.{}", analysis.metric), Vec::new());
     let anova = |(title, rows): (&'static str, &[AnovaRow])| {
@@ -34,8 +34,8 @@ fn card(shown: &Shown, analysis: &Analysis) -> Html {
         .chain(&analysis.mutations)
         .map(|level| (level.level.clone(), level.cells().into()));
     html! {
-        <Card title={analysis.metric.label()} subtitle={format!("Best: {}", text::duration(analysis.best))}
-            actions={html! { <>{ save }{ json_button(shown) }</> }}>
+        <Card title={analysis.metric.label()} subtitle={format!("Best: {} {settings}", text::duration(analysis.best))}
+            actions={html! { <>{ save }{ actions }</> }}>
             { plot }
             { for analysis.anovas().map(anova) }
             { plain_table(LevelMean::HEADINGS, means) }

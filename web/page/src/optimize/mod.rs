@@ -5,6 +5,7 @@ mod form;
 mod operators;
 mod results;
 
+pub use calibration::analysis_card;
 use form::OptimiserForm;
 use gridloom_schema::report::AnyReport;
 use operators::Operators;

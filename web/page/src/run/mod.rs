@@ -163,9 +163,15 @@ pub fn use_run_of(input: Option<Input>, dispatch: Callback<Action>) -> Run {
         progress: (*progress).clone(),
         obstacle: None,
         mendable: (*mendable).clone(),
-        cancel: dispatch.reform(move |()| {
-            end();
-            Action::Abandoned(None)
+        cancel: Callback::from({
+            let under_way = under_way.clone();
+            move |()| {
+                let launch = under_way.borrow().as_ref().map(|(launch, _)| Rc::clone(launch));
+                if !launch.is_some_and(|launch| launch.cut_short()) {
+                    end();
+                    dispatch.emit(Action::Abandoned(None));
+                }
+            }
         }),
         stop_and_keep: Callback::from(move |()| {
             under_way.borrow().iter().for_each(|(launch, _)| launch.stop_and_keep())

@@ -10,7 +10,10 @@ use crate::trace::collector::{Entry, time, width};
 
 const FIELD_COUNT: usize = 18;
 
-pub(super) struct Fields<'a> { line: &'a str, edges: [[u32; 2]; FIELD_COUNT] }
+pub(super) struct Fields<'a> {
+    line: &'a str,
+    edges: [[u32; 2]; FIELD_COUNT],
+}
 
 /// Fields are parted by white space, or by what a spreadsheet put in its place.
 pub(super) fn separator(line: &str) -> Option<char> {
@@ -22,23 +25,23 @@ pub(super) fn separator(line: &str) -> Option<char> {
 
 impl<'a> Fields<'a> {
     #[inline]
-pub fn split(line: &'a str) -> Result<Self, SkipReason> {
-let edges = match separator(line) {
-Some(separator) => edges_of(line, line.split(separator)),
-None if line.starts_with('"') => edges_of(line, line.split_ascii_whitespace()),
-None => first_words(line),
-};
-edges.map(|edges| Self { line, edges }).ok_or(SkipReason::TooFewFields)
-}
+    pub fn split(line: &'a str) -> Result<Self, SkipReason> {
+        let edges = match separator(line) {
+            Some(separator) => edges_of(line, line.split(separator)),
+            None if line.starts_with('"') => edges_of(line, line.split_ascii_whitespace()),
+            None => first_words(line),
+        };
+        edges.map(|edges| Self { line, edges }).ok_or(SkipReason::TooFewFields)
+    }
 
-/// Fields are numbered from 1, as in the format's definition.
-#[inline]
-fn field(&self, number: usize) -> &'a str {
-let [start, end] = self.edges[number - 1];
-&self.line[start as usize..end as usize]
-}
+    /// Fields are numbered from 1, as in the format's definition.
+    #[inline]
+    fn field(&self, number: usize) -> &'a str {
+        let [start, end] = self.edges[number - 1];
+        &self.line[start as usize..end as usize]
+    }
 
-pub fn id(&self) -> &'a str {
+    pub fn id(&self) -> &'a str {
         self.field(1)
     }
 
@@ -77,21 +80,24 @@ pub fn id(&self) -> &'a str {
 }
 
 #[cold]
-fn edges_of<'a>(line: &'a str, mut pieces: impl Iterator<Item = &'a str>) -> Option<[[u32; 2]; FIELD_COUNT]> {
-let mut edges = [[0; 2]; FIELD_COUNT];
-for edge in &mut edges {
-let field = pieces.next()?.trim_ascii().trim_matches('"');
-let start = field.as_ptr().addr() - line.as_ptr().addr();
-*edge = [start as u32, (start + field.len()) as u32];
-}
-Some(edges)
+fn edges_of<'a>(
+    line: &'a str,
+    mut pieces: impl Iterator<Item = &'a str>,
+) -> Option<[[u32; 2]; FIELD_COUNT]> {
+    let mut edges = [[0; 2]; FIELD_COUNT];
+    for edge in &mut edges {
+        let field = pieces.next()?.trim_ascii().trim_matches('"');
+        let start = field.as_ptr().addr() - line.as_ptr().addr();
+        *edge = [start as u32, (start + field.len()) as u32];
+    }
+    Some(edges)
 }
 
 /// An empty cell is unknown.
 #[inline(always)]
 fn number(field: &str) -> Result<f64, Fault> {
-match field {
-"-1" | "" => Ok(-1.0),
-_ => field.parse::<u32>().map_or_else(|_| decimal(field), |whole| Ok(whole.into())),
-}
+    match field {
+        "-1" | "" => Ok(-1.0),
+        _ => field.parse::<u32>().map_or_else(|_| decimal(field), |whole| Ok(whole.into())),
+    }
 }

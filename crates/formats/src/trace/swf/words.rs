@@ -7,32 +7,33 @@ const ONES: u64 = u64::MAX / 255;
 /// Where the first `N` runs of bytes above the space begin and end, if there are so many.
 #[inline]
 pub(super) fn first_words<const N: usize>(line: &str) -> Option<[[u32; 2]; N]> {
-let (mut edges, mut count, mut was_in_word) = ([[line.len() as u32; 2]; N], 0, 0);
-let places = edges.as_flattened_mut();
-for (offset, block) in (0..).step_by(BLOCK).zip(line.as_bytes().chunks(BLOCK)) {
-let in_word = mask(block);
-let mut changes = in_word ^ (in_word << 1 | was_in_word);
-was_in_word = in_word >> (BLOCK - 1);
-let found = (changes.count_ones() as usize).min(places.len() - count);
-for place in &mut places[count..count + found] {
-*place = offset + changes.trailing_zeros();
-changes &= changes - 1;
-}
-count += found;
-}
-(count + 1 >= 2 * N).then_some(edges)
+    let (mut edges, mut count, mut was_in_word) = ([[line.len() as u32; 2]; N], 0, 0);
+    let places = edges.as_flattened_mut();
+    for (offset, block) in (0..).step_by(BLOCK).zip(line.as_bytes().chunks(BLOCK)) {
+        let in_word = mask(block);
+        let mut changes = in_word ^ (in_word << 1 | was_in_word);
+        was_in_word = in_word >> (BLOCK - 1);
+        let found = (changes.count_ones() as usize).min(places.len() - count);
+        for place in &mut places[count..count + found] {
+            *place = offset + changes.trailing_zeros();
+            changes &= changes - 1;
+        }
+        count += found;
+    }
+    (count + 1 >= 2 * N).then_some(edges)
 }
 
 #[inline]
 fn mask(block: &[u8]) -> u64 {
-let (words, rest) = block.as_chunks();
-let last = rest.iter().rev().fold(0, |mask, &byte| mask << 1 | u64::from(byte > b' '));
-words.iter().rev().fold(last, |mask, &bytes| {
-let bytes = u64::from_le_bytes(bytes);
-let high_bits = (((bytes & (0x7f * ONES)) + (0x7f - u64::from(b' ')) * ONES) | bytes) & (0x80 * ONES);
-// The product gathers the eight high bits in its top byte.
-mask << 8 | high_bits.wrapping_mul(0x0002_0408_1020_4081) >> 56
-})
+    let (words, rest) = block.as_chunks();
+    let last = rest.iter().rev().fold(0, |mask, &byte| mask << 1 | u64::from(byte > b' '));
+    words.iter().rev().fold(last, |mask, &bytes| {
+        let bytes = u64::from_le_bytes(bytes);
+        let high_bits =
+            (((bytes & (0x7f * ONES)) + (0x7f - u64::from(b' ')) * ONES) | bytes) & (0x80 * ONES);
+        // The product gathers the eight high bits in its top byte.
+        mask << 8 | high_bits.wrapping_mul(0x0002_0408_1020_4081) >> 56
+    })
 }
 
 #[cfg(test)]

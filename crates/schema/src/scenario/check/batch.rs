@@ -92,6 +92,11 @@ impl Check {
             "workload.window.to",
             "The window must end after it starts.",
         );
+        self.require(
+            workload.measure.to.is_none_or(|to| to > workload.measure.from.unwrap_or_default()),
+            "workload.measure.to",
+            "The measured span must end after it starts.",
+        );
         if let Some(fluctuation) = workload.fluctuation {
             self.within("workload.fluctuation", "The centre", fluctuation.centre, 0.0, 100.0);
             self.require(

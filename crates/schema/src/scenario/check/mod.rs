@@ -3,6 +3,7 @@
 mod batch;
 mod market;
 mod sites;
+mod study;
 mod workflow;
 
 use std::fmt;
@@ -29,10 +30,17 @@ impl Scenario {
         let mut check = Check::default();
         check.within("seed", "The seed", self.seed as f64, 0.0, MAX_SEED as f64);
         match self.command {
+            _ if let Some(study) = &self.study => check.study(study),
             Command::Simulate | Command::Optimize | Command::Calibrate | Command::Federate => {
                 check.strategies("strategies", self.strategies.len());
                 check.workload(&self.workload);
                 check.grid(self);
+                let is_batch = matches!(self.command, Command::Optimize | Command::Calibrate);
+                check.require(
+                    !is_batch || self.workload.measure.is_whole(),
+                    "workload.measure",
+                    "An optimiser is measured on all of its jobs.",
+                );
                 check.optimize(&self.optimize);
             }
             Command::Market | Command::Heatmap => check.market(&self.market),

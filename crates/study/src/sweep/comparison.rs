@@ -1,0 +1,46 @@
+//! Means, intervals and paired differences among rivals.
+
+use std::collections::BTreeMap;
+
+use gridloom_schema::report::Estimate;
+
+use crate::grid::irms;
+use crate::statistics::{Intervals, mean};
+
+/// By repeat. Rivals meet the same draws in the same repeat.
+pub(super) type Sample = BTreeMap<usize, f64>;
+
+pub(super) fn compare(
+    rivals: &[Sample],
+    higher_is_better: bool,
+    intervals: &mut Intervals,
+) -> Vec<Option<Estimate>> {
+    let values = |sample: &Sample| sample.values().copied().collect::<Vec<_>>();
+    let badness = |mean: f64| if higher_is_better { -mean } else { mean };
+    let mut order: Vec<(f64, &Sample)> = rivals
+        .iter()
+        .filter(|sample| !sample.is_empty())
+        .map(|sample| (mean(&values(sample)), sample))
+        .collect();
+    order.sort_by(|a, b| badness(a.0).total_cmp(&badness(b.0)));
+    let mut margin = |values: &[f64]| {
+        intervals.margin(values).filter(|_| values.iter().any(|&value| value != values[0]))
+    };
+    let estimate = |sample: &Sample| {
+        let (&(best_mean, best), values) =
+            (order.first().filter(|_| !sample.is_empty())?, values(sample));
+        let differences: Vec<f64> =
+            sample.iter().filter_map(|(repeat, value)| Some(value - best.get(repeat)?)).collect();
+        let centre = mean(&values);
+        Some(Estimate {
+            count: values.len(),
+            mean: centre,
+            margin: margin(&values),
+            from_best: irms(centre, best_mean),
+            rank: 1 + order.partition_point(|&(other, _)| badness(other) < badness(centre)),
+            difference: (!differences.is_empty()).then(|| mean(&differences)),
+            difference_margin: margin(&differences),
+        })
+    };
+    rivals.iter().map(estimate).collect()
+}

@@ -1,0 +1,23 @@
+"""An outside validator holds the published schema to every scenario that we ship."""
+
+import json
+import tomllib
+from pathlib import Path
+
+import jsonschema
+import pytest
+
+ROOT = Path(__file__).parents[2]
+SCHEMA = json.loads((ROOT / "public/scenario.schema.json").read_text())
+SCENARIOS = sorted((ROOT / "crates").rglob("scenarios/**/*.toml"))
+
+
+@pytest.mark.parametrize("path", SCENARIOS, ids=lambda path: path.stem)
+def test_a_scenario_is_valid(path):
+    jsonschema.validate(tomllib.loads(path.read_text()), SCHEMA)
+
+
+@pytest.mark.parametrize("wrong", [{"sede": 1}, {"grid": {"overrun": "stop"}}])
+def test_a_mistake_is_not(wrong):
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate({"version": 1, **wrong}, SCHEMA)

@@ -1,0 +1,67 @@
+use std::rc::Rc;
+
+use gridloom_charts::report;
+use gridloom_schema::Named;
+use gridloom_schema::message::{Query, Reply, Request, StudyTable};
+use gridloom_schema::report::{AnyReport, StudyReport, SweepReport};
+use yew::prelude::*;
+
+use super::sweep::SweepResults;
+use crate::app::use_services;
+use crate::download::{Download, save};
+use crate::parts::{headline, warnings};
+use crate::run::Shown;
+
+const MOST_FAILURES: usize = 5;
+
+pub fn report_of(shown: &Shown) -> &StudyReport {
+    let AnyReport::Study(report) = &shown.report else {
+        unreachable!("only a study's report is shown as one")
+    };
+    report
+}
+
+#[derive(PartialEq, Properties)]
+pub struct ResultsProps {
+    pub shown: Rc<Shown>,
+    /// None while it runs.
+    pub restart: Option<Callback<()>>,
+}
+
+#[component]
+pub fn Results(ResultsProps { shown, restart }: &ResultsProps) -> Html {
+    let (services, study, held) = (use_services(), report_of(shown), Rc::clone(shown));
+    let save_report = move |_| {
+        let held = Rc::clone(&held);
+        services.ask(Request::WriteScenario(held.report.scenario().clone().into()), move |reply| {
+            if let Reply::File(scenario) = reply {
+                save(
+                    "report.html",
+                    report::html(report_of(&held), &String::from_utf8_lossy(&scenario)).as_bytes(),
+                );
+            }
+        });
+    };
+    html! {
+        <>
+            { headline(study.title(), &study.summary()) }
+            if !study.about().is_empty() { <p class="about">{ study.about() }</p> }
+            <div class="buttons">
+                <button class="primary" onclick={save_report}>{ "report.html" }</button>
+                for &table in StudyTable::ALL {
+                    <Download label={table.name()} name={table.name()} request={shown.question(Query::Table(table))} />
+                }
+                if let Some(restart) = restart.as_ref().filter(|_| study.finished < study.runs) {
+                    <button onclick={restart.reform(|_| ())}>{ "Run again" }</button>
+                }
+            </div>
+            { warnings(&study.warnings) }
+            for failure in study.sweeps.iter().flat_map(SweepReport::failures).take(MOST_FAILURES) {
+                <p class="notice error">{ failure }</p>
+            }
+            for (index, sweep) in study.sweeps.iter().enumerate().filter(|(_, sweep)| !sweep.cells.is_empty()) {
+                <SweepResults key={format!("{index} {}", sweep.name)} shown={Rc::clone(shown)} {index} />
+            }
+        </>
+    }
+}
