@@ -5,13 +5,15 @@ import { test as base, expect } from "@playwright/test";
 
 export { expect };
 
+const isOwn = (url, baseURL) => url.startsWith(baseURL) || /^(blob|data):/.test(url);
+
 /** Opens the page, and fails a test that logs an error or reaches another origin. */
 export const test = base.extend({
   page: async ({ page, baseURL }, use) => {
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-    page.on("request", (request) => request.url().startsWith(baseURL) || faults.push(request.url()));
+    page.on("request", (request) => isOwn(request.url(), baseURL) || faults.push(request.url()));
     await page.goto("./");
     await settled(page);
     await use(page);
@@ -22,12 +24,13 @@ export const test = base.extend({
 export async function settled(page) {
   await expect(page.locator("main:visible")).toHaveAttribute("aria-busy", "false");
   await expect(page.locator(".outcome:not(.stale):visible")).toBeVisible();
-  await expect(page.locator("canvas:visible").first()).toHaveAttribute("data-content");
+  await expect(page.locator("canvas[data-content]:visible, .figure:visible").first()).toBeVisible();
+  await expect(page.locator("canvas:visible:not([data-content])")).toHaveCount(0);
 }
 
 export async function openView(page, name) {
-  await page.getByRole("link", { name }).click();
-  await expect(page.getByRole("link", { name })).toHaveAttribute("aria-current", "page");
+  await page.getByRole("link", { name, exact: true }).click();
+  await expect(page.getByRole("link", { name, exact: true })).toHaveAttribute("aria-current", "page");
   await expect(page.locator(".outcome:visible")).toBeVisible();
   return page.locator(".view:visible");
 }

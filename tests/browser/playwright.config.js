@@ -3,6 +3,10 @@ import { defineConfig } from "@playwright/test";
 
 export default defineConfig({
   outputDir: "../../target/browser-results",
+  projects: [
+    { name: "test", testMatch: "*.spec.js" },
+    { name: "bench", testMatch: "*.bench.js", timeout: 600_000 },
+  ],
   forbidOnly: true,
   workers: 1,
   reporter: "list",

@@ -4,12 +4,13 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use gridloom_base::{JobId, SiteId, Time};
-use gridloom_schema::scenario::{Outages, Restart};
+use gridloom_schema::scenario::{Formulas, Outages, Restart};
 use gridloom_schema::{Overrun, Strategy};
 
 use crate::broker::{Arrival, Brokering};
 use crate::gate::Gate;
 use crate::job::Waiting;
+use crate::local::Policy;
 use crate::machine::Running;
 use crate::outages::{Change, Failures};
 use crate::site::Site;
@@ -20,6 +21,7 @@ use crate::{Attempt, Ending, Job, Observer, Schedule, Setbacks, UserLimits};
 pub struct Setup {
     pub sizes: Vec<u32>,
     pub strategy: Strategy,
+    pub formulas: Formulas,
     pub overrun: Overrun,
     pub outages: Outages,
     /// An attempt is killed after this long, and no estimate passes it.
@@ -33,6 +35,7 @@ impl Setup {
         Self {
             sizes: sizes.to_vec(),
             strategy,
+            formulas: Formulas::default(),
             overrun: Overrun::default(),
             outages: Outages::default(),
             wall_limit: Time::MAX,
@@ -73,14 +76,11 @@ impl Simulation {
         debug_assert!(jobs.is_sorted_by_key(|job| job.submit));
         let mut timeline = Timeline::new(jobs.len(), setup);
         timeline.schedule.setbacks = setup.outages.can_occur().then(Setbacks::default);
+        let policy = Policy::new(setup.strategy.local(), &setup.formulas, &jobs);
         let origin = jobs.first().map_or(Time::ZERO, |job| job.submit);
         Self {
-            sites: setup
-                .sizes
-                .iter()
-                .map(|&size| Site::new(size, setup.strategy.local()))
-                .collect(),
-            broker: Brokering::new(setup.strategy, setup.sizes.len(), setup.seed),
+            sites: setup.sizes.iter().map(|&size| Site::new(size, policy.clone())).collect(),
+            broker: Brokering::new(setup, &jobs),
             timeline,
             failures: Failures::new(&setup.outages, setup.seed, setup.sizes.len(), origin),
             gate: setup.user_limits.as_ref().map(Gate::new),
@@ -197,6 +197,9 @@ impl Simulation {
             Restart::Site => {
                 let jobs: Vec<Waiting> =
                     restarting.into_iter().map(|id| self.waiting(id)).collect();
+                jobs.iter().rev().for_each(|job| {
+                    observer.requeued(self.timeline.now, job.job, job.estimate, site)
+                });
                 self.sites[site.index()].admit_at_head(&jobs);
             }
         }
@@ -210,7 +213,7 @@ impl Simulation {
                 self.broker.choose(&Arrival { job, now, jobs: &self.jobs }, &self.sites, observer)
             }
         };
-        observer.arrived(now, id, chosen);
+        observer.arrived(now, id, job.estimate, chosen);
         match chosen {
             Some(site) => {
                 self.sites[site.index()].admit(job);

@@ -38,8 +38,10 @@ pub mod metrics;
 mod observer;
 mod outages;
 mod processors;
+mod running;
 mod schedule;
 mod site;
+pub mod story;
 mod timeline;
 mod workload;
 

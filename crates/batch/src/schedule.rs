@@ -63,6 +63,14 @@ impl Schedule {
         found
     }
 
+    /// For each job, the site of its last attempt.
+    pub fn sites(&self, job_count: usize) -> Vec<Option<SiteId>> {
+        self.attempt_of_each_job(job_count)
+            .into_iter()
+            .map(|index| Some(self.attempts[index? as usize].site))
+            .collect()
+    }
+
     pub fn count(&self, ending: Ending) -> u32 {
         self.attempts.iter().filter(|attempt| attempt.ending == ending).count() as u32
     }

@@ -1,15 +1,14 @@
 use gridloom_base::{Time, Work};
-use gridloom_schema::LocalPolicy;
 
 use crate::job::Waiting;
-use crate::local::{self, Pass, Queue};
+use crate::local::{Pass, Policy, Queue};
 use crate::machine::{Machine, Running};
 
 /// A machine, its queue, and the running totals that brokers read.
 pub(crate) struct Site {
     pub size: u32,
     pub is_up: bool,
-    policy: LocalPolicy,
+    policy: Policy,
     pub machine: Machine,
     pub queue: Box<dyn Queue>,
     /// Queued or running.
@@ -21,8 +20,8 @@ pub(crate) struct Site {
 }
 
 impl Site {
-    pub fn new(size: u32, policy: LocalPolicy) -> Self {
-        let (machine, queue) = (Machine::new(size), local::queue(policy));
+    pub fn new(size: u32, policy: Policy) -> Self {
+        let (machine, queue) = (Machine::new(size), policy.queue());
         Self {
             size,
             is_up: true,
@@ -48,7 +47,7 @@ impl Site {
         }
         self.changes += 1;
         let mut order = jobs.to_vec();
-        std::mem::replace(&mut self.queue, local::queue(self.policy)).list(&mut order);
+        std::mem::replace(&mut self.queue, self.policy.queue()).list(&mut order);
         jobs.iter().for_each(|&job| self.hold(job));
         order.into_iter().for_each(|job| self.queue.push(job));
     }

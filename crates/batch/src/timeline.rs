@@ -8,13 +8,31 @@ use gridloom_schema::Overrun;
 
 use crate::{Attempt, Ending, Job, Schedule, Setup};
 
+/// A time and an index in one number, which compares without a branch.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Finish(i128);
+
+impl Finish {
+    fn new(time: Time, index: usize) -> Self {
+        Self(i128::from(time.millis()) << 64 | index as i128)
+    }
+
+    fn time(self) -> Time {
+        Time::from_millis((self.0 >> 64) as i64)
+    }
+
+    fn index(self) -> u32 {
+        self.0 as u32
+    }
+}
+
 pub(crate) struct Timeline {
     pub now: Time,
     round: u32,
     overrun: Overrun,
     pub wall_limit: Time,
     /// The running attempts, by finish and index.
-    finishes: BinaryHeap<Reverse<(Time, u32)>>,
+    finishes: BinaryHeap<Reverse<Finish>>,
     pub schedule: Schedule,
 }
 
@@ -33,7 +51,7 @@ impl Timeline {
 
     /// `Time::MAX` if nothing runs.
     pub fn next_finish(&self) -> Time {
-        self.finishes.peek().map_or(Time::MAX, |&Reverse((finish, _))| finish)
+        self.finishes.peek().map_or(Time::MAX, |next| next.0.time())
     }
 
     pub fn begin_round(&mut self, now: Time) {
@@ -45,7 +63,7 @@ impl Timeline {
         if self.next_finish() != self.now {
             return None;
         }
-        self.finishes.pop().map(|Reverse((_, index))| self.schedule.attempts[index as usize])
+        self.finishes.pop().map(|next| self.schedule.attempts[next.0.index() as usize])
     }
 
     pub fn start(&mut self, id: JobId, job: &Job, site: SiteId) -> Attempt {
@@ -59,7 +77,7 @@ impl Timeline {
             round: self.round,
             ending,
         };
-        self.finishes.push(Reverse((attempt.finish, self.schedule.attempts.len() as u32)));
+        self.finishes.push(Reverse(Finish::new(attempt.finish, self.schedule.attempts.len())));
         self.schedule.attempts.push(attempt);
         attempt
     }
@@ -67,7 +85,8 @@ impl Timeline {
     /// Ends now all that runs at a site, and gives the attempts' indices, oldest job first.
     pub fn cut_short(&mut self, site: SiteId) -> Vec<u32> {
         let (attempts, mut cut) = (&mut self.schedule.attempts, Vec::new());
-        self.finishes.retain(|&Reverse((_, index))| {
+        self.finishes.retain(|Reverse(finish)| {
+            let index = finish.index();
             let attempt = &mut attempts[index as usize];
             if attempt.site == site {
                 attempt.finish = self.now;

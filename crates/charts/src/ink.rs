@@ -2,6 +2,8 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Ink {
     Paper,
+    /// Paper that lets a little through.
+    Veil,
     Idle,
     Rule,
     Text,
@@ -35,7 +37,7 @@ const SERIES: [u32; 8] =
 impl Ink {
     pub fn rgb(self) -> [u8; 3] {
         let value: u32 = match self {
-            Self::Paper => 0xffffff,
+            Self::Paper | Self::Veil => 0xffffff,
             Self::Idle => 0xf3f5f8,
             Self::Rule => 0xdde2ea,
             Self::Text => 0x1b2433,
@@ -60,13 +62,24 @@ impl Ink {
         let [red, green, blue] = self.rgb();
         format!(
             "#{red:02x}{green:02x}{blue:02x}{}",
-            if matches!(self, Self::Band(_)) { "30" } else { "" }
+            match self {
+                Self::Band(_) => "30",
+                Self::Veil => "c4",
+                _ => "",
+            }
         )
     }
 
     /// The ink for text on this one.
     pub fn contrast(self) -> Self {
-        if matches!(self, Self::Ramp(0..=1) | Self::Lost | Self::Cut | Self::Contrast(-2..=2)) {
+        if matches!(
+            self,
+            Self::Ramp(0..=2)
+                | Self::Series(3..=5)
+                | Self::Lost
+                | Self::Cut
+                | Self::Contrast(-2..=2)
+        ) {
             Self::Text
         } else {
             Self::Paper

@@ -47,11 +47,14 @@ fn users_text_stays_text_in_svg() {
         finish: 1_500.0,
         processors: (8, 12),
         wait: 0.0,
+        user: 0,
+        is_backfilled: false,
         ending: gridloom_schema::view::Ending::Completed,
     };
     let viewport = layout.viewport(1.0, 10);
     let view = GanttView {
         outages: Vec::new(),
+        users: Vec::new(),
         viewport,
         content: Content::Bars(vec![bar]),
         utilization: vec![0.5],

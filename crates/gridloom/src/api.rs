@@ -6,6 +6,7 @@ use std::{fmt, io};
 use gridloom_charts::gantt::{Camera, Figure};
 use gridloom_formats::scenario_toml;
 use gridloom_schema as schema;
+use gridloom_schema::view::Colouring;
 use gridloom_study::{GridResult, Outcome};
 
 use crate::driver;
@@ -98,16 +99,17 @@ impl Run<'_> {
 
     /// A Gantt chart of the whole schedule.
     pub fn gantt_svg(&self) -> String {
-        gantt_svg(self.result, self.row, |whole| whole)
+        gantt_svg(self.result, self.row, Colouring::default(), |whole| whole)
     }
 }
 
 pub(crate) fn gantt_svg(
     result: &GridResult,
     row: usize,
+    colouring: Colouring,
     aim: impl FnOnce(Camera) -> Camera,
 ) -> String {
     let camera = aim(Camera::whole(result.report.row(row).period.unwrap_or_default()));
-    let figure = Figure::new(&result.report, row, camera);
+    let figure = Figure::new(&result.report, row, camera).coloured(colouring);
     figure.to_svg(&result.view(row, figure.viewport()))
 }

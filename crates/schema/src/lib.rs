@@ -6,6 +6,7 @@
 mod names;
 
 pub mod fault;
+pub mod formula;
 pub mod limits;
 pub mod message;
 mod metric;

@@ -5,8 +5,11 @@ use serde::{Deserialize, Serialize};
 use crate::Scenario;
 use crate::fault::Trouble;
 use crate::report::{AnyReport, Demonstration, Profile, RunRecord};
-use crate::scenario::{Example, InputKind, Operator, Paper, Platform, Resource};
-use crate::view::{GanttView, JobDetails, MarketView, Viewport, WorkflowView};
+use crate::scenario::{Command, Example, InputKind, Operator, Paper, Platform, Resource};
+use crate::view::{
+    Explanation, GanttView, JobDetails, MarketView, Moment, Movers, SpanFigures, Viewport,
+    WorkflowView,
+};
 
 /// Differs between builds whose messages may differ.
 pub const BUILD: &str = env!("GRIDLOOM_BUILD");
@@ -42,6 +45,21 @@ pub enum Request {
         operator: Operator,
         seed: u64,
     },
+}
+
+impl Request {
+    /// Whether the page's first worker, which is small so that it loads quickly, can answer it.
+    pub fn is_light(&self) -> bool {
+        match self {
+            Self::Start { scenario, .. } => {
+                scenario.command == Command::Simulate
+                    && scenario.study.is_none()
+                    && scenario.workload.generator.is_some()
+            }
+            Self::About(_, query) => matches!(query, Query::View { .. } | Query::JobAt { .. }),
+            request => matches!(request, Self::Stop | Self::Forget),
+        }
+    }
 }
 
 /// How much of a scenario a worker is to run.
@@ -105,6 +123,24 @@ pub enum Query {
         time: f64,
         processor: u32,
     },
+    JobNamed {
+        row: usize,
+        id: String,
+    },
+    Why {
+        row: usize,
+        attempt: usize,
+    },
+    Moment {
+        row: usize,
+        step: usize,
+    },
+    Span {
+        row: usize,
+        from: f64,
+        to: f64,
+    },
+    Movers([usize; 2]),
     JobsCsv {
         row: usize,
     },
@@ -142,6 +178,10 @@ pub enum Reply {
     Profile(Profile),
     View(Box<GanttView>),
     Workflow(Box<WorkflowView>),
+    Explanation(Explanation),
+    Moment(Moment),
+    Span(SpanFigures),
+    Movers(Movers),
     Market(MarketView),
     Opened(Opened),
     Job(Option<Box<JobDetails>>),

@@ -9,6 +9,7 @@ named_enum! {
         Sjf = "SJF": "Shortest job first, by estimate. No backfilling.",
         Sjbf = "SJBF" | "EASY-SJBF": "EASY that backfills the shortest estimates first.",
         Conservative = "Conservative": "Backfilling in which every queued job holds a reservation.",
+        Formula = "Formula": "Your own order for the queue, lowest value first.",
     }
 }
 
@@ -26,6 +27,7 @@ named_enum! {
         MinU = "Min_U": "The site whose plan would have the lowest utilization.",
         MinSwct = "Min_SWCT": "The site with the least sum of completion times, weighted by work.",
         MinSwwt = "Min_SWWT": "The site with the least sum of waits, weighted by work.",
+        Formula = "Formula": "The site with the lowest value of your own formula.",
     }
 }
 

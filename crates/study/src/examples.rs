@@ -4,7 +4,9 @@ use gridloom_schema::scenario::{Example, Paper};
 
 pub fn example(example: Example) -> Scenario {
     let text = match example {
-        Example::ThreeSites => include_str!("../scenarios/three-sites.toml"),
+        Example::ThreeSites => return Scenario::first(),
+        Example::Estimates => include_str!("../scenarios/estimates.toml"),
+        Example::Genetic => include_str!("../scenarios/genetic.toml"),
         Example::OneCluster => include_str!("../scenarios/one-cluster.toml"),
         Example::Fluctuation => include_str!("../scenarios/fluctuation.toml"),
         Example::Batch => include_str!("../scenarios/batch.toml"),

@@ -16,6 +16,7 @@ mod runs;
 mod selection;
 mod session;
 pub mod statistics;
+mod story;
 mod sweep;
 mod workflow;
 
@@ -31,6 +32,7 @@ pub use outcome::Outcome;
 pub use runs::{Clock, InTurn, Stepped, Study, run_to_end};
 pub use selection::{Selection, generated_trace};
 pub use session::{Attachment, Session};
+pub use story::Narrator;
 pub use sweep::{Plan, StudyResult, SweepStudy};
 pub use workflow::{TradeoffStudy, WorkflowResult, WorkflowStudy, summarise_graph};
 

@@ -5,9 +5,9 @@ use std::{env, fs, thread};
 
 use anyhow::{Result, bail};
 
+use crate::dist;
 use crate::server::Server;
 use crate::shell::Shell;
-use crate::site;
 use crate::tools::{self, WASM};
 
 pub const SUITES: [&str; 4] = ["native", "wasm", "browser", "peers"];
@@ -21,7 +21,7 @@ pub fn test(shell: &Shell, suite: &str, filters: &[&str]) -> Result<()> {
             shell.command("cargo test --locked --")?.args(with_data).args(filters).run()
         }
         "wasm" => in_wasm(shell, filters),
-        "browser" => in_browser(shell, filters),
+        "browser" => in_browser(shell, Purpose::Test, filters),
         "peers" => {
             let pytest = tools::python(shell)?.args([
                 "-m",
@@ -30,15 +30,27 @@ pub fn test(shell: &Shell, suite: &str, filters: &[&str]) -> Result<()> {
                 "no:cacheprovider",
                 "tests/peers",
             ]);
-            pytest.args(filters).env("GRIDLOOM_BIN", command_line(shell)?).run()
+            pytest.args(filters).env("GRIDLOOM_BIN", command_line(shell, Purpose::Test)?).run()
         }
         _ => bail!("the suites are {}", SUITES.join(", ")),
     }
 }
 
-fn command_line(shell: &Shell) -> Result<PathBuf> {
-    shell.run("cargo build --locked")?;
-    Ok(shell.target_folder().join("debug/gridloom").with_extension(env::consts::EXE_EXTENSION))
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Test,
+    Bench,
+}
+
+fn command_line(shell: &Shell, purpose: Purpose) -> Result<PathBuf> {
+    let (flag, folder) =
+        if purpose == Purpose::Bench { (" --release", "release") } else { ("", "debug") };
+    shell.run(&format!("cargo build --locked{flag}"))?;
+    Ok(shell
+        .target_folder()
+        .join(folder)
+        .join("gridloom")
+        .with_extension(env::consts::EXE_EXTENSION))
 }
 
 fn in_wasm(shell: &Shell, filters: &[&str]) -> Result<()> {
@@ -63,18 +75,19 @@ fn in_wasm(shell: &Shell, filters: &[&str]) -> Result<()> {
 }
 
 /// Under a sub-path, as GitHub Pages serves a project.
-fn in_browser(shell: &Shell, filters: &[&str]) -> Result<()> {
+pub fn in_browser(shell: &Shell, purpose: Purpose, filters: &[&str]) -> Result<()> {
     let (browser, folder) = (tools::browser(shell)?.0, tools::node_packages(shell)?);
-    let server = Server::bind(site::build(shell)?, 0, "/some/sub-path/")?;
+    let server = Server::bind(dist::dist(shell)?, 0, "/some/sub-path/")?;
     let url = server.url.clone();
     thread::spawn(move || server.run());
     shell
         .command("npx playwright test")?
+        .arg(if purpose == Purpose::Bench { "--project=bench" } else { "--project=test" })
         .args(filters)
         .within(&folder)
         .env("GRIDLOOM_URL", url)
         .env("GRIDLOOM_BROWSER", browser)
-        .env("GRIDLOOM_BIN", command_line(shell)?)
+        .env("GRIDLOOM_BIN", command_line(shell, purpose)?)
         .run()
 }
 
@@ -86,7 +99,13 @@ pub fn lint(shell: &Shell) -> Result<()> {
         "cargo clippy --locked --target {WASM} {WASM_PACKAGES} --all-targets -- -D warnings"
     ))?;
     let folder = tools::node_packages(shell)?;
-    shell.command("npx eslint --max-warnings 0")?.within(&folder).run()?;
+    shell
+        .program(&folder.join("node_modules/.bin/eslint"))
+        .args(
+            "--max-warnings 0 --config tests/browser/eslint.config.js tests/browser public"
+                .split(' '),
+        )
+        .run()?;
     tools::python(shell)?.args(["-m", "ruff", "check", "--no-cache", "tests/peers"]).run()?;
     tools::python(shell)?
         .args(["-m", "ruff", "format", "--no-cache", "--check", "tests/peers"])

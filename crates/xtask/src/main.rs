@@ -1,6 +1,7 @@
 //! `cargo xtask`: sets up what each task needs, and then does it.
 
 mod checks;
+mod dist;
 mod fuzz;
 mod server;
 mod shell;
@@ -17,10 +18,12 @@ const USAGE: &str = "usage: cargo xtask TASK
 
   serve [PORT]   build the page and serve it on this computer (port 8080)
   build          build the page into dist/
+  dist           build it, with its archive and the single gridloom.html
   test [SUITE]   run every test, or one suite: native, wasm, browser or peers
   lint           check formatting, and run the linters
   fuzz [FORMAT]  fuzz each reader, or one, for ten minutes
-  bench [WORD]   measure the speed targets, or those whose name has WORD";
+  bench [WORD]   measure the speed targets, or those whose name has WORD
+  bench page     measure the page against native code";
 
 fn main() -> ExitCode {
     run()
@@ -36,6 +39,8 @@ fn run() -> Result<()> {
         ["serve"] => serve(&shell, 8080),
         ["serve", port] => serve(&shell, port.parse()?),
         ["build"] => site::build(&shell).map(drop),
+        ["dist"] => dist::dist(&shell).map(drop),
+        ["bench", "page"] => checks::in_browser(&shell, checks::Purpose::Bench, &[]),
         ["test"] => checks::SUITES.iter().try_for_each(|suite| checks::test(&shell, suite, &[])),
         ["test", suite, rest @ ..] => checks::test(&shell, suite, rest),
         ["fuzz", words @ ..] => fuzz::fuzz(&shell, words),

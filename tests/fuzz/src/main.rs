@@ -8,7 +8,7 @@ use gridloom_formats::{Source, open};
 use gridloom_schema::Scenario;
 use gridloom_schema::message::Opened;
 use gridloom_schema::scenario::{Command, Grouping, InputKind};
-use gridloom_study::{GridStudy, InTurn, Loaded, Loading, run_to_end};
+use gridloom_study::{GridStudy, InTurn, Loaded, Loading, Plan, run_to_end};
 use libfuzzer_sys::{Corpus, fuzz_target};
 
 const MOST_JOBS_RUN: usize = 200;
@@ -21,7 +21,10 @@ fuzz_target!(|bytes: &[u8]| -> Corpus {
         Ok(first) if FORMATS.split('+').any(|key| key == first.format.key()) => {
             match open(first) {
                 Ok(Opened::Input(kind)) => _ = source().map(|again| load(kind, again)),
-                Ok(Opened::Scenario(scenario)) => drop(scenario.mistakes()),
+                Ok(Opened::Scenario(scenario)) => drop((
+                    scenario.mistakes(),
+                    Plan::new(*scenario).and_then(|plan| plan.scenario_of(0)),
+                )),
                 _ => {}
             }
             Corpus::Keep

@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use gloo::events::EventListener;
+use gloo::timers::callback::Timeout;
 use gridloom_schema::message::{Reply, Request};
+use gridloom_schema::scenario::Example;
 use web_sys::File;
 use yew::prelude::*;
 
@@ -12,6 +14,9 @@ use crate::draft::{Action, Draft};
 use crate::engine::Engine;
 use crate::files::DropAnywhere;
 use crate::form::Editor;
+use crate::lessons;
+use crate::masthead::Masthead;
+use crate::memory::{self, Address};
 use crate::view::View;
 
 /// The ways to the worker and to a view's draft.
@@ -57,35 +62,58 @@ pub fn use_services() -> Services {
     use_context().expect("the app provides its services")
 }
 
+/// Lets a number be typed whole before it becomes a step in the history.
+const SETTLING_MILLIS: u32 = 400;
+
 #[component]
 pub fn App() -> Html {
-    let desk = use_reducer_eq(|| Desk::showing(View::in_address()));
-    let engine = use_memo((), |()| Engine::default());
+    let desk = use_reducer_eq(|| Desk::at(Address::present()));
+    let (engine, has_warned) = (use_memo((), |()| Engine::default()), use_mut_ref(|| false));
     use_effect_with(desk.dispatcher(), |dispatcher| {
         let dispatcher = dispatcher.clone();
         let listener = EventListener::new(&gloo::utils::window(), "hashchange", move |_| {
-            dispatcher.dispatch(DeskAction::Show(View::in_address()))
+            dispatcher.dispatch(DeskAction::Go(Address::present()))
         });
         move || drop(listener)
     });
-    use_effect_with(desk.front, |&front| {
-        if View::in_address() != front {
-            _ = gloo::utils::window().location().set_hash(front.hash());
+    let dispatcher = desk.dispatcher();
+    use_effect_with(desk.scenario(), move |scenario| {
+        if let Some(Err(message)) = scenario.as_deref().map(memory::store)
+            && !has_warned.replace(true)
+        {
+            dispatcher.dispatch(DeskAction::Notify(Some(message)));
         }
+        // A reload before the address has caught up must not bring older settings back.
+        let kept = scenario.clone().map(|scenario| {
+            let show = Callback::from(move |()| memory::show_in_address(&scenario));
+            let show_now = show.clone();
+            (
+                Timeout::new(SETTLING_MILLIS, move || show.emit(())),
+                EventListener::new(&gloo::utils::window(), "beforeunload", move |_| {
+                    show_now.emit(())
+                }),
+            )
+        });
+        move || drop(kept)
     });
+    let on = |action: fn() -> DeskAction| {
+        let dispatcher = desk.dispatcher();
+        Callback::from(move |_: MouseEvent| dispatcher.dispatch(action()))
+    };
+    let lesson_in = |view| desk.lesson.filter(|lesson| View::of_example(lesson.example) == view);
     html! {
         <>
-            <header class="masthead">
-                <h1><img src="icon.svg" alt="" width="26" height="26" />{ "Gridloom" }</h1>
-                <nav aria-label="Views">
-                    for view in View::ALL {
-                        <a href={view.hash()} aria-current={(view == desk.front).then_some("page")}>{ view.label() }</a>
-                    }
-                </nav>
-                <p class="privacy"><span>{ "Everything runs in this browser. " }</span>{ "Nothing is uploaded." }</p>
-            </header>
+            <Masthead front={desk.front} />
+            if let Some(notice) = &desk.notice {
+                <div class="notice error banner" role="alert">
+                    <p>{ notice }</p>
+                    <button class="quiet" aria-label="Dismiss" onclick={on(|| DeskAction::Notify(None))}>{ "✕" }</button>
+                </div>
+            }
+            if let Some(lesson) = lesson_in(desk.front) { { lessons::card(lesson, on(|| DeskAction::CloseLesson)) } }
             for (&view, draft) in &desk.drafts {
                 <Workspace key={view.hash()} {view} draft={draft.clone()} is_in_front={view == desk.front}
+                    example={lesson_in(view).map_or(view.first_example(), |lesson| lesson.example)}
                     engine={(*engine).clone()} dispatcher={desk.dispatcher()} />
             }
         </>
@@ -97,6 +125,8 @@ struct WorkspaceProps {
     view: View,
     draft: Draft,
     is_in_front: bool,
+    /// For a blank draft.
+    example: Example,
     engine: Engine,
     dispatcher: UseReducerDispatcher<Desk>,
 }
@@ -111,11 +141,9 @@ fn Workspace(props: &WorkspaceProps) -> Html {
             Callback::from(move |action| dispatcher.dispatch(DeskAction::In(view, action)));
         Services { engine: props.engine.clone(), dispatch }
     });
-    let is_blank = draft.input.is_none();
-    use_effect_with(Rc::clone(&services), move |services| {
-        if is_blank {
-            services.open_scenario(Request::Example(view.first_example()));
-        }
+    let asker = Rc::clone(&services);
+    use_effect_with(draft.input.is_none().then_some(props.example), move |wanted| {
+        wanted.iter().for_each(|&example| asker.open_scenario(Request::Example(example)))
     });
     html! {
         <ContextProvider<Services> context={(*services).clone()}>

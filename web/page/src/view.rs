@@ -33,7 +33,7 @@ impl View {
     }
 
     pub fn of_example(example: Example) -> Self {
-        if example == Example::Sweep { Self::Studies } else { Self::of(example.command()) }
+        if example.is_study() { Self::Studies } else { Self::of(example.command()) }
     }
 
     pub fn of(command: Command) -> Self {
@@ -77,11 +77,6 @@ impl View {
 
     pub fn first_example(self) -> Example {
         self.entry().2
-    }
-
-    pub fn in_address() -> Self {
-        let hash = gloo::utils::window().location().hash().unwrap_or_default();
-        Self::ALL.into_iter().find(|view| view.hash() == hash).unwrap_or_default()
     }
 
     /// Points a scenario at newly opened files.

@@ -4,17 +4,21 @@ mod forecast;
 mod score;
 mod tentative;
 
+use std::sync::Arc;
+
 use gridloom_base::random::{self, Random, Stream};
 use gridloom_base::{SiteId, Time};
-use gridloom_schema::{Broker, Strategy};
+use gridloom_schema::Broker;
+use gridloom_schema::formula::{Formula, SiteValue};
 use rand::RngExt;
 
 pub use score::Score;
 use tentative::Planner;
 
 use crate::job::Waiting;
+use crate::local::Policy;
 use crate::site::Site;
-use crate::{Job, Observer};
+use crate::{Job, Observer, Setup};
 
 pub(crate) struct Arrival<'a> {
     pub job: Waiting,
@@ -25,16 +29,25 @@ pub(crate) struct Arrival<'a> {
 
 pub(crate) struct Brokering {
     broker: Broker,
+    formula: Formula<SiteValue>,
     planner: Planner,
     random: Random,
 }
 
 impl Brokering {
-    pub fn new(strategy: Strategy, sites: usize, seed: u64) -> Self {
+    pub fn new(
+        Setup { strategy, sizes, formulas, seed, .. }: &Setup,
+        jobs: &Arc<Vec<Job>>,
+    ) -> Self {
         Self {
             broker: strategy.broker(),
-            planner: Planner::new(strategy.planner(), sites, strategy.broker() == Broker::MinSt),
-            random: random::stream(seed, Stream::Broker),
+            formula: Formula::parse(&formulas.score).expect("a scenario is checked before it runs"),
+            planner: Planner::new(
+                &Policy::new(strategy.planner(), formulas, jobs),
+                sizes.len(),
+                strategy.broker() == Broker::MinSt,
+            ),
+            random: random::stream(*seed, Stream::Broker),
         }
     }
 
@@ -75,18 +88,37 @@ impl Brokering {
         let work_with_new = || site.remaining_work(arrival.now) + arrival.job.work();
         let mut plan = || self.planner.plan(arrival, id, site);
         match self.broker {
-            Broker::Random => Score::ratio(self.random.random::<u64>().into(), 1 << 64),
-            Broker::MinLp => Score::ratio(site.held_jobs.into(), size),
-            Broker::MinPl => Score::ratio(site.held_width.into(), size),
-            Broker::MinLb => Score::ratio(work_with_new(), size),
+            Broker::Random => Score::Ratio(self.random.random::<u64>().into(), 1 << 64),
+            Broker::MinLp => Score::Ratio(site.held_jobs.into(), size),
+            Broker::MinPl => Score::Ratio(site.held_width.into(), size),
+            Broker::MinLb => Score::Ratio(work_with_new(), size),
             Broker::MinCt => Score::whole(plan().last_finish.wide()),
             Broker::MinSt => Score::whole(plan().new_start.wide()),
-            Broker::MinWt => Score::ratio(plan().waits, jobs_with_new),
-            Broker::MinTa => Score::ratio(plan().turnarounds, jobs_with_new),
+            Broker::MinWt => Score::Ratio(plan().waits, jobs_with_new),
+            Broker::MinTa => Score::Ratio(plan().turnarounds, jobs_with_new),
             Broker::MinU => match (plan().last_finish - arrival.now).on(site.size) {
                 0 => Score::whole(0),
-                capacity => Score::ratio(work_with_new(), capacity),
+                capacity => Score::Ratio(work_with_new(), capacity),
             },
+            Broker::Formula => {
+                let (mut planned, running) = (None, site.machine.running().count() as f64);
+                let mut plan = || *planned.get_or_insert_with(&mut plan);
+                let mean = |sum: u128| sum as f64 / 1000.0 / jobs_with_new as f64;
+                Score::Formula(self.formula.evaluate(&mut Vec::new(), |name| match name {
+                    SiteValue::Width => arrival.job.width.into(),
+                    SiteValue::Estimate => arrival.job.estimate.secs(),
+                    SiteValue::Site => id.index() as f64,
+                    SiteValue::Size => site.size.into(),
+                    SiteValue::Free => site.machine.free().into(),
+                    SiteValue::Queued => f64::from(site.held_jobs) - running,
+                    SiteValue::Running => running,
+                    SiteValue::Work => site.remaining_work(arrival.now) as f64 / 1000.0,
+                    SiteValue::Start => (plan().new_start - arrival.now).secs(),
+                    SiteValue::Finish => (plan().last_finish - arrival.now).secs(),
+                    SiteValue::MeanWait => mean(plan().waits),
+                    SiteValue::MeanTurnaround => mean(plan().turnarounds),
+                }))
+            }
             Broker::MinSwct => Score::whole(plan().weighted_completions),
             Broker::MinSwwt => Score::whole(plan().weighted_waits),
         }

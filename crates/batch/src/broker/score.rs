@@ -1,24 +1,24 @@
 use std::cmp::Ordering;
 
-/// A fraction that compares exactly, so that no rounding decides between two sites.
+/// All the scores of one broker are of one kind.
 #[derive(Clone, Copy, Debug)]
-pub struct Score {
-    numerator: u128,
-    denominator: u128,
+pub enum Score {
+    /// A numerator and a denominator. They compare exactly, so that no rounding decides between two sites.
+    Ratio(u128, u128),
+    Formula(f64),
 }
 
 impl Score {
     pub(crate) fn whole(value: u128) -> Self {
-        Self::ratio(value, 1)
+        Self::Ratio(value, 1)
     }
 
-    pub(crate) fn ratio(numerator: u128, denominator: u128) -> Self {
-        Self { numerator, denominator }
-    }
-
-    /// With times in milliseconds.
+    /// A ratio has its times in milliseconds.
     pub fn value(self) -> f64 {
-        self.numerator as f64 / self.denominator as f64
+        match self {
+            Self::Ratio(numerator, denominator) => numerator as f64 / denominator as f64,
+            Self::Formula(value) => value,
+        }
     }
 }
 
@@ -28,7 +28,10 @@ impl Ord for Score {
             let (low, high) = a.carrying_mul(b, 0);
             (high, low)
         };
-        product(self.numerator, other.denominator).cmp(&product(other.numerator, self.denominator))
+        match (*self, *other) {
+            (Self::Ratio(a, b), Self::Ratio(c, d)) => product(a, d).cmp(&product(c, b)),
+            _ => self.value().total_cmp(&other.value()),
+        }
     }
 }
 
@@ -53,7 +56,7 @@ mod tests {
     #[test]
     fn tells_apart_fractions_that_floats_cannot() {
         let huge = 1 << 100;
-        assert!(Score::ratio(huge + 1, huge) < Score::ratio(huge, huge - 1));
-        assert_eq!(Score::ratio(3 * huge, 6 * huge), Score::ratio(1, 2));
+        assert!(Score::Ratio(huge + 1, huge) < Score::Ratio(huge, huge - 1));
+        assert_eq!(Score::Ratio(3 * huge, 6 * huge), Score::Ratio(1, 2));
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Arrival;
 use super::forecast::{Delays, Forecast};
 use crate::job::Waiting;
-use crate::local::{self, Pass, Queue};
+use crate::local::{Pass, Policy, Queue};
 use crate::site::Site;
 
 /// Adding more jobs than this to a forecast is likely to cost more than making a new one.
@@ -76,14 +76,16 @@ pub(super) struct Planner {
 }
 
 impl Planner {
-    pub fn new(policy: LocalPolicy, sites: usize, wants_start_only: bool) -> Self {
+    pub fn new(policy: &Policy, sites: usize, wants_start_only: bool) -> Self {
         let sites = std::iter::repeat_with(Memory::default).take(sites).collect();
         Self {
-            policy,
-            queue: local::queue(policy),
+            policy: policy.kind,
+            queue: policy.queue(),
             scratch: Vec::new(),
             sites,
-            remembers: true,
+
+            // A formula can tell apart two jobs of one width and estimate.
+            remembers: policy.kind != LocalPolicy::Formula,
             wants_start_only,
             effort: 0,
         }

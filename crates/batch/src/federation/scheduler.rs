@@ -101,7 +101,7 @@ impl Scheduler {
     /// For a scheduler with room, whose queue is empty.
     pub fn work_per_processor(&self, now: Time) -> Score {
         let running = self.clusters.iter().map(|cluster| cluster.remaining_work(now));
-        Score::ratio(
+        Score::Ratio(
             running.chain(self.incoming.iter().map(Waiting::work)).sum::<Work>(),
             self.load.processors.into(),
         )

@@ -16,6 +16,24 @@ pub(super) struct Hole {
     pub extra: u32,
 }
 
+impl Hole {
+    /// What is left beside the reservation of a blocked head.
+    pub fn beside(head: &Waiting, pass: &super::Pass<'_>) -> Self {
+        let (shadow_time, extra) = pass.machine.reservation(head.width, pass.now);
+        Self { free: pass.free(), length: shadow_time - pass.now, extra }
+    }
+
+    /// Takes the job in, if it fits.
+    pub fn admit(&mut self, job: &Waiting) -> bool {
+        let extra = if job.estimate > self.length { job.width } else { 0 };
+        let fits = job.width <= self.free && extra <= self.extra;
+        if fits {
+            (self.free, self.extra) = (self.free - job.width, self.extra - extra);
+        }
+        fits
+    }
+}
+
 /// What a search needs of a lane, kept apart so that it scans little memory.
 #[derive(Clone, Copy)]
 struct Sign {

@@ -31,16 +31,12 @@ impl Easy {
     /// The hole only shrinks during a pass, so taking the best job that fits, again and again,
     /// equals one walk through the candidates in order.
     fn backfill(&mut self, head: Waiting, pass: &mut Pass<'_>) {
-        let (shadow_time, extra) = pass.machine.reservation(head.width, pass.now);
-        let mut hole = Hole { free: pass.free(), length: shadow_time - pass.now, extra };
+        let mut hole = Hole::beside(&head, pass);
         while let Some(job) = match self.candidates {
             Candidates::ByArrival => self.queue.take_earliest(&hole),
             Candidates::ShortestFirst => self.queue.take_shortest(&hole),
         } {
-            if job.estimate > hole.length {
-                hole.extra -= job.width;
-            }
-            hole.free -= job.width;
+            hole.admit(&job);
             pass.start(job);
         }
     }

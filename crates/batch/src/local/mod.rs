@@ -4,13 +4,15 @@ mod backfill_queue;
 mod conservative;
 mod easy;
 mod fcfs;
+mod formula;
 mod lane;
+mod policy;
 mod profile;
 mod sorted;
 
 pub(crate) use easy::{Candidates, Easy, reserve};
 use gridloom_base::Time;
-use gridloom_schema::LocalPolicy;
+pub(crate) use policy::Policy;
 
 use crate::job::Waiting;
 use crate::machine::{Machine, Running};
@@ -21,17 +23,6 @@ pub(crate) trait Queue {
     /// Appends the queued jobs, in the order in which they were pushed.
     fn list(&self, into: &mut Vec<Waiting>);
     fn note_early_finish(&mut self) {}
-}
-
-pub(crate) fn queue(policy: LocalPolicy) -> Box<dyn Queue> {
-    match policy {
-        LocalPolicy::Fcfs => Box::new(fcfs::Fcfs::default()),
-        LocalPolicy::Lsf => Box::new(sorted::Sorted::widest_first()),
-        LocalPolicy::Sjf => Box::new(sorted::Sorted::shortest_first()),
-        LocalPolicy::Easy => Box::new(Easy::new(Candidates::ByArrival)),
-        LocalPolicy::Sjbf => Box::new(Easy::new(Candidates::ShortestFirst)),
-        LocalPolicy::Conservative => Box::new(conservative::Conservative::default()),
-    }
 }
 
 fn list_by_turn(jobs: impl Iterator<Item = (u64, Waiting)>, into: &mut Vec<Waiting>) {

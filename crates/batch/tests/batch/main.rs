@@ -6,5 +6,6 @@ mod operators;
 mod optimisers;
 mod outages;
 mod policies;
+mod story;
 mod twin;
 mod validator;

@@ -67,7 +67,7 @@ fn an_observer_hears_the_scores_and_the_choice() {
         fn scored(&mut self, _: JobId, site: SiteId, score: Score) {
             self.0.push(format!("site {} scores {}", site.index(), score.value()));
         }
-        fn arrived(&mut self, _: Time, _: JobId, site: Option<SiteId>) {
+        fn arrived(&mut self, _: Time, _: JobId, _: Time, site: Option<SiteId>) {
             self.0.push(format!("sent to {}", site.unwrap().index()));
         }
     }

@@ -69,3 +69,19 @@ fn scores(mut simulation: Simulation) -> Vec<Score> {
     simulation.advance(u64::MAX, &mut heard);
     heard.0
 }
+
+#[test]
+fn hundreds_of_running_jobs_equal_the_twin() {
+    let job = |n: i64| Job {
+        submit: Time::from_secs(n / 4),
+        width: if n % 97 == 96 { 150 } else { 1 },
+        run: Time::from_secs(1 + n * 37 % 200),
+        estimate: Time::from_secs(1 + n * 53 % 300),
+    };
+    let (jobs, setup) =
+        ((0..1_200).map(job).collect::<Vec<_>>(), Setup::new(&[300], Strategy::EASY));
+    assert!(
+        plain::placements(&jobs, &setup.sizes, &simulate(jobs.clone(), &setup))
+            == plain::simulate(&jobs, &setup)
+    );
+}

@@ -24,6 +24,9 @@ impl Camera {
     /// The same view of another period, so that two strategies can be compared at one spot.
     pub fn carried_to(self, period: (f64, f64)) -> Self {
         let time = Self::whole(period).time;
+        if time.bounds == self.time.bounds {
+            return self;
+        }
         Self {
             time: if self.time.is_whole() {
                 time
@@ -51,6 +54,10 @@ impl Extent {
 
     pub fn is_whole(&self) -> bool {
         (self.from, self.to) == self.bounds
+    }
+
+    pub fn bounds(&self) -> (f64, f64) {
+        self.bounds
     }
 
     pub fn origin(&self) -> f64 {

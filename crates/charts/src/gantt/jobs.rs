@@ -2,7 +2,7 @@
 
 use gridloom_schema::view::{Bar, Content, DownTime, Ending, GanttView, JobDetails};
 
-use super::{Layout, wait_ink};
+use super::{Layout, colours};
 use crate::{Anchor, Ink, Label, Rect, Shape};
 
 /// So that a brief outage still shows.
@@ -64,8 +64,9 @@ fn draw_bars(layout: &Layout, bars: &[Bar]) -> Vec<Shape<'static>> {
             continue;
         };
         let area = area.parted();
-        let ink =
-            ending_ink(bar.ending).filter(|&ink| ink == Ink::Cut).unwrap_or(wait_ink(bar.wait));
+        let ink = ending_ink(bar.ending)
+            .filter(|&ink| ink == Ink::Cut)
+            .unwrap_or(colours::ink(layout.colouring, bar));
         fills.push((ink, area));
         if matches!(bar.ending, Ending::Killed | Ending::Failed)
             && bar.finish <= layout.camera.time.to

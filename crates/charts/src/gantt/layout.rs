@@ -1,7 +1,7 @@
 //! Where each part of a Gantt chart lies, and the way between pixels, times and processors.
 
 use gridloom_schema::scenario::Site;
-use gridloom_schema::view::{Band, Viewport};
+use gridloom_schema::view::{Band, Colouring, Viewport};
 
 use super::{Camera, legend_entries};
 use crate::Rect;
@@ -17,6 +17,7 @@ pub struct Layout {
     pub width: f64,
     pub height: f64,
     pub camera: Camera,
+    pub colouring: Colouring,
     /// All the sites' lanes.
     pub plot: Rect,
     pub(super) legend_top: f64,
@@ -50,7 +51,8 @@ impl Layout {
     /// `top` leaves room for a title.
     pub fn new(sites: &[Site], width: f64, top: f64, camera: Camera) -> Self {
         let (left, right) = (if width < NARROW_WIDTH { 72.0 } else { 116.0 }, width - 12.0);
-        let legend_height = legend(&legend_entries(|_| true), left, right, 0.0).1;
+        let legend_height =
+            legend(&legend_entries(Colouring::Wait, &[], |_| true), left, right, 0.0).1;
         let plot_top = top + legend_height + AXIS_HEIGHT;
         let plot_height = (40.0 * sites.len() as f64).clamp(300.0, 440.0);
         let plot = Rect { left, top: plot_top, right, bottom: plot_top + plot_height };
@@ -65,6 +67,7 @@ impl Layout {
             width,
             height: queue.bottom + AXIS_HEIGHT,
             camera,
+            colouring: Colouring::default(),
             plot,
             legend_top: top,
             lanes,

@@ -1,45 +1,28 @@
 //! Processors against time, site by site, above utilization and queue length.
 
 mod camera;
+mod colours;
 mod frame;
 mod jobs;
 mod layout;
+pub mod overlay;
 mod strips;
 
 pub use camera::{Camera, Extent};
 use gridloom_schema::report::Report;
-use gridloom_schema::view::{Content, GanttView, JobDetails, Viewport};
+use gridloom_schema::view::{Colouring, Content, GanttView, JobDetails, Viewport};
 pub use layout::Layout;
 
 use crate::legend::{Entry, legend};
 use crate::{Anchor, Ink, Label, Scene, Shape};
 
-/// The longest wait of each step of the ramp. Fixed, so that a colour means the same in every chart.
-const WAIT_STEPS: [(f64, &str); 6] = [
-    (0.0, "none"),
-    (600.0, "≤ 10 min"),
-    (3_600.0, "≤ 1 h"),
-    (21_600.0, "≤ 6 h"),
-    (86_400.0, "≤ 1 d"),
-    (f64::INFINITY, "longer"),
-];
-
-fn wait_ink(wait: f64) -> Ink {
-    Ink::Ramp(WAIT_STEPS.partition_point(|&(longest, _)| longest < wait))
-}
-
 /// `has` says which of the rarer inks are in use.
-fn legend_entries(has: impl Fn(Ink) -> bool) -> Vec<Entry> {
-    let waits = WAIT_STEPS
-        .iter()
-        .enumerate()
-        .map(|(step, (_, name))| (Some(Ink::Ramp(step)), (*name).into()));
+fn legend_entries(colouring: Colouring, users: &[String], has: impl Fn(Ink) -> bool) -> Vec<Entry> {
     let rare = [(Ink::Alarm, "killed"), (Ink::Cut, "cut short"), (Ink::Down, "down")]
         .into_iter()
         .filter(|&(ink, _)| has(ink));
-    [(None, "Wait".into())]
+    colours::entries(colouring, users)
         .into_iter()
-        .chain(waits)
         .chain(rare.map(|(ink, name)| (Some(ink), name.into())))
         .collect()
 }
@@ -48,13 +31,15 @@ fn legend_entries(has: impl Fn(Ink) -> bool) -> Vec<Entry> {
 pub fn draw<'a>(layout: &Layout, view: Option<&'a GanttView>, marked: &[&JobDetails]) -> Scene<'a> {
     let is_ever_down = view.is_some_and(|view| !view.outages.is_empty());
     let entries = match view.map(|view| &view.content) {
-        Some(Content::Bars(bars)) => legend_entries(|ink| {
-            if ink == Ink::Down {
-                is_ever_down
-            } else {
-                bars.iter().any(|bar| jobs::ending_ink(bar.ending) == Some(ink))
-            }
-        }),
+        Some(Content::Bars(bars)) => {
+            legend_entries(layout.colouring, view.map_or(&[], |view| &view.users), |ink| {
+                if ink == Ink::Down {
+                    is_ever_down
+                } else {
+                    bars.iter().any(|bar| jobs::ending_ink(bar.ending) == Some(ink))
+                }
+            })
+        }
         Some(Content::Occupancy(_)) => {
             let inks = [(Ink::Busy, "busy"), (Ink::Idle, "idle")]
                 .into_iter()
@@ -91,6 +76,11 @@ impl Figure {
             report.grid_summary()
         );
         Self { title, layout: Layout::new(report.sites_of(row), 1_200.0, 34.0, camera) }
+    }
+
+    pub fn coloured(mut self, colouring: Colouring) -> Self {
+        self.layout.colouring = colouring;
+        self
     }
 
     /// Holds the file to a few megabytes, whatever the size of the log.

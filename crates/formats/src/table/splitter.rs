@@ -5,6 +5,9 @@ use crate::Cause;
 use crate::lines::Line;
 use crate::number::{Fault, refuse_grouping};
 
+/// Stands in for a separator of several bytes.
+const UNIT_SEPARATOR: &str = "\x1f";
+
 /// Cuts lines into cells. A quoted cell can span lines.
 pub(crate) struct Splitter {
     separator: &'static str,
@@ -27,7 +30,7 @@ impl<'a> Row<'a> {
     pub fn cell(&self, index: usize) -> &'a str {
         let Some(&end) = self.ends.get(index) else { return "" };
         let cell = &self.text[index.checked_sub(1).map_or(0, |before| self.ends[before])..end];
-        let cell = cell.strip_prefix(&self.separator[1..]).unwrap_or(cell).trim();
+        let cell = cell.trim();
         // Between bars, only a spreadsheet that quotes every cell puts quotes.
         cell.strip_prefix('"')
             .and_then(|rest| rest.strip_suffix('"'))
@@ -66,7 +69,7 @@ impl Splitter {
     pub fn new(separator: &'static str) -> Self {
         // Slurm parts its fields with bars, and never quotes them.
         let reader = ReaderBuilder::new()
-            .delimiter(separator.as_bytes()[0])
+            .delimiter(if separator.len() > 1 { UNIT_SEPARATOR } else { separator }.as_bytes()[0])
             .quoting(!separator.starts_with('|'))
             .terminator(Terminator::Any(b'\n'))
             .build();
@@ -83,9 +86,12 @@ impl Splitter {
     pub fn feed(&mut self, line: &Line<'_>) -> Result<Option<Row<'_>>, Cause> {
         let (mut filled, mut cells, first_line) =
             self.unfinished.take().unwrap_or((0, 0, line.number));
-        let spaced = (self.separator == " ")
-            .then(|| line.text.split_whitespace().collect::<Vec<_>>().join(" "));
-        let text = spaced.as_deref().unwrap_or(line.text);
+        let respelled = match self.separator {
+            " " => Some(line.text.split_whitespace().collect::<Vec<_>>().join(" ")),
+            long if long.len() > 1 => Some(line.text.replace(long, UNIT_SEPARATOR)),
+            _ => None,
+        };
+        let text = respelled.as_deref().unwrap_or(line.text);
         self.bytes.resize(self.bytes.len().max(filled + text.len() + 2), 0);
         self.ends.resize(self.ends.len().max(cells + text.len() + 2), 0);
         for piece in [text, "\n"].into_iter().filter(|piece| !piece.is_empty()) {

@@ -1,6 +1,7 @@
 //! The command line. Flags build a scenario; they hold no scheduling logic.
 
 mod calibrate;
+mod closer_look;
 mod convert;
 mod execute;
 mod federate;

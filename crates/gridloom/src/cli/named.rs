@@ -34,6 +34,6 @@ impl<T: Named + Send + Sync> TypedValueParser for ByName<T> {
 
 /// A section of help text.
 pub fn listing<T: Named>(heading: &str) -> String {
-    let line = |choice: &T| format!("  {:<14}{}\n", choice.name(), choice.summary());
+    let line = |choice: &T| format!("  {:<17}{}\n", choice.name(), choice.summary());
     format!("{heading}:\n{}", T::ALL.iter().map(line).collect::<String>())
 }

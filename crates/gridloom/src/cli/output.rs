@@ -8,8 +8,10 @@ use anyhow::{Context, Result};
 use clap::Args;
 use gridloom_charts::gantt::Camera;
 use gridloom_schema::Span;
+use gridloom_schema::view::Colouring;
 use gridloom_study::GridResult;
 
+use super::named::by_name;
 use crate::api::gantt_svg;
 
 pub const FIGURE_WIDTH: f64 = 1_200.0;
@@ -48,6 +50,9 @@ pub struct ScheduleFiles {
     /// Draw a Gantt chart
     #[arg(long, value_name = "OUT.svg")]
     gantt: Option<PathBuf>,
+    /// What a job's colour shows [default: wait]
+    #[arg(long, value_name = "WHAT", requires = "gantt", alias = "color-by", value_parser = by_name::<Colouring>())]
+    colour_by: Option<Colouring>,
     /// Start the chart this long after the first submit
     #[arg(long, value_name = "DURATION", requires = "gantt")]
     gantt_from: Option<Span>,
@@ -71,7 +76,12 @@ impl ScheduleFiles {
                 write_whole(&named(path), |out| result.write_jobs_csv(row, out))?;
             }
             if let Some(path) = &self.gantt {
-                write_text(&named(path), &gantt_svg(result, row, |whole| self.aim(whole)))?;
+                write_text(
+                    &named(path),
+                    &gantt_svg(result, row, self.colour_by.unwrap_or_default(), |whole| {
+                        self.aim(whole)
+                    }),
+                )?;
             }
         }
         Ok(())

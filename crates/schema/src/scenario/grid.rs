@@ -41,6 +41,27 @@ impl Site {
     }
 }
 
+/// For the local policy and the broker that are named Formula.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct Formulas {
+    pub order: String,
+    /// Whether jobs may pass the first in that order, as under EASY.
+    pub backfill: bool,
+    pub score: String,
+}
+
+impl Default for Formulas {
+    fn default() -> Self {
+        Self {
+            order: "-(wait / estimate)^3 * width".into(),
+            backfill: true,
+            score: "start + work / size".into(),
+        }
+    }
+}
+
 named_enum! {
     /// A grid from a paper.
     GridPreset, "grid" {

@@ -21,7 +21,7 @@ pub use axis::{Axis, Case, Steps};
 pub use check::Mistake;
 pub use federation::{Entry, Federation, Forwarding, SchedulerLink, Topology};
 pub use generator::{Distribution, Generator, Lublin, Shape, Simple};
-pub use grid::{Grid, GridPreset, Site};
+pub use grid::{Formulas, Grid, GridPreset, Site};
 pub use market::{Market, MarketStrategy, Resource, Task, TaskModel};
 pub use optimize::{Crossover, Genetic, Knows, Method, Mutation, Operator, Optimize, Weights};
 pub use outages::{DownWindow, Outages, Restart, SiteFailures};
@@ -60,6 +60,8 @@ pub struct Scenario {
     #[serde(skip_serializing_if = "is_default")]
     pub grid: Grid,
     #[serde(skip_serializing_if = "is_default")]
+    pub formulas: Formulas,
+    #[serde(skip_serializing_if = "is_default")]
     pub optimize: Optimize,
     #[serde(skip_serializing_if = "is_default")]
     pub workflow: Workflow,
@@ -83,6 +85,7 @@ impl Default for Scenario {
             by: None,
             workload: Workload::default(),
             grid: Grid::default(),
+            formulas: Formulas::default(),
             optimize: Optimize::default(),
             workflow: Workflow::default(),
             market: Market::default(),
@@ -115,6 +118,25 @@ impl Scenario {
             .chain(&mut self.workflow.file)
             .chain(&mut self.market.file)
             .chain(self.study.iter_mut().flat_map(Study::files_mut))
+    }
+
+    /// What the page opens on. It is not a file, so that the page's first worker needs no parser.
+    pub fn first() -> Self {
+        let model = Lublin { jobs: 500, processors: 32, arrival_rate: 3.0, ..Lublin::default() };
+        Self {
+            strategies: ["Min_LB-EASY", "Min_LB-FCFS", "Min_ST+EASY-EASY", "Random-EASY"]
+                .iter()
+                .flat_map(|name| name.parse())
+                .collect(),
+            workload: Workload { generator: Some(Generator::Lublin(model)), ..Workload::default() },
+            grid: Grid {
+                sites: [("North", 48), ("East", 32), ("West", 16)]
+                    .map(|(name, processors)| Site { name: name.into(), processors })
+                    .into(),
+                ..Grid::default()
+            },
+            ..Self::default()
+        }
     }
 
     /// A trace on its own machine, under EASY.
@@ -190,6 +212,8 @@ named_enum! {
         Typed = "typed": "Five jobs typed into a table",
         WhatIf = "what-if": "An operator's what-if: more processors, another policy, a cap",
         Sweep = "sweep": "Three policies as the load rises, over ten seeds",
+        Estimates = "estimates": "What wrong estimates cost",
+        Genetic = "genetic": "The genetic algorithm on forty jobs",
         Testbed = "testbed": "The experiment of Yu et al., on a WWG-like testbed",
         SmallMarket = "small-market": "Eight tasks on three resources, with transfer times",
         Ring = "ring": "Six schedulers in a ring, beside a central broker",
@@ -198,6 +222,10 @@ named_enum! {
 }
 
 impl Example {
+    pub fn is_study(self) -> bool {
+        matches!(self, Self::Sweep | Self::Estimates)
+    }
+
     pub fn command(self) -> Command {
         match self {
             Self::ThreeSites
@@ -206,10 +234,11 @@ impl Example {
             | Self::Outages
             | Self::Typed
             | Self::WhatIf
-            | Self::Sweep => Command::Simulate,
+            | Self::Sweep
+            | Self::Estimates => Command::Simulate,
             Self::Testbed | Self::SmallMarket => Command::Market,
             Self::Ring | Self::Hierarchy => Command::Federate,
-            Self::Batch | Self::SmallBatch => Command::Optimize,
+            Self::Batch | Self::SmallBatch | Self::Genetic => Command::Optimize,
             Self::Replicas | Self::SmallWorkflow => Command::Workflow,
         }
     }

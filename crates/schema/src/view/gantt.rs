@@ -33,6 +33,8 @@ pub struct GanttView {
     pub queue: Vec<u32>,
     /// Those closer together than a column are joined.
     pub outages: Vec<DownTime>,
+    /// Those with the most jobs.
+    pub users: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -70,6 +72,10 @@ pub struct Bar {
     pub finish: f64,
     pub processors: (u32, u32),
     pub wait: f64,
+    /// An index into the view's `users`, or past its end.
+    pub user: u8,
+    /// Whether it started while an earlier job still waited for its site.
+    pub is_backfilled: bool,
     pub ending: Ending,
 }
 
@@ -79,6 +85,8 @@ pub struct Occupancy(#[serde(with = "serde_bytes")] pub Vec<u8>);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct JobDetails {
+    /// Its place in the schedule.
+    pub attempt: usize,
     pub id: String,
     pub user: Option<String>,
     pub priority: i32,
@@ -103,4 +111,16 @@ pub fn processor_list(ranges: &[(u32, u32)]) -> String {
         _ => format!("{low}-{}", high - 1),
     };
     ranges.iter().map(closed).collect::<Vec<_>>().join(" ")
+}
+
+named_enum! {
+    /// What a job's colour shows.
+    #[derive(Default)]
+    Colouring, "colouring" {
+        #[default]
+        Wait = "wait": "How long it waited.",
+        Site = "site": "Where it ran.",
+        User = "user": "Whose it is.",
+        Backfilled = "backfilled": "Whether it started while an earlier job still waited for its site.",
+    }
 }

@@ -12,7 +12,7 @@ struct Level {
     queued: i32,
 }
 
-pub(super) struct Levels {
+pub(crate) struct Levels {
     /// The first is from minus infinity.
     levels: Vec<Level>,
     processors: u32,

@@ -32,14 +32,18 @@ impl Question {
         let is_at_once = jobs[0].submit == jobs[jobs.len() - 1].submit
             && !setup.outages.can_occur()
             && setup.user_limits.is_none();
-        (is_slow && is_at_once).then(|| Self {
-            brokering,
-            sizes: setup.sizes.clone(),
-            requests: jobs
-                .iter()
-                .map(|job| (job.width, job.estimate.min(setup.wall_limit)))
-                .collect(),
-        })
+        (is_slow
+            && is_at_once
+            && brokering.0 != Broker::Formula
+            && brokering.1 != LocalPolicy::Formula)
+            .then(|| Self {
+                brokering,
+                sizes: setup.sizes.clone(),
+                requests: jobs
+                    .iter()
+                    .map(|job| (job.width, job.estimate.min(setup.wall_limit)))
+                    .collect(),
+            })
     }
 }
 
@@ -54,11 +58,7 @@ impl Allocations {
     }
 
     pub(super) fn keep(&self, question: Question, schedule: &Schedule) {
-        let mut sites = vec![None; question.requests.len()];
-        schedule
-            .attempts
-            .iter()
-            .for_each(|attempt| sites[attempt.job.index()] = Some(attempt.site));
+        let sites = schedule.sites(question.requests.len());
         if let Ok(mut kept) = self.0.lock() {
             kept.retain(|(asked, _)| *asked != question);
             kept.truncate(MOST_KEPT - 1);

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use gridloom_batch::metrics::Scope;
-use gridloom_batch::{Ending, Job, Schedule};
+use gridloom_batch::{Ending, Job, Schedule, Setup};
 use gridloom_schema::report::{Run, RunCounts, SiteRun};
 use gridloom_schema::scenario::Grouping;
 use gridloom_schema::{Metrics, RunName};
@@ -22,6 +22,8 @@ pub struct Ground {
 pub struct Row {
     pub(crate) run: Run,
     pub(crate) schedule: Schedule,
+    /// What made it, if a broker did.
+    pub(crate) setup: Option<Setup>,
     /// By job. Empty unless an optimiser chose the queues.
     pub(crate) queue_positions: Vec<Option<u32>>,
 }
@@ -56,6 +58,6 @@ impl Ground {
             sites: sites.collect(),
             period: measured.period.map(|(first, last)| (first.secs(), last.secs())),
         };
-        Row { run, schedule, queue_positions: Vec::new() }
+        Row { run, schedule, setup: None, queue_positions: Vec::new() }
     }
 }

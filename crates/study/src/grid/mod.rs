@@ -5,6 +5,7 @@ mod comparison;
 mod ground;
 mod groups;
 mod profile;
+mod questions;
 mod result;
 mod variant;
 mod warnings;
@@ -89,6 +90,7 @@ impl GridStudy {
             ),
             question,
             allocations: self.allocations.clone(),
+            setup: setup.clone(),
             name,
             ground: Ground { sizes: setup.sizes.clone(), ..self.ground.clone() },
         }
@@ -195,6 +197,7 @@ pub struct StrategyRun {
     simulation: Simulation,
     name: RunName,
     ground: Ground,
+    setup: Setup,
     question: Option<Question>,
     allocations: Allocations,
 }
@@ -213,6 +216,6 @@ impl Stepped for StrategyRun {
     fn finish(self) -> Row {
         let schedule = self.simulation.into_schedule();
         self.question.into_iter().for_each(|question| self.allocations.keep(question, &schedule));
-        self.ground.row(self.name, schedule)
+        Row { setup: Some(self.setup), ..self.ground.row(self.name, schedule) }
     }
 }

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use gridloom_batch::Schedule;
 use gridloom_batch::federation::Entrant;
+use gridloom_batch::story::Story;
 use gridloom_formats::{Trace, jobs_csv};
 use gridloom_schema::Metric;
 use gridloom_schema::report::{Profile, Report};
@@ -16,11 +17,11 @@ use crate::gantt::{Gantt, Index};
 /// Methods that take a `row` panic if the report has no such row.
 pub struct GridResult {
     pub report: Report,
-    ground: Ground,
+    pub(super) ground: Ground,
     /// Empty unless it is a federation's.
     pub(crate) entrants: Arc<[Entrant]>,
-    /// Most schedules are never drawn, so each index is built on first use.
-    rows: Vec<(Row, OnceLock<Index>)>,
+    /// Most schedules are never drawn or explained, so each index and story is built on first use.
+    pub(super) rows: Vec<(Row, OnceLock<Index>, OnceLock<Story>)>,
 }
 
 impl GridResult {
@@ -29,7 +30,7 @@ impl GridResult {
             report,
             ground,
             entrants: Arc::default(),
-            rows: rows.into_iter().map(|row| (row, OnceLock::new())).collect(),
+            rows: rows.into_iter().map(|row| (row, OnceLock::new(), OnceLock::new())).collect(),
         }
     }
 
@@ -49,10 +50,11 @@ impl GridResult {
         }
     }
 
-    fn gantt(&self, row: usize) -> Gantt<'_> {
+    pub(super) fn gantt(&self, row: usize) -> Gantt<'_> {
         let (Ground { selection, jobs, .. }, schedule) = (&self.ground, self.schedule(row));
         let index = self.rows[row].1.get_or_init(|| {
             Index::new(
+                selection,
                 jobs,
                 &self.report.sites_of(row).iter().map(|site| site.processors).collect::<Vec<_>>(),
                 schedule,
@@ -66,12 +68,16 @@ impl GridResult {
     }
 
     pub fn job_at(&self, row: usize, time: f64, processor: u32) -> Option<JobDetails> {
+        self.gantt(row).attempt_at(time, processor).map(|index| self.details(row, index))
+    }
+
+    pub(super) fn details(&self, row: usize, index: usize) -> JobDetails {
         let gantt = self.gantt(row);
-        let index = gantt.attempt_at(time, processor)?;
         let attempt = &gantt.schedule.attempts[index];
         let (job, record) =
             (&gantt.jobs[attempt.job.index()], gantt.selection.record(attempt.job.index()));
-        Some(JobDetails {
+        JobDetails {
+            attempt: index,
             id: record.id.to_string(),
             user: Some(record.labels.user.to_owned()).filter(|user| !user.is_empty()),
             priority: self
@@ -88,7 +94,7 @@ impl GridResult {
             recorded_wait: record.recorded_wait.map(|wait| wait.secs()),
             wait: gantt.schedule.wait(job, attempt).secs(),
             ending: attempt.ending,
-        })
+        }
     }
 
     pub fn write_jobs_csv(&self, row: usize, out: impl Write) -> io::Result<()> {

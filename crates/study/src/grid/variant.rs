@@ -22,7 +22,7 @@ pub(super) fn variants(
     let limits = user_limits(baseline.user_limit, workload)?;
     let variant = |name, strategy, grid: Grid, user_limits| Variant {
         name,
-        setup: Setup { user_limits, ..setup(strategy, &grid, scenario.seed) },
+        setup: Setup { user_limits, ..setup(strategy, &grid, scenario) },
         grid,
     };
     let plain = scenario.strategies.iter().map(|&strategy| {
@@ -44,7 +44,7 @@ pub(super) fn variants(
     plain.chain(changed).collect()
 }
 
-fn setup(strategy: Strategy, grid: &Grid, seed: u64) -> Setup {
+fn setup(strategy: Strategy, grid: &Grid, scenario: &Scenario) -> Setup {
     Setup {
         sizes: grid.sites.iter().map(|site| site.processors).collect(),
         strategy,
@@ -52,7 +52,8 @@ fn setup(strategy: Strategy, grid: &Grid, seed: u64) -> Setup {
         outages: grid.outages.clone(),
         wall_limit: grid.wall_limit.map_or(Time::MAX, Time::from),
         user_limits: None,
-        seed,
+        formulas: scenario.formulas.clone(),
+        seed: scenario.seed,
     }
 }
 

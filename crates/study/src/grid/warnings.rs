@@ -10,7 +10,7 @@ use gridloom_schema::{Estimates, Metric, Named, RunName};
 use super::{GridStudy, Row};
 
 const HIGH_LOAD: f64 = 0.9;
-/// So few are an exercise, whose queue nobody expects to settle.
+/// So few typed jobs are an exercise, whose queue nobody expects to settle.
 const FEW_JOBS: usize = 10;
 /// Waits are far apart when one is this many times the other, and longer by `FAR_SECONDS`.
 const FAR_RATIO: f64 = 2.0;
@@ -135,7 +135,7 @@ fn failed_work(study: &GridStudy, rows: &[Row]) -> Option<Warning> {
 }
 
 fn overload(study: &GridStudy) -> Option<String> {
-    if study.jobs().len() <= FEW_JOBS {
+    if study.scenario.workload.table.is_some() && study.jobs().len() <= FEW_JOBS {
         return None;
     }
     let (class, load) = study.offered_loads().into_iter().find(|&(_, load)| load >= HIGH_LOAD)?;

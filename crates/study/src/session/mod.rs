@@ -1,23 +1,62 @@
 //! What a worker does with the page's messages, apart from the browser.
 
+mod answers;
 mod reading;
 mod work;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
-use gridloom_formats::{Source, scenario_toml};
-use gridloom_schema::message::{Query, Reply, Request, RunId};
+use gridloom_schema::Scenario;
+use gridloom_schema::message::{FileId, Portion, Query, Reply, Request, RunId};
 pub use reading::Attachment;
 use reading::{Reading, Shelf};
 pub(crate) use work::{Next, Work};
 
-use crate::{Clock, Outcome, StudyError, demonstrate, example, paper};
+use crate::{Clock, GridStudy, InTurn, Outcome, StudyError, generated_trace};
 
 /// Often enough to look live, and seldom enough to cost little.
 const INTERIM_SECONDS: f64 = 0.35;
 
+type Files = (Vec<FileId>, Vec<Attachment>);
+
+/// All that a session reaches beyond its own bookkeeping. A program links only what its skills name.
+struct Skills {
+    start: fn(&Session, Scenario, Portion, Files) -> Result<Next, StudyError>,
+    answer: fn(&Outcome, Query) -> Option<Reply>,
+    errand: fn(Request, Option<Attachment>) -> Option<Reply>,
+}
+
+const ALL_SKILLS: Skills = Skills {
+    start: |session, scenario, portion, files| {
+        Box::new(Reading::new(scenario, portion, files, session.clock, Rc::clone(&session.shelf)))
+            .advance()
+    },
+    answer: answers::about_anything,
+    errand: answers::errand,
+};
+
+const LIGHT_SKILLS: Skills = Skills {
+    start: |_, scenario, _, _| {
+        StudyError::check(&scenario)?;
+        let traces = Vec::from_iter(
+            scenario
+                .workload
+                .generator
+                .map(|generator| generated_trace(&generator, scenario.seed).into()),
+        );
+        Ok(Next::Continue(Box::new(InTurn::new(GridStudy::new(scenario, &traces)?))))
+    },
+    answer: answers::about_the_chart,
+    errand: |_, _| None,
+};
+
+fn unanswerable() -> Reply {
+    Reply::Failed("That result is no longer held. Run it again.".into())
+}
+
 pub struct Session {
+    skills: Skills,
     clock: Clock,
     shelf: Shelf,
     last_interim: f64,
@@ -31,7 +70,17 @@ pub struct Session {
 
 impl Session {
     pub fn new(clock: Clock) -> Self {
+        Self::with(ALL_SKILLS, clock)
+    }
+
+    /// For the requests that are `Request::is_light`.
+    pub fn light(clock: Clock) -> Self {
+        Self::with(LIGHT_SKILLS, clock)
+    }
+
+    fn with(skills: Skills, clock: Clock) -> Self {
         Self {
+            skills,
             clock,
             shelf: Shelf::default(),
             last_interim: clock(),
@@ -45,14 +94,10 @@ impl Session {
     pub fn handle(&mut self, id: RunId, request: Request, mut attachments: Vec<Attachment>) {
         let reply = match request {
             Request::Start { scenario, files, portion } => {
-                let reading = Reading::new(
-                    *scenario,
-                    portion,
-                    (files, attachments),
-                    self.clock,
-                    Rc::clone(&self.shelf),
+                return self.follow(
+                    id,
+                    (self.skills.start)(self, *scenario, portion, (files, attachments)),
                 );
-                return self.follow(id, Box::new(reading).advance());
             }
             Request::Stop => {
                 return self
@@ -68,15 +113,7 @@ impl Session {
                 self.outcomes.remove(&id);
                 Reply::Forgotten
             }
-            Request::Open(name) => open(&name, attachments.pop())
-                .unwrap_or_else(|error| Reply::Failed(error.to_string())),
-            Request::WriteScenario(scenario) => scenario_toml::write(&scenario)
-                .map_or_else(Reply::Failed, |text| Reply::File(text.into())),
-            Request::Example(name) => Reply::Scenario(example(name).into()),
-            Request::Paper(name) => Reply::Scenario(paper(name).into()),
-            Request::Demonstrate { operator, seed } => {
-                Reply::Demonstration(demonstrate(operator, seed))
-            }
+            errand => (self.skills.errand)(errand, attachments.pop()).unwrap_or_else(unanswerable),
         };
         self.replies.push((id, reply));
     }
@@ -132,71 +169,9 @@ impl Session {
             !self.outcomes.contains_key(&run) && self.under_way.iter().any(|(id, _)| *id == run)
         };
         for (id, run, query) in self.questions.extract_if(.., |(_, run, _)| !must_wait(*run)) {
-            let answer = self.outcomes.get(&run).and_then(|outcome| answer(outcome, query));
-            self.replies.push((
-                id,
-                answer.unwrap_or_else(|| {
-                    Reply::Failed("That result is no longer held. Run it again.".into())
-                }),
-            ));
+            let answer =
+                self.outcomes.get(&run).and_then(|outcome| (self.skills.answer)(outcome, query));
+            self.replies.push((id, answer.unwrap_or_else(unanswerable)));
         }
     }
-}
-
-fn open(name: &str, attachment: Option<Attachment>) -> Result<Reply, StudyError> {
-    let file = attachment.ok_or_else(|| StudyError::MissingFile(name.into()))?;
-    Ok(Reply::Opened(gridloom_formats::open(Source::open(name, (file.open)())?)?))
-}
-
-fn answer(outcome: &Outcome, query: Query) -> Option<Reply> {
-    // A front can shrink between the interim result that the page saw and the present one.
-    let grid = |row: usize| {
-        outcome.grid().map(|result| (result, row.min(result.report.rows().count() - 1)))
-    };
-    Some(match query {
-        Query::View { row, viewport } => {
-            grid(row).map(|(result, row)| Reply::View(result.view(row, viewport).into()))?
-        }
-        Query::JobAt { row, time, processor } => grid(row)
-            .map(|(result, row)| Reply::Job(result.job_at(row, time, processor).map(Box::new)))?,
-        Query::JobsCsv { row } => {
-            let mut bytes = Vec::new();
-            let written = match outcome {
-                Outcome::Market(result) => result.write_csv(row, &mut bytes),
-                _ => grid(row).map(|(result, row)| result.write_jobs_csv(row, &mut bytes))?,
-            };
-            written.expect("writing to memory cannot fail");
-            Reply::File(bytes)
-        }
-        Query::Workflow { row, trouble, focus } => {
-            let Outcome::Workflow(result) = outcome else { return None };
-            Reply::Workflow(result.view(row, &trouble, focus).into())
-        }
-        Query::Market { row } => {
-            let Outcome::Market(result) = outcome else { return None };
-            Reply::Market(result.view(row))
-        }
-        Query::Profile { row } => {
-            grid(row).map(|(result, row)| Reply::Profile(result.profile(row)))?
-        }
-        Query::Workload(format) => {
-            let mut bytes = Vec::new();
-            gridloom_formats::write_trace(outcome.grid()?.trace(), format, &mut bytes)
-                .expect("writing to memory cannot fail");
-            Reply::File(bytes)
-        }
-        Query::Table(table) => {
-            let (Outcome::Study(result), mut bytes) = (outcome, Vec::new()) else { return None };
-            result.write(table, &mut bytes).expect("writing to memory cannot fail");
-            Reply::File(bytes)
-        }
-        Query::Run(run) => {
-            let Outcome::Study(result) = outcome else { return None };
-            result.plan.scenario_of(run).map_or_else(
-                |error| Reply::Failed(error.to_string()),
-                |scenario| Reply::Scenario(scenario.into()),
-            )
-        }
-        Query::ReportJson => Reply::File(outcome.to_json().into()),
-    })
 }

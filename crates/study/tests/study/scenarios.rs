@@ -1,4 +1,4 @@
-use gridloom_schema::report::SkipReason;
+use gridloom_schema::report::{SkipReason, WarningKind};
 use gridloom_schema::scenario::{Command, Example, Fluctuation, Window};
 use gridloom_schema::{Estimates, Metric, Named, Scenario};
 use gridloom_study::{GridStudy, InTurn, Inputs, example, run_to_end};
@@ -94,11 +94,16 @@ fn wrong_settings_are_named() {
 }
 
 #[test]
-fn every_grid_example_runs_without_a_warning() {
+fn no_grid_example_warns_but_of_what_it_is_meant_to_show() {
     for &name in Example::ALL.iter().filter(|name| name.command() == Command::Simulate) {
         let scenario = example(name);
         let traces = Inputs::default().traces(&scenario).unwrap();
         let report = run_to_end(InTurn::new(GridStudy::new(scenario, &traces).unwrap())).report;
-        assert_eq!(report.warnings, [], "{name}");
+        let kinds: Vec<_> = report.warnings.iter().map(|warning| warning.kind).collect();
+        assert_eq!(
+            kinds,
+            Vec::from_iter((name == Example::WhatIf).then_some(WarningKind::KilledWork)),
+            "{name}"
+        );
     }
 }

@@ -45,3 +45,29 @@ fn a_point_finds_its_job() {
         [Some("1".into()), None, Some("2".into())]
     );
 }
+
+#[test]
+fn a_long_schedules_overview_is_close_to_exact_shading() {
+    let jobs: Vec<_> = (0..120_000)
+        .map(|job| (job * 10, 1 + job / 30_000, 10, 10))
+        .map(|(submit, width, run, estimate)| (submit as _, width as _, run, estimate))
+        .collect();
+    let result = run(&trace(&swf("; MaxProcs: 4", &jobs)), |_| {});
+    let Content::Occupancy(bands) = result.view(0, viewport(0.0, 1_200_000.0, 1)).content else {
+        panic!("occupancy")
+    };
+    // Its quarters use 1, 2, 3 and 4 processors.
+    assert!(
+        bands[0].0.iter().zip([191, 255, 0, 191]).all(|(&found, exact)| found.abs_diff(exact) <= 1),
+        "{bands:?}"
+    );
+}
+
+#[test]
+fn a_span_has_its_own_figures() {
+    let span = result().span(0, 10.0, 20.0);
+    assert_eq!(
+        (span.utilization, span.longest_queue, span.started, span.mean_wait),
+        (0.875, 1, 1, Some(3.0))
+    );
+}

@@ -50,6 +50,17 @@ pub fn score(
         ),
         Broker::MinU if last_finish == now => (0, 1),
         Broker::MinU => (remaining_work(), size * (last_finish - now).wide()),
+        // The default formula. Floats that are not negative are in the order of their bits.
+        Broker::Formula => {
+            let start = sum(&|job, start| if job == new { (start - now).wide() } else { 0 }) as f64
+                / 1000.0;
+            (
+                (start + (remaining_work() - work(new)) as f64 / 1000.0 / size as f64)
+                    .to_bits()
+                    .into(),
+                1,
+            )
+        }
         Broker::MinSwct => (sum(&|job, start| work(job) * (finish((job, start)) - now).wide()), 1),
         Broker::MinSwwt => (sum(&|job, start| work(job) * wait(job, start)), 1),
     }

@@ -1,4 +1,4 @@
-//! One site and the six local policies, with no index and no running totals.
+//! One site and the local policies, with no index and no running totals.
 
 use std::cmp::Reverse;
 
@@ -45,20 +45,26 @@ impl<'a> Site<'a> {
         match policy {
             LocalPolicy::Lsf => order.sort_by_key(|&job| Reverse(self.jobs[job].width)),
             LocalPolicy::Sjf => order.sort_by_key(|&job| self.jobs[job].estimate),
+            LocalPolicy::Formula => order.sort_by(|&a, &b| {
+                self.default_formula(a, now).partial_cmp(&self.default_formula(b, now)).unwrap()
+            }),
             _ => {}
         }
         if policy == LocalPolicy::Conservative {
             self.reserve_and_start(now);
         } else {
-            for job in order {
+            for &job in &order {
                 if !self.fits(job) {
                     break;
                 }
                 self.start(job, now);
             }
         }
-        if matches!(policy, LocalPolicy::Easy | LocalPolicy::Sjbf) && !self.queue.is_empty() {
-            self.backfill(policy, now);
+        if matches!(policy, LocalPolicy::Easy | LocalPolicy::Sjbf | LocalPolicy::Formula)
+            && !self.queue.is_empty()
+        {
+            order.drain(..self.running.len() - already_running);
+            self.backfill(&order, policy, now);
         }
         self.running[already_running..].iter().map(|&(job, _)| job).collect()
     }
@@ -68,14 +74,20 @@ impl<'a> Site<'a> {
         self.size - still_running.map(|&(job, _)| self.jobs[job].width).sum::<u32>()
     }
 
-    fn backfill(&mut self, policy: LocalPolicy, now: Time) {
-        let head_width = self.jobs[self.queue[0]].width;
+    fn default_formula(&self, job: usize, now: Time) -> f64 {
+        let Job { submit, estimate, width, .. } = self.jobs[job];
+        let value = -libm::pow((now - submit).secs() / estimate.secs(), 3.0) * f64::from(width);
+        if value.is_nan() { f64::INFINITY } else { value }
+    }
+
+    fn backfill(&mut self, order: &[usize], policy: LocalPolicy, now: Time) {
+        let head_width = self.jobs[order[0]].width;
         let ends = self.running.iter().map(|&run| self.believed_end(run, now));
         let shadow = ends.filter(|&end| self.believed_free(end, now) >= head_width).min();
         let shadow = shadow.expect("the head fits an empty site");
         let mut extra = self.believed_free(shadow, now) - head_width;
 
-        let mut candidates = self.queue[1..].to_vec();
+        let mut candidates = order[1..].to_vec();
         if policy == LocalPolicy::Sjbf {
             candidates.sort_by_key(|&job| self.jobs[job].estimate);
         }

@@ -16,15 +16,20 @@ pub enum Event {
 /// Dropping it ends the worker.
 pub struct Link {
     worker: Worker,
+    pub is_light: bool,
     /// Messages held back until the worker is ready.
     backlog: Option<Vec<Array>>,
     _listeners: [EventListener; 2],
 }
 
 impl Link {
-    pub fn open(on_event: Callback<Event>) -> Option<Self> {
-        let address =
-            gloo::utils::document().query_selector("meta[name=gridloom-worker]").ok()??;
+    pub fn open(is_light: bool, on_event: Callback<Event>) -> Option<Self> {
+        let selector = if is_light {
+            "meta[name=gridloom-light-worker]"
+        } else {
+            "meta[name=gridloom-worker]"
+        };
+        let address = gloo::utils::document().query_selector(selector).ok()??;
         let worker = Worker::new(&address.get_attribute("content")?).ok()?;
         let on_crash = on_event.clone();
         let listeners = [
@@ -33,7 +38,7 @@ impl Link {
             }),
             EventListener::new(&worker, "error", move |_| on_crash.emit(Event::Crashed)),
         ];
-        Some(Self { worker, backlog: Some(Vec::new()), _listeners: listeners })
+        Some(Self { worker, is_light, backlog: Some(Vec::new()), _listeners: listeners })
     }
 
     pub fn is_ready(&self) -> bool {

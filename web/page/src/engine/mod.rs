@@ -33,6 +33,8 @@ impl PartialEq for Engine {
 struct State {
     link: Option<Link>,
     last_id: u32,
+    /// Once a request has needed the full worker, every later worker is that.
+    needs_full: bool,
     entries: BTreeMap<RunId, Entry>,
     /// For each cancelled run that the worker has yet to let go of.
     watchdogs: BTreeMap<RunId, Timeout>,
@@ -82,6 +84,10 @@ impl Engine {
     }
 
     fn enter(&self, request: Request, files: Vec<File>, listener: Callback<Reply>) -> RunId {
+        self.0.borrow_mut().needs_full |= !request.is_light();
+        if !request.is_light() && self.0.borrow().link.as_ref().is_some_and(|link| link.is_light) {
+            self.replace_worker();
+        }
         let id = {
             let mut state = self.0.borrow_mut();
             state.last_id += 1;
@@ -97,9 +103,9 @@ impl Engine {
 
     fn post(&self, id: RunId) {
         let mut state = self.0.borrow_mut();
-        let State { link, entries, .. } = &mut *state;
+        let State { link, entries, needs_full, .. } = &mut *state;
         if link.is_none() {
-            *link = Link::open(self.callback(Self::on_event));
+            *link = Link::open(!*needs_full, self.callback(Self::on_event));
         }
         let Some(link) = link else {
             drop(state);

@@ -12,6 +12,7 @@ use crate::app::use_services;
 use crate::download::Download;
 use crate::draft::Action;
 use crate::files::FileButton;
+use crate::memory;
 use crate::view::View;
 
 #[component]
@@ -41,6 +42,17 @@ pub fn ScenarioForm() -> Html {
     let input = editor.input.clone();
     let sweep =
         dispatch.reform(move |_| Action::Adopt(input.clone().edited(crate::studies::add_sweep)));
+    let (copied, scenario) = (use_state(|| None), editor.scenario.clone());
+    let is_copied = copied.as_ref() == Some(&scenario);
+    let copy_link = move |_| {
+        // Only a secure page has a clipboard. The address bar has the link in any case.
+        if let Some(link) =
+            memory::link_to(&scenario).filter(|_| gloo::utils::window().is_secure_context())
+        {
+            _ = gloo::utils::window().navigator().clipboard().write_text(&link);
+            copied.set(Some(scenario.clone()));
+        }
+    };
     let set_seed = editor.on(|scenario, seed| scenario.seed = seed);
     let save = Request::WriteScenario(Box::new((*editor.scenario).clone()));
     html! {
@@ -52,11 +64,12 @@ pub fn ScenarioForm() -> Html {
                 <button onclick={set_seed.reform(|_| fresh_seed())}>{ "New seed" }</button>
                 <Download label="Save" name="scenario.toml" request={save} disabled={editor.scenario.seed > MAX_SEED} />
                 <FileButton class={classes!("button")} accept=".toml">{ "Open" }</FileButton>
+                <button onclick={copy_link}>{ if is_copied { "Copied" } else { "Copy link" } }</button>
             </div>
             if editor.scenario.study.is_none() {
                 <div class="buttons"><button onclick={sweep}>{ "Sweep these settings" }</button></div>
             }
-            <p class="hint">{ "A saved scenario also runs on the command line." }</p>
+            <p class="hint">{ "A saved scenario also runs on the command line. A link, like the page's address, holds every setting but no file." }</p>
         </Section>
     }
 }

@@ -59,7 +59,7 @@ pub fn help() -> Html {
         <p class="hint">
             { "Click a job for details. Wheel or " }<kbd>{ "W" }</kbd>{ " " }<kbd>{ "S" }</kbd>
             { " to zoom, with " }<kbd>{ "Shift" }</kbd>{ " for processors. Drag or " }<kbd>{ "A" }</kbd>{ " " }<kbd>{ "D" }</kbd>
-            { " to pan. Double-click to fit." }
+            { " to pan. Double-click to fit. " }<kbd>{ "Shift" }</kbd>{ " and drag to measure a span." }
         </p>
     }
 }

@@ -17,6 +17,8 @@ pub enum Gesture {
     ZoomStack(f64, f64),
     /// In shares of the plot.
     Pan(f64, f64),
+    /// On this time.
+    Centre(f64),
     Fit,
     /// On the job that is picked.
     Focus,
@@ -63,6 +65,7 @@ impl Gesture {
             (Self::ZoomTime(factor, share), _) => (time.zoomed(factor, share), stack),
             (Self::ZoomStack(factor, share), _) => (time, stack.zoomed(factor, share)),
             (Self::Pan(across, down), _) => (time.panned(across), stack.panned(down)),
+            (Self::Centre(at), _) => (time.panned(time.share_of(at) - 0.5), stack),
             (Self::Fit, _) => (time.showing(f64::MIN, f64::MAX), stack.showing(0.0, 1.0)),
             (Self::Focus, Some(job)) => {
                 let margin = ((job.finish - job.submit) / 4.0).max(1.0);

@@ -1,5 +1,6 @@
 //! The Grid view: strategies compared on one workload and one grid.
 
+mod formulas_form;
 mod generator_form;
 mod groups;
 mod outages_form;

@@ -60,6 +60,7 @@ pub fn StrategiesForm() -> Html {
                 <button title="The first strategy under every local policy" onclick={each_local}>{ "All policies" }</button>
                 <button title="The first strategy under every broker" onclick={each_broker}>{ "All brokers" }</button>
             </div>
+            { super::formulas_form::formulas(&editor) }
             <More title="Names and ranking">
                 <TextField look={Look::Above} label="Strategies by name" value={names}
                     hint="Such as FCFS, Min_CT+FCFS-EASY." ontype={typing(parse_names, set.clone())} />

@@ -9,6 +9,7 @@ mod workflow;
 use std::fmt;
 
 use super::{Command, Distribution, Scenario, Shape};
+use crate::formula::{Formula, JobValue, SiteValue};
 use crate::limits::{LEAST_SPEED, MAX_AMOUNT, MAX_SEED, MAX_STRATEGIES};
 use crate::text::count;
 
@@ -35,6 +36,13 @@ impl Scenario {
                 check.strategies("strategies", self.strategies.len());
                 check.workload(&self.workload);
                 check.grid(self);
+                let faults = [
+                    ("formulas.order", Formula::<JobValue>::parse(&self.formulas.order).err()),
+                    ("formulas.score", Formula::<SiteValue>::parse(&self.formulas.score).err()),
+                ];
+                check.mistakes.extend(faults.into_iter().filter_map(|(setting, fault)| {
+                    Some(Mistake { setting: setting.into(), message: fault? })
+                }));
                 let is_batch = matches!(self.command, Command::Optimize | Command::Calibrate);
                 check.require(
                     !is_batch || self.workload.measure.is_whole(),

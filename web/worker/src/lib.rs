@@ -8,7 +8,7 @@ use std::rc::Rc;
 use blob_reader::BlobReader;
 use gloo::events::EventListener;
 use gridloom_schema::message::{BUILD, OUTDATED, Reply, RunId};
-use gridloom_study::{Attachment, Session};
+use gridloom_study::{Attachment, Clock, Session};
 use js_sys::{Array, Date, Reflect};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, DedicatedWorkerGlobalScope, MessageChannel, MessageEvent};
@@ -77,10 +77,10 @@ impl Worker {
     }
 }
 
-fn main() {
+pub fn serve(session: fn(Clock) -> Session) {
     let worker = Rc::new(Worker {
         scope: js_sys::global().unchecked_into(),
-        session: RefCell::new(Session::new(|| Date::now() / 1000.0)),
+        session: RefCell::new(session(|| Date::now() / 1000.0)),
         wake: MessageChannel::new().unwrap_throw(),
         is_awake: Cell::new(false),
     });

@@ -1,0 +1,73 @@
+//! Questions about a schedule, answered in place of the table of metrics.
+
+use anyhow::{Context, Result};
+use clap::Args;
+use gridloom_study::{GridResult, to_json};
+
+use super::table::{row, table};
+use super::{BadUsage, Common};
+
+#[derive(Args)]
+#[group(multiple = false)]
+#[command(next_help_heading = "A closer look, in place of the table")]
+pub struct LookFlags {
+    /// Say why this job waited, under the first strategy
+    #[arg(long, value_name = "JOB")]
+    explain: Option<String>,
+    /// Tell the first strategy's first N events, a sentence each
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=5_000))]
+    events: Option<u32>,
+    /// List the jobs that gain and lose most, from the first run to the second
+    #[arg(long)]
+    movers: bool,
+}
+
+impl LookFlags {
+    pub fn answer(&self, result: &GridResult, common: &Common) -> Result<Option<String>> {
+        let either = |json: String, text: String| Ok(Some(if common.json { json } else { text }));
+        if let Some(id) = &self.explain {
+            let why = result
+                .job_named(0, id)
+                .and_then(|job| result.narrator(0).explain(job.attempt))
+                .with_context(|| format!("no job that ran has the id \"{id}\"."))?;
+            let scores: Vec<_> = why
+                .scores
+                .iter()
+                .map(|score| row(&format!("Score of {}", score.site), [score.text.clone()]))
+                .collect();
+            either(to_json(&why), why.sentences.join("\n") + "\n" + &table(&scores))
+        } else if let Some(count) = self.events {
+            let narrator = result.narrator(0);
+            let sentences: Vec<String> = (0..narrator.steps().min(count as usize))
+                .map(|step| narrator.sentence(step))
+                .collect();
+            either(to_json(&sentences), sentences.join("\n") + "\n")
+        } else if self.movers {
+            let [one, other, ..] = &result.report.runs[..] else {
+                return Err(BadUsage("--movers needs two strategies, or a what-if.".into()).into());
+            };
+            let movers = result.movers([0, 1]);
+            let tables = movers.lists().map(|(title, jobs)| {
+                let headings = row(
+                    title,
+                    [
+                        "Processors".into(),
+                        format!("Wait, {}", one.strategy),
+                        format!("Wait, {}", other.strategy),
+                    ],
+                );
+                table(
+                    &[headings]
+                        .into_iter()
+                        .chain(
+                            jobs.iter().map(|job| job.row()).map(|(name, cells)| row(&name, cells)),
+                        )
+                        .collect::<Vec<_>>(),
+                )
+            });
+            either(to_json(&movers), tables.join("\n"))
+        } else {
+            Ok(None)
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Why a schedule is as it is. Times are seconds on the trace's clock.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Explanation {
+    pub job: String,
+    /// Of the sites that the broker chose among, in their order. The lowest wins.
+    pub scores: Vec<SiteScore>,
+    /// The first few of the jobs before it in the queue when it came.
+    pub ahead: Vec<String>,
+    pub shadow_time: Option<f64>,
+    /// The event of its start, for playback.
+    pub step: usize,
+    pub sentences: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SiteScore {
+    pub site: String,
+    pub value: f64,
+    pub text: String,
+}
+
+/// The grid just after one event.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Moment {
+    pub step: usize,
+    pub steps: usize,
+    pub time: f64,
+    pub sentence: String,
+    /// A few, around the one where it happened.
+    pub sites: Vec<SiteMoment>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SiteMoment {
+    pub site: u32,
+    pub free: u32,
+    pub running: Tokens,
+    pub queue: Tokens,
+    pub shadow_time: Option<f64>,
+    /// In words.
+    pub reservation: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tokens {
+    pub count: usize,
+    pub first: Vec<Token>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Token {
+    pub id: String,
+    pub width: u32,
+    /// Its estimate, or what is left of it.
+    pub seconds: f64,
+    pub is_subject: bool,
+}
+
+/// A job whose wait differs between two runs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mover {
+    pub id: String,
+    pub width: u32,
+    pub waits: [f64; 2],
+}
+
+/// From the first run to the second.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Movers {
+    pub gained: Vec<Mover>,
+    pub lost: Vec<Mover>,
+}
+
+impl Movers {
+    pub fn lists(&self) -> [(&'static str, &[Mover]); 2] {
+        [("Gained most", &self.gained), ("Lost most", &self.lost)]
+    }
+}
+
+impl Mover {
+    pub fn row(&self) -> (String, Vec<String>) {
+        (
+            format!("Job {}", self.id),
+            [self.width.to_string()]
+                .into_iter()
+                .chain(self.waits.map(crate::text::duration))
+                .collect(),
+        )
+    }
+}
+
+/// Figures over a span of time.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SpanFigures {
+    pub utilization: f64,
+    pub longest_queue: u32,
+    /// The rest are of the jobs that started in it.
+    pub started: u32,
+    pub backfilled: u32,
+    pub mean_wait: Option<f64>,
+    pub max_wait: Option<f64>,
+    pub first_jobs: Vec<super::JobDetails>,
+}

@@ -1,0 +1,3 @@
+fn main() {
+    gridloom_worker::serve(gridloom_study::Session::new);
+}

@@ -1,0 +1,5 @@
+//! Enough for the first view, at a fraction of the size.
+
+fn main() {
+    gridloom_worker::serve(gridloom_study::Session::light);
+}
