@@ -13,6 +13,8 @@ const MOST_LINES: usize = 8;
 const MOST_BARS: usize = 400;
 const MOST_HEAT_LEVELS: usize = 40;
 const BAR_STEP: f64 = 20.0;
+/// Strategies' names are mostly capitals, which are this much wider than usual text.
+const CAPITALS: f64 = 1.15;
 const WIDTH: f64 = 520.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -174,7 +176,7 @@ impl Slice<'_> {
         let left = 16.0
             + rows
                 .iter()
-                .map(|(cell, _)| Label::width_of(&name(cell)))
+                .map(|(cell, _)| CAPITALS * Label::width_of(&name(cell)))
                 .fold(0.0, f64::max)
                 .min(200.0);
         let most =

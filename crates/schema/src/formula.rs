@@ -1,7 +1,7 @@
-//! Users' own formulas. `meval` parses them, and they are worked out here, with `libm`, so that every
+//! Users' own formulas. `evalexpr` parses them, and they are worked out here, with `libm`, so that every
 //! platform agrees. They have no loops, so each ends within its length.
 
-use meval::tokenizer::{Operation, ParseError, Token, tokenize};
+use evalexpr::{EvalexprError, Node, Operator, Value, build_operator_tree};
 
 use crate::limits::MAX_FORMULA_BYTES;
 use crate::{Named, text};
@@ -51,12 +51,24 @@ const UNARY: [(&str, Unary); 9] = [
 ];
 const BINARY: [(&str, Binary); 3] = [("min", libm::fmin), ("max", libm::fmax), ("pow", libm::pow)];
 
+const OUT_OF_PLACE: &str = "A sign is missing, unknown or out of place.";
+
 #[derive(Clone, Copy, Debug)]
 enum Step<V> {
     Number(f64),
     Value(V),
     Unary(Unary),
     Binary(Binary),
+}
+
+impl<V> Step<V> {
+    fn arity(&self) -> usize {
+        match self {
+            Self::Number(_) | Self::Value(_) => 0,
+            Self::Unary(_) => 1,
+            Self::Binary(_) => 2,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -69,17 +81,14 @@ impl<V: Named> Formula<V> {
         if typed.len() > MAX_FORMULA_BYTES {
             return Err(format!("A formula has at most {MAX_FORMULA_BYTES} characters."));
         }
-        let tokens = tokenize(typed.trim().to_lowercase()).map_err(|error| match error {
-            ParseError::UnexpectedToken(at) => format!(
-                "The formula cannot be read from \"{:.20}\" on.",
-                typed.trim().get(at..).unwrap_or(typed)
-            ),
-            ParseError::MissingRParen(_) => "A bracket is never closed.".into(),
-            ParseError::MissingArgument => "The formula ends where a value belongs.".into(),
+        let tree = build_operator_tree(&typed.to_lowercase()).map_err(|error| match error {
+            EvalexprError::UnmatchedLBrace => "A bracket is never closed.",
+            EvalexprError::UnmatchedRBrace => "A bracket is never opened.",
+            _ => OUT_OF_PLACE,
         })?;
-        let postfix = meval::shunting_yard::to_rpn(&tokens)
-            .map_err(|_| "A bracket or a comma is out of place.")?;
-        Ok(Self { steps: postfix.iter().map(step).collect::<Result<_, _>>()? })
+        let mut steps = Vec::new();
+        compile(&tree, &mut steps)?;
+        Ok(Self { steps })
     }
 
     /// What is not a number counts as infinite, and so comes last. `stack` is only working memory.
@@ -102,41 +111,69 @@ impl<V: Named> Formula<V> {
     }
 }
 
-fn step<V: Named>(token: &Token) -> Result<Step<V>, String> {
-    Ok(match token {
-        Token::Number(number) => Step::Number(*number),
-        Token::Var(name) => Step::Value(V::parse(name)?),
-        Token::Unary(Operation::Minus) => Step::Unary(|x| -x),
-        Token::Unary(_) => Step::Unary(|x| x),
-        Token::Binary(Operation::Plus) => Step::Binary(|a, b| a + b),
-        Token::Binary(Operation::Minus) => Step::Binary(|a, b| a - b),
-        Token::Binary(Operation::Times) => Step::Binary(|a, b| a * b),
-        Token::Binary(Operation::Div) => Step::Binary(|a, b| a / b),
-        Token::Binary(Operation::Rem) => Step::Binary(libm::fmod),
-        Token::Binary(Operation::Pow) => Step::Binary(libm::pow),
-        Token::Func(name, count) => match (
-            UNARY.iter().find(|(known, _)| known == name),
-            BINARY.iter().find(|(known, _)| known == name),
-            count,
-        ) {
-            (Some(&(_, function)), _, Some(1)) => Step::Unary(function),
-            (_, Some(&(_, function)), Some(2)) => Step::Binary(function),
-            (Some(_), ..) => return Err(format!("{name} takes one value.")),
-            (_, Some(_), _) => return Err(format!("{name} takes two values.")),
-            _ => {
-                return Err(format!(
-                    "Unknown function \"{name}\".{}",
-                    text::did_you_mean(
-                        name,
-                        UNARY.iter().map(|known| known.0).chain(BINARY.iter().map(|known| known.0))
-                    )
-                ));
-            }
-        },
-        Token::LParen | Token::RParen | Token::Comma => {
-            return Err("A bracket or a comma is out of place.".into());
-        }
+/// Appends the steps of a node, with its arguments first.
+fn compile<V: Named>(node: &Node, steps: &mut Vec<Step<V>>) -> Result<(), String> {
+    let mut arguments = node.children();
+    if matches!(node.operator(), Operator::FunctionIdentifier { .. })
+        && let [brackets] = arguments
+        && let [list] = brackets.children()
+        && matches!(list.operator(), Operator::Tuple)
+    {
+        arguments = list.children();
+    }
+    let step = match node.operator() {
+        Operator::Const { value: Value::Int(whole) } => Step::Number(*whole as f64),
+        Operator::Const { value: Value::Float(number) } => Step::Number(*number),
+        Operator::VariableIdentifierRead { identifier } => Step::Value(V::parse(identifier)?),
+        Operator::FunctionIdentifier { identifier } => function(identifier, arguments.len())?,
+        Operator::RootNode => Step::Unary(|x| x),
+        Operator::Neg => Step::Unary(|x| -x),
+        sign => Step::Binary(binary(sign).ok_or(OUT_OF_PLACE)?),
+    };
+    if arguments.len() != step.arity() {
+        return Err("A value is missing.".into());
+    }
+    arguments.iter().try_for_each(|argument| compile(argument, steps))?;
+    steps.push(step);
+    Ok(())
+}
+
+/// A comparison gives 1 or 0.
+fn binary(sign: &Operator) -> Option<Binary> {
+    Some(match sign {
+        Operator::Add => |a, b| a + b,
+        Operator::Sub => |a, b| a - b,
+        Operator::Mul => |a, b| a * b,
+        Operator::Div => |a, b| a / b,
+        Operator::Mod => libm::fmod,
+        Operator::Exp => libm::pow,
+        Operator::Lt => |a, b| (a < b).into(),
+        Operator::Leq => |a, b| (a <= b).into(),
+        Operator::Gt => |a, b| (a > b).into(),
+        Operator::Geq => |a, b| (a >= b).into(),
+        Operator::Eq => |a, b| (a == b).into(),
+        Operator::Neq => |a, b| (a != b).into(),
+        _ => return None,
     })
+}
+
+fn function<V>(name: &str, count: usize) -> Result<Step<V>, String> {
+    let all = || {
+        UNARY
+            .map(|(name, function)| (name, Step::Unary(function)))
+            .into_iter()
+            .chain(BINARY.map(|(name, function)| (name, Step::Binary(function))))
+    };
+    match all().find(|&(known, _)| known == name) {
+        Some((_, step)) if step.arity() == count => Ok(step),
+        Some((_, step)) => {
+            Err(format!("{name} takes {}.", text::counted(step.arity() as u64, "value")))
+        }
+        None => Err(format!(
+            "Unknown function \"{name}\".{}",
+            text::did_you_mean(name, all().map(|(known, _)| known))
+        )),
+    }
 }
 
 #[cfg(test)]
@@ -152,7 +189,10 @@ mod tests {
         };
         for (typed, expected) in [
             ("-(wait / estimate)^3 * width", -32.0),
-            ("-Wait + 2^3^2 % 5", -4.0),
+            ("-Wait + 2^(3^2) % 5", -4.0),
+            ("2^-1 * 4 + 1", 3.0),
+            ("wait / -estimate * 2", -4.0),
+            ("10 * (width >= 4) - (wait < 1)", 10.0),
             ("-2^2", -4.0),
             ("max(log2(width), 1e1) - sqrt(size) - 1", 7.0),
             ("0 / 0", f64::INFINITY),
@@ -171,10 +211,11 @@ mod tests {
         for (typed, cause) in [
             ("wiat", "Did you mean wait?"),
             ("(wait", "never closed"),
-            ("wait *", "where a value belongs"),
-            ("", "where a value belongs"),
-            ("wait é 2", "from \"é 2\" on"),
-            ("min(1)", "two values"),
+            ("wait *", "value is missing"),
+            ("", "value is missing"),
+            ("wait = 2", "out of place"),
+            ("1,5 * wait", "out of place"),
+            ("min(1)", "2 values"),
             ("sqr(2)", "Did you mean sqrt?"),
             (&"(".repeat(999), "at most"),
         ] {

@@ -36,7 +36,7 @@ pub static LESSONS: [Lesson; 6] = [
         example: Example::ThreeSites,
         question: "Three sites share the same jobs. How much does it matter which site gets each job?",
         task: "Press All brokers and sort by mean wait. Click a dark job, and then Why did it wait? to see each site's score.",
-        answer: "A great deal. Random sends a small site as many jobs as a large one. Counting work per processor (Min_LB) avoids that. Planning ahead (Min_ST) also sees whether this job fits a hole now. No broker wins on every metric or every seed, so try New seed before you crown one.",
+        answer: "A great deal. Min_LB evens out the estimated work per processor, but cannot see whether this job would fit a hole now, and here it waits longer than Random. Min_ST plans each site's queue and finds those holes. One workload proves little, so try New seed, or Sweep these settings, before you crown one.",
     },
     Lesson {
         hash: "#/lesson/genetic",

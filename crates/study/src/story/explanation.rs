@@ -41,7 +41,7 @@ impl Narrator<'_> {
         sentences.extend((is_chosen && self.sites.len() > 1).then(|| match scores.is_empty() {
             true => "No other site could take it.".into(),
             false => format!(
-                "That broker picks: {}",
+                "That broker picks {}",
                 self.story.setup.strategy.broker().summary().to_lowercase()
             ),
         }));

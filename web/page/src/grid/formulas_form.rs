@@ -26,7 +26,7 @@ pub fn formulas(editor: &Editor) -> Html {
             { formula::<JobValue>("Order of the queue, lowest first", bind!(editor, formulas.order)) }
             { bind!(editor, formulas.backfill).check("Backfill around the first job", "") }
             { formula::<SiteValue>("Score of a site, lowest wins", bind!(editor, formulas.score)) }
-            <p class="hint">{ "Use + - * / % ^ and min, max, sqrt, exp, ln, log2, log10, abs, floor, ceil, sign. Times are seconds. They apply where a strategy says Formula." }</p>
+            <p class="hint">{ "Use + - * / % ^, comparisons, and min, max, sqrt, exp, ln, log2, log10, abs, floor, ceil, sign. Times are seconds. They apply where a strategy says Formula." }</p>
             <div class="buttons">
                 if !orders { { strategies.add_button("Try this order", first.with_local(LocalPolicy::Formula)) } }
                 if !scores { { strategies.add_button("Try this score", first.with_broker(Broker::Formula)) } }

@@ -118,7 +118,10 @@ pub fn SweepResults(SweepProps { shown, index }: &SweepProps) -> Html {
             <Card title="Means" subtitle={sweep.gauge(slice.metric).label} actions={repeat_menu}>{ means(&slice, repeat, &open) }</Card>
             <div class="rankings long">
                 for ranking in &sweep.rankings {
-                    <Card title="Ranking" subtitle={ranking.basis()}>{ plain_table(ranking.headings(), ranking.rows().take(MOST_ROWS)) }</Card>
+                    <Card title="Ranking">
+                        <p class="caption">{ ranking.basis() }</p>
+                        { plain_table(ranking.headings(), ranking.rows().take(MOST_ROWS)) }
+                    </Card>
                 }
             </div>
             if sweep.analyses.iter().any(|(point, _)| *point == slice.point) {

@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Installs the last commit outside the checkout, from git and from the packaged crates, and runs each.
+set -euo pipefail
+checkout=$(cd "$(dirname "$0")/.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+export CARGO_TARGET_DIR=$scratch/target CARGO_PROFILE_DEV_OPT_LEVEL=0 CARGO_PROFILE_DEV_DEBUG=false
+cd "$scratch"
+
+cargo install --quiet --debug --root from-git --git "file://$checkout" gridloom
+
+git clone --quiet "$checkout" clone
+(cd clone && cargo package --quiet --no-verify --workspace --exclude xtask --exclude 'gridloom-page' \
+  --exclude gridloom-worker --exclude gridloom-testkit --exclude gridloom-fuzz --exclude gridloom-wasm-tests)
+# The unpacked crates stand in for a registry.
+patches=()
+for crate in target/package/*.crate; do
+  tar -xzf "$crate"
+  folder=$(basename "$crate" .crate)
+  patches+=(--config "patch.crates-io.${folder%-*}.path='$scratch/$folder'")
+done
+rm gridloom-[0-9]*/Cargo.lock
+cargo install --quiet --debug --root from-crates --path gridloom-[0-9]* "${patches[@]}"
+
+from-git/bin/gridloom simulate --json > git.json
+from-crates/bin/gridloom simulate --json | cmp - git.json
+echo "Both installations run, and agree."
