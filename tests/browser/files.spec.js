@@ -37,7 +37,7 @@ test("several logs are mixed, with a site each, a what-if and distributions", as
   await page.locator("tr[data-strategy]").last().click();
   await settled(page);
   await page.getByRole("button", { name: "Distributions" }).click();
-  await expect(page.getByRole("img", { name: "Processors" })).toBeVisible();
+  await expect(page.getByRole("img", { name: "Processors", exact: true })).toBeVisible();
 });
 
 test("five million jobs run and are drawn", async ({ page }) => {

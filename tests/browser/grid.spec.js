@@ -28,7 +28,7 @@ test("every setting gives what its flag gives, and so do the files", async ({ pa
   await page.getByLabel("Range").fill("0.7");
   await page.getByLabel("Seed").fill("5");
   await page.getByText("Use only a window").click();
-  await page.getByLabel("First").fill("3");
+  await page.getByLabel("First (jobs)").fill("3");
 
   const [csv, svg] = [scratchFile("jobs.csv", ""), scratchFile("gantt.svg", "")];
   const flags = "--sites 4,3 --strategy Min_CT+FCFS-SJF --offline --estimates exact --overrun kill --fluctuation 0.8:0.7";
@@ -87,6 +87,6 @@ test("SDSC-BLUE, dropped in, gives a chart and the command line's metrics", asyn
   await expectSameRuns(page, gridloom("simulate", log));
   await expect(page.getByText("232,540 jobs completed")).toBeVisible();
   await expect(page.locator("canvas")).toHaveAttribute("data-content", "occupancy");
-  for (let step = 0; step < 10; step++) await page.locator("canvas").press("w");
+  for (let step = 0; step < 12; step++) await page.locator("canvas").press("w");
   await expect(page.locator("canvas")).toHaveAttribute("data-content", "jobs");
 });

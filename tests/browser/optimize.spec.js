@@ -58,7 +58,7 @@ test("an operator is pictured, and a scenario opens in its own view", async ({ p
   const report = gridloom("optimize", "--example=small-batch", "--evaluations=300", "--save-scenario", saved);
   await drop(page, saved);
   await expectSameOwa(page, report);
-  await expect(page).toHaveURL(/#\/optimize$/);
+  await expect(page).toHaveURL(/#\/optimize\//);
   await page.getByRole("button", { name: "Queue_Swap" }).click();
   const jobs = gridloom("operator", "swap").panels[1].queues.flat().map(([job]) => new RegExp(`^${job}\\d$`));
   await expect(page.getByRole("figure", { name: "After" }).locator(".gene")).toHaveText(jobs);

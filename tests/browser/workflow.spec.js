@@ -21,7 +21,7 @@ test("the view follows its slider, with the command line's figures and curves", 
 test("a dropped workflow finds its view, and a click kills a node", async ({ page }) => {
   const flow = { tasks: [{ id: "<b>x</b>", work: 100 }], nodes: [{ speed: 1 }] };
   await openTrace(page, scratchFile("flow.json", JSON.stringify(flow)));
-  await expect(page).toHaveURL(/#\/workflow$/);
+  await expect(page).toHaveURL(/#\/workflow\//);
   const card = page.locator(".view:visible").getByRole("region", { name: "Schedule" });
   await card.getByRole("button", { name: "Click to kill" }).click();
   await card.locator("canvas").click({ position: { x: 400, y: 55 } });

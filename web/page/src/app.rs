@@ -62,7 +62,7 @@ pub fn use_services() -> Services {
     use_context().expect("the app provides its services")
 }
 
-/// Lets a number be typed whole before it becomes a step in the history.
+/// Changes closer together than this are one step in the history.
 const SETTLING_MILLIS: u32 = 400;
 
 #[component]
@@ -76,23 +76,23 @@ pub fn App() -> Html {
         });
         move || drop(listener)
     });
-    let dispatcher = desk.dispatcher();
+    let (dispatcher, is_editing) = (desk.dispatcher(), use_mut_ref(|| false));
     use_effect_with(desk.scenario(), move |scenario| {
         if let Some(Err(message)) = scenario.as_deref().map(memory::store)
             && !has_warned.replace(true)
         {
             dispatcher.dispatch(DeskAction::Notify(Some(message)));
         }
-        // A reload before the address has caught up must not bring older settings back.
         let kept = scenario.clone().map(|scenario| {
-            let show = Callback::from(move |()| memory::show_in_address(&scenario));
-            let show_now = show.clone();
-            (
-                Timeout::new(SETTLING_MILLIS, move || show.emit(())),
-                EventListener::new(&gloo::utils::window(), "beforeunload", move |_| {
-                    show_now.emit(())
-                }),
-            )
+            let amend = is_editing.replace(false);
+            *is_editing.borrow_mut() = memory::show_in_address(&scenario, amend);
+            // Browsers drop changes of address that come too fast, as from a slider, so the last is made again.
+            Timeout::new(SETTLING_MILLIS, move || {
+                is_editing.replace(false);
+                if matches!(Address::present(), Address::Settings(_)) {
+                    memory::show_in_address(&scenario, true);
+                }
+            })
         });
         move || drop(kept)
     });

@@ -5,6 +5,7 @@ mod token;
 use gloo::utils::window;
 use gridloom_schema::Scenario;
 use wasm_bindgen::JsValue;
+use web_sys::History;
 
 use crate::lessons::{LESSONS, Lesson};
 use crate::view::View;
@@ -55,14 +56,20 @@ pub fn link_to(scenario: &Scenario) -> Option<String> {
     Some(format!("{}{}", window().location().href().ok()?.split('#').next()?, hash_of(scenario)?))
 }
 
-/// Settings that follow other settings get an entry of their own, so that Back undoes them.
-pub fn show_in_address(scenario: &Scenario) {
-    let (Some(wanted), Ok(history)) = (hash_of(scenario), window().history()) else { return };
-    _ = match Address::present() {
-        Address::Settings(shown) if *shown == *scenario => Ok(()),
-        Address::Settings(_) => history.push_state_with_url(&JsValue::NULL, "", Some(&wanted)),
-        _ => history.replace_state_with_url(&JsValue::NULL, "", Some(&wanted)),
+/// Settings that follow other settings get an entry of their own, so that Back undoes them, unless they
+/// only `amend` the last. Says whether they took the place of other settings.
+pub fn show_in_address(scenario: &Scenario, amend: bool) -> bool {
+    let (Some(wanted), Ok(history)) = (hash_of(scenario), window().history()) else { return false };
+    let follows = match Address::present() {
+        Address::Settings(shown) if *shown == *scenario => return false,
+        address => matches!(address, Address::Settings(_)),
     };
+    let enter = if follows && !amend {
+        History::push_state_with_url
+    } else {
+        History::replace_state_with_url
+    };
+    enter(&history, &JsValue::NULL, "", Some(&wanted)).is_ok() && follows
 }
 
 pub fn recall(key: &str) -> Option<String> {
