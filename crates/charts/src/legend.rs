@@ -2,6 +2,7 @@ use crate::{Anchor, Ink, Label, Rect, Shape};
 
 pub(crate) const ROW_HEIGHT: f64 = 20.0;
 const SWATCH: f64 = 11.0;
+const BOLD_WIDTH: f64 = 1.12;
 
 /// An entry without an ink is a heading.
 pub(crate) type Entry = (Option<Ink>, String);
@@ -18,7 +19,7 @@ pub(crate) fn legend(
     for (ink, text) in entries {
         let indent = if ink.is_some() { SWATCH + 5.0 } else { 0.0 };
         let gap = if ink.is_some() { 10.0 } else { 16.0 };
-        let width = indent + Label::width_of(text);
+        let width = indent + Label::width_of(text) * if ink.is_some() { 1.0 } else { BOLD_WIDTH };
         if x > left && x + width > right {
             (x, y) = (left, y + ROW_HEIGHT);
         }

@@ -35,7 +35,7 @@ pub static LESSONS: [Lesson; 6] = [
         title: "Choosing a broker",
         example: Example::ThreeSites,
         question: "Three sites share the same jobs. How much does it matter which site gets each job?",
-        task: "Press All brokers and sort by mean wait. Click a dark job, and then Why did it wait? to see each site's score.",
+        task: "Press All brokers and sort by mean wait. Click a job that waited long, and then Why did it wait? to see each site's score.",
         answer: "A great deal. Min_LB evens out the estimated work per processor, but cannot see whether this job would fit a hole now, and here it waits longer than Random. Min_ST plans each site's queue and finds those holes. One workload proves little, so try New seed, or Sweep these settings, before you crown one.",
     },
     Lesson {

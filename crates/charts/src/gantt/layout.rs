@@ -50,7 +50,7 @@ impl Lane {
 impl Layout {
     /// `top` leaves room for a title.
     pub fn new(sites: &[Site], width: f64, top: f64, camera: Camera) -> Self {
-        let (left, right) = (if width < NARROW_WIDTH { 72.0 } else { 116.0 }, width - 12.0);
+        let (left, right) = (if width < NARROW_WIDTH { 80.0 } else { 116.0 }, width - 12.0);
         let legend_height =
             legend(&legend_entries(Colouring::Wait, &[], |_| true), left, right, 0.0).1;
         let plot_top = top + legend_height + AXIS_HEIGHT;

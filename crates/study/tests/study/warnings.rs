@@ -61,3 +61,12 @@ fn the_logs_own_record_is_set_beside_the_result() {
     ];
     check(log, |_| {}, &expected);
 }
+
+#[test]
+fn a_gap_in_a_table_is_not_passed_over() {
+    check(
+        "submit,runtime,procs,estimate\n0,5,1,5\n9,,1,5\n",
+        |scenario| scenario.grid.sites = sites(&[1]),
+        &[(DamagedRecords, "no run time (line 3)")],
+    );
+}
