@@ -12,7 +12,7 @@ from accasim.utils.reader_class import DefaultTweaker
 
 class CoresOnly(DefaultTweaker):  # type: ignore[misc]
     def tweak_function(self, record: dict[str, int]) -> object:
-        return super().tweak_function({**record, "mem": 0})
+        return super().tweak_function({**record, "mem": 1})
 
 
 def main(log: Path, processors: int, policy: str) -> None:
