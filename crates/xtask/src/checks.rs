@@ -106,6 +106,13 @@ pub fn lint(shell: &Shell) -> Result<()> {
                 .split(' '),
         )
         .run()?;
+    shell
+        .program(&folder.join("node_modules/.bin/tsc"))
+        .args(
+            "--allowJs --checkJs --noEmit --strict --lib es2022,webworker public/offline.js"
+                .split(' '),
+        )
+        .run()?;
     tools::python(shell)?.args(["-m", "ruff", "check", "--no-cache", "tests/peers"]).run()?;
     tools::python(shell)?
         .args(["-m", "ruff", "format", "--no-cache", "--check", "tests/peers"])

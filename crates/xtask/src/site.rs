@@ -78,8 +78,8 @@ pub fn files(site: &Path) -> Result<Vec<String>> {
 fn write_offline_keeper(root: &Path, site: &Path) -> Result<()> {
     let names = files(site)?;
     let keeper = fs::read_to_string(root.join("public/offline.js"))?;
-    Ok(fs::write(
-        site.join("offline.js"),
-        format!("const BUILD = {:?};\nconst FILES = {names:?};\n{keeper}", hash_of(site, &names)?),
-    )?)
+    let filled = keeper
+        .replace(r#"BUILD = """#, &format!("BUILD = {:?}", hash_of(site, &names)?))
+        .replace("FILES = []", &format!("FILES = {names:?}"));
+    Ok(fs::write(site.join("offline.js"), filled)?)
 }
