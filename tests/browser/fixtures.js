@@ -62,6 +62,7 @@ export function swf(size, jobs, user = "-1") {
 export async function drop(page, path) {
   const devtools = await page.context().newCDPSession(page);
   for (const type of ["dragEnter", "dragOver", "drop"]) {
+    if (type === "drop") await expect(page.locator(".drop-veil")).toBeVisible();
     const data = { items: [], files: [path], dragOperationsMask: 1 };
     await devtools.send("Input.dispatchDragEvent", { type, x: 800, y: 300, data });
   }

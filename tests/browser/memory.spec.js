@@ -43,7 +43,7 @@ test("back and forward walk through the settings", async ({ page }) => {
 });
 
 test("work survives a reload, and a fresh visit", async ({ page }) => {
-  await firstSite(page).fill("41");
+  await addressAfter(page, () => firstSite(page).fill("41"));
   await page.reload();
   await expect(firstSite(page)).toHaveValue("41");
   await page.goto("./");

@@ -86,10 +86,12 @@ pub fn App() -> Html {
         let kept = scenario.clone().map(|scenario| {
             let amend = is_editing.replace(false);
             *is_editing.borrow_mut() = memory::show_in_address(&scenario, amend);
-            // Browsers drop changes of address that come too fast, as from a slider, so the last is made again.
+            let left_at = memory::hash();
+            // Browsers drop changes of address that come too fast, as from a slider, so the last is made again,
+            // unless the user has gone elsewhere.
             Timeout::new(SETTLING_MILLIS, move || {
                 is_editing.replace(false);
-                if matches!(Address::present(), Address::Settings(_)) {
+                if memory::hash() == left_at {
                     memory::show_in_address(&scenario, true);
                 }
             })

@@ -18,7 +18,7 @@ pub enum Address {
     Damaged(View, String),
 }
 
-fn hash() -> String {
+pub fn hash() -> String {
     window().location().hash().unwrap_or_default()
 }
 
