@@ -86,18 +86,21 @@ pub fn DropAnywhere() -> Html {
     let hovering = is_hovering.setter();
     let open = use_open_files();
     use_effect_with(open, move |open| {
-        let listeners = ["dragover", "dragleave", "drop"].map(|name| {
+        let listeners = ["dragenter", "dragover", "dragleave", "drop"].map(|name| {
             let (hovering, open) = (hovering.clone(), open.clone());
             let options = EventListenerOptions::enable_prevent_default();
             EventListener::new_with_options(&gloo::utils::window(), name, options, move |event| {
-                let carried = event.unchecked_ref::<DragEvent>().data_transfer();
+                let event: &DragEvent = event.unchecked_ref();
+let carried = event.data_transfer();
                 let Some(carried) =
                     carried.filter(|data| data.types().includes(&"Files".into(), 0))
                 else {
                     return;
                 };
                 event.prevent_default();
-                hovering.set(name == "dragover");
+                // A drag also leaves one element for the next, as when a result arrives under it.
+let is_out = name == "dragleave" && event.related_target().is_none();
+hovering.set(name != "drop" && !is_out);
                 if name == "drop" {
                     open.emit(carried.files());
                 }
