@@ -91,7 +91,7 @@ pub fn DropAnywhere() -> Html {
             let options = EventListenerOptions::enable_prevent_default();
             EventListener::new_with_options(&gloo::utils::window(), name, options, move |event| {
                 let event: &DragEvent = event.unchecked_ref();
-let carried = event.data_transfer();
+                let carried = event.data_transfer();
                 let Some(carried) =
                     carried.filter(|data| data.types().includes(&"Files".into(), 0))
                 else {
@@ -99,8 +99,8 @@ let carried = event.data_transfer();
                 };
                 event.prevent_default();
                 // A drag also leaves one element for the next, as when a result arrives under it.
-let is_out = name == "dragleave" && event.related_target().is_none();
-hovering.set(name != "drop" && !is_out);
+                let is_out = name == "dragleave" && event.related_target().is_none();
+                hovering.set(name != "drop" && !is_out);
                 if name == "drop" {
                     open.emit(carried.files());
                 }

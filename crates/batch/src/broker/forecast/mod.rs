@@ -4,13 +4,17 @@
 //! every pass during its run could have spared its processors, it changes nothing afterwards either.
 //! Otherwise, only what follows the first pass that it disturbs is simulated again.
 
+mod ends;
+mod line;
+mod sieve;
+
 use std::ops::Range;
 
-use gridloom_base::{JobId, Time};
+use ends::Ends;
+use gridloom_base::Time;
+use line::Line;
 
 use crate::job::Waiting;
-use crate::local::{Candidates, Easy, Pass, Queue};
-use crate::machine::Machine;
 use crate::site::Site;
 
 /// Looking at this many passes costs about as much as one event.
@@ -49,50 +53,41 @@ impl Gap {
     fn takes(&self, width: u32, end: Time) -> bool {
         width <= self.free && (end <= self.shadow || width <= self.extra)
     }
+
+    fn fill(&mut self, width: u32, end: Time) {
+        self.free -= width;
+        self.extra -= if end > self.shadow { width } else { 0 };
+    }
 }
 
-/// The site just after its last queued job has started.
+/// The site at some moment of the schedule.
 struct Tail {
-    machine: Machine,
+    machine: Ends,
     clock: Time,
     delays: Delays,
 }
 
 pub(super) struct Forecast {
     now: Time,
-    /// The site's, as it is now.
-    machine: Machine,
+    /// Under FCFS, only `tail` is kept.
     backfills: bool,
-    /// In the order of the queue, each with its start. Under FCFS, only `tail` is kept.
-    jobs: Vec<(Waiting, Time)>,
+    line: Line,
     /// One for each pass, up to the last start.
     gaps: Vec<Gap>,
+    /// Just after the last start.
     tail: Tail,
-    /// Empty between runs. It knows jobs by their index in `jobs`.
-    queue: Easy,
-    started: Vec<Waiting>,
-    effort: u64,
 }
 
 impl Forecast {
     pub fn new(site: &Site, now: Time, backfills: bool) -> Self {
-        let mut queued = Vec::new();
+        let (machine, mut queued) = (Ends::of(&site.machine), Vec::new());
         site.queue.list(&mut queued);
-        let tail = Tail { machine: site.machine.clone(), clock: now, delays: Delays::default() };
-        let mut forecast = Self {
-            now,
-            machine: site.machine.clone(),
-            backfills,
-            jobs: Vec::new(),
-            gaps: Vec::new(),
-            tail,
-            queue: Easy::new(Candidates::ByArrival),
-            started: Vec::new(),
-            effort: 0,
-        };
+        let line = Line::new(machine.clone(), now);
+        let tail = Tail { machine, clock: now, delays: Delays::default() };
+        let mut forecast = Self { now, backfills, line, gaps: Vec::new(), tail };
         if backfills {
-            queued.into_iter().for_each(|job| forecast.push(job, now));
-            forecast.tail = forecast.run_from(now, true);
+            queued.into_iter().for_each(|job| forecast.line.push(job, now));
+            forecast.tail = forecast.line.redo_from(now, &mut forecast.gaps);
         } else {
             queued.into_iter().for_each(|job| forecast.add(job));
         }
@@ -100,7 +95,7 @@ impl Forecast {
     }
 
     pub fn take_effort(&mut self) -> u64 {
-        std::mem::take(&mut self.effort)
+        std::mem::take(&mut self.line.effort)
     }
 
     /// What `add` would lead to.
@@ -109,9 +104,7 @@ impl Forecast {
         let mut delays = self.tail.delays;
         delays.add(&job, start, self.now);
         if !wants_start_only && let Some(disturbed) = self.first_disturbed(&job, start, during) {
-            self.push(job, start);
-            delays = self.run_from(disturbed, false).delays;
-            self.jobs.pop();
+            delays = self.line.try_from(disturbed, &job, start);
         }
         Delays { new_start: start, ..delays }
     }
@@ -121,7 +114,7 @@ impl Forecast {
         let end = start + job.estimate;
         if !self.backfills {
             self.tail.machine.release_due(start);
-            self.tail.machine.start(job, start);
+            self.tail.machine.start(&job, start);
             self.tail.clock = start;
             return self.tail.delays.add(&job, start, self.now);
         }
@@ -134,22 +127,15 @@ impl Forecast {
         if redone.is_none() && self.gaps[kept].time > end {
             self.gaps.insert(kept, Gap { time: end, ..self.gaps[kept - 1] });
         }
-        for gap in &mut self.gaps[during.start.min(kept)..kept] {
-            gap.free -= job.width;
-            gap.extra -= if end > gap.shadow { job.width } else { 0 };
-        }
-        self.push(job, start);
+        self.gaps[during.start.min(kept)..kept].iter_mut().for_each(|gap| gap.fill(job.width, end));
+        self.line.push(job, start);
         match redone {
             Some(from) => {
                 self.gaps.truncate(kept);
-                self.tail = self.run_from(from, true);
+                self.tail = self.line.redo_from(from, &mut self.gaps);
             }
             None => self.tail.delays.add(&job, start, self.now),
         }
-    }
-
-    fn push(&mut self, job: Waiting, start: Time) {
-        self.jobs.push((Waiting { job: JobId::new(self.jobs.len()), ..job }, start));
     }
 
     /// When a further job would start, and the passes from then until it ends. O(passes).
@@ -159,7 +145,7 @@ impl Forecast {
             .iter()
             .position(|gap| gap.takes(job.width, gap.time + job.estimate))
             .unwrap_or(self.gaps.len());
-        self.effort += 1 + first as u64 / PASSES_PER_EFFORT;
+        self.line.effort += 1 + first as u64 / PASSES_PER_EFFORT;
         let start = self.gaps.get(first).map_or_else(
             || self.tail.machine.reservation(job.width, self.tail.clock).0,
             |gap| gap.time,
@@ -176,38 +162,5 @@ impl Forecast {
             .iter()
             .find(|gap| !gap.takes(job.width, start + job.estimate))
             .map(|gap| gap.time)
-    }
-
-    /// Simulates again all that starts at `from` or later.
-    fn run_from(&mut self, from: Time, records: bool) -> Tail {
-        let (mut machine, mut delays, mut clock) = (self.machine.clone(), Delays::default(), from);
-        machine.release_due(from);
-        for &(job, start) in &self.jobs {
-            if start >= from {
-                self.queue.push(job);
-            } else {
-                delays.add(&job, start, self.now);
-                if start + job.estimate > from {
-                    machine.start(job, start);
-                }
-            }
-        }
-        loop {
-            self.effort += Pass::run(&mut self.queue, &mut machine, clock, &mut self.started);
-            self.started.iter().for_each(|job| delays.add(job, clock, self.now));
-            let head = self.queue.head();
-            if records {
-                self.started.iter().for_each(|job| self.jobs[job.job.index()].1 = clock);
-                let (shadow, extra) = head
-                    .filter(|_| machine.free() > 0)
-                    .map_or((Time::MAX, 0), |head| machine.reservation(head.width, clock));
-                self.gaps.push(Gap { time: clock, shadow, free: machine.free(), extra });
-            }
-            if head.is_none() {
-                return Tail { machine, clock, delays };
-            }
-            clock = machine.next_end();
-            machine.release_due(clock);
-        }
     }
 }
