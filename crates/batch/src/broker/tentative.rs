@@ -57,8 +57,9 @@ struct Memory {
     /// As if every queued job started at once.
     undelayed: Plan,
     forecast: Option<Forecast>,
-    /// Jobs that the site has taken since it was last planned.
-    taken: Vec<Waiting>,
+    queued: Vec<Waiting>,
+    /// How many of `queued` the other fields cover.
+    planned: usize,
     /// By width and estimate, which users repeat a great deal.
     answers: FxHashMap<(u32, Time), Delays>,
 }
@@ -67,7 +68,7 @@ pub(super) struct Planner {
     policy: LocalPolicy,
     /// Empty between plans.
     queue: Box<dyn Queue>,
-    scratch: Vec<Waiting>,
+    started: Vec<Waiting>,
     sites: Vec<Memory>,
     pub remembers: bool,
     /// Whether the broker reads nothing but the new job's start.
@@ -81,7 +82,7 @@ impl Planner {
         Self {
             policy: policy.kind,
             queue: policy.queue(),
-            scratch: Vec::new(),
+            started: Vec::new(),
             sites,
 
             // A formula can tell apart two jobs of one width and estimate.
@@ -98,76 +99,76 @@ impl Planner {
     pub fn note_choice(&mut self, arrival: &Arrival<'_>, id: SiteId, site: &Site) {
         let memory = &mut self.sites[id.index()];
         if memory.state == Some((arrival.now, site.changes)) {
-            memory.taken.push(arrival.job);
+            memory.queued.push(arrival.job);
         }
     }
 
     pub fn plan(&mut self, arrival: &Arrival<'_>, id: SiteId, site: &Site) -> Plan {
-        let is_fresh = self.catch_up(arrival, id, site);
+        self.catch_up(arrival, id, site);
         let (job, memory) = (arrival.job, &mut self.sites[id.index()]);
         let undelayed = memory.undelayed.with(arrival, job, arrival.now);
         if let Some(&known) = memory.answers.get(&(job.width, job.estimate)) {
             return undelayed.delayed(known);
         }
-        // Online, most instants have one arrival, and a forecast would never be used again.
-        let delays = if !is_fresh && matches!(self.policy, LocalPolicy::Fcfs | LocalPolicy::Easy) {
+
+        let delays = if self.remembers
+            && matches!(self.policy, LocalPolicy::Fcfs | LocalPolicy::Easy)
+        {
             let forecast = memory.forecast.get_or_insert_with(|| {
-                Forecast::new(site, arrival.now, self.policy == LocalPolicy::Easy)
+                Forecast::new(site, &memory.queued, arrival.now, self.policy == LocalPolicy::Easy)
             });
             let delays = forecast.probe(job, self.wants_start_only);
             self.effort += forecast.take_effort();
             delays
         } else {
-            self.rebuild(arrival, site)
+            self.rebuild(arrival, id, site)
         };
         self.sites[id.index()].answers.insert((job.width, job.estimate), delays);
         undelayed.delayed(delays)
     }
 
-    /// Brings the memory of a site up to date, and says whether it had to begin afresh.
-    fn catch_up(&mut self, arrival: &Arrival<'_>, id: SiteId, site: &Site) -> bool {
+    fn catch_up(&mut self, arrival: &Arrival<'_>, id: SiteId, site: &Site) {
         let (memory, state) = (&mut self.sites[id.index()], Some((arrival.now, site.changes)));
-        let is_fresh = memory.state != state || !self.remembers;
-        if is_fresh {
-            memory.taken.clear();
-            site.queue.list(&mut memory.taken);
+        let is_stale = memory.state != state || !self.remembers;
+        if is_stale {
+            memory.queued.clear();
+            site.queue.list(&mut memory.queued);
             memory.undelayed = site.machine.running().fold(Plan::default(), |plan, running| {
                 plan.with(arrival, running.as_waiting(), running.start)
             });
-            memory.state = state;
+            (memory.state, memory.planned) = (state, 0);
         }
-        if is_fresh || memory.taken.len() > MOST_ADDED {
+        let taken = &memory.queued[memory.planned..];
+        if is_stale || taken.len() > MOST_ADDED {
             memory.forecast = None;
         }
-        if is_fresh || !memory.taken.is_empty() {
+        if is_stale || !taken.is_empty() {
             memory.answers.clear();
         }
-        for job in memory.taken.drain(..) {
+        for &job in taken {
             memory.undelayed = memory.undelayed.with(arrival, job, arrival.now);
             memory.forecast.iter_mut().for_each(|forecast| forecast.add(job));
         }
-        is_fresh
+        memory.planned = memory.queued.len();
     }
 
     /// Costs as much as simulating every job that the site holds.
-    fn rebuild(&mut self, arrival: &Arrival<'_>, site: &Site) -> Delays {
+    fn rebuild(&mut self, arrival: &Arrival<'_>, id: SiteId, site: &Site) -> Delays {
         let (mut machine, mut delays, mut now) =
             (site.machine.clone(), Delays::default(), arrival.now);
-        self.scratch.clear();
-        site.queue.list(&mut self.scratch);
-        self.scratch.push(arrival.job);
-        self.scratch.iter().for_each(|&waiting| self.queue.push(waiting));
-        let mut unstarted = self.scratch.len();
+        let queued = &self.sites[id.index()].queued;
+        queued.iter().chain([&arrival.job]).for_each(|&waiting| self.queue.push(waiting));
+        let mut unstarted = queued.len() + 1;
         loop {
             machine.release_due(now);
-            self.effort += Pass::run(self.queue.as_mut(), &mut machine, now, &mut self.scratch);
-            for started in &self.scratch {
+            self.effort += Pass::run(self.queue.as_mut(), &mut machine, now, &mut self.started);
+            for started in &self.started {
                 delays.add(started, now, arrival.now);
                 if started.job == arrival.job.job {
                     delays.new_start = now;
                 }
             }
-            unstarted -= self.scratch.len();
+            unstarted -= self.started.len();
             if unstarted == 0 {
                 return delays;
             }

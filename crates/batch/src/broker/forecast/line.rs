@@ -3,12 +3,14 @@
 use gridloom_base::Time;
 
 use super::ends::Ends;
-use super::sieve::{Sieve, WORD};
+use super::sieve::{STRIDE, Sieve, WORD};
 use super::{Delays, Gap, Tail};
 use crate::job::Waiting;
+use crate::site::Site;
 
 pub(super) struct Line {
     now: Time,
+    size: u32,
     /// The site's, as it is now.
     machine: Ends,
     jobs: Vec<(Waiting, Time)>,
@@ -21,10 +23,11 @@ pub(super) struct Line {
 }
 
 impl Line {
-    pub fn new(machine: Ends, now: Time) -> Self {
+    pub fn new(site: &Site, now: Time) -> Self {
         Self {
             now,
-            machine,
+            size: site.size,
+            machine: Ends::of(&site.machine),
             jobs: Vec::new(),
             sieve: Sieve::default(),
             sums: vec![Delays::default()],
@@ -34,7 +37,6 @@ impl Line {
     }
 
     pub fn push(&mut self, job: Waiting, start: Time) {
-        self.sieve.push(self.jobs.len(), &job);
         self.jobs.push((job, start));
     }
 
@@ -66,8 +68,9 @@ impl Line {
         let ended = self.sums[1..].partition_point(|sum| sum.last_finish < from);
         let (mut machine, mut delays) = (self.machine.clone(), self.sums[ended]);
         machine.release_due(from);
+        self.sieve.catch_up(&self.jobs, self.size);
         self.waiting.clear();
-        self.waiting.resize(self.jobs.len().div_ceil(WORD), 0);
+        self.waiting.resize(self.jobs.len().div_ceil(WORD).next_multiple_of(STRIDE), 0);
         for (position, (job, start)) in self.jobs.iter().enumerate().skip(ended * WORD) {
             if *start >= from {
                 self.waiting[position / WORD] |= 1 << (position % WORD);
@@ -134,11 +137,10 @@ impl Line {
     fn backfill(&mut self, head: usize, gap: &mut Gap, site: &mut Tail, records: bool) {
         let mut last = head;
         while gap.free > 0
-            && let Some(position) =
-                self.sieve.first_to_fit(&self.waiting, last / WORD, gap, |position| {
-                    let job = &self.jobs[position].0;
-                    gap.takes(job.width, gap.time + job.estimate)
-                })
+            && let Some(position) = self.sieve.first(&self.waiting, last, gap, |position| {
+                let job = &self.jobs[position].0;
+                gap.takes(job.width, gap.time + job.estimate)
+            })
         {
             let job = &self.jobs[position].0;
             gap.fill(job.width, gap.time + job.estimate);

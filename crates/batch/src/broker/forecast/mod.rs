@@ -79,17 +79,15 @@ pub(super) struct Forecast {
 }
 
 impl Forecast {
-    pub fn new(site: &Site, now: Time, backfills: bool) -> Self {
-        let (machine, mut queued) = (Ends::of(&site.machine), Vec::new());
-        site.queue.list(&mut queued);
-        let line = Line::new(machine.clone(), now);
-        let tail = Tail { machine, clock: now, delays: Delays::default() };
+    pub fn new(site: &Site, queued: &[Waiting], now: Time, backfills: bool) -> Self {
+        let line = Line::new(site, now);
+        let tail = Tail { machine: Ends::of(&site.machine), clock: now, delays: Delays::default() };
         let mut forecast = Self { now, backfills, line, gaps: Vec::new(), tail };
         if backfills {
-            queued.into_iter().for_each(|job| forecast.line.push(job, now));
+            queued.iter().for_each(|&job| forecast.line.push(job, now));
             forecast.tail = forecast.line.redo_from(now, &mut forecast.gaps);
         } else {
-            queued.into_iter().for_each(|job| forecast.add(job));
+            queued.iter().for_each(|&job| forecast.add(job));
         }
         forecast
     }

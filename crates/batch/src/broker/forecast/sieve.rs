@@ -2,12 +2,18 @@
 
 use gridloom_base::Time;
 
+use super::Gap;
 use crate::job::Waiting;
 
 pub(super) const WORD: usize = u64::BITS as usize;
+/// Words that are looked at together, with no branch between them.
+pub(super) const STRIDE: usize = 4;
+type Stride = [u64; STRIDE];
 
-/// Classes of values, so many to each doubling as these bits can count.
-const CLASS_BITS: u32 = 3;
+/// Each doubling of a value has as many classes as these bits can count.
+const CLASS_BITS: u32 = 4;
+/// Estimates count in units of 1,024 ms, and all beyond twelve days share a class.
+const LONGEST: u32 = 1 << 20;
 
 /// It never falls as the value rises.
 #[inline]
@@ -16,31 +22,41 @@ fn class(value: u32) -> usize {
     ((shift << CLASS_BITS) + (value >> shift)) as usize
 }
 
-/// In about seconds.
 #[inline]
 fn coarse(time: Time) -> u32 {
-    (time.millis() >> 10).min(u32::MAX.into()) as u32
+    (time.millis() >> 10).min(LONGEST.into()) as u32
 }
 
-/// Row c has the jobs of class c or less. The last row has them all.
+/// For each class, a row of the jobs of that class or less.
 #[derive(Default)]
-struct AtMost(Vec<Vec<u64>>);
+struct AtMost {
+    rows: Vec<Stride>,
+    row_length: usize,
+}
 
 impl AtMost {
-    fn push(&mut self, position: usize, value: u32) {
-        let class = class(value);
-        if class >= self.0.len() {
-            self.0.resize(class + 1, self.0.last().cloned().unwrap_or_default());
+    fn new(largest: u32, row_length: usize) -> Self {
+        Self { rows: vec![Stride::default(); (class(largest) + 1) * row_length], row_length }
+    }
+
+    fn extend(&mut self, first: usize, values: impl ExactSizeIterator<Item = u32>) {
+        let strides = first / (WORD * STRIDE)..(first + values.len()).div_ceil(WORD * STRIDE);
+        for (position, value) in (first..).zip(values) {
+            let row = self.rows[class(value) * self.row_length..].as_flattened_mut();
+            row[position / WORD] |= 1 << (position % WORD);
         }
-        if position.is_multiple_of(WORD) {
-            self.0.iter_mut().for_each(|row| row.push(0));
+        for stride in strides {
+            let mut so_far = Stride::default();
+            for bits in self.rows[stride..].iter_mut().step_by(self.row_length) {
+                so_far = std::array::from_fn(|word| so_far[word] | bits[word]);
+                *bits = so_far;
+            }
         }
-        self.0[class..].iter_mut().for_each(|row| row[position / WORD] |= 1 << (position % WORD));
     }
 
     #[inline]
-    fn row(&self, limit: u32) -> &[u64] {
-        &self.0[class(limit).min(self.0.len() - 1)]
+    fn row(&self, limit: u32, length: usize) -> &[Stride] {
+        &self.rows[class(limit) * self.row_length..][..length]
     }
 }
 
@@ -48,36 +64,55 @@ impl AtMost {
 pub(super) struct Sieve {
     widths: AtMost,
     estimates: AtMost,
+    count: usize,
 }
 
 impl Sieve {
-    pub fn push(&mut self, position: usize, job: &Waiting) {
-        self.widths.push(position, job.width);
-        self.estimates.push(position, coarse(job.estimate));
+    /// Takes in the jobs that are new at the end of `jobs`.
+    pub fn catch_up(&mut self, jobs: &[(Waiting, Time)], site_size: u32) {
+        let needed = jobs.len().div_ceil(WORD * STRIDE);
+        if needed > self.widths.row_length {
+            let room = needed + needed / 4;
+            *self = Self {
+                widths: AtMost::new(site_size, room),
+                estimates: AtMost::new(LONGEST, room),
+                count: 0,
+            };
+        }
+        if let new @ [_, ..] = &jobs[self.count..] {
+            self.widths.extend(self.count, new.iter().map(|(job, _)| job.width));
+            self.estimates.extend(self.count, new.iter().map(|(job, _)| coarse(job.estimate)));
+            self.count = jobs.len();
+        }
     }
 
-    /// The first of `waiting`, from the word `from` on, that fits the gap.
-    #[inline]
-    pub fn first_to_fit(
+    /// The first of `waiting` that `fits`, where none before `from` does. `fits` must imply that the gap takes it.
+    #[inline(always)]
+    pub fn first(
         &self,
         waiting: &[u64],
         from: usize,
-        gap: &super::Gap,
+        gap: &Gap,
         fits: impl Fn(usize) -> bool,
     ) -> Option<usize> {
-        let words = waiting.len();
-        let narrow = &self.widths.row(gap.free)[..words];
-        let beside = &self.widths.row(gap.extra)[..words];
-        let short = &self.estimates.row(coarse(gap.shadow - gap.time))[..words];
-        for word in from..words {
+        let waiting: &[Stride] = waiting.as_chunks().0;
+        let [narrow, beside] =
+            [gap.free, gap.extra].map(|limit| self.widths.row(limit, waiting.len()));
+        let short = self.estimates.row(coarse(gap.shadow - gap.time), waiting.len());
+        for at in from / (WORD * STRIDE)..waiting.len() {
             // A class is coarse, so some of these are a little too wide or too long.
-            let mut likely = waiting[word] & narrow[word] & (beside[word] | short[word]);
-            while likely != 0 {
-                let position = word * WORD + likely.trailing_zeros() as usize;
+            let mut likely: Stride = std::array::from_fn(|word| {
+                waiting[at][word] & narrow[at][word] & (beside[at][word] | short[at][word])
+            });
+            while likely.iter().fold(0, |any, bits| any | bits) != 0 {
+                let occupied =
+                    likely.iter().rev().fold(0_u32, |set, &bits| set << 1 | u32::from(bits != 0));
+                let word = occupied.trailing_zeros() as usize % STRIDE;
+                let position = (at * STRIDE + word) * WORD + likely[word].trailing_zeros() as usize;
                 if fits(position) {
                     return Some(position);
                 }
-                likely &= likely - 1;
+                likely[word] &= likely[word] - 1;
             }
         }
         None
