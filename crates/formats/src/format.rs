@@ -47,24 +47,32 @@ const TESTS: &[(Format, Test)] = &[
     (Format::Stg, |head| head.begins_like_stg()),
     (Format::Gwf, |head| head.swf_fields().is_some_and(|count| count >= GWF_FIELDS)),
     (Format::Swf, |head| head.swf_fields().is_some()),
-    (Format::Table, |head| table::header(head.0).is_some()),
-    (Format::Resources, |head| market::resource_header(head.0).is_some()),
-    (Format::Tasks, |head| market::task_header(head.0).is_some()),
-    (Format::Table, |head| !head.0.starts_with(';') && Sample::of(head.0).is_some()),
+    (Format::Table, |head| table::header(head.text).is_some()),
+    (Format::Resources, |head| market::resource_header(head.text).is_some()),
+    (Format::Tasks, |head| market::task_header(head.text).is_some()),
+    (Format::Table, |head| !head.text.starts_with(';') && Sample::of(head.text).is_some()),
 ];
 
 const GWF_FIELDS: usize = 29;
 
 /// In lower case.
-struct Head<'a>(&'a str);
-
-impl Head<'_> {
+struct Head<'a> {
+    text: &'a str,
     /// Those that are neither empty nor comments.
-    fn lines(&self) -> impl Iterator<Item = &str> {
-        self.0
-            .split(['\n', '\r'])
+    lines: Vec<&'a str>,
+}
+
+impl<'a> Head<'a> {
+    fn new(text: &'a str) -> Self {
+        let lines = text
+            .lines()
             .map(str::trim)
-            .filter(|line| !line.is_empty() && !line.starts_with(['#', ';']))
+            .filter(|line| !line.is_empty() && !line.starts_with(['#', ';']));
+        Self { text, lines: lines.collect() }
+    }
+
+    fn lines(&self) -> impl Iterator<Item = &str> {
+        self.lines.iter().copied()
     }
 
     /// The fields of its first SWF record, unless a header above puts other things in them.
@@ -97,12 +105,12 @@ impl Head<'_> {
 
     fn has_json_key(&self, keys: &[&str]) -> bool {
         self.lines().any(|line| line.starts_with('{'))
-            && keys.iter().any(|key| self.0.contains(&format!("\"{key}\"")))
+            && keys.iter().any(|key| self.text.contains(&format!("\"{key}\"")))
     }
 
     fn has_element(&self, name: &str) -> bool {
         self.lines().any(|line| line.starts_with('<'))
-            && ['<', ':'].iter().any(|before| self.0.contains(&format!("{before}{name}")))
+            && ['<', ':'].iter().any(|before| self.text.contains(&format!("{before}{name}")))
     }
 }
 
@@ -113,10 +121,8 @@ impl Format {
             return Err(Cause::Binary { line: 1 + text.matches('\n').count() as u32 });
         }
         let lower = head.to_lowercase();
-        Ok(TESTS
-            .iter()
-            .find(|(_, test)| test(&Head(&lower)))
-            .map_or(Self::Swf, |&(format, _)| format))
+        let head = Head::new(&lower);
+        Ok(TESTS.iter().find(|(_, test)| test(&head)).map_or(Self::Swf, |&(format, _)| format))
     }
 
     /// As reports give it.

@@ -1,10 +1,10 @@
 //! The jobs table, in Batsim's columns so that evalys reads it.
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 
 use gridloom_base::Time;
 use gridloom_batch::{Attempt, Ending, Id, Job};
+use gridloom_schema::spreadsheet::as_text;
 use gridloom_schema::view::processor_list;
 
 const COLUMNS: [&str; 15] = [
@@ -81,14 +81,4 @@ fn cells(&Row { id, workload, job, attempt, .. }: &Row<'_>) -> Vec<String> {
         cells.extend([processor_list(processors), attempt.site.index().to_string()]);
     }
     cells
-}
-
-/// Keeps a spreadsheet from running users' text as a formula.
-pub(crate) fn as_text(text: &str) -> Cow<'_, str> {
-    if needs_mark(text) { format!("'{text}").into() } else { text.into() }
-}
-
-/// Text that already has such a mark gets another, so that reading can take one off.
-pub(crate) fn needs_mark(text: &str) -> bool {
-    text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
 }

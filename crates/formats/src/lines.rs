@@ -1,9 +1,8 @@
 //! A file as numbered lines.
 
-use std::io::BufRead;
-
 use gridloom_schema::limits::{MAX_LINE_BYTES, MAX_LINES, MAX_UNPACKED_BYTES};
 
+use crate::source::BUFFER_BYTES;
 use crate::{Cause, Source};
 
 #[derive(Clone, Copy)]
@@ -16,15 +15,16 @@ pub(crate) struct Line<'a> {
 
 pub(crate) struct Lines {
     pub source: Source,
-    /// Read, but not yet handed on.
-    pending: Vec<u8>,
+    buffer: Vec<u8>,
+    /// How much of `buffer` is read, but not yet handed on.
+    pending: usize,
     count: u32,
     bytes_read: u64,
 }
 
 impl Lines {
     pub fn new(source: Source) -> Self {
-        Self { source, pending: Vec::new(), count: 0, bytes_read: 0 }
+        Self { source, buffer: Vec::new(), pending: 0, count: 0, bytes_read: 0 }
     }
 
     /// Hands on one buffer's worth of lines, and says whether the file has ended.
@@ -33,14 +33,15 @@ impl Lines {
         mut take: impl FnMut(&Line<'_>) -> Result<(), Cause>,
     ) -> Result<bool, Cause> {
         let has_ended = self.fill()?;
+        let pending = &self.buffer[..self.pending];
         // A carriage return may be the first half of a line break.
-        let settled = self.pending.strip_suffix(b"\r").unwrap_or(&self.pending);
+        let settled = pending.strip_suffix(b"\r").unwrap_or(pending);
         let whole = if has_ended {
-            self.pending.len()
+            pending.len()
         } else {
             memchr::memrchr2(b'\n', b'\r', settled).map_or(0, |at| at + 1)
         };
-        let (text, _) = encoding_rs::UTF_8.decode_without_bom_handling(&self.pending[..whole]);
+        let (text, _) = encoding_rs::UTF_8.decode_without_bom_handling(&pending[..whole]);
         let mut rest = &*text;
         while !rest.is_empty() {
             self.count += 1;
@@ -57,9 +58,12 @@ impl Lines {
             };
             take(&Line { text: line, number: self.count, is_ended: !after.is_empty() })?;
         }
-        self.pending.drain(..whole);
-        match self.pending.len() > MAX_LINE_BYTES + 1 {
-            true if self.pending.contains(&0) => Err(Cause::Binary { line: self.count + 1 }),
+        self.buffer.copy_within(whole..self.pending, 0);
+        self.pending -= whole;
+        match self.pending > MAX_LINE_BYTES + 1 {
+            true if self.buffer[..self.pending].contains(&0) => {
+                Err(Cause::Binary { line: self.count + 1 })
+            }
             true => Err(Cause::LineTooLong { line: self.count + 1 }),
             false if self.count > MAX_LINES => Err(Cause::TooManyLines),
             false => Ok(has_ended),
@@ -67,10 +71,9 @@ impl Lines {
     }
 
     fn fill(&mut self) -> Result<bool, Cause> {
-        let fresh = self.source.buffer()?;
-        let length = fresh.len();
-        self.pending.extend_from_slice(fresh);
-        self.source.text.consume(length);
+        self.buffer.resize(self.buffer.len().max(self.pending + BUFFER_BYTES), 0);
+        let length = self.source.read(&mut self.buffer[self.pending..])?;
+        self.pending += length;
         self.bytes_read += length as u64;
         if self.bytes_read > MAX_UNPACKED_BYTES { Err(Cause::TooLarge) } else { Ok(length == 0) }
     }

@@ -23,6 +23,9 @@ const MIPS: &[&str] = &["mips", "speed"];
 const PRICE: &[&str] = &["price", "cost"];
 const BANDWIDTH: &[&str] = &["bandwidth"];
 
+/// A spreadsheet saves its figures rounded.
+const SUM_TOLERANCE: f64 = 1e-3;
+
 #[derive(Debug)]
 pub struct TaskFile {
     pub name: String,
@@ -51,7 +54,7 @@ pub fn read_tasks(source: Source) -> Result<TaskFile, ReadError> {
         )
         .of(&name));
     }
-    let tasks = read_rows(source, &header, (MAX_MARKET_TASKS, "tasks"), |row, _| {
+    let tasks = read_rows(source, &header, (MAX_MARKET_TASKS, "tasks"), LENGTH, |row, _| {
         let sizes = [DATA, INPUT, OUTPUT].map(|names| optional(row, header.find(names)));
         let [data, input, output] = sizes.map(|size| size.map(Option::unwrap_or_default));
         let (length, parts) = (required(row, &header, LENGTH)?, [input?, output?]);
@@ -72,7 +75,7 @@ pub fn read_resources(source: Source) -> Result<Vec<Resource>, ReadError> {
         .of(&source.name)
     };
     let header = resource_header(&source.head).ok_or_else(lacking)?;
-    read_rows(source, &header, (MAX_RESOURCES, "resources"), |row, index| {
+    read_rows(source, &header, (MAX_RESOURCES, "resources"), PES, |row, index| {
         let pes = required(row, &header, PES)?;
         if pes.fract() != 0.0 {
             return Err(format!("{pes} is not a whole number of PEs."));
@@ -88,15 +91,30 @@ pub fn read_resources(source: Source) -> Result<Vec<Resource>, ReadError> {
     })
 }
 
+/// A row of totals is known by its label, and by the sum in the column `summed`.
 fn read_rows<T>(
     source: Source,
     header: &Header,
     (limit, noun): (u32, &str),
+    summed: &[&str],
     parse: impl Fn(&Row<'_>, usize) -> Result<T, String>,
 ) -> Result<Vec<T>, ReadError> {
     let (mut lines, mut splitter, mut items) =
         (Lines::new(source), Splitter::new(header.separator), Vec::new());
+    let mut sum = 0.0;
     let mut take = |row: Row<'_>| {
+        let figure = required(&row, header, summed).ok();
+        if row.is_total() {
+            let adds_up = figure.is_none_or(|figure| (figure - sum).abs() <= SUM_TOLERANCE * sum);
+            let problem = format!(
+                "\"{}\" could be a row of totals, but does not hold the sum of the {} above. Rename it or delete it.",
+                row.cell(0),
+                summed[0]
+            );
+            return adds_up.then_some(()).ok_or_else(|| Cause::at_line(row.line as usize, problem));
+        }
+        sum += figure.unwrap_or_default();
+
         let item = match row.overflows(header.columns.len()) {
             true => Err("the row has more cells than the header. Look for a decimal comma.".into()),
             false if items.len() == limit as usize => {
@@ -109,10 +127,7 @@ fn read_rows<T>(
     };
     let mut read = || {
         while !lines.read_some(|line| match line.number > header.line {
-            true => splitter
-                .feed(line)?
-                .filter(|row| !row.is_blank() && !row.is_total())
-                .map_or(Ok(()), &mut take),
+            true => splitter.feed(line)?.filter(|row| !row.is_blank()).map_or(Ok(()), &mut take),
             false => Ok(()),
         })? {}
         splitter.finish()

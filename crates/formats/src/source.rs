@@ -13,7 +13,7 @@ use crate::ahead::ReadAhead;
 use crate::{Cause, Format, ReadError};
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
-const BUFFER_BYTES: usize = 1 << 18;
+pub(crate) const BUFFER_BYTES: usize = 1 << 16;
 /// The format is told from this much of the text.
 const HEAD_BYTES: u64 = 1 << 16;
 
@@ -24,7 +24,7 @@ pub struct Source {
     pub format: Format,
     /// The start of the text, with every line break as a line feed.
     pub(crate) head: String,
-    pub(crate) text: BufReader<Box<dyn Read>>,
+    text: Box<dyn Read>,
     is_gzip: bool,
     bytes_taken: Arc<AtomicU64>,
 }
@@ -61,10 +61,13 @@ impl Source {
             .take(HEAD_BYTES)
             .read_to_end(&mut head)
             .map_err(|error| explain(error, is_gzip))?;
-        let start = String::from_utf8_lossy(&head).replace("\r\n", "\n").replace('\r', "\n");
+        let start = encoding_rs::UTF_8
+            .decode_without_bom_handling(&head)
+            .0
+            .replace("\r\n", "\n")
+            .replace('\r', "\n");
         let format = Format::of(&start)?;
-        let text =
-            BufReader::with_capacity(BUFFER_BYTES, Box::new(Cursor::new(head).chain(text)) as _);
+        let text = Box::new(Cursor::new(head).chain(text));
         Ok(Self { name: name.into(), format, head: start, text, is_gzip, bytes_taken })
     }
 
@@ -73,8 +76,8 @@ impl Source {
         self.bytes_taken.load(Ordering::Relaxed)
     }
 
-    pub(crate) fn buffer(&mut self) -> Result<&[u8], Cause> {
-        self.text.fill_buf().map_err(|error| explain(error, self.is_gzip))
+    pub(crate) fn read(&mut self, buffer: &mut [u8]) -> Result<usize, Cause> {
+        self.text.read(buffer).map_err(|error| explain(error, self.is_gzip))
     }
 
     /// Hands all of the text to `parse`.

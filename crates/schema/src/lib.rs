@@ -14,6 +14,7 @@ mod policy;
 pub mod report;
 pub mod scenario;
 mod span;
+pub mod spreadsheet;
 mod strategy;
 pub mod text;
 pub mod view;

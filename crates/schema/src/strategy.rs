@@ -44,6 +44,10 @@ impl Strategy {
         Self::new(self.broker(), Some(planner), self.local)
     }
 
+    pub fn orders_by_formula(self) -> bool {
+        [self.local(), self.planner()].contains(&LocalPolicy::Formula)
+    }
+
     pub fn with_local(self, local: LocalPolicy) -> Self {
         Self { local, ..self }
     }

@@ -2,6 +2,7 @@
 
 use gloo::events::EventListener;
 use gloo::file::{Blob, ObjectUrl};
+use gridloom_schema::spreadsheet::as_number_or_text;
 use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, Element, HtmlCanvasElement, HtmlImageElement};
 
@@ -14,18 +15,11 @@ fn descendants(parent: &Element, selector: &str) -> Vec<Element> {
     (0..found.length()).filter_map(|index| Some(found.get(index)?.unchecked_into())).collect()
 }
 
-/// A cell gives its full value where it has one. Text that a spreadsheet would run gets a leading mark.
+/// A cell gives its full value where it has one.
 fn csv_cell(cell: &Element) -> String {
     cell.get_attribute("data-value").unwrap_or_else(|| {
         let text = cell.text_content().unwrap_or_default();
-        let mark = if text.trim().starts_with(['=', '+', '-', '@'])
-            && text.trim().parse::<f64>().is_err()
-        {
-            "'"
-        } else {
-            ""
-        };
-        format!("\"{mark}{}\"", text.trim().replace('"', "\"\""))
+        format!("\"{}\"", as_number_or_text(text.trim()).replace('"', "\"\""))
     })
 }
 

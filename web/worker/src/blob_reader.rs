@@ -1,7 +1,10 @@
-use std::io::{self, Read};
+use std::io::{self, BufReader, Read};
 
 use js_sys::Uint8Array;
 use web_sys::{Blob, FileReaderSync};
+
+/// Each slice is a round trip to the browser's own process.
+const SLICE_BYTES: usize = 1 << 20;
 
 /// Reads a local file a slice at a time, so that it is never in memory whole.
 pub struct BlobReader {
@@ -10,8 +13,8 @@ pub struct BlobReader {
 }
 
 impl BlobReader {
-    pub fn new(blob: Blob) -> Self {
-        Self { blob, position: 0.0 }
+    pub fn buffered(blob: Blob) -> impl Read {
+        BufReader::with_capacity(SLICE_BYTES, Self { blob, position: 0.0 })
     }
 }
 

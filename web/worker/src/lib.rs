@@ -34,7 +34,7 @@ impl Worker {
         let files = Array::from(&message.get(3)).into_iter().map(Blob::unchecked_from_js);
         let attachments = files.map(|blob| Attachment {
             size: blob.size() as u64,
-            open: Box::new(move || Box::new(BlobReader::new(blob.clone()))),
+            open: Box::new(move || Box::new(BlobReader::buffered(blob.clone()))),
         });
         self.session.borrow_mut().handle(id, request, attachments.collect());
         // The first step may be a long one, and the page should know what it waits for.

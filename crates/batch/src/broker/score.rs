@@ -29,6 +29,7 @@ impl Ord for Score {
             (high, low)
         };
         match (*self, *other) {
+            (Self::Ratio(a, b), Self::Ratio(c, d)) if b == d => a.cmp(&c),
             (Self::Ratio(a, b), Self::Ratio(c, d)) => product(a, d).cmp(&product(c, b)),
             _ => self.value().total_cmp(&other.value()),
         }

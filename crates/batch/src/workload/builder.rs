@@ -4,11 +4,16 @@ use rustc_hash::FxHashMap;
 use super::{FIRST_TEXT_ID, Id, Labels, NO_WAIT, Record, Row, Workload};
 use crate::Job;
 
+/// No text holds this byte.
+const TEXT_MARK: u8 = 0xff;
+
 #[derive(Default)]
 pub struct WorkloadBuilder {
     jobs: Vec<Job>,
     workload: Workload,
-    class_numbers: FxHashMap<Vec<u8>, u32>,
+    /// Most keys fit in a number, which is far quicker to build and to find.
+    short_keys: FxHashMap<u128, u32>,
+    long_keys: FxHashMap<Vec<u8>, u32>,
     key: Vec<u8>,
     class_bytes: usize,
 }
@@ -49,20 +54,35 @@ impl WorkloadBuilder {
             || self.workload.id_text.len() + self.class_bytes > MAX_LABEL_BYTES
     }
 
+    #[inline]
     fn class_of(&mut self, labels: Labels<&str>) -> u32 {
-        self.key.clear();
-        self.key.extend([labels.estimate_missing.into(), labels.status as u8]);
-        for text in [labels.user, labels.partition, labels.origin, labels.log] {
-            // No text holds this byte.
-            self.key.extend(text.bytes().chain([0xff]));
+        let texts = [labels.user, labels.partition, labels.origin, labels.log];
+        let (flags, length) = (
+            2 * labels.status as u8 + u8::from(labels.estimate_missing),
+            texts.iter().map(|text| text.len() + 1).sum::<usize>(),
+        );
+        let next = self.workload.classes.len() as u32;
+        let number = if length < size_of::<u128>() {
+            let append = |key: u128, byte: u8| key << 8 | u128::from(byte);
+            let key =
+                texts.iter().fold(0, |key, text| text.bytes().fold(append(key, TEXT_MARK), append));
+            *self.short_keys.entry(append(key, flags)).or_insert(next)
+        } else {
+            self.key.clear();
+            self.key.push(flags);
+            for text in texts {
+                self.key.push(TEXT_MARK);
+                self.key.extend_from_slice(text.as_bytes());
+            }
+            self.long_keys
+                .get(&self.key)
+                .copied()
+                .unwrap_or_else(|| *self.long_keys.entry(self.key.clone()).or_insert(next))
+        };
+        if number == next {
+            self.workload.classes.push(labels.map(|&text| text.into()));
+            self.class_bytes += length;
         }
-        if let Some(&number) = self.class_numbers.get(&self.key) {
-            return number;
-        }
-        let number = self.workload.classes.len() as u32;
-        self.workload.classes.push(labels.map(|&text| text.into()));
-        self.class_bytes += self.key.len();
-        self.class_numbers.insert(self.key.clone(), number);
         number
     }
 

@@ -7,9 +7,9 @@ use gridloom_batch::{Id, Labels, Record, Workload};
 use gridloom_schema::Named;
 use gridloom_schema::message::TraceFormat;
 use gridloom_schema::scenario::Status;
+use gridloom_schema::spreadsheet::as_text;
 
 use super::Trace;
-use crate::jobs_csv::as_text;
 
 pub fn write_trace(trace: &Trace, format: TraceFormat, mut out: impl Write) -> io::Result<()> {
     match format {

@@ -20,6 +20,7 @@ fn tasks_read_the_same_however_they_are_saved() {
         "length,data\n1500.5,3\n20,0\n",
         "\u{feff}My tasks, by length\r\n\r\nID;Length (MI);Input;Output\r\n\"a;\r\nb\";1500,5;1;2\r\n;;;\r\nb;20;;",
         "LENGTH   DATA\r 1500.5  3\r 20",
+        "name,length,data\na,1500.5,3\nb,20,0\nTotal,1521,3",
         "data\tlength\n3\t\"1500,5\"\n\n0\t2e1",
     ] {
         assert_eq!(tasks(text), Ok(vec![(1500.5, 3.0), (20.0, 0.0)]), "{text}");
@@ -33,6 +34,7 @@ fn a_wrong_row_is_refused_with_its_line() {
         ("length\n10,500", "could mark decimals or thousands"),
         ("id,length\n1,10,5", "line 2: the row has more cells"),
         ("length,input,output\n1,-1,5", "cannot be negative"),
+        ("name,length\nmap,5\nsum,7", "line 3: \"sum\" could be a row of totals"),
         ("length\nten", "\"ten\" is not a number"),
         ("id,length\n\"1,5\n2,6", "line 2: a quotation mark"),
         ("length\n", "no tasks"),

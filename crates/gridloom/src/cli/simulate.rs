@@ -97,10 +97,7 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
     scenario.formulas.backfill &= !flags.no_backfill;
     let uses = |test: fn(&Strategy) -> bool| scenario.strategies.iter().any(test);
     let unused = (
-        has_order
-            && !uses(|strategy| {
-                [strategy.local(), strategy.planner()].contains(&LocalPolicy::Formula)
-            }),
+        has_order && !uses(|strategy| strategy.orders_by_formula()),
         has_score && !uses(|strategy| strategy.broker() == Broker::Formula),
     );
     if unused != (false, false) {

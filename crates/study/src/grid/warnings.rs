@@ -38,13 +38,14 @@ pub(super) fn find(study: &GridStudy, runs: &[Run], schedule: &Schedule) -> Vec<
 fn damaged_records(study: &GridStudy) -> Option<String> {
     use SkipReason::{
         CutOff, NoRunTime, NoSubmitTime, NoWidth, NotANumber, OutOfRange, TooFewFields,
-        TooManyFields,
+        TooManyFields, Total,
     };
     let damaged = study.summary.skipped.iter();
     let damaged = damaged.filter(|tally| {
         matches!(tally.reason, CutOff | TooFewFields | TooManyFields | NotANumber | OutOfRange)
-// Gaps are usual in a log, but in a table they are slips.
-|| (study.summary.format == "csv" && matches!(tally.reason, NoRunTime | NoSubmitTime | NoWidth))
+// Gaps are usual in a log, but in a table they are slips. A "sum" may be a job's name.
+
+|| (study.summary.format == "csv" && matches!(tally.reason, NoRunTime | NoSubmitTime | NoWidth | Total))
     });
     let sentences: Vec<String> =
         damaged.map(|tally| format!("Skipped {}", tally.describe("record"))).collect();

@@ -15,10 +15,7 @@ fn formula<V: Named>(label: &'static str, text: Bound<String>) -> Html {
 
 pub fn formulas(editor: &Editor) -> Html {
     let strategies = bind!(editor, strategies);
-    let orders = strategies
-        .value
-        .iter()
-        .any(|strategy| [strategy.local(), strategy.planner()].contains(&LocalPolicy::Formula));
+    let orders = strategies.value.iter().any(|strategy| strategy.orders_by_formula());
     let scores = strategies.value.iter().any(|strategy| strategy.broker() == Broker::Formula);
     let first = strategies.value.first().copied().unwrap_or(Strategy::EASY);
     html! {

@@ -4,7 +4,7 @@ use gridloom_batch::Labels;
 use gridloom_schema::report::SkipReason;
 use gridloom_schema::scenario::Status;
 
-use super::words::first_words;
+use super::words::{first_words, whole_number};
 use crate::number::{Fault, decimal};
 use crate::trace::collector::{Entry, time, width};
 
@@ -24,7 +24,7 @@ pub(super) fn separator(line: &str) -> Option<char> {
 }
 
 impl<'a> Fields<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn split(line: &'a str) -> Result<Self, SkipReason> {
         let edges = match separator(line) {
             Some(separator) => edges_of(line, line.split(separator)),
@@ -39,6 +39,19 @@ impl<'a> Fields<'a> {
     fn field(&self, number: usize) -> &'a str {
         let [start, end] = self.edges[number - 1];
         &self.line[start as usize..end as usize]
+    }
+
+    /// An empty cell is unknown.
+    #[inline(always)]
+    fn number(&self, number: usize) -> Result<f64, Fault> {
+        let [start, end] = self.edges[number - 1].map(|edge| edge as usize);
+        match whole_number(&self.line.as_bytes()[start..], end - start) {
+            Some(whole) => Ok(whole.into()),
+            None => match self.field(number) {
+                "-1" | "" => Ok(-1.0),
+                other => decimal(other),
+            },
+        }
     }
 
     pub fn id(&self) -> &'a str {
@@ -63,9 +76,9 @@ impl<'a> Fields<'a> {
     }
 
     /// With its status.
-    #[inline]
+    #[inline(always)]
     pub fn entry(&self) -> Result<(Entry, i32), Fault> {
-        let value = |field| number(self.field(field));
+        let value = |field| self.number(field);
         let (allocated, requested) = (value(5)?, value(8)?);
         let entry = Entry {
             submit: time(value(2)?)?,
@@ -91,13 +104,4 @@ fn edges_of<'a>(
         *edge = [start as u32, (start + field.len()) as u32];
     }
     Some(edges)
-}
-
-/// An empty cell is unknown.
-#[inline(always)]
-fn number(field: &str) -> Result<f64, Fault> {
-    match field {
-        "-1" | "" => Ok(-1.0),
-        _ => field.parse::<u32>().map_or_else(|_| decimal(field), |whole| Ok(whole.into())),
-    }
 }

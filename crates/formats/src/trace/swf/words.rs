@@ -1,4 +1,4 @@
-//! Finds a line's words from a bit mask of its bytes. Archive logs pad their columns unevenly, so a
+//! Reads a line's words and numbers eight bytes at a time. Archive logs pad their columns unevenly, so a
 //! loop over single bytes would spend its time on mispredicted branches.
 
 const BLOCK: usize = 64;
@@ -36,12 +36,41 @@ fn mask(block: &[u8]) -> u64 {
     })
 }
 
+/// The value of the first `length` bytes, if they are one to nine digits and `bytes` has at least eight.
+#[inline(always)]
+pub(super) fn whole_number(bytes: &[u8], length: usize) -> Option<u32> {
+    if length == 9 {
+        let last = char::from(bytes[8]).to_digit(10)?;
+        return Some(10 * up_to_eight_digits(bytes, 8)? + last);
+    }
+    up_to_eight_digits(bytes, length)
+}
+
+#[inline(always)]
+fn up_to_eight_digits(bytes: &[u8], length: usize) -> Option<u32> {
+    let word = u64::from_le_bytes(*bytes.first_chunk().filter(|_| (1..=8).contains(&length))?);
+    // The shift drops what follows the number, and leaves zeros before it.
+    let digits = (word ^ (u64::from(b'0') * ONES)) << (64 - 8 * length);
+    if (digits.wrapping_add((0x7f - 9) * ONES) | digits) & (0x80 * ONES) != 0 {
+        return None;
+    }
+    let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+    Some((fours as u32) * 10_000 + (fours >> 32) as u32)
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::{prop_assert_eq, proptest};
 
     proptest! {
         #![proptest_config(gridloom_testkit::seeded(2_000))]
+
+        #[test]
+        fn equals_parsing(number in "[0-9]{0,10}[-./:é]?[0-9]{0,2}", rest in "[ 0-9é]{8}") {
+            let parsed = number.parse().ok().filter(|_| number.len() <= 9);
+            prop_assert_eq!(super::whole_number(format!("{number}{rest}").as_bytes(), number.len()), parsed);
+        }
 
         #[test]
         fn equals_splitting_at_white_space(line in "([ \t]{0,40}[0-9!é-]{0,40}){0,6}") {

@@ -148,7 +148,7 @@ fn entry(cells: &Cells<'_>, has_dates: &mut Option<bool>) -> Result<(Entry, Stat
     if cells.layout.is_slurm && cells.all(Field::Id).any(|id| id.text.contains('.')) {
         return Err(SkipReason::JobStep.into());
     }
-    if cells.is_total() {
+    if !cells.layout.is_slurm && cells.is_total() {
         return Err(SkipReason::Total.into());
     }
     cells.check_points()?;
