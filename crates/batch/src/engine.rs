@@ -140,11 +140,13 @@ impl Simulation {
         self.jobs.get(self.arrived).map_or(Time::MAX, |job| job.submit)
     }
 
+    #[inline(always)]
     fn waiting(&self, id: JobId) -> Waiting {
         let job = self.failures.remainder(id, self.jobs[id.index()]);
         Waiting { job: id, width: job.width, estimate: job.estimate.min(self.timeline.wall_limit) }
     }
 
+    #[inline(always)]
     fn settle(&mut self, job: JobId) {
         self.unsettled -= 1;
         if let Some(gate) = &mut self.gate {
@@ -173,6 +175,7 @@ impl Simulation {
         }
     }
 
+    #[inline(always)]
     fn release(&mut self, attempt: &Attempt) {
         let running = Running::new(self.waiting(attempt.job), attempt.start);
         self.sites[attempt.site.index()].finish(running, attempt.finish);
@@ -209,6 +212,9 @@ impl Simulation {
         let (job, now) = (self.waiting(id), self.timeline.now);
         let (chosen, effort) = match &self.allocation {
             Some(known) => (known[id.index()], 1),
+            None if let [only] = &self.sites[..] => {
+                ((job.width <= only.size).then_some(SiteId::new(0)), 1)
+            }
             None => {
                 self.broker.choose(&Arrival { job, now, jobs: &self.jobs }, &self.sites, observer)
             }

@@ -51,6 +51,7 @@ impl Machine {
         self.running().map(|running| (running.believed_end(now) - now).on(running.width)).sum()
     }
 
+    #[inline(always)]
     pub fn start(&mut self, job: Waiting, now: Time) {
         let running = Running::new(job, now);
         self.free = self.free.checked_sub(job.width).expect("a policy starts only what fits");

@@ -53,11 +53,13 @@ impl RunningSet {
         self.0.last()?.last()
     }
 
+    #[inline(always)]
     fn place(&self, sought: &Running) -> (usize, usize) {
         let block = self.0[1..].partition_point(|block| block[0].key() >= sought.key());
         (block, self.0[block].partition_point(|other| other.key() > sought.key()))
     }
 
+    #[inline]
     pub fn insert(&mut self, running: Running) {
         let (block, at) = self.place(&running);
         self.0[block].insert(at, running);
@@ -67,6 +69,7 @@ impl RunningSet {
         }
     }
 
+    #[inline]
     pub fn remove(&mut self, running: &Running) {
         let (block, at) = self.place(running);
         self.0[block].remove(at);

@@ -66,7 +66,10 @@ impl Queue for Easy {
         if self.head().is_none() {
             self.newcomer = Some(job);
         } else {
-            self.newcomer.take().into_iter().chain([job]).for_each(|job| self.queue.push(job));
+            if let Some(earlier) = self.newcomer.take() {
+                self.queue.push(earlier);
+            }
+            self.queue.push(job);
         }
     }
 
