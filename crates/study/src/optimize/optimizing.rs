@@ -47,7 +47,7 @@ impl Optimizing {
         let (optimiser, name, worlds): (Box<dyn Optimiser>, _, _) = match method {
             Method::Search => {
                 let search = Search::new(&batch.problem, batch.beliefs, seed);
-                let worlds = search.world_count();
+                let worlds = search.worlds_per_evaluation();
                 (Box::new(search), Scheduler::Search, worlds)
             }
             Method::CalibGa => {

@@ -6,12 +6,17 @@ use rand::RngExt;
 
 use super::landscape::Landscape;
 use super::moves::{Located, Move};
+use super::norm::Norm;
 use crate::allocate::site_easy::SiteOutcome;
 use crate::allocate::{Allocation, Fitness, Front, SiteEasy};
 
 const SHARE_ACROSS_SITES: f64 = 0.65;
 /// Most draws fail where jobs fit few sites.
 const DRAWS_PER_MOVE: usize = 10;
+/// A change is judged after this many worlds, and again each time that their number doubles.
+const FEWEST_WORLDS: usize = 8;
+/// As a share of the energy. A change that promises less is not worth running in further worlds.
+const LEAST_GAIN: f64 = 1e-4;
 
 pub(super) struct Chain {
     weights: Weights,
@@ -24,34 +29,8 @@ pub(super) struct Chain {
     /// OWA, with a norm of the sites' finishes for the makespan.
     pub energy: f64,
     easy: SiteEasy,
-}
-
-/// A high norm is nearly the makespan, but also rewards easing a site that is not yet the last.
-#[derive(Clone, Copy)]
-struct Norm {
-    latest: f64,
-    sum: f64,
-    /// The norm's order is 2 to this power.
-    squarings: u32,
-}
-
-impl Norm {
-    fn new(finishes: impl Iterator<Item = f64> + Clone, squarings: u32) -> Self {
-        let norm = Self { latest: finishes.clone().fold(0.0, f64::max), sum: 0.0, squarings };
-        Self { sum: finishes.map(|finish| norm.term(finish)).sum(), ..norm }
-    }
-
-    fn term(&self, finish: f64) -> f64 {
-        (0..self.squarings).fold(finish / self.latest.max(1.0), |power, _| power * power)
-    }
-
-    fn replace(&mut self, old: f64, new: f64) {
-        self.sum = (self.sum - self.term(old)).max(0.0) + self.term(new);
-    }
-
-    fn value(&self) -> f64 {
-        self.latest * (0..self.squarings).fold(self.sum, |root, _| root.sqrt())
-    }
+    /// The worlds take turns, so that none always speaks first.
+    last_world: usize,
 }
 
 impl Chain {
@@ -68,6 +47,7 @@ impl Chain {
             allocation,
             norms: Vec::new(),
             energy: 0.0,
+            last_world: 0,
             easy: SiteEasy::default(),
         };
         for site in 0..chain.allocation.len() {
@@ -92,22 +72,62 @@ impl Chain {
         sites.dedup();
         let queues: Allocation = sites.iter().map(|&site| self.allocation[site].clone()).collect();
         change.apply(landscape, &mut self.allocation, random);
-        let mut outcomes: Vec<_> =
-            sites.iter().map(|&site| self.run_site(landscape, site)).collect();
+        let allowed = self.energy * random::exponential(random, temperature);
+        if let Some(mut outcomes) = self.try_in_worlds(landscape, &sites, allowed) {
+            self.swap_outcomes(&sites, &mut outcomes);
+            let (energy, norms) = self.score(landscape, front);
+            if energy <= self.energy + allowed {
+                (self.energy, self.norms) = (energy, norms);
+                return sites.into_iter().for_each(|site| self.note_jobs_at(site));
+            }
+            self.swap_outcomes(&sites, &mut outcomes);
+        }
+        sites.into_iter().zip(queues).for_each(|(site, before)| self.allocation[site] = before);
+    }
+
+    /// The changed sites' outcomes in every world, unless the first worlds already speak against the change.
+    fn try_in_worlds(
+        &mut self,
+        landscape: &Landscape,
+        sites: &[usize],
+        allowed: f64,
+    ) -> Option<Vec<Vec<SiteOutcome>>> {
+        let (count, mut rises) = (landscape.worlds.len(), 0.0);
+        let mut outcomes: Vec<_> = sites.iter().map(|&site| self.outcomes[site].clone()).collect();
+        for tried in 0..count {
+            if tried >= FEWEST_WORLDS
+                && tried.is_power_of_two()
+                && rises / tried as f64 >= allowed - LEAST_GAIN * self.energy
+            {
+                return None;
+            }
+            self.last_world = (self.last_world + 1) % count;
+            let (world, mut norm, mut finishes) =
+                (self.last_world, self.norms[self.last_world], 0.0);
+            for (&site, outcomes) in sites.iter().zip(&mut outcomes) {
+                let new = self.easy.run(
+                    &landscape.worlds[world],
+                    landscape.sizes[site],
+                    &self.allocation[site],
+                );
+                let old = std::mem::replace(&mut outcomes[world], new);
+                norm.replace(old.last_finish, new.last_finish);
+                finishes += new.finishes - old.finishes;
+            }
+            let rise = Fitness {
+                makespan: norm.value() - self.norms[world].value(),
+                turnaround: finishes / landscape.jobs.len() as f64,
+            };
+            rises += rise.owa(self.weights) / 1000.0;
+        }
+        Some(outcomes)
+    }
+
+    fn swap_outcomes(&mut self, sites: &[usize], others: &mut [Vec<SiteOutcome>]) {
         sites
             .iter()
-            .zip(&mut outcomes)
+            .zip(others)
             .for_each(|(&site, other)| std::mem::swap(&mut self.outcomes[site], other));
-
-        let (energy, norms) = self.score(landscape, front);
-        if energy <= self.energy * (1.0 + random::exponential(random, temperature)) {
-            (self.energy, self.norms) = (energy, norms);
-            sites.into_iter().for_each(|site| self.note_jobs_at(site));
-        } else {
-            for (site, before) in sites.into_iter().zip(queues.into_iter().zip(outcomes)) {
-                (self.allocation[site], self.outcomes[site]) = before;
-            }
-        }
     }
 
     fn note_jobs_at(&mut self, site: usize) {

@@ -6,7 +6,8 @@ use rand::RngExt;
 
 use crate::allocate::{Beliefs, Problem, Task};
 
-const WORLDS: usize = 32;
+/// With few, the search fits their luck: 32 flatter the result by 8%, and these by 3%.
+const WORLDS: usize = 256;
 
 /// What differs between searching one known world and many possible ones.
 #[derive(Clone, Copy)]
@@ -25,7 +26,7 @@ const CERTAIN: Tuning =
     Tuning { squarings: 8, screened: 30.0, entrants: 3, first_temperature: 6e-4 };
 /// A softer norm keeps the search from fitting the luck of its own worlds.
 const UNCERTAIN: Tuning =
-    Tuning { squarings: 3, screened: 100.0, entrants: 1, first_temperature: 3e-5 };
+    Tuning { squarings: 4, screened: 50.0, entrants: 2, first_temperature: 3e-5 };
 
 pub(super) struct Landscape {
     pub tuning: Tuning,

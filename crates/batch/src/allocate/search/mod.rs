@@ -6,6 +6,7 @@
 mod chain;
 mod landscape;
 mod moves;
+mod norm;
 mod start;
 
 use chain::Chain;
@@ -22,6 +23,9 @@ const SCOUTING_PERIOD: u64 = 10;
 /// Each scout in turn weighs the makespan by one of these.
 const SCOUT_WEIGHTS: [f64; 4] = [0.3, 0.02, 0.1, 0.95];
 const SCOUT_EVALUATIONS: u64 = 250;
+
+/// Most changes are dropped long before the last world.
+const USUAL_WORLDS: usize = 32;
 
 pub struct Search {
     landscape: Landscape,
@@ -47,9 +51,9 @@ impl Search {
         }
     }
 
-    /// An evaluation runs its sites in this many worlds.
-    pub fn world_count(&self) -> usize {
-        self.landscape.worlds.len()
+    /// About how many worlds an evaluation runs its sites in, on average.
+    pub fn worlds_per_evaluation(&self) -> usize {
+        self.landscape.worlds.len().min(USUAL_WORLDS)
     }
 
     fn try_start(&mut self, rule: start::Rule) {
