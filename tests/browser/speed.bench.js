@@ -3,6 +3,8 @@ import { execFileSync } from "node:child_process";
 import { drop, expect, gridloom, openTrace, realData, settled, test } from "./fixtures.js";
 
 const ROUNDS = 3;
+/** For the browser to finish drawing and compiling. */
+const QUIET_MILLIS = 1_500;
 const BLUE = "swf/SDSC-BLUE-2000-4.2-cln.swf.gz";
 const CTC = "swf/CTC-SP2-1996-3.1-cln.swf.gz";
 const ROWS = [
@@ -22,16 +24,32 @@ function report(what, ratio, limit, basis) {
   expect.soft(ratio, what).toBeLessThanOrEqual(limit);
 }
 
-/** Notes how long the worker takes from a run's start to its report. */
+/** Notes how long a worker takes from a run's start to its report. */
 function timeRuns() {
   const post = Worker.prototype.postMessage;
   Worker.prototype.postMessage = function (message) {
     const [began, [, id, body]] = [performance.now(), message];
     if (body.Start && !window.took) {
-      this.addEventListener("message", ({ data }) => data?.[1] === id && data[2].Report && (window.took = performance.now() - began));
+      this.addEventListener("message", ({ data }) => {
+        if (data?.[1] === id && data[2].Report && !window.took) [window.took, window.request] = [performance.now() - began, message];
+      });
     }
     post.call(this, message);
   };
+}
+
+/** A new worker has no data, but shares the machine code that the browser compiled during the first run. */
+function repeatInNewWorker() {
+  const worker = new Worker(document.querySelector("meta[name=gridloom-worker]").content);
+  return new Promise((resolve) => {
+    let began;
+    worker.addEventListener("message", ({ data }) => {
+      if (data?.[2].Report) resolve(performance.now() - began);
+      if (data) return;
+      began = performance.now();
+      worker.postMessage(window.request);
+    });
+  });
 }
 
 for (const [what, file, line] of ROWS) {
@@ -41,6 +59,7 @@ for (const [what, file, line] of ROWS) {
     await page.addInitScript(timeRuns);
     gridloom(...args, "--save-scenario", scenario);
     for (let round = 0; round < ROUNDS; round++) {
+      await page.waitForTimeout(QUIET_MILLIS);
       const began = performance.now();
       execFileSync(process.env.GRIDLOOM_BIN, [...args, "--threads=1"], { stdio: "ignore" });
       const native = performance.now() - began;
@@ -53,10 +72,16 @@ for (const [what, file, line] of ROWS) {
         await expect(page.getByText("Drop that file on the page")).toBeVisible();
         await drop(page, realData(file));
       }
-      rounds.push([await (await page.waitForFunction(() => window.took, null, { polling: 200, timeout: 0 })).jsonValue(), native]);
+      const first = await (await page.waitForFunction(() => window.took, null, { polling: 200, timeout: 0 })).jsonValue();
+      await settled(page);
+      await expect(page.locator("progress:visible")).toHaveCount(0, { timeout: 120_000 });
+      await page.waitForTimeout(QUIET_MILLIS);
+      rounds.push([first, await page.evaluate(repeatInNewWorker), native]);
     }
-    const [inPage, native] = [0, 1].map((side) => Math.min(...rounds.map((round) => round[side])));
-    report(`${what}, in the page against native`, inPage / native, 1.5, `${inPage.toFixed(0)} ms against ${native.toFixed(0)} ms`);
+    const [first, later, native] = [0, 1, 2].map((side) => Math.min(...rounds.map((round) => round[side])));
+    for (const [when, inPage] of [["the page's first run", first], ["a later run", later]]) {
+      report(`${what}, ${when} against native`, inPage / native, 1.5, `${inPage.toFixed(0)} ms against ${native.toFixed(0)} ms`);
+    }
   });
 }
 

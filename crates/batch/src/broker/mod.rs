@@ -1,5 +1,6 @@
 //! Brokers: each scores the sites that are wide enough, and the lowest score wins.
 
+mod delays;
 mod forecast;
 mod score;
 mod tentative;
@@ -45,7 +46,7 @@ impl Brokering {
             planner: Planner::new(
                 &Policy::new(strategy.planner(), formulas, jobs),
                 sizes.len(),
-                strategy.broker() == Broker::MinSt,
+                strategy.broker(),
             ),
             random: random::stream(*seed, Stream::Broker),
         }

@@ -1,11 +1,12 @@
 //! The tentative schedule: a site run forward on estimates, with the new job last and no more arrivals.
 
 use gridloom_base::{SiteId, Time};
-use gridloom_schema::LocalPolicy;
+use gridloom_schema::{Broker, LocalPolicy};
 use rustc_hash::FxHashMap;
 
 use super::Arrival;
-use super::forecast::{Delays, Forecast};
+use super::delays::Delays;
+use super::forecast::Forecast;
 use crate::job::Waiting;
 use crate::local::{Pass, Policy, Queue};
 use crate::site::Site;
@@ -21,6 +22,7 @@ pub(super) struct Plan {
     pub new_start: Time,
     pub waits: u128,
     pub turnarounds: u128,
+    /// These two hold only for the brokers that read them.
     pub weighted_completions: u128,
     pub weighted_waits: u128,
 }
@@ -39,13 +41,14 @@ impl Plan {
     }
 
     fn delayed(self, delays: Delays) -> Self {
+        let weighted = delays.weighted.unwrap_or(0);
         Self {
             last_finish: self.last_finish.max(delays.last_finish),
             new_start: delays.new_start,
             waits: self.waits + delays.sum,
             turnarounds: self.turnarounds + delays.sum,
-            weighted_completions: self.weighted_completions.saturating_add(delays.weighted),
-            weighted_waits: self.weighted_waits.saturating_add(delays.weighted),
+            weighted_completions: self.weighted_completions.saturating_add(weighted),
+            weighted_waits: self.weighted_waits.saturating_add(weighted),
         }
     }
 }
@@ -73,11 +76,12 @@ pub(super) struct Planner {
     pub remembers: bool,
     /// Whether the broker reads nothing but the new job's start.
     wants_start_only: bool,
+    no_delays: Delays,
     effort: u64,
 }
 
 impl Planner {
-    pub fn new(policy: &Policy, sites: usize, wants_start_only: bool) -> Self {
+    pub fn new(policy: &Policy, sites: usize, broker: Broker) -> Self {
         let sites = std::iter::repeat_with(Memory::default).take(sites).collect();
         Self {
             policy: policy.kind,
@@ -87,7 +91,8 @@ impl Planner {
 
             // A formula can tell apart two jobs of one width and estimate.
             remembers: policy.kind != LocalPolicy::Formula,
-            wants_start_only,
+            wants_start_only: broker == Broker::MinSt,
+            no_delays: Delays::none(matches!(broker, Broker::MinSwct | Broker::MinSwwt)),
             effort: 0,
         }
     }
@@ -111,18 +116,23 @@ impl Planner {
             return undelayed.delayed(known);
         }
 
-        let delays = if self.remembers
-            && matches!(self.policy, LocalPolicy::Fcfs | LocalPolicy::Easy)
-        {
-            let forecast = memory.forecast.get_or_insert_with(|| {
-                Forecast::new(site, &memory.queued, arrival.now, self.policy == LocalPolicy::Easy)
-            });
-            let delays = forecast.probe(job, self.wants_start_only);
-            self.effort += forecast.take_effort();
-            delays
-        } else {
-            self.rebuild(arrival, id, site)
-        };
+        let delays =
+            if self.remembers && matches!(self.policy, LocalPolicy::Fcfs | LocalPolicy::Easy) {
+                let forecast = memory.forecast.get_or_insert_with(|| {
+                    Forecast::new(
+                        site,
+                        &memory.queued,
+                        arrival.now,
+                        self.policy == LocalPolicy::Easy,
+                        self.no_delays,
+                    )
+                });
+                let delays = forecast.probe(job, self.wants_start_only);
+                self.effort += forecast.take_effort();
+                delays
+            } else {
+                self.rebuild(arrival, id, site)
+            };
         self.sites[id.index()].answers.insert((job.width, job.estimate), delays);
         undelayed.delayed(delays)
     }
@@ -155,7 +165,7 @@ impl Planner {
     /// Costs as much as simulating every job that the site holds.
     fn rebuild(&mut self, arrival: &Arrival<'_>, id: SiteId, site: &Site) -> Delays {
         let (mut machine, mut delays, mut now) =
-            (site.machine.clone(), Delays::default(), arrival.now);
+            (site.machine.clone(), self.no_delays, arrival.now);
         let queued = &self.sites[id.index()].queued;
         queued.iter().chain([&arrival.job]).for_each(|&waiting| self.queue.push(waiting));
         let mut unstarted = queued.len() + 1;

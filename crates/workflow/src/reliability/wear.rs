@@ -26,7 +26,7 @@ impl Wear {
     }
 
     /// Clears the bit of each trial that fails.
-    pub fn strike(&mut self, trials: &mut [u64], random: &mut impl Rng) {
+    pub fn strike(&mut self, trials: &mut [u64], random: &mut (impl Rng + Clone)) {
         match self {
             Self::Rare { hazard, passes } => {
                 while let Some(word) =
@@ -37,11 +37,16 @@ impl Wear {
                 }
                 *passes -= 64 * trials.len() as u64;
             }
-            Self::Common(chance) => trials
-                .as_chunks_mut()
-                .0
-                .iter_mut()
-                .for_each(|words| strike_below(*chance, words, random)),
+            Self::Common(chance) => {
+                // In WebAssembly, only a local copy stays in registers.
+                let mut local = random.clone();
+                trials
+                    .as_chunks_mut()
+                    .0
+                    .iter_mut()
+                    .for_each(|words| strike_below(*chance, words, &mut local));
+                *random = local;
+            }
         }
     }
 }
@@ -49,14 +54,15 @@ impl Wear {
 /// Each trial draws a number one binary digit at a time, until it differs from `chance`. It fails if
 /// its number is the smaller. A few digits settle all of them.
 fn strike_below(mut chance: u64, trials: &mut [u64; 2], random: &mut impl Rng) {
-    let mut unsettled = *trials;
-    while unsettled != [0; 2] && chance != 0 {
-        let digit = (chance.cast_signed() >> 63).cast_unsigned();
-        for (trials, unsettled) in trials.iter_mut().zip(&mut unsettled) {
-            let differing = *unsettled & random.next_u64();
-            *trials &= !(differing & digit);
-            *unsettled &= !differing;
-        }
+    let join = |low: u64, high: u64| u128::from(high) << 64 | u128::from(low);
+    let mut lasting = join(trials[0], trials[1]);
+    let mut unsettled = lasting;
+    while unsettled != 0 && chance != 0 {
+        let digit = i128::from(chance.cast_signed() >> 63).cast_unsigned();
+        let differing = unsettled & join(random.next_u64(), random.next_u64());
+        lasting &= !(differing & digit);
+        unsettled &= !differing;
         chance <<= 1;
     }
+    *trials = [lasting as u64, (lasting >> 64) as u64];
 }

@@ -23,14 +23,14 @@ pub(super) struct Line {
 }
 
 impl Line {
-    pub fn new(site: &Site, now: Time) -> Self {
+    pub fn new(site: &Site, now: Time, none: Delays) -> Self {
         Self {
             now,
             size: site.size,
             machine: Ends::of(&site.machine),
             jobs: Vec::new(),
             sieve: Sieve::default(),
-            sums: vec![Delays::default()],
+            sums: vec![none],
             waiting: Vec::new(),
             effort: 0,
         }

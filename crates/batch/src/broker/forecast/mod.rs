@@ -14,30 +14,12 @@ use ends::Ends;
 use gridloom_base::Time;
 use line::Line;
 
+use super::delays::Delays;
 use crate::job::Waiting;
 use crate::site::Site;
 
 /// Looking at this many passes costs about as much as one event.
 const PASSES_PER_EFFORT: u64 = 64;
-
-/// How much later than now the queued jobs start, in milliseconds.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Delays {
-    pub last_finish: Time,
-    pub new_start: Time,
-    pub sum: u128,
-    /// By work.
-    pub weighted: u128,
-}
-
-impl Delays {
-    pub fn add(&mut self, job: &Waiting, start: Time, now: Time) {
-        let delay = (start - now).wide();
-        self.last_finish = self.last_finish.max(start + job.estimate);
-        self.sum += delay;
-        self.weighted = self.weighted.saturating_add(job.work().saturating_mul(delay));
-    }
-}
 
 /// What a pass left over.
 #[derive(Clone, Copy)]
@@ -79,9 +61,9 @@ pub(super) struct Forecast {
 }
 
 impl Forecast {
-    pub fn new(site: &Site, queued: &[Waiting], now: Time, backfills: bool) -> Self {
-        let line = Line::new(site, now);
-        let tail = Tail { machine: Ends::of(&site.machine), clock: now, delays: Delays::default() };
+    pub fn new(site: &Site, queued: &[Waiting], now: Time, backfills: bool, none: Delays) -> Self {
+        let line = Line::new(site, now, none);
+        let tail = Tail { machine: Ends::of(&site.machine), clock: now, delays: none };
         let mut forecast = Self { now, backfills, line, gaps: Vec::new(), tail };
         if backfills {
             queued.iter().for_each(|&job| forecast.line.push(job, now));

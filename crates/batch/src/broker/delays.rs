@@ -1,0 +1,34 @@
+use gridloom_base::Time;
+
+use crate::job::Waiting;
+
+/// How much later than now the queued jobs start, in milliseconds.
+#[derive(Clone, Copy)]
+pub(super) struct Delays {
+    pub last_finish: Time,
+    pub new_start: Time,
+    pub sum: u128,
+    /// By work. It is costly, and so left out unless the broker reads it.
+    pub weighted: Option<u128>,
+}
+
+impl Delays {
+    pub fn none(is_weighted: bool) -> Self {
+        Self {
+            last_finish: Time::ZERO,
+            new_start: Time::ZERO,
+            sum: 0,
+            weighted: is_weighted.then_some(0),
+        }
+    }
+
+    #[inline]
+    pub fn add(&mut self, job: &Waiting, start: Time, now: Time) {
+        let delay = (start - now).wide();
+        self.last_finish = self.last_finish.max(start + job.estimate);
+        self.sum += delay;
+        if let Some(weighted) = &mut self.weighted {
+            *weighted = weighted.saturating_add(job.work().saturating_mul(delay));
+        }
+    }
+}
