@@ -2,11 +2,12 @@ use std::sync::Arc;
 
 use gridloom_base::{JobId, SiteId, Time};
 use gridloom_batch::{Job, Observer, Score, Setup, Simulation, simulate};
-use gridloom_schema::{LocalPolicy, Strategy};
+use gridloom_schema::{Broker, LocalPolicy, Strategy};
 use gridloom_testkit::batch::{self as plain, arbitrary};
 use gridloom_testkit::seeded;
+use proptest::collection::vec;
 use proptest::sample::select;
-use proptest::{prop_assert_eq, proptest};
+use proptest::{prop_assert, prop_assert_eq, proptest};
 
 proptest! {
     #![proptest_config(seeded(3_000))]
@@ -53,6 +54,26 @@ proptest! {
         let setup = Setup::new(&sizes, Strategy::new(broker, Some(planner), LocalPolicy::Easy));
         let start = || Simulation::new(Arc::clone(&jobs), &setup);
         prop_assert_eq!(scores(start()), scores(start().without_forecasts()));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    /// Queues of many words, with widths and estimates that share a class and yet differ.
+    #[test]
+    fn so_do_forecasts_of_deep_queues(
+        jobs in vec((1..=100_u32, 1..=3_u32, 0..5_000_000_i64), 900),
+        broker in select(vec![Broker::MinCt, Broker::MinWt, Broker::MinSwwt]),
+    ) {
+        let job = |&(width, factor, millis): &(u32, u32, i64)| {
+            let length = Time::from_millis(millis);
+            Job { submit: Time::ZERO, width: width.div_ceil(factor.pow(3)), run: length, estimate: length }
+        };
+        let jobs = Arc::new(jobs.iter().map(job).collect::<Vec<_>>());
+        let setup = Setup::new(&[100, 130], Strategy::new(broker, Some(LocalPolicy::Easy), LocalPolicy::Easy));
+        let start = || Simulation::new(Arc::clone(&jobs), &setup);
+        prop_assert!(scores(start()) == scores(start().without_forecasts()));
     }
 }
 

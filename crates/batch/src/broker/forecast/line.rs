@@ -8,6 +8,7 @@ use super::{Delays, Gap, Tail};
 use crate::job::Waiting;
 use crate::site::Site;
 
+#[derive(Clone)]
 pub(super) struct Line {
     now: Time,
     size: u32,
@@ -40,8 +41,14 @@ impl Line {
         self.jobs.push((job, start));
     }
 
-    /// What a further job, which starts before `from`, makes of all that starts then or later.
+    /// What a further job, which starts by `from`, makes of all that starts then or later.
     pub fn try_from(&mut self, from: Time, job: &Waiting, start: Time) -> Delays {
+        // Jobs of no length give an instant several passes, and the new job must take its turn in them.
+        if start == from {
+            let mut longer = self.clone();
+            longer.push(*job, start);
+            return longer.redo_from(from, &mut Vec::new()).delays;
+        }
         let mut tail = self.rewind(from);
         tail.machine.start(job, start);
         tail.delays.add(job, start, self.now);

@@ -28,7 +28,7 @@ fn coarse(time: Time) -> u32 {
 }
 
 /// For each class, a row of the jobs of that class or less.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct AtMost {
     rows: Vec<Stride>,
     row_length: usize,
@@ -60,7 +60,7 @@ impl AtMost {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Sieve {
     widths: AtMost,
     estimates: AtMost,
