@@ -74,3 +74,13 @@ test("a worker that dies is replaced", async ({ page }) => {
   await ended;
   await expectChartStillWorks(page);
 });
+
+test("a drag goes on when the element under it changes", async ({ page }) => {
+  const devtools = await page.context().newCDPSession(page);
+  const data = { items: [], files: [scratchFile("moved.swf", swf(16, manyJobs(5)))], dragOperationsMask: 1 };
+  for (const [type, x] of [["dragEnter", 100], ["dragOver", 100], ["dragOver", 800], ["drop", 800]]) {
+    await devtools.send("Input.dispatchDragEvent", { type, x, y: 300, data });
+  }
+  await expect(page.getByRole("heading", { name: "moved.swf" })).toBeVisible();
+  await expect(page.locator(".drop-veil")).toHaveCount(0);
+});

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use gridloom_base::random::{self, Stream};
+use gridloom_batch::Setup;
 use gridloom_batch::federation::{Entrant, Federating};
 use gridloom_formats::Trace;
 use gridloom_schema::report::{Warning, WarningKind};
 use gridloom_schema::scenario::{Entry, Forwarding};
 use gridloom_schema::text::counted;
-use gridloom_schema::{RunName, Scenario, Strategy};
+use gridloom_schema::{LocalPolicy, RunName, Scenario, Strategy};
 use rand::RngExt;
 
 use crate::grid::{EFFORT_PER_STEP, Ground, Row, StrategyRun};
@@ -85,14 +86,15 @@ impl Study for FederationStudy {
                 self.grid.run(RunName::Brokered(strategy), &self.grid.setup(strategy)).into(),
             );
         };
+        let setup = self.grid.setup(Strategy::bare(LocalPolicy::Fcfs));
         let federating = Federating::new(
             Arc::clone(self.grid.jobs()),
             Arc::clone(&self.entrants),
-            &self.grid.setup(Strategy::EASY),
+            &setup,
             settings,
             rule,
         );
-        FederationRun::Federated(federating.into(), rule, self.grid.ground.clone())
+        FederationRun::Federated(federating.into(), rule, setup.into(), self.grid.ground.clone())
     }
 
     fn fold(&self, mut rows: Vec<Row>) -> GridResult {
@@ -117,7 +119,7 @@ impl Study for FederationStudy {
 }
 
 pub enum FederationRun {
-    Federated(Box<Federating>, Forwarding, Ground),
+    Federated(Box<Federating>, Forwarding, Box<Setup>, Ground),
     Central(Box<StrategyRun>),
 }
 
@@ -141,11 +143,11 @@ impl Stepped for FederationRun {
     fn finish(self) -> Row {
         match self {
             Self::Central(run) => run.finish(),
-            Self::Federated(federating, rule, ground) => {
+            Self::Federated(federating, rule, setup, ground) => {
                 let monitoring = federating.monitoring();
                 let mut row = ground.row(RunName::Federated(rule), federating.into_schedule());
                 row.run.federation = Some(monitoring);
-                row
+                Row { setup: Some(*setup), ..row }
             }
         }
     }

@@ -7,6 +7,7 @@ use rand::seq::IndexedRandom;
 use super::Federating;
 use super::network::Route;
 use super::scheduler::Ticket;
+use crate::story::Happening;
 
 impl Federating {
     /// Moves blocked heads, the first in rank first, until none can move. Gives the effort spent.
@@ -89,5 +90,8 @@ impl Federating {
         )));
         self.schedulers[to].incoming.push(ticket.job);
         self.traffic.note(from, to, hops, ticket.forwards == 0);
+        let has_queued = ticket.job.width <= self.schedulers[from].widest;
+        let forwarded = Happening::Forwarded { to: self.schedulers[to].home(), hops, has_queued };
+        self.record(ticket.job.job, Some(self.schedulers[from].home()), forwarded);
     }
 }

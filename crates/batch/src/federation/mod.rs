@@ -13,7 +13,7 @@ use std::collections::BinaryHeap;
 use std::sync::Arc;
 
 use gridloom_base::random::{self, Random, Stream};
-use gridloom_base::{JobId, Time};
+use gridloom_base::{JobId, SiteId, Time};
 use gridloom_schema::scenario::{Federation, Forwarding};
 use monitoring::Traffic;
 use network::Network;
@@ -21,6 +21,7 @@ use scheduler::{Scheduler, Ticket};
 
 use crate::job::Waiting;
 use crate::machine::Running;
+use crate::story::{Event, Happening};
 use crate::timeline::Timeline;
 use crate::{Job, Schedule, Setup};
 
@@ -49,6 +50,8 @@ pub struct Federating {
     in_transit: BinaryHeap<Reverse<(Time, Ticket, usize)>>,
     touched: Vec<usize>,
     traffic: Traffic,
+    /// Ordinary runs record none.
+    events: Option<Vec<Event>>,
 }
 
 impl Federating {
@@ -82,6 +85,7 @@ impl Federating {
             in_transit: BinaryHeap::new(),
             touched: Vec::new(),
             traffic: Traffic::default(),
+            events: None,
             jobs,
             entrants,
         }
@@ -110,6 +114,18 @@ impl Federating {
         self.timeline.schedule
     }
 
+    pub(crate) fn into_events(mut self) -> Vec<Event> {
+        self.events = Some(Vec::new());
+        self.advance(u64::MAX);
+        self.events.unwrap_or_default()
+    }
+
+    fn record(&mut self, job: JobId, site: Option<SiteId>, what: Happening) {
+        if let Some(events) = &mut self.events {
+            events.push(Event { time: self.timeline.now, job, site, what });
+        }
+    }
+
     fn run_round(&mut self, now: Time) -> u64 {
         self.timeline.begin_round(now);
         while let Some(attempt) = self.timeline.pop_finished() {
@@ -119,6 +135,7 @@ impl Federating {
             );
             self.schedulers[owner].release(attempt.site, Running::new(job, attempt.start));
             self.touched.push(owner);
+            self.record(attempt.job, Some(attempt.site), Happening::Ended(attempt.ending));
         }
         while let Some(&Reverse((landing, ticket, to))) = self.in_transit.peek()
             && landing == now
@@ -154,7 +171,10 @@ impl Federating {
         }
         match self.nearest_wide_enough(home, ticket.job.width) {
             Some(to) => self.send(ticket, home, to),
-            None => self.timeline.schedule.rejected.push(id),
+            None => {
+                self.timeline.schedule.rejected.push(id);
+                self.record(id, None, Happening::Rejected);
+            }
         }
     }
 
@@ -162,6 +182,12 @@ impl Federating {
         self.schedulers[scheduler].push(ticket, self.timeline.now);
         self.queued += 1;
         self.touched.push(scheduler);
+        let joins = if ticket.forwards == 0 { Happening::Queued } else { Happening::Landed };
+        self.record(
+            ticket.job.job,
+            Some(self.schedulers[scheduler].home()),
+            joins(ticket.job.estimate),
+        );
     }
 
     fn pass(&mut self, scheduler: usize) {
@@ -170,6 +196,7 @@ impl Federating {
         {
             self.queued -= 1;
             self.timeline.start(job, &self.jobs[job.index()], site);
+            self.record(job, Some(site), Happening::Started);
         }
     }
 }

@@ -44,6 +44,10 @@ impl Scheduler {
         }
     }
 
+    pub fn home(&self) -> SiteId {
+        SiteId::new(self.first_site)
+    }
+
     pub fn head(&self) -> Option<Ticket> {
         self.queue.peek().map(|head| head.0)
     }

@@ -1,10 +1,12 @@
 use std::sync::Arc;
 
-use gridloom_batch::simulate;
+use gridloom_batch::federation::Entrant;
 use gridloom_batch::story::{Happening, Story};
+use gridloom_batch::{Setup, simulate};
 use gridloom_schema::LocalPolicy;
 use gridloom_testkit::batch::arbitrary;
 use gridloom_testkit::seeded;
+use proptest::collection::vec;
 use proptest::prelude::Strategy;
 use proptest::{prop_assert, prop_assert_eq, proptest};
 
@@ -27,6 +29,26 @@ proptest! {
             let is_harmless = |(shadow, extra)| event.time + scene.queue[place].1 <= shadow || width <= extra;
             let may_jump = setup.strategy.local() == LocalPolicy::Conservative || scene.reservation.is_some_and(is_harmless);
             prop_assert!(width <= scene.free && (place == 0 || may_jump));
+        }
+    }
+
+    #[test]
+    fn in_a_federation_only_the_head_starts_or_is_forwarded(
+        jobs in arbitrary::jobs(24),
+        (sizes, settings) in arbitrary::federation(),
+        draws in vec((0..42_u32, 0..3_i32), 24),
+        rule in arbitrary::named(),
+    ) {
+        let count = settings.groups(sizes.len()).len() as u32;
+        let entrants = draws.iter().map(|&(draw, priority)| Entrant { scheduler: draw % count, priority }).collect();
+        let (jobs, setup) = (Arc::new(jobs), Setup::new(&sizes, "FCFS".parse().unwrap()));
+        let story = Story::federated(&jobs, &entrants, setup, &settings, rule);
+        for (step, event) in story.events.iter().enumerate() {
+            if matches!(event.what, Happening::Started | Happening::Forwarded { has_queued: true, .. }) {
+                let scene = story.scene(event.site.unwrap(), step, event.time);
+                prop_assert_eq!(scene.queue[0].0, event.job);
+                prop_assert_eq!(jobs[event.job.index()].width <= scene.free, event.what == Happening::Started);
+            }
         }
     }
 }

@@ -2,8 +2,9 @@
 
 use anyhow::{Context, Result};
 use clap::Args;
-use gridloom_study::{GridResult, to_json};
+use gridloom_study::{GridResult, Outcome, to_json};
 
+use super::execute::{present, print_with_warnings};
 use super::table::{row, table};
 use super::{BadUsage, Common};
 
@@ -11,10 +12,10 @@ use super::{BadUsage, Common};
 #[group(multiple = false)]
 #[command(next_help_heading = "A closer look, in place of the table")]
 pub struct LookFlags {
-    /// Say why this job waited, under the first strategy
+    /// Say why this job waited, in the first run
     #[arg(long, value_name = "JOB")]
     explain: Option<String>,
-    /// Tell the first strategy's first N events, a sentence each
+    /// Tell the first run's first N events, a sentence each
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=5_000))]
     events: Option<u32>,
     /// List the jobs that gain and lose most, from the first run to the second
@@ -23,7 +24,20 @@ pub struct LookFlags {
 }
 
 impl LookFlags {
-    pub fn answer(&self, result: &GridResult, common: &Common) -> Result<Option<String>> {
+    /// Prints the answer to its question or, if there is none, the usual report.
+    pub fn present(
+        &self,
+        outcome: &Outcome,
+        common: &Common,
+        tables: impl FnOnce() -> String,
+    ) -> Result<()> {
+        match outcome.grid().map_or(Ok(None), |result| self.answer(result, common))? {
+            Some(answer) => print_with_warnings(&answer, outcome),
+            None => present(outcome, common, tables),
+        }
+    }
+
+    fn answer(&self, result: &GridResult, common: &Common) -> Result<Option<String>> {
         let either = |json: String, text: String| Ok(Some(if common.json { json } else { text }));
         if let Some(id) = &self.explain {
             let why = result

@@ -8,7 +8,8 @@ use gridloom_schema::scenario::{Entry, Example, Federation, Forwarding, Schedule
 use gridloom_schema::{Span, Strategy};
 use gridloom_study::Outcome;
 
-use super::execute::{SaveFlag, present};
+use super::closer_look::LookFlags;
+use super::execute::SaveFlag;
 use super::grid_tables::TableFlags;
 use super::named::by_name;
 use super::output::{FIGURE_WIDTH, ScheduleFiles, path_for, write_text};
@@ -40,6 +41,8 @@ pub struct Flags {
     graph: Option<PathBuf>,
     #[command(flatten)]
     save: SaveFlag,
+    #[command(flatten)]
+    look: LookFlags,
 }
 
 #[derive(Args)]
@@ -127,7 +130,7 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
             if flags.monitor { tables(monitoring) } else { String::new() }
         )
     });
-    present(&outcome, common, || {
+    flags.look.present(&outcome, common, || {
         format!("{}\n{}", flags.tables.show(report, &USUAL_METRICS), notes.collect::<String>())
     })
 }

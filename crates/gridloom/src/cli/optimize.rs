@@ -5,7 +5,8 @@ use gridloom_schema::scenario::{Crossover, Example, Knows, Method, Mutation, Opt
 use gridloom_schema::{Metric, text};
 use gridloom_study::Outcome;
 
-use super::execute::{SaveFlag, present};
+use super::closer_look::LookFlags;
+use super::execute::SaveFlag;
 use super::grid_tables::TableFlags;
 use super::named::by_name;
 use super::output::ScheduleFiles;
@@ -53,6 +54,8 @@ pub struct Flags {
     files: ScheduleFiles,
     #[command(flatten)]
     save: SaveFlag,
+    #[command(flatten)]
+    look: LookFlags,
 }
 
 #[derive(Args)]
@@ -126,7 +129,7 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
     let outcome = flags.save.run(scenario, &folder, &flags.files.paths()?)?;
     let Outcome::Grid(result) = &outcome else { unreachable!("an optimiser gives schedules") };
     let found = result.report.optimization.as_ref().expect("an optimiser reports its search");
-    present(&outcome, common, || {
+    flags.look.present(&outcome, common, || {
         let front = if flags.front { front_table(found) } else { String::new() };
         format!(
             "{}\n{}\n{front}",

@@ -7,7 +7,7 @@ use gridloom_schema::{Broker, LocalPolicy, Metric, Span, Strategy};
 use gridloom_study::Outcome;
 
 use super::closer_look::LookFlags;
-use super::execute::{SaveFlag, present, print_with_warnings};
+use super::execute::SaveFlag;
 use super::grid_tables::TableFlags;
 use super::named::{by_name, listing};
 use super::outage_flags::OutageFlags;
@@ -119,8 +119,5 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
     let outcome = flags.save.run(scenario, &folder, &flags.files.paths()?)?;
     let Outcome::Grid(result) = &outcome else { unreachable!("a simulation gives schedules") };
     flags.files.write(result, 0..result.report.runs.len())?;
-    match flags.look.answer(result, common)? {
-        Some(answer) => print_with_warnings(&answer, &outcome),
-        None => present(&outcome, common, || flags.tables.show(&result.report, &USUAL_METRICS)),
-    }
+    flags.look.present(&outcome, common, || flags.tables.show(&result.report, &USUAL_METRICS))
 }

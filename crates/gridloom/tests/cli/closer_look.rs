@@ -71,3 +71,36 @@ fn formulas_can_spell_the_built_in_rules() {
     }
     folder.assert_refused("simulate --order wiat", 1, "Did you mean wait?");
 }
+
+#[test]
+fn a_forwarded_job_is_followed_through_each_queue() {
+    let folder = Folder::new();
+    // A fills site 0 until 100 s. C is more urgent than B and too wide for site 1, so B can leave only then.
+    folder.write("jobs.csv", "id,submit,runtime,procs,site,priority\nA,0,100,4,0,0\nB,1,50,2,0,0\nX,0,30,2,1,0\nC,2,50,4,0,1");
+    let why = |job: &str| {
+        folder.json(&format!("federate jobs.csv --sites 4,2 --delay 10s --explain {job}"))["sentences"].clone()
+    };
+    assert_eq!(
+        why("B"),
+        json!([
+            "At 1 s, job B asks for 2 processors for 50 s, and it joins the queue of Site 0's scheduler.",
+            "No job stood ahead of it.",
+            "Then job C came in ahead of it, by priority or age.",
+            "At 1 min 40 s, job B is first in line but does not fit at Site 0's scheduler, and is forwarded to Site 1's, 1 hop away.",
+            "At 1 min 50 s, job B reaches the queue of Site 1's scheduler.",
+            "No job stood ahead of it.",
+            "At 1 min 50 s, job B starts at Site 1: it heads its scheduler's queue, and it needs 2 of the 2 free.",
+        ])
+    );
+    assert_eq!(why("C")[2], "What let it start was the end of job A, which freed 4 processors.");
+}
+
+#[test]
+fn an_optimised_schedule_is_told_too() {
+    let events = Folder::new().json("optimize log.swf --sites 4 --evaluations 20 --events 99");
+    assert_eq!(
+        events.as_array().unwrap().len(),
+        3 * 3,
+        "three jobs fit, and each queues, starts and ends"
+    );
+}

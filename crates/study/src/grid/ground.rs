@@ -22,7 +22,7 @@ pub struct Ground {
 pub struct Row {
     pub(crate) run: Run,
     pub(crate) schedule: Schedule,
-    /// What made it, if a broker did.
+    /// What made it, unless an optimiser did.
     pub(crate) setup: Option<Setup>,
     /// By job. Empty unless an optimiser chose the queues.
     pub(crate) queue_positions: Vec<Option<u32>>,

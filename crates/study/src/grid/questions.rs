@@ -4,7 +4,7 @@ use gridloom_base::Time;
 use gridloom_batch::Setup;
 use gridloom_batch::story::Story;
 use gridloom_schema::view::{JobDetails, Mover, Movers, SpanFigures, Viewport};
-use gridloom_schema::{LocalPolicy, RunName, Strategy};
+use gridloom_schema::{RunName, Strategy};
 
 use super::{GridResult, Row};
 use crate::Narrator;
@@ -26,14 +26,16 @@ impl GridResult {
     pub fn narrator(&self, row: usize) -> Narrator<'_> {
         let ((Row { run, schedule, setup, queue_positions }, _, story), jobs) =
             (&self.rows[row], &self.ground.jobs);
-        let story = story.get_or_init(|| match setup {
-            Some(setup) => Story::replayed(jobs, setup.clone(), schedule),
-            None => {
-                let local = if matches!(run.strategy, RunName::Federated(_)) {
-                    LocalPolicy::Fcfs
-                } else {
-                    LocalPolicy::Easy
-                };
+        let story = story.get_or_init(|| match (setup, run.strategy) {
+            (Some(setup), RunName::Federated(rule)) => Story::federated(
+                jobs,
+                &self.entrants,
+                setup.clone(),
+                &self.report.scenario.federation,
+                rule,
+            ),
+            (Some(setup), _) => Story::replayed(jobs, setup.clone(), schedule),
+            (None, _) => {
                 let place = |job: gridloom_base::JobId| {
                     queue_positions
                         .get(job.index())
@@ -43,7 +45,7 @@ impl GridResult {
                 };
                 Story::inferred(
                     jobs,
-                    Setup::new(&self.ground.sizes, Strategy::bare(local)),
+                    Setup::new(&self.ground.sizes, Strategy::EASY),
                     schedule,
                     place,
                 )

@@ -5,7 +5,7 @@ use gridloom_batch::story::{Event, Happening};
 use gridloom_batch::{Attempt, Score};
 use gridloom_schema::text::{self, counted, exact_duration};
 use gridloom_schema::view::{Explanation, SiteScore};
-use gridloom_schema::{Broker, Named, RunName};
+use gridloom_schema::{Broker, Named};
 
 use super::Narrator;
 
@@ -18,11 +18,13 @@ impl Narrator<'_> {
         let step = events.iter().position(|event| {
             (event.job, event.time, event.what) == (job, start, Happening::Started)
         })?;
+        if self.is_federated() {
+            return Some(self.explain_route(step));
+        }
         let arrival = events[..step].iter().rposition(|event| event.job == job)?;
         let (came, submit) = (events[arrival].time, self.ground.jobs[job.index()].submit);
         let scene = self.story.scene(site, arrival + 1, came);
-        let ahead: Vec<JobId> =
-            scene.queue.iter().map(|&(other, _)| other).take_while(|&other| other != job).collect();
+        let ahead = scene.ahead_of(job);
         let is_chosen = self.has_broker() && matches!(events[arrival].what, Happening::Queued(_));
         let scores =
             if is_chosen && self.sites.len() > 1 { self.story.scores(arrival) } else { Vec::new() };
@@ -45,19 +47,9 @@ impl Narrator<'_> {
                 self.story.setup.strategy.broker().summary().to_lowercase()
             ),
         }));
-        if matches!(self.name, RunName::Federated(_)) {
-            sentences.push(
-                "In a federation, its wait includes other schedulers' queues and time in transit."
-                    .into(),
-            );
-        }
-        let line = if ahead.is_empty() {
-            "No job stood ahead of it".into()
-        } else {
-            format!("Ahead of it stood {}", self.listed(&ahead))
-        };
         sentences.push(format!(
-            "{line}, and {} of {} were free.",
+            "{}, and {} of {} were free.",
+            self.line_ahead(&ahead),
             scene.free,
             counted(self.story.setup.sizes[site.index()], "processor")
         ));
@@ -68,21 +60,36 @@ impl Narrator<'_> {
         Some(Explanation {
             job: self.id(job),
             scores: scores.into_iter().map(|(site, score)| self.score(site, score)).collect(),
-            ahead: ahead.iter().take(JOBS_NAMED).map(|&job| self.id(job)).collect(),
+            ahead: self.first_names(&ahead),
             shadow_time: shadow.map(|(_, shadow)| shadow.secs()),
             step,
             sentences,
         })
     }
 
-    fn listed(&self, jobs: &[JobId]) -> String {
-        let names: Vec<String> = jobs.iter().take(JOBS_NAMED).map(|&job| self.id(job)).collect();
+    pub(super) fn line_ahead(&self, ahead: &[JobId]) -> String {
+        if ahead.is_empty() {
+            "No job stood ahead of it".into()
+        } else {
+            format!("Ahead of it stood {}", self.listed(ahead))
+        }
+    }
+
+    pub(super) fn first_names(&self, jobs: &[JobId]) -> Vec<String> {
+        jobs.iter().take(JOBS_NAMED).map(|&job| self.id(job)).collect()
+    }
+
+    pub(super) fn listed(&self, jobs: &[JobId]) -> String {
         let more = if jobs.len() > JOBS_NAMED {
             format!(" and {} more", text::count((jobs.len() - JOBS_NAMED) as u64))
         } else {
             String::new()
         };
-        format!("job{} {}{more}", if jobs.len() == 1 { "" } else { "s" }, names.join(", "))
+        format!(
+            "job{} {}{more}",
+            if jobs.len() == 1 { "" } else { "s" },
+            self.first_names(jobs).join(", ")
+        )
     }
 
     /// When it was left at the head of the queue, and the reservation that it then had.
@@ -106,14 +113,14 @@ impl Narrator<'_> {
     }
 
     /// What happened at its site in the instant of a start.
-    fn trigger(&self, site: SiteId, step: usize) -> Option<String> {
+    pub(super) fn trigger(&self, site: SiteId, step: usize) -> Option<String> {
         let now = self.story.events[step].time;
         let instant = || {
             self.story.events[..step]
                 .iter()
                 .rev()
                 .take_while(|event| event.time == now)
-                .filter(|event| event.site == Some(site))
+                .filter(|event| self.story.is_at(event, site))
         };
         let ended: Vec<JobId> = instant()
             .filter(|event| matches!(event.what, Happening::Ended(_)))
@@ -127,6 +134,9 @@ impl Narrator<'_> {
                 .any(|outage| (outage.site, outage.to) == (site, now)) =>
             {
                 format!("the repair of {}", self.site(site))
+            }
+            Some(&Event { job, what: Happening::Forwarded { has_queued: true, .. }, .. }) => {
+                format!("the forwarding of job {}, which had blocked the queue", self.id(job))
             }
             _ if !ended.is_empty() => format!(
                 "the end of {}, which freed {}",

@@ -1,6 +1,7 @@
 //! A run in words: one sentence for each event, and why a job waited.
 
 mod explanation;
+mod route;
 
 use gridloom_base::{JobId, SiteId, Time};
 use gridloom_batch::story::{Event, Happening, Scene, Story};
@@ -46,6 +47,10 @@ impl Narrator<'_> {
         exact_duration((time - self.origin).secs())
     }
 
+    fn is_federated(&self) -> bool {
+        matches!(self.name, RunName::Federated(_))
+    }
+
     fn has_broker(&self) -> bool {
         matches!(self.name, RunName::Brokered(_) | RunName::WhatIf(_))
     }
@@ -57,10 +62,13 @@ impl Narrator<'_> {
             site.map(|site| self.site(site)).unwrap_or_default(),
         );
         let deed = match what {
+            Happening::Rejected if self.is_federated() => {
+                format!("is rejected: no site within reach has {size}")
+            }
             Happening::Rejected => format!("is rejected: no site has {size}"),
             Happening::Queued(estimate) => {
                 let route = match self.name {
-                    RunName::Federated(_) => format!("it will run at {place}"),
+                    RunName::Federated(_) => format!("it joins the queue of {place}'s scheduler"),
                     _ if self.has_broker() && self.sites.len() > 1 => {
                         format!("{} sends it to {place}", self.story.setup.strategy.broker())
                     }
@@ -69,6 +77,19 @@ impl Narrator<'_> {
                 format!("asks for {size} for {}, and {route}", exact_duration(estimate.secs()))
             }
             Happening::Requeued(_) => format!("goes back to the head of the queue of {place}"),
+            Happening::Forwarded { to, hops, has_queued } => {
+                let plight = if has_queued {
+                    "is first in line but does not fit"
+                } else {
+                    "is wider than every cluster"
+                };
+                format!(
+                    "{plight} at {place}'s scheduler, and is forwarded to {}'s, {} away",
+                    self.site(to),
+                    counted(hops, "hop")
+                )
+            }
+            Happening::Landed(_) => format!("reaches the queue of {place}'s scheduler"),
             Happening::Started => format!("starts at {place}: {}", self.reason(step)),
             Happening::Ended(Ending::Completed) => format!("ends, and frees {size} at {place}"),
             Happening::Ended(Ending::Killed) => {
@@ -98,7 +119,7 @@ impl Narrator<'_> {
                 .map_or(Time::ZERO, |&(_, estimate)| estimate);
         let fits = format!("it needs {} of the {free} free", self.width(job));
         match reservation {
-            _ if matches!(self.name, RunName::Federated(_)) => {
+            _ if self.is_federated() => {
                 format!("it heads its scheduler's queue, and {fits}")
             }
             _ if queue[0].0 == job => format!("it is first in line, and {fits}"),
