@@ -64,7 +64,7 @@ impl Site {
         self.held_width -= u64::from(running.width);
         self.machine.release(running);
         if now < running.planned_end {
-            self.queue.note_early_finish();
+            self.queue.note_early_finish(&running);
         }
     }
 

@@ -5,6 +5,7 @@ use gridloom_base::Time;
 use super::profile::Profile;
 use super::{Pass, Queue};
 use crate::job::Waiting;
+use crate::machine::Running;
 
 /// Walking this many steps of the profile costs about as much as one event.
 const STEPS_PER_EFFORT: usize = 64;
@@ -47,14 +48,9 @@ impl Reservation {
 }
 
 impl Conservative {
-    fn rebuild_profile(&mut self, pass: &Pass<'_>) {
-        let ends = pass.running().map(|running| (running.planned_end, running.width.into()));
-        let reserved = self.queue.iter().filter_map(|reservation| {
-            let (start, width) = (reservation.start?, i64::from(reservation.job.width));
-            Some([(start, -width), (start + reservation.length(), width)])
-        });
-        let mut changes: Vec<_> = ends.chain(reserved.flatten()).collect();
-        self.profile.rebuild(pass.now, pass.free(), &mut changes);
+    /// The profile is kept up only while this holds.
+    fn has_reservations(&self) -> bool {
+        self.queue.first().is_some_and(|oldest| oldest.start.is_some())
     }
 
     /// Moves each reservation in turn until none moves: a later one can make room for an earlier one.
@@ -83,13 +79,25 @@ impl Queue for Conservative {
             return;
         }
         pass.effort += self.queue.len() as u64;
-        self.rebuild_profile(pass);
+        if self.has_reservations() {
+            self.profile.advance(pass.now);
+        } else {
+            let ends = pass.running().map(|running| (running.planned_end, running.width));
+            self.profile.rebuild(pass.now, pass.free(), ends);
+        }
         self.compress(pass);
         self.queue.retain(|reservation| {
             // A job that is due may still not fit, while another outlasts its estimate.
             let starts = reservation.start == Some(pass.now) && pass.fits(&reservation.job);
             if starts {
-                self.has_slack |= reservation.job.estimate < reservation.length();
+                if reservation.job.estimate < reservation.length() {
+                    self.has_slack = true;
+                    self.profile.add(
+                        pass.now,
+                        pass.now + reservation.length(),
+                        reservation.job.width.into(),
+                    );
+                }
                 pass.start(reservation.job);
             }
             !starts
@@ -100,7 +108,10 @@ impl Queue for Conservative {
         into.extend(self.queue.iter().map(|reservation| reservation.job));
     }
 
-    fn note_early_finish(&mut self) {
+    fn note_early_finish(&mut self, running: &Running) {
         self.has_slack = true;
+        if self.has_reservations() {
+            self.profile.add(running.start, running.planned_end, running.width.into());
+        }
     }
 }

@@ -22,7 +22,7 @@ pub(crate) trait Queue {
     fn pass(&mut self, pass: &mut Pass<'_>);
     /// Appends the queued jobs, in the order in which they were pushed.
     fn list(&self, into: &mut Vec<Waiting>);
-    fn note_early_finish(&mut self) {}
+    fn note_early_finish(&mut self, _: &Running) {}
 }
 
 fn list_by_turn(jobs: impl Iterator<Item = (u64, Waiting)>, into: &mut Vec<Waiting>) {

@@ -15,19 +15,25 @@ struct Step {
 }
 
 impl Profile {
-    /// `changes` are the processors that come free at each time from `now` on, or are taken.
-    pub fn rebuild(&mut self, now: Time, free: u32, changes: &mut [(Time, i64)]) {
-        changes.sort_unstable();
+    /// `ends` has each running job's planned end and width, earliest first.
+    pub fn rebuild(&mut self, now: Time, free: u32, ends: impl Iterator<Item = (Time, u32)>) {
         self.steps.clear();
         let mut step = Step { from: now, free: free.into() };
-        for &(time, change) in changes.iter() {
+        for (time, width) in ends {
             if time > step.from {
                 self.steps.push(step);
                 step.from = time;
             }
-            step.free += change;
+            step.free += i64::from(width);
         }
         self.steps.push(step);
+    }
+
+    /// Forgets what lies before `now`.
+    pub fn advance(&mut self, now: Time) {
+        let current = self.steps.partition_point(|step| step.from <= now) - 1;
+        self.steps.drain(..current);
+        self.steps[0].from = now;
     }
 
     pub fn len(&self) -> usize {
