@@ -9,7 +9,6 @@ use gridloom_schema::scenario::{Federation, Forwarding, Generator, Simple, Topol
 use gridloom_schema::{LocalPolicy, Span, Strategy};
 use gridloom_testkit::batch::{self as plain, arbitrary};
 use gridloom_testkit::seeded;
-use proptest::collection::vec;
 use proptest::{prop_assert, prop_assert_eq, proptest};
 
 fn fcfs(sizes: &[u32]) -> Setup {
@@ -35,12 +34,9 @@ proptest! {
     #[test]
     fn it_equals_its_twin_and_every_job_ends_once(
         jobs in arbitrary::jobs(24),
-        (sizes, settings) in arbitrary::federation(),
-        draws in vec((0..42_u32, 0..3_i32), 24),
+        (sizes, settings, entrants) in arbitrary::entered_federation(24),
         rule in arbitrary::named(),
     ) {
-        let count = settings.groups(sizes.len()).len() as u32;
-        let entrants: Vec<_> = draws.iter().map(|&(draw, priority)| Entrant { scheduler: draw % count, priority }).collect();
         let (monitoring, schedule) = federate(&jobs, &entrants, &fcfs(&sizes), &settings, rule);
         let (starts, forwards) = plain::federate(&jobs, &entrants, &fcfs(&sizes), &settings, rule);
         let placed = plain::placements(&jobs, &sizes, &schedule);

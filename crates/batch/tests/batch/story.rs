@@ -1,12 +1,10 @@
 use std::sync::Arc;
 
-use gridloom_batch::federation::Entrant;
 use gridloom_batch::story::{Happening, Story};
 use gridloom_batch::{Setup, simulate};
 use gridloom_schema::LocalPolicy;
 use gridloom_testkit::batch::arbitrary;
 use gridloom_testkit::seeded;
-use proptest::collection::vec;
 use proptest::prelude::Strategy;
 use proptest::{prop_assert, prop_assert_eq, proptest};
 
@@ -35,14 +33,11 @@ proptest! {
     #[test]
     fn in_a_federation_only_the_head_starts_or_is_forwarded(
         jobs in arbitrary::jobs(24),
-        (sizes, settings) in arbitrary::federation(),
-        draws in vec((0..42_u32, 0..3_i32), 24),
+        (sizes, settings, entrants) in arbitrary::entered_federation(24),
         rule in arbitrary::named(),
     ) {
-        let count = settings.groups(sizes.len()).len() as u32;
-        let entrants = draws.iter().map(|&(draw, priority)| Entrant { scheduler: draw % count, priority }).collect();
         let (jobs, setup) = (Arc::new(jobs), Setup::new(&sizes, "FCFS".parse().unwrap()));
-        let story = Story::federated(&jobs, &entrants, setup, &settings, rule);
+        let story = Story::federated(&jobs, &entrants.into(), setup, &settings, rule);
         for (step, event) in story.events.iter().enumerate() {
             if matches!(event.what, Happening::Started | Happening::Forwarded { has_queued: true, .. }) {
                 let scene = story.scene(event.site.unwrap(), step, event.time);

@@ -44,8 +44,7 @@ fn damaged_records(study: &GridStudy) -> Option<String> {
     let damaged = damaged.filter(|tally| {
         matches!(tally.reason, CutOff | TooFewFields | TooManyFields | NotANumber | OutOfRange)
 // Gaps are usual in a log, but in a table they are slips. A "sum" may be a job's name.
-
-|| (study.summary.format == "csv" && matches!(tally.reason, NoRunTime | NoSubmitTime | NoWidth | Total))
+            || (study.summary.format == "csv" && matches!(tally.reason, NoRunTime | NoSubmitTime | NoWidth | Total))
     });
     let sentences: Vec<String> =
         damaged.map(|tally| format!("Skipped {}", tally.describe("record"))).collect();

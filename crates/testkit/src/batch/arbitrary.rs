@@ -2,6 +2,7 @@
 
 use gridloom_base::Time;
 use gridloom_batch::allocate::Problem;
+use gridloom_batch::federation::Entrant;
 use gridloom_batch::{Job, Setup};
 use gridloom_schema::scenario::{DownWindow, Federation, Outages, SchedulerLink, Weights};
 use gridloom_schema::{Named, Span, Strategy};
@@ -121,4 +122,15 @@ pub fn federation() -> impl Arbitrary<Value = (Vec<u32>, Federation)> {
                 .filter(|link| link.a != link.b);
             (sizes, Federation { links: links.collect(), ..settings })
         })
+}
+
+/// A federation, and where and how urgently each of `jobs` jobs enters it.
+pub fn entered_federation(
+    jobs: usize,
+) -> impl Arbitrary<Value = (Vec<u32>, Federation, Vec<Entrant>)> {
+    (federation(), vec((0..42_u32, 0..3_i32), jobs)).prop_map(|((sizes, settings), draws)| {
+        let count = settings.groups(sizes.len()).len() as u32;
+        let entrant = |(draw, priority)| Entrant { scheduler: draw % count, priority };
+        (sizes, settings, draws.into_iter().map(entrant).collect())
+    })
 }
