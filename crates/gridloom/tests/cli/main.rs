@@ -6,6 +6,7 @@ mod federate;
 mod market;
 mod optimize;
 mod real_files;
+mod released;
 mod simulate;
 mod studies;
 mod traces;
