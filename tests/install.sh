@@ -7,7 +7,7 @@ trap 'rm -rf "$scratch"' EXIT
 export CARGO_TARGET_DIR=$scratch/target CARGO_PROFILE_DEV_OPT_LEVEL=0 CARGO_PROFILE_DEV_DEBUG=false
 cd "$scratch"
 
-cargo install --quiet --debug --root from-git --git "file://$checkout" gridloom
+cargo install --quiet --locked --debug --root from-git --git "file://$checkout" gridloom
 
 git clone --quiet "$checkout" clone
 (cd clone && cargo package --quiet --no-verify --workspace --exclude xtask --exclude 'gridloom-page' \

@@ -1,5 +1,5 @@
 name: Set up
-description: Installs the Rust version that the lints are held to, and restores the tools that xtask built.
+description: Installs the Rust version that the lints are held to, and restores the tools that xtask installed.
 
 runs:
   using: composite
@@ -8,10 +8,11 @@ runs:
       run: |
         rustup toolchain install 1.95.0 --profile minimal --component clippy,rustfmt
         rustup default 1.95.0
-    - uses: actions/cache@v4
+    - uses: actions/cache@v6
       with:
         path: |
           ~/.cache/gridloom/bin
+          ~/.cache/gridloom/downloads
           ~/.cargo/registry
-        key: tools-${{ runner.os }}-${{ hashFiles('Cargo.lock', 'crates/xtask/src/tools.rs') }}
-        restore-keys: tools-${{ runner.os }}-
+        key: tools-${{ runner.os }}-${{ runner.arch }}-${{ github.job }}-${{ hashFiles('Cargo.lock', 'crates/xtask/src/tools/*') }}
+        restore-keys: tools-${{ runner.os }}-${{ runner.arch }}-

@@ -1,4 +1,4 @@
-//! The test suites and the linters.
+//! The test suites, the benchmarks and the linters.
 
 use std::path::PathBuf;
 use std::{env, fs, thread};
@@ -13,108 +13,155 @@ use crate::tools::{self, WASM};
 pub const SUITES: [&str; 4] = ["native", "wasm", "browser", "peers"];
 const WASM_PACKAGES: &str = "-p gridloom-page -p gridloom-worker -p gridloom-wasm-tests";
 
-/// `filters` go to the suite's own runner.
-pub fn test(shell: &Shell, suite: &str, filters: &[&str]) -> Result<()> {
-    match suite {
-        "native" => {
-            let with_data = env::var_os("GRIDLOOM_DATA").map(|_| "--include-ignored");
-            shell.command("cargo test --locked --")?.args(with_data).args(filters).run()
-        }
-        "wasm" => in_wasm(shell, filters),
-        "browser" => in_browser(shell, Purpose::Test, filters),
-        "peers" => {
-            let pytest = tools::python(shell)?.args([
-                "-m",
-                "pytest",
-                "-p",
-                "no:cacheprovider",
-                "tests/peers",
-            ]);
-            pytest.args(filters).env("GRIDLOOM_BIN", command_line(shell, Purpose::Test)?).run()
-        }
-        _ => bail!("the suites are {}", SUITES.join(", ")),
-    }
-}
+/// These keep the browser from contacting its makers while it is tested.
+const QUIET_BROWSER: [&str; 4] = [
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+];
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum Purpose {
     Test,
     Bench,
 }
 
-fn command_line(shell: &Shell, purpose: Purpose) -> Result<PathBuf> {
-    let (flag, folder) =
-        if purpose == Purpose::Bench { (" --release", "release") } else { ("", "debug") };
-    shell.run(&format!("cargo build --locked{flag}"))?;
-    Ok(shell
-        .target_folder()
-        .join(folder)
-        .join("gridloom")
-        .with_extension(env::consts::EXE_EXTENSION))
+/// `filters` go to the suite's own runner.
+pub fn test(shell: &Shell, suite: &str, filters: &[&str]) -> Result<()> {
+    match suite {
+        "native" => natively(shell, filters),
+        "wasm" => in_wasm(shell, filters),
+        "browser" => in_browser(shell, Purpose::Test, filters),
+        "peers" => against_peers(shell, filters),
+        _ => bail!("the suites are {}", SUITES.join(", ")),
+    }
+}
+
+pub fn bench(shell: &Shell, words: &[&str]) -> Result<()> {
+    let rivals = tools::rivals(shell)?;
+    let cargo = shell.command("cargo bench --locked -p gridloom --bench targets --")?;
+    cargo.args(words).env("GRIDLOOM_PEERS", rivals).run()
+}
+
+fn natively(shell: &Shell, filters: &[&str]) -> Result<()> {
+    let mut cargo = shell.command("cargo test --locked --")?;
+    if env::var_os("GRIDLOOM_DATA").is_some() {
+        cargo = cargo.arg("--include-ignored");
+    }
+    cargo.args(filters).run()
 }
 
 fn in_wasm(shell: &Shell, filters: &[&str]) -> Result<()> {
     tools::wasm_target(shell)?;
+    let chrome = tools::browser_and_driver(shell)?;
     tools::wasm_bindgen(shell)?;
-    let (browser, driver) = tools::browser(shell)?;
+
     let settings = shell.target_folder().join("webdriver.json");
-    let quiet = r#"["--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"]"#;
-    fs::write(
-        &settings,
-        format!(r#"{{"goog:chromeOptions": {{"binary": {browser:?}, "args": {quiet}}}}}"#),
-    )?;
+    let options = format!(r#"{{"binary": {:?}, "args": {QUIET_BROWSER:?}}}"#, chrome.browser);
+    fs::create_dir_all(shell.target_folder())?;
+    fs::write(&settings, format!(r#"{{"goog:chromeOptions": {options}}}"#))?;
     shell
-        .command(&format!(
-            "cargo test --locked --profile web --target {WASM} -p gridloom-wasm-tests --lib --"
-        ))?
+        .command("cargo test --locked --profile web -p gridloom-wasm-tests --lib")?
+        .args(["--target", WASM, "--"])
         .args(filters)
-        .env("CHROMEDRIVER", driver)
+        .env("CHROMEDRIVER", chrome.driver)
         .env("WASM_BINDGEN_TEST_WEBDRIVER_JSON", settings)
         .env("WASM_BINDGEN_TEST_TIMEOUT", "300")
         .run()
 }
 
-/// Under a sub-path, as GitHub Pages serves a project.
+/// The page is served under a sub-path, as GitHub Pages serves a project.
 pub fn in_browser(shell: &Shell, purpose: Purpose, filters: &[&str]) -> Result<()> {
-    let (browser, folder) = (tools::browser(shell)?.0, tools::node_packages(shell)?);
+    let browser = tools::browser(shell)?;
+    let playwright = tools::node_script(shell, "@playwright/test/cli.js")?;
     let server = Server::bind(dist::dist(shell)?, 0, "/some/sub-path/")?;
     let url = server.url.clone();
     thread::spawn(move || server.run());
-    shell
-        .command("npx playwright test")?
-        .arg(if purpose == Purpose::Bench { "--project=bench" } else { "--project=test" })
+
+    let project = match purpose {
+        Purpose::Test => "--project=test",
+        Purpose::Bench => "--project=bench",
+    };
+    playwright
+        .args(["test", project])
         .args(filters)
-        .within(&folder)
+        .within(&shell.root.join("tests/browser"))
         .env("GRIDLOOM_URL", url)
         .env("GRIDLOOM_BROWSER", browser)
-        .env("GRIDLOOM_BIN", command_line(shell, purpose)?)
+        .env("GRIDLOOM_BIN", build_command_line(shell, purpose)?)
         .run()
 }
 
-pub fn lint(shell: &Shell) -> Result<()> {
+fn against_peers(shell: &Shell, filters: &[&str]) -> Result<()> {
+    tools::python(shell)?
+        .words("-m pytest -p no:cacheprovider tests/peers")
+        .args(filters)
+        .env("GRIDLOOM_BIN", build_command_line(shell, Purpose::Test)?)
+        .run()
+}
+
+/// Returns the program's path.
+fn build_command_line(shell: &Shell, purpose: Purpose) -> Result<PathBuf> {
+    // Building every binary would replace the running xtask, which Windows forbids.
+    let build = shell.command("cargo build --locked --bin gridloom")?;
+    let folder = match purpose {
+        Purpose::Test => {
+            build.run()?;
+            "debug"
+        }
+        Purpose::Bench => {
+            build.arg("--release").run()?;
+            "release"
+        }
+    };
+    let program = shell.target_folder().join(folder).join("gridloom");
+    Ok(program.with_extension(env::consts::EXE_EXTENSION))
+}
+
+pub const LINTERS: [&str; 4] = ["workflows", "javascript", "python", "rust"];
+
+pub fn lint(shell: &Shell, kind: &str) -> Result<()> {
+    match kind {
+        "workflows" => lint_workflows(shell),
+        "javascript" => lint_javascript(shell),
+        "python" => lint_python(shell),
+        "rust" => lint_rust(shell),
+        _ => bail!("the linters are for {}", LINTERS.join(", ")),
+    }
+}
+
+/// The files are named, because actionlint finds them itself only in a git checkout.
+fn lint_workflows(shell: &Shell) -> Result<()> {
+    let mut actionlint = tools::actionlint(shell)?;
+    for workflow in fs::read_dir(shell.root.join(".github/workflows"))? {
+        actionlint = actionlint.arg(workflow?.path());
+    }
+    actionlint.run()
+}
+
+fn lint_javascript(shell: &Shell) -> Result<()> {
+    tools::node_script(shell, "eslint/bin/eslint.js")?
+        .words("--max-warnings 0 --config tests/browser/eslint.config.js tests/browser public")
+        .run()?;
+    tools::node_script(shell, "typescript/bin/tsc")?
+        .words("--allowJs --checkJs --noEmit --strict --lib es2022,webworker public/offline.js")
+        .run()
+}
+
+fn lint_python(shell: &Shell) -> Result<()> {
+    tools::python(shell)?.words("-m ruff check --no-cache tests/peers").run()?;
+    tools::python(shell)?.words("-m ruff format --no-cache --check tests/peers").run()
+}
+
+fn lint_rust(shell: &Shell) -> Result<()> {
     tools::wasm_target(shell)?;
     shell.run("cargo fmt --all --check")?;
     shell.run("cargo clippy --locked --workspace --all-targets -- -D warnings")?;
-    shell.run(&format!(
-        "cargo clippy --locked --target {WASM} {WASM_PACKAGES} --all-targets -- -D warnings"
-    ))?;
-    let folder = tools::node_packages(shell)?;
     shell
-        .program(&folder.join("node_modules/.bin/eslint"))
-        .args(
-            "--max-warnings 0 --config tests/browser/eslint.config.js tests/browser public"
-                .split(' '),
-        )
-        .run()?;
-    shell
-        .program(&folder.join("node_modules/.bin/tsc"))
-        .args(
-            "--allowJs --checkJs --noEmit --strict --lib es2022,webworker public/offline.js"
-                .split(' '),
-        )
-        .run()?;
-    tools::python(shell)?.args(["-m", "ruff", "check", "--no-cache", "tests/peers"]).run()?;
-    tools::python(shell)?
-        .args(["-m", "ruff", "format", "--no-cache", "--check", "tests/peers"])
+        .command("cargo clippy --locked --all-targets")?
+        .args(["--target", WASM])
+        .words(WASM_PACKAGES)
+        .words("-- -D warnings")
         .run()
 }

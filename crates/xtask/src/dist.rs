@@ -7,9 +7,9 @@ use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::shell::Shell;
-use crate::site::{self, WORKERS, start_worker};
+use crate::site::{self, start_worker};
 
-/// Returns the site's folder, which then holds both.
+/// Returns the site's folder, which then also holds the archive and the single file.
 pub fn dist(shell: &Shell) -> Result<PathBuf> {
     let site = site::build(shell)?;
     let names = site::files(&site)?;
@@ -20,31 +20,17 @@ pub fn dist(shell: &Shell) -> Result<PathBuf> {
 
 /// A page that is opened from disk may fetch nothing, so its code is inline and its worker is a blob.
 fn single_file(site: &Path, names: &[String]) -> Result<String> {
-    let read = |start: &str, end: &str| {
-        let name = names
-            .iter()
-            .find(|name| name.starts_with(start) && name.ends_with(end))
-            .with_context(|| format!("the site has no {start}*{end}"))?;
-        Ok::<_, anyhow::Error>(fs::read(site.join(name))?)
+    // Most names have a hash in the middle.
+    let find = |start: &str, end: &str| {
+        let name = names.iter().find(|name| name.starts_with(start) && name.ends_with(end));
+        name.map(|name| site.join(name)).with_context(|| format!("the site has no {start}*{end}"))
     };
-    let bytes = |content: Vec<u8>| {
-        format!(
-            "Uint8Array.from(atob('{}'), (letter) => letter.charCodeAt(0))",
-            BASE64_STANDARD.encode(content)
-        )
-    };
-    let full = WORKERS[0];
-    let worker =
-        [read(full, &format!("/{full}.js"))?, start_worker(&bytes(read(full, ".wasm")?)).into()]
-            .concat();
-    let styles: Vec<u8> = names
-        .iter()
-        .filter(|name| name.ends_with(".css"))
-        .map(|name| Ok((order(site, name)?, read(name, "")?)))
-        .collect::<Result<std::collections::BTreeMap<_, _>>>()?
-        .into_values()
-        .flatten()
-        .collect();
+    let icon = BASE64_STANDARD.encode(fs::read(site.join("icon.svg"))?);
+    let styles = styles_in_linked_order(site, names)?;
+    let worker_script = fs::read_to_string(find("full", "/full.js")?)?;
+    let worker_start = start_worker(&bytes_as_javascript(&find("full", ".wasm")?)?);
+    let page_script = fs::read_to_string(find("gridloom-page", ".js")?)?;
+    let page_wasm = bytes_as_javascript(&find("gridloom-page", ".wasm")?)?;
     Ok(format!(
         r#"<!doctype html>
 <html lang="en">
@@ -55,23 +41,32 @@ fn single_file(site: &Path, names: &[String]) -> Result<String> {
 <link rel="icon" href="data:image/svg+xml;base64,{icon}">
 <style>{styles}</style>
 <body>
-<script id="worker" type="text/plain">{worker}</script>
+<script id="worker" type="text/plain">{worker_script}{worker_start}</script>
 <script type="module">
-{page}
-const workerAddress = URL.createObjectURL(new Blob([document.getElementById("worker").text], {{ type: "text/javascript" }}));
+{page_script}
+const workerBlob = new Blob([document.getElementById("worker").text], {{ type: "text/javascript" }});
+const workerAddress = URL.createObjectURL(workerBlob);
 document.querySelectorAll("meta[name$=worker]").forEach((meta) => (meta.content = workerAddress));
-await __wbg_init({{ module_or_path: {code} }});
+await __wbg_init({{ module_or_path: {page_wasm} }});
 </script>
-"#,
-        icon = BASE64_STANDARD.encode(read("icon.svg", "")?),
-        styles = String::from_utf8(styles)?,
-        worker = String::from_utf8(worker)?,
-        page = String::from_utf8(read("gridloom-page", ".js")?)?,
-        code = bytes(read("gridloom-page", ".wasm")?),
+"#
     ))
 }
 
-/// Where the page links a style sheet.
-fn order(site: &Path, name: &str) -> Result<Option<usize>> {
-    Ok(fs::read_to_string(site.join("index.html"))?.find(name))
+/// Returns an expression whose value is the file's bytes.
+fn bytes_as_javascript(file: &Path) -> Result<String> {
+    let encoded = BASE64_STANDARD.encode(fs::read(file)?);
+    Ok(format!("Uint8Array.from(atob('{encoded}'), (letter) => letter.charCodeAt(0))"))
+}
+
+/// A later style sheet overrides an earlier one, so they keep the order that `index.html` gives them.
+fn styles_in_linked_order(site: &Path, names: &[String]) -> Result<String> {
+    let index = fs::read_to_string(site.join("index.html"))?;
+    let mut sheets: Vec<&String> = names.iter().filter(|name| name.ends_with(".css")).collect();
+    sheets.sort_by_key(|name| index.find(name.as_str()));
+    let mut styles = String::new();
+    for name in sheets {
+        styles.push_str(&fs::read_to_string(site.join(name))?);
+    }
+    Ok(styles)
 }

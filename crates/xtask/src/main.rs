@@ -10,7 +10,7 @@ mod tools;
 
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use server::Server;
 use shell::Shell;
 
@@ -20,36 +20,37 @@ const USAGE: &str = "usage: cargo xtask TASK
   build          build the page into dist/
   dist           build it, with its archive and the single gridloom.html
   test [SUITE]   run every test, or one suite: native, wasm, browser or peers
-  lint           check formatting, and run the linters
+  lint [KIND]    run every linter, or those for workflows, javascript, python or rust
   fuzz [FORMAT]  fuzz each reader, or one, for ten minutes
   bench [WORD]   measure the speed targets, or those whose name has WORD
   bench page     measure the page against native code";
 
 fn main() -> ExitCode {
-    run()
-        .inspect_err(|error| eprintln!("{error:#}"))
-        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    match run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{error:#}");
+            ExitCode::FAILURE
+        }
+    }
 }
 
 fn run() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
-    let shell = Shell::new()?;
+    let shell = Shell::from_environment()?;
     match arguments.as_slice() {
         ["serve"] => serve(&shell, 8080),
-        ["serve", port] => serve(&shell, port.parse()?),
+        ["serve", port] => serve(&shell, port.parse().context("the port must be a number")?),
         ["build"] => site::build(&shell).map(drop),
         ["dist"] => dist::dist(&shell).map(drop),
-        ["bench", "page"] => checks::in_browser(&shell, checks::Purpose::Bench, &[]),
         ["test"] => checks::SUITES.iter().try_for_each(|suite| checks::test(&shell, suite, &[])),
-        ["test", suite, rest @ ..] => checks::test(&shell, suite, rest),
+        ["test", suite, filters @ ..] => checks::test(&shell, suite, filters),
+        ["lint"] => checks::LINTERS.iter().try_for_each(|kind| checks::lint(&shell, kind)),
+        ["lint", kind] => checks::lint(&shell, kind),
         ["fuzz", words @ ..] => fuzz::fuzz(&shell, words),
-        ["lint"] => checks::lint(&shell),
-        ["bench", words @ ..] => shell
-            .command("cargo bench -p gridloom --bench targets --")?
-            .args(words)
-            .env("GRIDLOOM_PEERS", tools::rivals(&shell)?)
-            .run(),
+        ["bench", "page"] => checks::in_browser(&shell, checks::Purpose::Bench, &[]),
+        ["bench", words @ ..] => checks::bench(&shell, words),
         _ => bail!(USAGE),
     }
 }

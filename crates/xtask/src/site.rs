@@ -9,19 +9,17 @@ use anyhow::Result;
 use crate::shell::Shell;
 use crate::tools;
 
-pub const WORKERS: [&str; 2] = ["full", "light"];
+const WORKERS: [&str; 2] = ["full", "light"];
 
 /// Returns the site's folder.
 pub fn build(shell: &Shell) -> Result<PathBuf> {
-    tools::wasm_target(shell)?;
-    tools::wasm_bindgen(shell)?;
-    tools::trunk(shell)?;
-    // Trunk downloads wasm-opt itself if it has to.
-    let offline = shell.find("wasm-opt").map(|_| "--offline");
-    shell.command("trunk build --skip-version-check")?.args(offline).run()?;
+    // `--offline` makes Trunk use the tools whose versions were checked, and download none of its own.
+    tools::trunk(shell)?.words("build --offline --skip-version-check").run()?;
     let site = shell.root.join("dist");
-    WORKERS.iter().try_for_each(|worker| name_by_content(&site, worker))?;
-    write_offline_keeper(&shell.root, &site)?;
+    for worker in WORKERS {
+        name_by_content(&site, worker)?;
+    }
+    write_service_worker(&shell.root, &site)?;
     Ok(site)
 }
 
@@ -35,36 +33,38 @@ fn hash_of(site: &Path, names: &[String]) -> Result<String> {
 
 /// Trunk does not hash a worker's file names, so a new page could meet a cached old worker.
 fn name_by_content(site: &Path, worker: &str) -> Result<()> {
-    let files = [format!("{worker}.js"), format!("{worker}_bg.wasm")];
-    let (folder, loader) =
-        (format!("{worker}-{}", hash_of(site, &files)?), format!("{worker}_loader.js"));
+    let script = format!("{worker}.js");
+    let wasm = format!("{worker}_bg.wasm");
+    let folder = format!("{worker}-{}", hash_of(site, &[script.clone(), wasm.clone()])?);
     fs::create_dir(site.join(&folder))?;
-    for name in &files {
+    for name in [&script, &wasm] {
         fs::rename(site.join(name), site.join(&folder).join(name))?;
     }
-    let [script, code] = files;
-    fs::write(
-        site.join(&folder).join(&loader),
-        format!("importScripts({script:?});\n{}", start_worker(&format!("{code:?}"))),
-    )?;
+
+    let loader = format!("{worker}_loader.js");
+    let moved_loader = format!("{folder}/{loader}");
+    let start = start_worker(&format!("{wasm:?}"));
+    fs::write(site.join(&moved_loader), format!("importScripts({script:?});\n{start}"))?;
+
     let index = site.join("index.html");
-    Ok(fs::write(
-        &index,
-        fs::read_to_string(&index)?.replace(&loader, &format!("{folder}/{loader}")),
-    )?)
+    let html = fs::read_to_string(&index)?;
+    Ok(fs::write(&index, html.replace(&loader, &moved_loader))?)
 }
 
-/// A promise that fails would leave the page waiting, where an error reaches it.
-pub fn start_worker(code: &str) -> String {
-    format!("wasm_bindgen({{ module_or_path: {code} }}).catch(reportError);\n")
+/// Returns the statement that starts a worker from `wasm`, an expression for its address or its bytes.
+///
+/// The page does not hear of a rejected promise and would wait for ever, so the failure is reported as an error.
+pub fn start_worker(wasm: &str) -> String {
+    format!("wasm_bindgen({{ module_or_path: {wasm} }}).catch(reportError);\n")
 }
 
-/// By their paths from the site's root, in order.
+/// Lists the site's files in order, by their paths from its root.
 pub fn files(site: &Path) -> Result<Vec<String>> {
     let mut names = Vec::new();
     for entry in fs::read_dir(site)? {
-        let (path, name) =
-            entry.map(|entry| (entry.path(), entry.file_name().display().to_string()))?;
+        let entry = entry?;
+        let path = entry.path();
+        let name = entry.file_name().display().to_string();
         if path.is_dir() {
             names.extend(files(&path)?.iter().map(|inner| format!("{name}/{inner}")));
         } else {
@@ -75,10 +75,11 @@ pub fn files(site: &Path) -> Result<Vec<String>> {
     Ok(names)
 }
 
-fn write_offline_keeper(root: &Path, site: &Path) -> Result<()> {
+/// The service worker keeps these very files for use without a network.
+fn write_service_worker(root: &Path, site: &Path) -> Result<()> {
     let names = files(site)?;
-    let keeper = fs::read_to_string(root.join("public/offline.js"))?;
-    let filled = keeper
+    let template = fs::read_to_string(root.join("public/offline.js"))?;
+    let filled = template
         .replace(r#"BUILD = """#, &format!("BUILD = {:?}", hash_of(site, &names)?))
         .replace("FILES = []", &format!("FILES = {names:?}"));
     Ok(fs::write(site.join("offline.js"), filled)?)
