@@ -13,8 +13,10 @@ const WORKERS: [&str; 2] = ["full", "light"];
 
 /// Returns the site's folder.
 pub fn build(shell: &Shell) -> Result<PathBuf> {
-    // `--offline` makes Trunk use the tools whose versions were checked, and download none of its own.
-    tools::trunk(shell)?.words("build --offline --skip-version-check").run()?;
+    let trunk = tools::trunk(shell)?;
+    // `--offline` keeps Trunk to the tools whose versions were checked, but it also keeps Cargo from fetching crates.
+    shell.run("cargo fetch --locked")?;
+    trunk.words("build --offline --skip-version-check").run()?;
     let site = shell.root.join("dist");
     for worker in WORKERS {
         name_by_content(&site, worker)?;
