@@ -1,11 +1,16 @@
 """An outside validator holds the published schema to every scenario that we ship."""
 
 import json
-import tomllib
 from pathlib import Path
 
 import jsonschema
 import pytest
+
+try:
+    import tomllib
+except ModuleNotFoundError:
+    # Before Python 3.11, pytest installs the same parser under this name.
+    import tomli as tomllib
 
 ROOT = Path(__file__).parents[2]
 SCHEMA = json.loads((ROOT / "public/scenario.schema.json").read_text())
