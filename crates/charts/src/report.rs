@@ -14,6 +14,14 @@ const MOST_NOTES: usize = 50;
 pub const INTERVALS: &str =
     "Bands, whiskers and ± are 95% intervals of the mean. Repeats that are all alike have none.";
 
+const START: &str = "<!doctype html>\n<html lang=en><meta charset=utf-8>\
+    <meta name=viewport content=\"width=device-width\">";
+
+/// Whether the start of a file is that of a report which any release wrote.
+pub fn is_report(start: &str) -> bool {
+    start.starts_with(START) && start.contains(". Gridloom ")
+}
+
 fn element(tag: &str, text: &str) -> String {
     format!("<{tag}>{}</{}>", Escaped(text), tag.split(' ').next().unwrap_or(tag))
 }
@@ -53,18 +61,29 @@ pub fn html(report: &StudyReport, scenario: &str) -> String {
     let notes: String = notes.take(MOST_NOTES).map(|note| element("li", &note)).collect();
     let inputs = report.inputs.iter().map(|(name, hash)| (name.clone(), vec![hash.clone()]));
     [
-"<!doctype html>\n<html lang=en><meta charset=utf-8><meta name=viewport content=\"width=device-width\">".into(),
-element("title", report.title()),
-format!("<style>\n{}</style><main>", include_str!("report.css")),
-element("h1", report.title()),
-element("p class=faint", &format!("{}. Gridloom {}. {INTERVALS}", report.summary(), report.gridloom)),
-element("p", report.about()),
-if notes.is_empty() { notes } else { format!("<ul class=notes>{notes}</ul>") },
-report.sweeps.iter().map(sweep).collect(),
-element("h2", "Inputs and scenario"),
-if report.inputs.is_empty() { element("p", "It read no file.") } else { table("", ["File", "SHA-256"], inputs) },
-format!("<pre>{}</pre></main></html>\n", scenario.lines().map(|line| format!("{}\n", Escaped(line))).collect::<String>()),
-].join("\n")
+        START.into(),
+        element("title", report.title()),
+        format!("<style>\n{}</style><main>", include_str!("report.css")),
+        element("h1", report.title()),
+        element(
+            "p class=faint",
+            &format!("{}. Gridloom {}. {INTERVALS}", report.summary(), report.gridloom),
+        ),
+        element("p", report.about()),
+        if notes.is_empty() { notes } else { format!("<ul class=notes>{notes}</ul>") },
+        report.sweeps.iter().map(sweep).collect(),
+        element("h2", "Inputs and scenario"),
+        if report.inputs.is_empty() {
+            element("p", "It read no file.")
+        } else {
+            table("", ["File", "SHA-256"], inputs)
+        },
+        format!(
+            "<pre>{}</pre></main></html>\n",
+            scenario.lines().map(|line| format!("{}\n", Escaped(line))).collect::<String>()
+        ),
+    ]
+    .join("\n")
 }
 
 fn sweep(sweep: &SweepReport) -> String {

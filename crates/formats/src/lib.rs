@@ -27,5 +27,5 @@ pub use ledger::Ledger;
 pub use open::open;
 pub use source::{Source, sha256};
 pub use table_csv::write_table;
-pub use trace::{Trace, TraceReader, WallClock, read_trace, write_trace};
+pub use trace::{Trace, TraceReader, WallClock, is_written_trace, read_trace, write_trace};
 pub use workflow::{WorkflowFile, read_platform, read_workflow};

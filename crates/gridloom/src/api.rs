@@ -46,7 +46,8 @@ impl Scenario {
 
     /// Runs it on all cores.
     pub fn run(&self) -> Result<Report, Error> {
-        driver::run(self.settings.clone(), &self.folder, &|_| {}).map(Report).map_err(Error)
+        let inputs = driver::load(&self.settings, &self.folder).map_err(Error)?;
+        driver::run(self.settings.clone(), &inputs, &|_| {}).map(Report).map_err(Error)
     }
 }
 

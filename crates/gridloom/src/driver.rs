@@ -51,9 +51,8 @@ pub fn read(scenario: &Scenario, source: Source) -> Result<Loaded, StudyError> {
 /// Hears each gain in progress, as a share of the whole.
 pub type OnProgress<'a> = &'a (dyn Fn(f64) + Sync);
 
-pub fn run(scenario: Scenario, folder: &Path, on_progress: OnProgress<'_>) -> Result<Outcome> {
-    let inputs = load(&scenario, folder)?;
-    Ok(dispatch(scenario, &inputs, clock, Threads(on_progress))?)
+pub fn run(scenario: Scenario, inputs: &Inputs, on_progress: OnProgress<'_>) -> Result<Outcome> {
+    Ok(dispatch(scenario, inputs, clock, Threads(on_progress))?)
 }
 
 struct Threads<'a>(OnProgress<'a>);

@@ -20,6 +20,9 @@
 //!
 //! This crate is the only one of Gridloom's whose API is stable.
 
+// These macros panic when their stream is closed, and let escape codes through.
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
 mod api;
 mod cli;
 mod driver;

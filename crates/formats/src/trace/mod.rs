@@ -17,7 +17,7 @@ use gridloom_schema::report::Machine;
 use gridloom_schema::scenario::InputKind;
 use swf::SwfReader;
 use table::TableReader;
-pub use write::write_trace;
+pub use write::{is_written_trace, write_trace};
 
 use crate::lines::Lines;
 use crate::{Cause, Format, Ledger, ReadError, Source};

@@ -11,6 +11,26 @@ use gridloom_schema::spreadsheet::as_text;
 
 use super::Trace;
 
+const SWF_START: &str = "; Version: 2.2\n; Conversion: Gridloom\n";
+const CSV_HEADINGS: &str =
+    "submit,runtime,procs,estimate,wait,priority,status,id,user,partition,site,log";
+
+/// Whether the start of a file is that of a trace which any release wrote.
+pub fn is_written_trace(start: &str) -> bool {
+    start.starts_with(SWF_START) || start.starts_with(CSV_HEADINGS) || is_written_batsim(start)
+}
+
+/// Batsim's format has no place for its writer's name, but only ours names each profile by its seconds.
+fn is_written_batsim(start: &str) -> bool {
+    let lines: Vec<&str> = start.lines().take(4).collect();
+    let ["{", size, "  \"jobs\": [", job] = lines[..] else { return false };
+    let Ok(job) = serde_json::from_str::<serde_json::Value>(job.trim_end_matches(',')) else {
+        return false;
+    };
+    let seconds = job["profile"].as_str().and_then(|name| name.strip_suffix('s'));
+    size.starts_with("  \"nb_res\": ") && seconds.is_some_and(|text| text.parse::<f64>().is_ok())
+}
+
 pub fn write_trace(trace: &Trace, format: TraceFormat, mut out: impl Write) -> io::Result<()> {
     match format {
         TraceFormat::Swf => swf(trace, &mut out),
@@ -57,7 +77,7 @@ fn numbering<'a>(
 fn swf(Trace { workload, machine, clock, .. }: &Trace, out: &mut impl Write) -> io::Result<()> {
     writeln!(
         out,
-        "; Version: 2.2\n; Conversion: Gridloom\n; MaxJobs: {0}\n; MaxRecords: {0}\n; Preemption: No\n; MaxProcs: {1}",
+        "{SWF_START}; MaxJobs: {0}\n; MaxRecords: {0}\n; Preemption: No\n; MaxProcs: {1}",
         workload.len(),
         machine.processors
     )?;
@@ -134,20 +154,7 @@ fn batsim(Trace { workload, machine, .. }: &Trace, out: &mut impl Write) -> io::
 
 fn csv(workload: &Workload, out: impl Write) -> io::Result<()> {
     let mut table = csv::Writer::from_writer(out);
-    table.write_record([
-        "submit",
-        "runtime",
-        "procs",
-        "estimate",
-        "wait",
-        "priority",
-        "status",
-        "id",
-        "user",
-        "partition",
-        "site",
-        "log",
-    ])?;
+    table.write_record(CSV_HEADINGS.split(','))?;
     for Record { job, id, labels, priority, recorded_wait, .. } in workload.records() {
         let [estimate, wait] =
             [Some(job.estimate).filter(|_| !labels.estimate_missing), recorded_wait]

@@ -5,12 +5,11 @@ use clap::Args;
 use gridloom_charts::optimize::level_means;
 use gridloom_schema::report::{Analysis, AnovaRow, LevelMean};
 use gridloom_schema::scenario::Example;
-use gridloom_schema::text;
+use gridloom_schema::{Metric, text};
 use gridloom_study::Outcome;
 
 use super::execute::{SaveFlag, present};
 use super::optimize::{AimFlags, GeneticFlags};
-use super::output::{path_for, write_text};
 use super::scenario_flags::{GridFlags, WorkloadFlags};
 use super::table::{row, table};
 use super::{Common, set};
@@ -43,13 +42,14 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
     flags.genetic.apply(&mut scenario.optimize);
     set(&mut scenario.optimize.repeats, flags.repeats);
 
-    let outcome = flags.save.run(scenario, &folder, flags.plot.as_deref().as_slice())?;
+    let metrics = [Metric::Makespan, Metric::MeanTurnaround].map(|metric| metric.to_string());
+    let plots = common.files.reserve_for_runs(flags.plot.as_deref(), &metrics)?;
+    let outcome = flags.save.run(scenario, &folder, common)?;
     let Outcome::Calibration(report) = &outcome else {
         unreachable!("a calibration gives its report")
     };
-    for (path, analysis) in flags.plot.iter().cycle().zip(&report.analyses) {
-        let path = path_for(path, &analysis.metric.to_string(), report.analyses.len());
-        write_text(&path, &level_means(analysis).to_svg())?;
+    for (plot, analysis) in plots.iter().zip(&report.analyses) {
+        plot.write_text(&level_means(analysis).to_svg())?;
     }
     present(&outcome, common, || {
         let heading = format!("{}: {}\n", report.workload.name, report.summary());

@@ -32,7 +32,7 @@ impl LookFlags {
         tables: impl FnOnce() -> String,
     ) -> Result<()> {
         match outcome.grid().map_or(Ok(None), |result| self.answer(result, common))? {
-            Some(answer) => print_with_warnings(&answer, outcome),
+            Some(answer) => print_with_warnings(&answer, outcome, common),
             None => present(outcome, common, tables),
         }
     }

@@ -4,17 +4,20 @@ use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use clap::Args;
 use gridloom_formats::scenario_toml;
 use gridloom_schema::Scenario;
 use gridloom_study::Outcome;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::Common;
-use super::output::{folder_of, print, write_text};
+use super::files::{Output, folder_of};
+use super::{Common, terminal};
 use crate::driver::{self, OnProgress};
 
+/// The width of a chart that is written to a file, in pixels.
+pub const FIGURE_WIDTH: f64 = 1_200.0;
+/// The progress bar counts in whole numbers, and this many make the whole run.
 const TICKS: f64 = 1e12;
 /// A run that is over by then shows no bar.
 const QUIET: Duration = Duration::from_millis(400);
@@ -27,56 +30,42 @@ pub struct SaveFlag {
 }
 
 impl SaveFlag {
-    /// `outputs` are checked first, so that no long run is lost to a wrong path.
-    pub fn run(&self, scenario: Scenario, folder: &Path, outputs: &[&Path]) -> Result<Outcome> {
-        outputs
-            .iter()
-            .copied()
-            .chain(self.save_scenario.as_deref())
-            .try_for_each(|path| check_output(path, &scenario, folder))?;
-        let outcome = with_bar(|on_progress| driver::run(scenario, folder, on_progress))?;
-        if let Some(path) = &self.save_scenario {
-            save(outcome.report().scenario().clone(), folder, path)?;
+    /// Runs the scenario and, if the flag was given, saves it. Other outputs must be reserved by now.
+    pub fn run(&self, scenario: Scenario, folder: &Path, common: &Common) -> Result<Outcome> {
+        let saved = common.files.reserve_flag(self.save_scenario.as_deref())?;
+        common.check_standard_output()?;
+        let inputs = common.files.load(&scenario, folder)?;
+        let outcome = with_bar(|on_progress| driver::run(scenario, &inputs, on_progress))?;
+        if let Some(output) = saved {
+            save(outcome.report().scenario().clone(), folder, &output)?;
         }
         Ok(outcome)
     }
 }
 
-pub(super) fn check_output(path: &Path, scenario: &Scenario, folder: &Path) -> Result<()> {
-    let real = |path: &Path| path.canonicalize().ok();
-    let is_input = real(path).is_some_and(|path| {
-        scenario.input_files().iter().any(|name| real(&folder.join(name)).as_ref() == Some(&path))
-    });
-    ensure!(
-        folder_of(path).is_dir(),
-        "cannot write {}: its folder does not exist.",
-        path.display()
-    );
-    ensure!(!is_input, "cannot write {}: it is the input.", path.display());
-    Ok(())
-}
-
+/// Prints the outcome as JSON or as `tables`, and then its warnings.
 pub(super) fn present(
     outcome: &Outcome,
     common: &Common,
     tables: impl FnOnce() -> String,
 ) -> Result<()> {
-    print_with_warnings(&if common.json { outcome.to_json() } else { tables() }, outcome)
+    let text = if common.json { outcome.to_json() } else { tables() };
+    print_with_warnings(&text, outcome, common)
 }
 
-pub(super) fn print_with_warnings(text: &str, outcome: &Outcome) -> Result<()> {
-    print(text)?;
-    outcome.warnings().iter().for_each(|warning| eprintln!("warning: {}", warning.message));
+pub(super) fn print_with_warnings(text: &str, outcome: &Outcome, common: &Common) -> Result<()> {
+    common.print(text)?;
+    terminal::warn_of_all(outcome.warnings());
     Ok(())
 }
 
 /// The bar goes to standard error, and only to a terminal.
 pub(super) fn with_bar<T>(work: impl FnOnce(OnProgress<'_>) -> Result<T>) -> Result<T> {
     let bar = ProgressBar::with_draw_target(Some(TICKS as u64), ProgressDrawTarget::hidden());
-    bar.set_style(ProgressStyle::with_template(
-        "{wide_bar} {percent}%, {elapsed} so far, {eta} left",
-    )?);
-    let (began, reveal) = (Instant::now(), Once::new());
+    let template = "{wide_bar} {percent}%, {elapsed} so far, {eta} left";
+    bar.set_style(ProgressStyle::with_template(template)?);
+    let began = Instant::now();
+    let reveal = Once::new();
     let outcome = work(&|gain| {
         if began.elapsed() > QUIET {
             reveal.call_once(|| bar.set_draw_target(ProgressDrawTarget::stderr()));
@@ -87,14 +76,30 @@ pub(super) fn with_bar<T>(work: impl FnOnce(OnProgress<'_>) -> Result<T>) -> Res
     outcome
 }
 
+pub(super) fn save(scenario: Scenario, folder: &Path, output: &Output) -> Result<()> {
+    output.write_text(&scenario_text(scenario, folder, output)?)
+}
+
 /// A scenario's files are looked for from its own folder, so their paths are written from there.
-pub(super) fn save(mut scenario: Scenario, folder: &Path, path: &Path) -> Result<()> {
-    let home = folder_of(path).canonicalize()?;
+/// Nobody knows where a stream ends up, so it gets whole paths.
+pub(super) fn scenario_text(
+    mut scenario: Scenario,
+    folder: &Path,
+    output: &Output,
+) -> Result<String> {
+    let real_folder_of = |path: &Path| {
+        let found = folder_of(path).canonicalize();
+        found.with_context(|| format!("cannot find the folder of {}", path.display()))
+    };
+    // Through a link, the file can be opened from two folders, and only whole paths serve both.
+    let home = match output.folder() {
+        Some(home) if !output.path().is_symlink() => home,
+        _ => Path::new(""),
+    };
     for name in scenario.input_files_mut() {
         let file = folder.join(&name);
-        let file = folder_of(&file).canonicalize()?.join(file.file_name().unwrap_or_default());
-        *name = file.strip_prefix(&home).unwrap_or(&file).to_string_lossy().into();
+        let file = real_folder_of(&file)?.join(file.file_name().unwrap_or_default());
+        *name = file.strip_prefix(home).unwrap_or(&file).to_string_lossy().into();
     }
-    let text = scenario_toml::write(&scenario).map_err(|cause| anyhow!(cause))?;
-    write_text(path, &text)
+    scenario_toml::write(&scenario).map_err(|cause| anyhow!(cause))
 }

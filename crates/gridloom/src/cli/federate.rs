@@ -9,11 +9,11 @@ use gridloom_schema::{Span, Strategy};
 use gridloom_study::Outcome;
 
 use super::closer_look::LookFlags;
-use super::execute::SaveFlag;
+use super::execute::{FIGURE_WIDTH, SaveFlag};
 use super::grid_tables::TableFlags;
-use super::named::by_name;
-use super::output::{FIGURE_WIDTH, ScheduleFiles, path_for, write_text};
+use super::named::{by_name, names};
 use super::scenario_flags::{GridFlags, WorkloadFlags};
+use super::schedule_files::ScheduleFlags;
 use super::simulate::USUAL_METRICS;
 use super::table::column_table;
 use super::{Common, set, set_all, set_some};
@@ -35,7 +35,7 @@ pub struct Flags {
     #[command(flatten)]
     grid: GridFlags,
     #[command(flatten)]
-    files: ScheduleFiles,
+    files: ScheduleFlags,
     /// Draw the schedulers and the flow of forwarded jobs
     #[arg(long, value_name = "OUT.svg", help_heading = "Output files")]
     graph: Option<PathBuf>,
@@ -107,21 +107,22 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
     flags.grid.apply(&mut scenario);
     flags.federation.apply(&mut scenario.federation)?;
     scenario.grid.offline |= flags.offline;
-    let outputs: Vec<_> = flags.files.paths()?.into_iter().chain(flags.graph.as_deref()).collect();
-    let outcome = flags.save.run(scenario, &folder, &outputs)?;
+    let rules = names(&scenario.federation.forward);
+    let runs = [rules.clone(), names(&scenario.federation.central)].concat();
+    let files = flags.files.reserve(&common.files, &runs)?;
+    let graphs = common.files.reserve_for_runs(flags.graph.as_deref(), &rules)?;
+    let outcome = flags.save.run(scenario, &folder, common)?;
     let Outcome::Grid(result) = &outcome else { unreachable!("a federation gives schedules") };
     let report = &result.report;
-    flags.files.write(result, 0..report.runs.len())?;
+    files.write(result, 0)?;
     let federated: Vec<_> = report
         .runs
         .iter()
         .filter_map(|run| Some((run.strategy.to_string(), run.federation.as_ref()?)))
         .collect();
-    for (path, (rule, monitoring)) in flags.graph.iter().cycle().zip(&federated) {
-        write_text(
-            &path_for(path, rule, federated.len()),
-            &topology(monitoring, report.scenario.federation.topology, FIGURE_WIDTH).scene.to_svg(),
-        )?;
+    for (graph, (_, monitoring)) in graphs.iter().zip(&federated) {
+        let chart = topology(monitoring, report.scenario.federation.topology, FIGURE_WIDTH);
+        graph.write_text(&chart.scene.to_svg())?;
     }
     let notes = federated.iter().map(|(rule, monitoring)| {
         format!(

@@ -10,10 +10,9 @@ use gridloom_schema::text::{duration, percent};
 use gridloom_study::{GridStudy, InTurn, Inputs, StudyError, run_to_end, summarise_graph, to_json};
 use serde::Serialize;
 
-use super::Common;
-use super::output::print;
 use super::scenario_flags::WorkloadFlags;
 use super::table::{row, table};
+use super::{Common, terminal};
 use crate::driver;
 
 #[derive(Args)]
@@ -25,7 +24,7 @@ pub struct Flags {
 pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
     // A pipe can be opened only once.
     let only = match flags.workload.traces.as_slice() {
-        [path] => Some(driver::open_source(Path::new(path))?),
+        [path] => Some(common.files.open_source(Path::new(path))?),
         _ => None,
     };
     let (scenario, folder) = flags.workload.scenario(Example::default(), common)?;
@@ -33,7 +32,7 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
     let inputs = match only {
         Some(source) if source.format.input() == Some(InputKind::Workflow) => {
             let graph = summarise_graph(&read_workflow(source)?);
-            return print(&if common.json {
+            return common.print(&if common.json {
                 to_json(&graph)
             } else {
                 listing(&graph.name, &graph.format, graph.facts(), &graph.notes)
@@ -43,14 +42,14 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
             files: [(scenario.workload.traces[0].clone(), driver::read(&scenario, source)?)].into(),
             ..Inputs::default()
         },
-        None => driver::load(&scenario, &folder)?,
+        None => common.files.load(&scenario, &folder)?,
     };
     let replay =
         Scenario { workload: scenario.workload, seed: scenario.seed, ..Scenario::default() };
     let result = run_to_end(InTurn::new(GridStudy::new(replay.clone(), &inputs.traces(&replay)?)?));
     let (summary, profile) = (&result.report.workload, result.profile(0));
     if common.json {
-        return print(&to_json(&Inspection {
+        return common.print(&to_json(&Inspection {
             summary,
             profile: &profile,
             warnings: &result.report.warnings,
@@ -63,11 +62,11 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
         }),
     );
     facts.extend(profile.offered_load.map(|load| ("Offered load", percent(load))));
-    print(
+    common.print(
         &(listing(&summary.name, &summary.format, facts, &summary.notes())
             + &profile.histograms.iter().map(bars).collect::<String>()),
     )?;
-    result.report.warnings.iter().for_each(|warning| eprintln!("warning: {}", warning.message));
+    terminal::warn_of_all(&result.report.warnings);
     Ok(())
 }
 

@@ -1,4 +1,4 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
@@ -6,17 +6,15 @@ use gridloom_charts::gantt::Camera;
 use gridloom_charts::market::{heatmap, period, spending, timeline};
 use gridloom_formats::market::read_resources;
 use gridloom_schema::report::{Contrast, MarketRun, Measure};
-use gridloom_schema::scenario::{Command, Distribution, Example, MarketStrategy};
-use gridloom_schema::{Scenario, Span};
+use gridloom_schema::scenario::{Command, Distribution, Example, Market, MarketStrategy};
+use gridloom_schema::{Named, Scenario, Span};
 use gridloom_study::Outcome;
 
-use super::execute::{SaveFlag, present};
-use super::named::by_name;
-use super::output::{FIGURE_WIDTH, path_for, write_text, write_whole};
+use super::execute::{FIGURE_WIDTH, SaveFlag, present};
+use super::named::{by_name, names};
 use super::start_flags::StartFlags;
 use super::table::{column_table, row, table};
 use super::{Common, set, set_all};
-use crate::driver;
 
 #[derive(Args)]
 struct MarketFlags {
@@ -53,18 +51,24 @@ struct MarketFlags {
 impl MarketFlags {
     fn scenario(self, common: &Common) -> Result<(Scenario, PathBuf)> {
         let names_input = self.file.is_some() || self.tasks.is_some();
-        let (mut scenario, folder) = self.start.scenario(Example::Testbed, names_input, common)?;
+        // The example's deadlines and budgets suit its own resources, so others get the defaults.
+        let has_only_resources = self.resources.is_some() && !names_input && !self.start.is_given();
+        let (mut scenario, folder) =
+            self.start.scenario(Example::Testbed, names_input || has_only_resources, common)?;
         let market = &mut scenario.market;
+        if has_only_resources {
+            *market = Market { strategies: MarketStrategy::ALL.into(), ..Market::default() };
+        }
         if names_input || self.length.is_some() || self.data.is_some() {
-            (market.file, market.tasks) = (self.file, Vec::new());
+            market.file = self.file;
+            market.tasks.clear();
         }
         if let Some(path) = self.resources {
-            market.resources = read_resources(driver::open_source(&path)?)?;
+            market.resources = read_resources(common.files.open_source(&path)?)?;
         }
-        market
-            .resources
-            .iter_mut()
-            .for_each(|resource| resource.bandwidth = self.bandwidth.or(resource.bandwidth));
+        for resource in &mut market.resources {
+            resource.bandwidth = self.bandwidth.or(resource.bandwidth);
+        }
         market.count_queue |= self.count_queue;
         set(&mut market.generator.count, self.tasks);
         set(&mut market.generator.length, self.length);
@@ -81,7 +85,7 @@ pub struct Flags {
     /// In the money of the resources' prices [default: 9000]
     #[arg(long, value_name = "B", allow_negative_numbers = true)]
     budget: Option<f64>,
-    /// Repeat it to compare several [default: most-done]
+    /// Repeat it to compare several [default: most-done; all of them if no tasks are named]
     #[arg(long = "strategy", value_name = "S", value_delimiter = ',', value_parser = by_name::<MarketStrategy>())]
     strategies: Vec<MarketStrategy>,
     #[command(flatten)]
@@ -104,34 +108,24 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
     set(&mut scenario.market.deadline, flags.deadline);
     set(&mut scenario.market.budget, flags.budget);
     set_all(&mut scenario.market.strategies, flags.strategies);
-    let outputs: Vec<&Path> = [&flags.jobs, &flags.gantt, &flags.plot]
-        .into_iter()
-        .flatten()
-        .map(PathBuf::as_path)
-        .collect();
-    let outcome = flags.save.run(scenario, &folder, &outputs)?;
+    let runs = names(&scenario.market.strategies);
+    let tables = common.files.reserve_for_runs(flags.jobs.as_deref(), &runs)?;
+    let charts = common.files.reserve_for_runs(flags.gantt.as_deref(), &runs)?;
+    let plot = common.files.reserve_flag(flags.plot.as_deref())?;
+    let outcome = flags.save.run(scenario, &folder, common)?;
     let Outcome::Market(result) = &outcome else { unreachable!("a market gives its plans") };
     let report = &result.report;
-    for (row, run) in report.runs.iter().enumerate() {
-        let named = |path| path_for(path, &run.strategy.to_string(), report.runs.len());
-        if let Some(path) = &flags.jobs {
-            write_whole(&named(path), |out| result.write_csv(row, out))?;
-        }
-        if let Some(path) = &flags.gantt {
-            write_text(
-                &named(path),
-                &timeline(
-                    report,
-                    &result.view(row),
-                    FIGURE_WIDTH,
-                    Camera::whole(period(report)).time,
-                )
-                .scene
-                .to_svg(),
-            )?;
-        }
+    for (row, table) in tables.iter().enumerate() {
+        table.write(|out| result.write_csv(row, out))?;
     }
-    flags.plot.map_or(Ok(()), |path| write_text(&path, &spending(report).to_svg()))?;
+    for (row, chart) in charts.iter().enumerate() {
+        let time = Camera::whole(period(report)).time;
+        chart
+            .write_text(&timeline(report, &result.view(row), FIGURE_WIDTH, time).scene.to_svg())?;
+    }
+    if let Some(plot) = plot {
+        plot.write_text(&spending(report).to_svg())?;
+    }
     present(&outcome, common, || {
         format!(
             "{}: {}\n\n{}",
@@ -175,10 +169,13 @@ pub(super) fn run_heatmap(flags: HeatmapFlags, common: &Common) -> Result<()> {
     scenario.command = Command::Heatmap;
     set_all(&mut scenario.market.deadlines, flags.deadlines);
     set_all(&mut scenario.market.budgets, flags.budgets);
-    let outcome = flags.save.run(scenario, &folder, flags.plot.as_deref().as_slice())?;
+    let plot = common.files.reserve_flag(flags.plot.as_deref())?;
+    let outcome = flags.save.run(scenario, &folder, common)?;
     let Outcome::Heatmap(report) = &outcome else { unreachable!("a heat map gives its report") };
     let contrast = Contrast { ours: flags.strategy, theirs: flags.against, measure: flags.measure };
-    flags.plot.map_or(Ok(()), |path| write_text(&path, &heatmap(report, contrast).0.to_svg()))?;
+    if let Some(plot) = plot {
+        plot.write_text(&heatmap(report, contrast).0.to_svg())?;
+    }
     let (headings, rows) = report.table(contrast);
     let rows: Vec<_> = [headings]
         .into_iter()

@@ -5,6 +5,7 @@ mod closer_look;
 mod convert;
 mod execute;
 mod federate;
+mod files;
 mod generator_flags;
 mod grid_tables;
 mod inspect;
@@ -13,22 +14,23 @@ mod named;
 mod operator;
 mod optimize;
 mod outage_flags;
-mod output;
-
 mod scenario_flags;
+mod schedule_files;
 mod selection_flags;
 mod simulate;
 mod start_flags;
 mod study;
 mod table;
+mod terminal;
 mod workflow;
 mod workflow_flags;
 
-use std::io::ErrorKind;
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
+use anyhow::bail;
 use clap::{Args, Parser, Subcommand};
+use files::Files;
 use gridloom_schema::message::Remedy;
 use gridloom_study::StudyError;
 
@@ -56,6 +58,26 @@ struct Common {
     /// How many runs go at once. It never changes a result [default: all cores]
     #[arg(long, global = true, value_name = "N")]
     threads: Option<NonZeroUsize>,
+    #[arg(skip)]
+    files: Files,
+}
+
+impl Common {
+    /// Prints a command's answer. It yields standard output to a file that was sent there.
+    fn print(&self, text: &str) -> anyhow::Result<()> {
+        if self.files.takes_standard_output() {
+            terminal::note(text.trim_end());
+            return Ok(());
+        }
+        terminal::print(text)
+    }
+
+    fn check_standard_output(&self) -> anyhow::Result<()> {
+        if self.json && self.files.takes_standard_output() {
+            bail!(BadUsage("--json and an output file cannot share standard output.".into()));
+        }
+        Ok(())
+    }
 }
 
 #[derive(Subcommand)]
@@ -104,23 +126,31 @@ impl std::fmt::Display for BadUsage {
 impl std::error::Error for BadUsage {}
 
 pub fn main() -> ExitCode {
-    let Err(error) = run(Cli::parse()) else { return ExitCode::SUCCESS };
-    // A reader such as `head` has all that it wants.
-    if error
-        .downcast_ref::<std::io::Error>()
-        .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
-    {
-        return ExitCode::SUCCESS;
-    }
-    eprintln!("error: {error:#}{}", way_out(&error));
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => return refuse_flags(&error),
+    };
+    let Err(error) = run(cli) else { return ExitCode::SUCCESS };
+    terminal::note(&format!("error: {error:#}{}", way_out(&error)));
     if error.is::<BadUsage>() { BAD_USAGE.into() } else { ExitCode::FAILURE }
+}
+
+fn refuse_flags(error: &clap::Error) -> ExitCode {
+    // Clap quotes an argument as it is, and a file's name can hold escape codes.
+    let has_control = |word: std::ffi::OsString| word.to_string_lossy().contains(char::is_control);
+    if error.use_stderr() && std::env::args_os().any(has_control) {
+        terminal::note(error.to_string().trim_end());
+        return BAD_USAGE.into();
+    }
+    error.exit()
 }
 
 fn way_out(error: &anyhow::Error) -> String {
     match error.downcast_ref().and_then(StudyError::remedy) {
         Some(Remedy::First(first)) => format!(" Add --first {first}, or --from and --to."),
         Some(Remedy::Columns(rows)) => format!(
-            "\nTo name its columns in order, add --columns, such as --columns id,submit,runtime,procs or the list that sacct was given. Its first row is: {:.200}",
+            "\nTo name its columns in order, add --columns, such as --columns id,submit,runtime,procs \
+             or the list that sacct was given. Its first row is: {:.200}",
             rows[0].join(" | ")
         ),
         None => String::new(),
@@ -146,9 +176,10 @@ fn run(Cli { command, common }: Cli) -> anyhow::Result<()> {
         Command::Heatmap(flags) => market::run_heatmap(*flags, &common),
         Command::Run(flags) => study::run(*flags, &common),
         Command::Merge(flags) => study::merge(&flags, &common),
-        Command::Schema => output::print(&gridloom_study::to_json(&schemars::schema_for!(
-            gridloom_schema::Scenario
-        ))),
+        Command::Schema => {
+            let schema = schemars::schema_for!(gridloom_schema::Scenario);
+            common.print(&gridloom_study::to_json(&schema))
+        }
         Command::Convert(flags) => convert::run(*flags, &common),
         Command::Inspect(flags) => inspect::run(*flags, &common),
     }

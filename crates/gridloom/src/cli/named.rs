@@ -32,6 +32,10 @@ impl<T: Named + Send + Sync> TypedValueParser for ByName<T> {
     }
 }
 
+pub fn names(items: &[impl ToString]) -> Vec<String> {
+    items.iter().map(ToString::to_string).collect()
+}
+
 /// A section of help text.
 pub fn listing<T: Named>(heading: &str) -> String {
     let line = |choice: &T| format!("  {:<17}{}\n", choice.name(), choice.summary());

@@ -6,7 +6,6 @@ use gridloom_study::{demonstrate, to_json};
 
 use super::Common;
 use super::named::listing;
-use super::output::print;
 use super::table::{row, table};
 
 #[derive(Args)]
@@ -20,7 +19,7 @@ pub struct Flags {
 pub(super) fn run(flags: &Flags, common: &Common) -> Result<()> {
     let shown = demonstrate(flags.operator, common.seed.unwrap_or_default());
     if common.json {
-        return print(&to_json(&shown));
+        return common.print(&to_json(&shown));
     }
     let cell = |&(job, tone): &(u32, Tone)| match tone {
         Tone::First => format!("[{job}]"),
@@ -41,7 +40,7 @@ pub(super) fn run(flags: &Flags, common: &Common) -> Result<()> {
     };
     let widths: Vec<String> = shown.widths.iter().map(u32::to_string).collect();
     let panels: String = shown.panels.iter().map(panel).collect();
-    print(&format!(
+    common.print(&format!(
         "{}: {}\nWidths, from job 0: {}\n{panels}",
         shown.operator,
         shown.explanation,

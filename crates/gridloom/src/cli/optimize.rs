@@ -9,8 +9,8 @@ use super::closer_look::LookFlags;
 use super::execute::SaveFlag;
 use super::grid_tables::TableFlags;
 use super::named::by_name;
-use super::output::ScheduleFiles;
 use super::scenario_flags::{GridFlags, WorkloadFlags};
+use super::schedule_files::ScheduleFlags;
 use super::table::{row, table};
 use super::{BadUsage, Common, set};
 
@@ -51,7 +51,7 @@ pub struct Flags {
     #[command(flatten)]
     grid: GridFlags,
     #[command(flatten)]
-    files: ScheduleFiles,
+    files: ScheduleFlags,
     #[command(flatten)]
     save: SaveFlag,
     #[command(flatten)]
@@ -126,24 +126,23 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
         );
     }
 
-    let outcome = flags.save.run(scenario, &folder, &flags.files.paths()?)?;
+    let files = flags.files.reserve(&common.files, &[scenario.optimize.method.to_string()])?;
+    let outcome = flags.save.run(scenario, &folder, common)?;
     let Outcome::Grid(result) = &outcome else { unreachable!("an optimiser gives schedules") };
     let found = result.report.optimization.as_ref().expect("an optimiser reports its search");
-    flags.look.present(&outcome, common, || {
-        let front = if flags.front { front_table(found) } else { String::new() };
-        format!(
-            "{}\n{}\n{front}",
-            flags.tables.show(&result.report, &USUAL_METRICS),
-            found.summary()
-        )
-    })?;
     let points = found.front.len();
-    ensure!(
-        flags.point.is_none_or(|point| point < points),
-        "--point must be below {points}, the size of the front."
-    );
-    let row = flags.point.map_or(0, |point| result.report.runs.len() + point);
-    flags.files.write(result, row..row + 1)
+    let has_point = flags.point.is_none_or(|point| point < points);
+    if has_point {
+        files.write(result, flags.point.map_or(0, |point| result.report.runs.len() + point))?;
+    }
+    // The front's size is known only now, so a wrong point still gets the search's tables.
+    flags.look.present(&outcome, common, || {
+        let table = flags.tables.show(&result.report, &USUAL_METRICS);
+        let front = if flags.front { front_table(found) } else { String::new() };
+        format!("{table}\n{}\n{front}", found.summary())
+    })?;
+    ensure!(has_point, "--point must be below {points}, the size of the front.");
+    Ok(())
 }
 
 fn front_table(found: &Optimization) -> String {

@@ -37,6 +37,11 @@ pub struct WorkloadFlags {
 }
 
 impl WorkloadFlags {
+    /// Whether any flag says where the jobs come from.
+    pub fn names_a_source(&self) -> bool {
+        !self.traces.is_empty() || self.start.is_given() || self.generator.chosen().is_some()
+    }
+
     /// The scenario, for the command of `fallback`, and the folder from which its traces are looked for.
     pub fn scenario(self, fallback: Example, common: &Common) -> Result<(Scenario, PathBuf)> {
         let generator = self.generator.chosen();

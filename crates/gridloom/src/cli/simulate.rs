@@ -1,19 +1,19 @@
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
 
 use gridloom_schema::formula::{JobValue, SiteValue};
 use gridloom_schema::scenario::{Change, Example, Grouping, UserLimit};
-use gridloom_schema::{Broker, LocalPolicy, Metric, Span, Strategy};
+use gridloom_schema::{Broker, LocalPolicy, Metric, RunName, Scenario, Span, Strategy};
 use gridloom_study::Outcome;
 
 use super::closer_look::LookFlags;
 use super::execute::SaveFlag;
 use super::grid_tables::TableFlags;
-use super::named::{by_name, listing};
+use super::named::{by_name, listing, names};
 use super::outage_flags::OutageFlags;
-use super::output::ScheduleFiles;
 use super::scenario_flags::{GridFlags, WorkloadFlags};
-use super::{Common, set, set_all, set_some};
+use super::schedule_files::ScheduleFlags;
+use super::{BadUsage, Common, set, set_all, set_some};
 
 /// These fit a terminal; `--all-metrics` shows the rest.
 pub const USUAL_METRICS: [Metric; 10] = [
@@ -56,7 +56,7 @@ pub struct Flags {
     /// The queue's order under the policy Formula, lowest first [default: -(wait / estimate)^3 * width]
     #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
     order: Option<String>,
-    /// Let no job pass the first in that order
+    /// Let no job pass the first in the order of --order
     #[arg(long)]
     no_backfill: bool,
     /// A site's score under the broker Formula; the lowest wins [default: start + work / size]
@@ -74,7 +74,7 @@ pub struct Flags {
     #[command(flatten)]
     outages: OutageFlags,
     #[command(flatten)]
-    files: ScheduleFiles,
+    files: ScheduleFlags,
     #[command(flatten)]
     save: SaveFlag,
     #[command(flatten)]
@@ -86,38 +86,71 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
     flags.grid.apply(&mut scenario);
     flags.outages.apply(&mut scenario.grid.outages)?;
     scenario.grid.offline |= flags.offline;
-    let (has_order, has_score, has_strategies) = (
-        flags.order.is_some() || flags.no_backfill,
-        flags.score.is_some(),
-        !flags.strategies.is_empty(),
-    );
+    let given = GivenFlags {
+        order: flags.order.is_some(),
+        score: flags.score.is_some(),
+        strategies: !flags.strategies.is_empty(),
+    };
     set_all(&mut scenario.strategies, flags.strategies);
     set(&mut scenario.formulas.order, flags.order);
     set(&mut scenario.formulas.score, flags.score);
-    scenario.formulas.backfill &= !flags.no_backfill;
-    let uses = |test: fn(&Strategy) -> bool| scenario.strategies.iter().any(test);
-    let unused = (
-        has_order && !uses(|strategy| strategy.orders_by_formula()),
-        has_score && !uses(|strategy| strategy.broker() == Broker::Formula),
-    );
-    if unused != (false, false) {
-        // A formula is meant to run: alone, or beside the strategies that were named.
-        let first = scenario.strategies.first().copied().unwrap_or(Strategy::EASY);
-        let ordered = if has_order { first.with_local(LocalPolicy::Formula) } else { first };
-        scenario.strategies.retain(|_| has_strategies);
-        scenario.strategies.push(if has_score {
-            ordered.with_broker(Broker::Formula)
-        } else {
-            ordered
-        });
-    }
+    add_formula_strategy(&mut scenario, &given);
     set_all(&mut scenario.compare, flags.compare);
     set_all(&mut scenario.what_if, flags.what_if);
     set_some(&mut scenario.by, flags.by);
     set_some(&mut scenario.grid.wall_limit, flags.wall_limit);
     set_some(&mut scenario.grid.user_limit, flags.user_limit);
-    let outcome = flags.save.run(scenario, &folder, &flags.files.paths()?)?;
+    if flags.no_backfill {
+        turn_backfilling_off(&mut scenario)?;
+    }
+
+    let changes: Vec<RunName> = scenario.what_if.iter().copied().map(RunName::WhatIf).collect();
+    let runs = [names(&scenario.strategies), names(&changes)].concat();
+    let files = flags.files.reserve(&common.files, &runs)?;
+    let outcome = flags.save.run(scenario, &folder, common)?;
     let Outcome::Grid(result) = &outcome else { unreachable!("a simulation gives schedules") };
-    flags.files.write(result, 0..result.report.runs.len())?;
+    files.write(result, 0)?;
     flags.look.present(&outcome, common, || flags.tables.show(&result.report, &USUAL_METRICS))
+}
+
+struct GivenFlags {
+    order: bool,
+    score: bool,
+    strategies: bool,
+}
+
+/// A formula that was given is meant to run: alone, or beside the strategies that were named.
+fn add_formula_strategy(scenario: &mut Scenario, given: &GivenFlags) {
+    let strategies = &mut scenario.strategies;
+    let uses_order = strategies.iter().any(|strategy| strategy.orders_by_formula());
+    let uses_score = strategies.iter().any(|strategy| strategy.broker() == Broker::Formula);
+    let has_unused_formula = (given.order && !uses_order) || (given.score && !uses_score);
+    if !has_unused_formula {
+        return;
+    }
+    let mut added = strategies.first().copied().unwrap_or(Strategy::EASY);
+    if given.order {
+        added = added.with_local(LocalPolicy::Formula);
+    }
+    if given.score {
+        added = added.with_broker(Broker::Formula);
+    }
+    if !given.strategies {
+        strategies.clear();
+    }
+    strategies.push(added);
+}
+
+fn turn_backfilling_off(scenario: &mut Scenario) -> Result<()> {
+    let what_if_policies = scenario.what_if.iter().filter_map(|change| change.policy);
+    let mut strategies = scenario.strategies.iter().copied().chain(what_if_policies);
+    if !strategies.any(|strategy| strategy.orders_by_formula()) {
+        bail!(BadUsage(
+            "--no-backfill needs --order, or the policy Formula. \
+             For the order of arrival without backfilling, use --strategy FCFS."
+                .into()
+        ));
+    }
+    scenario.formulas.backfill = false;
+    Ok(())
 }

@@ -1,3 +1,5 @@
+//! Where a command's settings start from, before its other flags override them.
+
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -6,9 +8,8 @@ use gridloom_schema::Scenario;
 use gridloom_schema::scenario::Example;
 use gridloom_study::example;
 
-use super::Common;
 use super::named::by_name;
-use crate::driver;
+use super::{Common, terminal};
 
 #[derive(Args)]
 pub struct StartFlags {
@@ -21,6 +22,10 @@ pub struct StartFlags {
 }
 
 impl StartFlags {
+    pub fn is_given(&self) -> bool {
+        self.scenario.is_some() || self.example.is_some()
+    }
+
     /// The settings for the command of `fallback`, and the folder from which their files are looked for.
     /// `fallback` itself runs only if the user names no input.
     pub fn scenario(
@@ -30,14 +35,22 @@ impl StartFlags {
         common: &Common,
     ) -> Result<(Scenario, PathBuf)> {
         let (mut scenario, mut folder) = match (&self.scenario, self.example) {
-            (Some(path), _) => driver::open_scenario(path)?,
+            (Some(path), _) => common.files.open_scenario(path)?,
+            (None, Some(name)) => (example(name), PathBuf::new()),
             (None, None) if names_input => (Scenario::default(), PathBuf::new()),
-            (None, name) => (example(name.unwrap_or(fallback)), PathBuf::new()),
+            (None, None) => {
+                terminal::note(&format!(
+                    "No input is named, so the settings start from the example {fallback}, \
+                     and not from the defaults in --help."
+                ));
+                (example(fallback), PathBuf::new())
+            }
         };
         if names_input {
             folder.clear();
         }
-        (scenario.command, scenario.study) = (fallback.command(), None);
+        scenario.command = fallback.command();
+        scenario.study = None;
         scenario.seed = common.seed.unwrap_or(scenario.seed);
         Ok((scenario, folder))
     }

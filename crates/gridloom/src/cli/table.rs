@@ -1,5 +1,12 @@
+//! Tables for the terminal.
+
+use super::terminal::without_escape_codes;
+
 /// Aligns the first column left and the others right.
 pub fn table(rows: &[Vec<String>]) -> String {
+    // Control characters are spelt out before cells are measured, so that columns stay straight.
+    let shown = |cell: &String| without_escape_codes(cell).replace('\n', "\\n");
+    let rows: Vec<Vec<String>> = rows.iter().map(|row| row.iter().map(shown).collect()).collect();
     let length = |cell: &String| cell.chars().count();
     let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
     let widest = |column: usize| {

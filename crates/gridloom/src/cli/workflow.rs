@@ -1,4 +1,4 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
 use clap::Args;
@@ -9,8 +9,8 @@ use gridloom_schema::report::{TradeoffPoint, WorkflowReport, WorkflowRun};
 use gridloom_schema::scenario::{Command, Target};
 use gridloom_study::{Outcome, to_json};
 
-use super::execute::{SaveFlag, present, print_with_warnings};
-use super::output::{FIGURE_WIDTH, path_for, write_text};
+use super::execute::{FIGURE_WIDTH, SaveFlag, present, print_with_warnings};
+use super::named::names;
 use super::table::{row, table};
 use super::workflow_flags::WorkflowFlags;
 use super::{Common, set};
@@ -41,9 +41,10 @@ pub struct Flags {
 pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
     let (mut scenario, folder) = flags.settings.scenario(common)?;
     set(&mut scenario.workflow.reliability, flags.reliability);
-    let outputs: Vec<&Path> =
-        [flags.gantt.as_deref(), flags.graph.as_deref()].into_iter().flatten().collect();
-    let outcome = flags.save.run(scenario, &folder, &outputs)?;
+    let runs = names(&scenario.workflow.strategies);
+    let charts = common.files.reserve_for_runs(flags.gantt.as_deref(), &runs)?;
+    let graph_file = common.files.reserve_flag(flags.graph.as_deref())?;
+    let outcome = flags.save.run(scenario, &folder, common)?;
     let Outcome::Workflow(result) = &outcome else {
         unreachable!("a workflow gives its schedules")
     };
@@ -54,7 +55,9 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
         .map_err(|cause| anyhow!(cause))?;
     let trouble = Trouble { faults: flags.kill, trial: flags.replay };
     let report = result.in_full(&trouble);
-    print_with_warnings(&if common.json { to_json(&report) } else { tables(&report) }, &outcome)?;
+    // The answer comes first, as a schedule can be too large to draw.
+    let text = if common.json { to_json(&report) } else { tables(&report) };
+    let printed = print_with_warnings(&text, &outcome, common);
 
     let view = |row: usize| {
         let view = result.view(row, &trouble, None);
@@ -64,16 +67,14 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
         );
         Ok(view)
     };
-    for (path, (row, run)) in flags.gantt.iter().cycle().zip(report.runs.iter().enumerate()) {
-        let chart = timeline(&view(row)?, FIGURE_WIDTH, Camera::whole((0.0, run.makespan)).time);
-        write_text(
-            &path_for(path, &run.strategy.to_string(), report.runs.len()),
-            &chart.scene.to_svg(),
-        )?;
+    for (row, (chart, run)) in charts.iter().zip(&report.runs).enumerate() {
+        let time = Camera::whole((0.0, run.makespan)).time;
+        chart.write_text(&timeline(&view(row)?, FIGURE_WIDTH, time).scene.to_svg())?;
     }
-    flags
-        .graph
-        .map_or(Ok(()), |path| write_text(&path, &graph(&view(0)?, FIGURE_WIDTH).scene.to_svg()))
+    if let Some(file) = graph_file {
+        file.write_text(&graph(&view(0)?, FIGURE_WIDTH).scene.to_svg())?;
+    }
+    printed
 }
 
 fn tables(report: &WorkflowReport) -> String {
@@ -113,9 +114,12 @@ pub struct TradeoffFlags {
 pub(super) fn run_tradeoff(flags: TradeoffFlags, common: &Common) -> Result<()> {
     let (mut scenario, folder) = flags.settings.scenario(common)?;
     scenario.command = Command::Tradeoff;
-    let outcome = flags.save.run(scenario, &folder, flags.plot.as_deref().as_slice())?;
+    let plot = common.files.reserve_flag(flags.plot.as_deref())?;
+    let outcome = flags.save.run(scenario, &folder, common)?;
     let Outcome::Tradeoff(report) = &outcome else { unreachable!("a trade-off gives its report") };
-    flags.plot.map_or(Ok(()), |path| write_text(&path, &tradeoff(report).to_svg()))?;
+    if let Some(plot) = plot {
+        plot.write_text(&tradeoff(report).to_svg())?;
+    }
     let mut rows = vec![TradeoffPoint::HEADINGS.map(Into::into).into()];
     rows.extend(report.points.iter().map(|point| row(&point.strategy.to_string(), point.cells())));
     present(&outcome, common, || format!("{}\n\n{}", report.workflow.name, table(&rows)))

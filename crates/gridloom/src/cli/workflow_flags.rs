@@ -10,10 +10,10 @@ use gridloom_schema::scenario::{
 };
 use gridloom_schema::{Scenario, Span};
 
+use super::files::Files;
 use super::named::by_name;
 use super::start_flags::StartFlags;
 use super::{Common, set, set_all, set_some};
-use crate::driver;
 
 #[derive(Args)]
 pub struct WorkflowFlags {
@@ -74,7 +74,7 @@ impl WorkflowFlags {
         set(&mut settings.generator.ccr, self.ccr);
         settings.contention &= !self.no_contention;
         settings.prune |= self.prune;
-        self.platform.apply(&mut settings.platform)?;
+        self.platform.apply(&mut settings.platform, &common.files)?;
         self.genetic.apply(&mut settings.genetic);
         Ok((scenario, folder))
     }
@@ -104,9 +104,9 @@ struct PlatformFlags {
 }
 
 impl PlatformFlags {
-    fn apply(self, platform: &mut Platform) -> Result<()> {
+    fn apply(self, platform: &mut Platform, files: &Files) -> Result<()> {
         if let Some(path) = self.platform {
-            *platform = read_platform(driver::open_source(&path)?)?;
+            *platform = read_platform(files.open_source(&path)?)?;
         }
         if self.nodes.is_some() {
             (platform.node_count, platform.nodes) = (self.nodes, Vec::new());

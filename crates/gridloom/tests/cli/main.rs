@@ -3,12 +3,17 @@
 mod closer_look;
 mod errors;
 mod federate;
+mod inputs_survive;
 mod market;
 mod optimize;
+mod outputs;
 mod real_files;
 mod released;
 mod simulate;
+#[cfg(unix)]
+mod special_files;
 mod studies;
+mod study_folders;
 mod traces;
 mod workflow;
 
@@ -47,9 +52,31 @@ impl Folder {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
-    fn run(&self, arguments: &str) -> Output {
+    fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gridloom"));
-        command.args(arguments.split(' ')).current_dir(&self.0).output().unwrap()
+        command.args(arguments.split(' ')).current_dir(&self.0);
+        command
+    }
+
+    fn run(&self, arguments: &str) -> Output {
+        self.command(arguments).output().unwrap()
+    }
+
+    /// The standard error of a command that succeeds.
+    fn notes(&self, arguments: &str) -> String {
+        let output = self.run(arguments);
+        let notes = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.success(), "{notes}");
+        notes
+    }
+
+    /// The names in the folder, hidden ones too, in order.
+    fn names(&self) -> Vec<String> {
+        let entries = std::fs::read_dir(&self.0).unwrap();
+        let mut names: Vec<String> =
+            entries.map(|entry| entry.unwrap().file_name().display().to_string()).collect();
+        names.sort();
+        names
     }
 
     fn text(&self, arguments: &str) -> String {

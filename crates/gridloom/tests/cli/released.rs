@@ -131,6 +131,28 @@ fn a_released_journal_merges_without_its_inputs() {
 }
 
 #[test]
+fn a_journal_of_another_version_merges_but_does_not_resume() {
+    let folder = folder_with_journal();
+    for name in stored_files("journal/runs").keys() {
+        let path = format!("runs/{name}");
+        folder.write(&path, folder.read(&path).replace("\"0.1.0\"", "\"0.0.9\""));
+    }
+    folder.assert_refused("run study.toml --out .", 1, "`gridloom merge` opens");
+    assert_eq!(folder.json("merge .")["gridloom"], "0.0.9");
+    assert_eq!(differences("study", "journal", &folder), [""; 0]);
+}
+
+#[test]
+fn a_released_journal_replaces_the_tables_that_its_release_wrote() {
+    let folder = folder_with_journal();
+    for (name, text) in stored_files("journal") {
+        folder.write(&name, text);
+    }
+    folder.text("merge .");
+    assert!(folder.path("report.html").is_file());
+}
+
+#[test]
 fn another_seed_is_told_from_the_released_results() {
     let folder = folder_with_inputs();
     folder.write("stdout.json", folder.text("simulate --scenario grid.toml --json --seed 12"));

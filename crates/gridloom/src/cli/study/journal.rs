@@ -7,12 +7,14 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Mutex;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use gridloom_schema::report::RunRecord;
 use gridloom_schema::{Scenario, text};
 use serde::{Deserialize, Serialize};
 
-/// Of the stored format.
+use crate::cli::files::Files;
+
+/// The version of the journal's format.
 const VERSION: u32 = 1;
 
 /// Numbered from 1. It takes every `of`th run.
@@ -47,7 +49,8 @@ impl FromStr for Shard {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Heading {
     version: u32,
-    gridloom: String,
+    /// The version of Gridloom that made the runs.
+    pub gridloom: String,
     pub shard: Shard,
     pub scenario: Scenario,
     pub inputs: BTreeMap<String, String>,
@@ -58,16 +61,30 @@ impl Heading {
         Self { version: VERSION, gridloom: gridloom_study::VERSION.into(), shard, scenario, inputs }
     }
 
-    fn difference(&self, other: &Self) -> Option<&'static str> {
-        let differences = [
-            (self.scenario != other.scenario, "a different scenario"),
-            (self.inputs != other.inputs, "different input files"),
-            (
-                (self.version, &self.gridloom) != (other.version, &other.gridloom),
-                "a different version of Gridloom",
-            ),
-        ];
-        differences.into_iter().find(|(differs, _)| *differs).map(|(_, what)| what)
+    fn check_is_same_study(&self, other: &Self) -> Result<()> {
+        const ADVICE: &str = "Give each study a folder of its own.";
+        ensure!(self.scenario == other.scenario, "it comes from a different scenario. {ADVICE}");
+        ensure!(self.inputs == other.inputs, "it comes from different input files. {ADVICE}");
+        ensure!(
+            self.gridloom == other.gridloom,
+            "it comes from a different version of Gridloom ({}, not {}), whose figures may differ. \
+             `gridloom merge` opens the finished runs of any one version. \
+             To finish them, use their own version, or start again in another folder.",
+            other.gridloom,
+            self.gridloom
+        );
+        Ok(())
+    }
+
+    fn parse(line: &[u8]) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
+        const DAMAGED: &str = "its first line is damaged";
+        let Versioned { version } = serde_json::from_slice(line).context(DAMAGED)?;
+        ensure!(version <= VERSION, "it comes from a newer Gridloom.");
+        serde_json::from_slice(line).context(DAMAGED)
     }
 }
 
@@ -95,12 +112,8 @@ impl Gathered {
     fn add_file(&mut self, path: &Path) -> Result<()> {
         let mut lines = whole_lines(&File::open(path)?)?.into_iter();
         let Some(first) = lines.next() else { return Ok(()) };
-        let heading: Heading =
-            serde_json::from_slice(&first).context("its first line is damaged")?;
-        if let Some(what) = self.heading.get_or_insert_with(|| heading.clone()).difference(&heading)
-        {
-            bail!("it comes from {what}. Give each study a folder of its own.");
-        }
+        let heading = Heading::parse(&first)?;
+        self.heading.get_or_insert_with(|| heading.clone()).check_is_same_study(&heading)?;
         // A line that a crash damaged counts as a run that is still to do.
         self.records.extend(
             lines
@@ -123,9 +136,13 @@ fn whole_lines(file: &File) -> Result<Vec<Vec<u8>>> {
 pub struct Journal(Mutex<File>);
 
 impl Journal {
-    pub fn open(folder: &Path, heading: &Heading) -> Result<Self> {
-        let path = folder
-            .join(format!("runs/shard-{}-of-{}.jsonl", heading.shard.number, heading.shard.of));
+    pub fn open(folder: &Path, heading: &Heading, files: &Files) -> Result<Self> {
+        fs::create_dir_all(folder.join("runs"))
+            .with_context(|| format!("cannot write in {}", folder.display()))?;
+        let Shard { number, of } = heading.shard;
+        let path = folder.join(format!("runs/shard-{number}-of-{of}.jsonl"));
+        // It grows by a line at a time, so it is only checked as other outputs are.
+        files.reserve(&path)?;
         let file = File::options()
             .read(true)
             .append(true)

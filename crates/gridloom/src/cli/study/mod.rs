@@ -12,13 +12,14 @@ use clap::Args;
 use gridloom_schema::report::RunRecord;
 use gridloom_schema::scenario::{Axis, Example, Paper};
 use gridloom_schema::{Named, Scenario, text};
-use gridloom_study::{Plan, Study, StudyResult, SweepStudy, example, paper};
+use gridloom_study::{Plan, Stepped, Study, StudyResult, SweepStudy, example, paper};
 use journal::{Gathered, Heading, Journal, Shard};
 use rayon::prelude::*;
+use results::ResultFiles;
 
 use super::execute::{save, with_bar};
 use super::named::listing;
-use super::{BadUsage, Common, set};
+use super::{BadUsage, Common, set, terminal};
 use crate::driver;
 
 #[derive(Args)]
@@ -51,6 +52,9 @@ pub struct RunFlags {
     /// Run nothing, and save the study, to edit or to open in the page
     #[arg(long, value_name = "OUT.toml", conflicts_with = "slurm")]
     save_scenario: Option<PathBuf>,
+    /// Replace files in the folder even if Gridloom did not write them
+    #[arg(long)]
+    force: bool,
 }
 
 #[derive(Args)]
@@ -61,6 +65,9 @@ pub struct MergeFlags {
     /// The folder for the results [default: the first]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Replace files in the folder even if Gridloom did not write them
+    #[arg(long)]
+    force: bool,
 }
 
 impl RunFlags {
@@ -69,7 +76,7 @@ impl RunFlags {
         let (mut scenario, mut folder) = match &self.scenario {
             None => (example(Example::Sweep), PathBuf::new()),
             Some(path) => built_in(path).map_or_else(
-                || driver::open_scenario(path),
+                || common.files.open_scenario(path),
                 |name| Ok((paper(name), PathBuf::new())),
             )?,
         };
@@ -94,77 +101,110 @@ impl RunFlags {
 }
 
 pub(super) fn run(flags: RunFlags, common: &Common) -> Result<()> {
-    let ((scenario, folder), out) = (flags.scenario(common)?, &flags.out);
+    let (scenario, folder) = flags.scenario(common)?;
     let plan = Plan::new(scenario)?;
     if let Some(path) = &flags.save_scenario {
-        return save(plan.scenario, &folder, path);
+        common.files.note_inputs_of(&plan.scenario, &folder)?;
+        return save(plan.scenario, &folder, &common.files.reserve(path)?);
     }
-    let inputs = driver::load(&plan.scenario, &folder)?;
-    std::fs::create_dir_all(out.join("runs"))
-        .with_context(|| format!("cannot make {}", out.display()))?;
+    let inputs = common.files.load(&plan.scenario, &folder)?;
+    let shard = flags.shard.unwrap_or(Shard::WHOLE);
+    let heading = Heading::new(shard, plan.scenario.clone(), inputs.hashes.clone());
+    let study = SweepStudy { plan, inputs, clock: driver::clock };
+    check_some_run_starts(&study)?;
+
+    let out = &flags.out;
+    make_folder(out)?;
+    let mut gathered = Gathered { heading: Some(heading.clone()), ..Gathered::default() };
+    if out.join("runs").exists() {
+        gathered.add(out)?;
+    }
+    // A job array's shards are not given --force, so they would stop at such a file.
+    let may_replace = flags.force && flags.slurm.is_none();
+    let results = ResultFiles::reserve(out, may_replace, common)?;
     if let Some(shards) = flags.slurm {
-        return slurm::write_script(plan.scenario, &folder, out, shards);
+        return slurm::write_script(&study.plan, &folder, out, shards, flags.force, common);
     }
 
-    let heading = Heading::new(
-        flags.shard.unwrap_or(Shard::WHOLE),
-        plan.scenario.clone(),
-        inputs.hashes.clone(),
-    );
-    let mut gathered = Gathered { heading: Some(heading.clone()), ..Gathered::default() };
-    gathered.add(out)?;
-    let journal = Journal::open(out, &heading)?;
-    let (done, to_do): (Vec<usize>, Vec<usize>) = (0..plan.run_count())
-        .filter(|&run| heading.shard.has(run))
+    let journal = Journal::open(out, &heading, &common.files)?;
+    let (done, to_do): (Vec<usize>, Vec<usize>) = (0..study.run_count())
+        .filter(|&run| shard.has(run))
         .partition(|run| gathered.records.contains_key(run));
     if !done.is_empty() {
-        eprintln!(
-            "Resuming: {} done, {} to go.",
-            text::counted(done.len() as u64, "run"),
-            text::count(to_do.len() as u64)
-        );
+        let done = text::counted(done.len() as u64, "run");
+        let left = text::count(to_do.len() as u64);
+        terminal::note(&format!("Resuming: {done} done, {left} to go."));
     }
-    let study = SweepStudy { plan, inputs, clock: driver::clock };
-    with_bar(|on_progress| {
-        to_do.iter().par_bridge().try_for_each(|&run| {
-            let attempt = AssertUnwindSafe(|| {
-                driver::run_one(study.start(run), &|gain| on_progress(gain / to_do.len() as f64))
-            });
-            journal.append(
-                &catch_unwind(attempt).unwrap_or_else(|_| {
-                    RunRecord::failed(run, "Gridloom crashed in this run.".into())
-                }),
-            )
-        })
-    })?;
+    run_all(&study, &to_do, &journal)?;
 
     gathered.add(out)?;
     if first_missing(&gathered, &study.plan).is_some() {
-        eprintln!(
-            "This shard is done. The last to end in this folder writes the results; gridloom merge joins several folders."
+        terminal::note(
+            "This shard is done. The last to end in this folder writes the results; \
+             gridloom merge joins several folders.",
         );
         return Ok(());
     }
-    results::write(fold(gathered, study.plan, heading), out, common)
+    results.write(fold(gathered, study.plan, heading), common)
+}
+
+/// A study that can only fail must not claim its folder, or its corrected scenario would be refused there.
+fn check_some_run_starts(study: &SweepStudy) -> Result<()> {
+    let mut first_error = None;
+    for index in 0..study.run_count() {
+        let first_step = AssertUnwindSafe(|| {
+            let mut run = study.start(index);
+            if run.step() { run.finish().error } else { None }
+        });
+        match catch_unwind(first_step) {
+            Ok(Some(error)) => first_error.get_or_insert(error),
+            // A crash is reported in the run's own row.
+            Ok(None) | Err(_) => return Ok(()),
+        };
+    }
+    bail!("every run would fail: {}", first_error.unwrap_or_default())
+}
+
+fn run_all(study: &SweepStudy, runs: &[usize], journal: &Journal) -> Result<()> {
+    with_bar(|on_progress| {
+        runs.iter().par_bridge().try_for_each(|&run| {
+            let on_gain = |gain| on_progress(gain / runs.len() as f64);
+            let attempt = AssertUnwindSafe(|| driver::run_one(study.start(run), &on_gain));
+            let record = catch_unwind(attempt)
+                .unwrap_or_else(|_| RunRecord::failed(run, "Gridloom crashed in this run.".into()));
+            journal.append(&record)
+        })
+    })
 }
 
 pub(super) fn merge(flags: &MergeFlags, common: &Common) -> Result<()> {
     let mut gathered = Gathered::default();
-    flags.folders.iter().try_for_each(|folder| gathered.add(folder))?;
+    for folder in &flags.folders {
+        gathered.add(folder)?;
+    }
     let heading = gathered.heading.take().context("no shard has written there yet.")?;
     let plan = Plan::new(heading.scenario.clone())?;
     if let Some(run) = first_missing(&gathered, &plan) {
         let of = heading.shard.of.max(1);
+        let shard = format!("{}/{of}", run % of + 1);
         bail!(
-            "shard {0}/{of} is missing or unfinished: {1} of {2} runs are there. Run it again with --shard {0}/{of}.",
-            run % of + 1,
+            "shard {shard} is missing or unfinished: {} of {} runs are there. \
+             Run it again with --shard {shard}.",
             gathered.records.len(),
             plan.run_count()
         );
     }
     let out = flags.out.as_ref().unwrap_or(&flags.folders[0]);
-    std::fs::create_dir_all(out)?;
-    results::write(fold(gathered, plan, heading), out, common)
+    make_folder(out)?;
+    let results = ResultFiles::reserve(out, flags.force, common)?;
+    results.write(fold(gathered, plan, heading), common)
+}
+
+fn make_folder(out: &Path) -> Result<()> {
+    if out == Path::new("-") {
+        bail!(BadUsage("--out names a folder. For standard output, add --json.".into()));
+    }
+    std::fs::create_dir_all(out).with_context(|| format!("cannot make {}", out.display()))
 }
 
 fn first_missing(gathered: &Gathered, plan: &Plan) -> Option<usize> {
@@ -173,5 +213,8 @@ fn first_missing(gathered: &Gathered, plan: &Plan) -> Option<usize> {
 
 fn fold(gathered: Gathered, plan: Plan, heading: Heading) -> StudyResult {
     let records = gathered.records.into_values().take(plan.run_count()).collect();
-    StudyResult::new(plan, heading.inputs, records)
+    let mut result = StudyResult::new(plan, heading.inputs, records);
+    // The figures are those of the version that made the runs, whichever version joins them.
+    result.report.gridloom = heading.gridloom;
+    result
 }

@@ -3,39 +3,74 @@
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
-use gridloom_charts::report::html;
+use gridloom_charts::report::{html, is_report};
 use gridloom_formats::scenario_toml;
 use gridloom_schema::Named;
 use gridloom_schema::message::StudyTable;
 use gridloom_schema::report::{StudyReport, SweepReport};
 use gridloom_study::{Outcome, StudyResult};
 
-use crate::cli::Common;
 use crate::cli::execute::present;
-use crate::cli::output::{write_text, write_whole};
+use crate::cli::files::Output;
 use crate::cli::table::{row, table};
+use crate::cli::{Common, terminal};
 
 const MOST_ROWS: usize = 60;
 const MOST_FAILURES: usize = 10;
 
-pub fn write(result: StudyResult, out: &Path, common: &Common) -> Result<()> {
-    for &name in StudyTable::ALL {
-        write_whole(&out.join(name.name()), |file| result.write(name, file))?;
+pub struct ResultFiles<'a> {
+    folder: &'a Path,
+    tables: Vec<(StudyTable, Output)>,
+    report: Output,
+}
+
+impl<'a> ResultFiles<'a> {
+    /// The user names only the folder, so a file that Gridloom did not write is replaced only by `force`.
+    pub fn reserve(folder: &'a Path, force: bool, common: &Common) -> Result<Self> {
+        let mut tables = Vec::new();
+        for &table in StudyTable::ALL {
+            let output = common.files.reserve(&folder.join(table.name()))?;
+            if !force {
+                output.check_replaces_only(is_study_table)?;
+            }
+            tables.push((table, output));
+        }
+        let report = common.files.reserve(&folder.join("report.html"))?;
+        if !force {
+            report.check_replaces_only(is_report)?;
+        }
+        common.check_standard_output()?;
+        Ok(Self { folder, tables, report })
     }
-    let report = result.report.clone();
-    write_text(
-        &out.join("report.html"),
-        &html(&report, &scenario_toml::write(&report.scenario).map_err(|cause| anyhow!(cause))?),
-    )?;
-    present(&Outcome::from(result), common, || tables(&report))?;
-    report
-        .sweeps
-        .iter()
-        .flat_map(SweepReport::failures)
-        .take(MOST_FAILURES)
-        .for_each(|failure| eprintln!("warning: {failure}"));
-    eprintln!("Wrote results.csv, summary.csv, timings.csv and report.html in {}.", out.display());
-    if report.failed == report.runs { bail!("every run failed.") } else { Ok(()) }
+
+    pub fn write(&self, result: StudyResult, common: &Common) -> Result<()> {
+        for (table, output) in &self.tables {
+            output.write(|file| result.write(*table, file))?;
+        }
+        let report = result.report.clone();
+        let settings = scenario_toml::write(&report.scenario).map_err(|cause| anyhow!(cause))?;
+        self.report.write_text(&html(&report, &settings))?;
+
+        present(&Outcome::from(result), common, || tables(&report))?;
+        for failure in report.sweeps.iter().flat_map(SweepReport::failures).take(MOST_FAILURES) {
+            terminal::warn(&failure);
+        }
+        terminal::note(&format!(
+            "Wrote results.csv, summary.csv, timings.csv and report.html in {}.",
+            self.folder.display()
+        ));
+        if report.failed == report.runs {
+            bail!("every run failed.");
+        }
+        Ok(())
+    }
+}
+
+/// Tells a table that any release wrote by the headings around those of the varied settings.
+fn is_study_table(start: &str) -> bool {
+    let headings = start.lines().next().unwrap_or_default();
+    let own = [",strategy,run,repeat,", ",strategy,metric,runs,mean,margin,"];
+    headings.starts_with("sweep,") && own.iter().any(|part| headings.contains(part))
 }
 
 fn headed<'a>(

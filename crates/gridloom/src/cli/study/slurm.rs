@@ -3,38 +3,78 @@
 use std::path::Path;
 
 use anyhow::Result;
+use gridloom_schema::text::{count, counted};
+use gridloom_study::Plan;
 
-use crate::cli::execute::save;
-use crate::cli::output::{print, write_text};
+use crate::cli::execute::scenario_text;
+use crate::cli::{Common, terminal};
 
-fn quoted(path: &Path) -> String {
-    format!("'{}'", path.to_string_lossy().replace('\'', r"'\''"))
-}
+/// Slurm's default `MaxArraySize` of 1,001 allows indices up to this.
+const USUAL_MOST_TASKS: u32 = 1_000;
+const SCRIPT_START: &str = "#!/bin/sh\n#SBATCH --job-name=gridloom\n";
 
-/// The settings are saved beside the script, so that every shard runs the same.
+/// Writes the script to `out`, with the settings beside it, so that every shard runs the same.
+/// The study's files are looked for from `folder`.
 pub fn write_script(
-    scenario: gridloom_schema::Scenario,
+    plan: &Plan,
     folder: &Path,
     out: &Path,
     shards: u32,
+    force: bool,
+    common: &Common,
 ) -> Result<()> {
     let out = out.canonicalize()?;
-    let (settings, script) = (out.join("scenario.toml"), out.join("array.sbatch"));
-    save(scenario, folder, &settings)?;
-    let [program, settings, folder] =
-        [&std::env::current_exe()?, &settings, &out].map(|path| quoted(path));
-    let lines = [
-"#!/bin/sh".into(),
-"#SBATCH --job-name=gridloom".into(),
-format!("#SBATCH --array=1-{shards}"),
-"#SBATCH --cpus-per-task=1".into(),
-"#SBATCH --requeue".into(),
-"# A shard that is stopped resumes when it is submitted again. The last to end writes the results.".into(),
-format!(r#"exec {program} run {settings} --out {folder} --shard "$SLURM_ARRAY_TASK_ID/{shards}" --threads "${{SLURM_CPUS_PER_TASK:-1}}""#),
-];
-    write_text(&script, &(lines.join("\n") + "\n"))?;
-    print(&format!(
-        "Submit it, with your own --partition and --time:\n  sbatch {}\n",
-        quoted(&script)
+    let settings = common.files.reserve(&out.join("scenario.toml"))?;
+    let script = common.files.reserve(&out.join("array.sbatch"))?;
+    let settings_text = scenario_text(plan.scenario.clone(), folder, &settings)?;
+    if !force {
+        script.check_replaces_only(|start| start.starts_with(SCRIPT_START))?;
+        // Settings that stand beside an earlier script were written with it.
+        let has_earlier_script = script.path().exists();
+        settings.check_replaces_only(|start| has_earlier_script || start == settings_text)?;
+    }
+    settings.write_text(&settings_text)?;
+    script.write_text(&script_text(settings.path(), &out, shards)?)?;
+    warn_of_size(shards, plan.run_count());
+    let path = quoted(script.path());
+    common.print(&format!("Submit it, with your own --partition and --time:\n  sbatch {path}\n"))
+}
+
+fn script_text(settings: &Path, out: &Path, shards: u32) -> Result<String> {
+    let program = quoted(&std::env::current_exe()?);
+    let settings = quoted(settings);
+    let out = quoted(out);
+    let share = format!(r#"--shard "$SLURM_ARRAY_TASK_ID/{shards}""#);
+    let threads = r#"--threads "${SLURM_CPUS_PER_TASK:-1}""#;
+    Ok(format!(
+        "{SCRIPT_START}\
+         #SBATCH --array=1-{shards}\n\
+         #SBATCH --cpus-per-task=1\n\
+         #SBATCH --requeue\n\
+         # A shard that is stopped resumes when it is submitted again. The last to end writes the results.\n\
+         exec {program} run {settings} --out {out} {share} {threads}\n"
     ))
+}
+
+fn warn_of_size(shards: u32, runs: usize) {
+    if shards > USUAL_MOST_TASKS {
+        terminal::warn(&format!(
+            "Slurm usually refuses an array of more than {} tasks. \
+             Use fewer shards, unless `scontrol show config` gives a MaxArraySize above {}.",
+            count(USUAL_MOST_TASKS),
+            count(shards)
+        ));
+    }
+    if shards as usize > runs {
+        terminal::warn(&format!(
+            "The study has {}, so {} would have nothing to do.",
+            counted(runs as u64, "run"),
+            counted(u64::from(shards) - runs as u64, "shard")
+        ));
+    }
+}
+
+/// Quotes a path for the shell.
+fn quoted(path: &Path) -> String {
+    format!("'{}'", path.to_string_lossy().replace('\'', r"'\''"))
 }
