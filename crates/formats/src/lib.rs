@@ -6,6 +6,7 @@ mod ahead;
 mod error;
 mod format;
 pub mod jobs_csv;
+mod json_lists;
 mod ledger;
 mod lines;
 pub mod market;

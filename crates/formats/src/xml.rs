@@ -1,5 +1,7 @@
 //! XML as a flat run of events, with names in lower case and without their namespaces.
 
+use gridloom_schema::limits::{MAX_ATTRIBUTES, MAX_NESTING, MAX_XML_MARKS};
+use gridloom_schema::text::count;
 use quick_xml::events::{BytesStart, Event as Raw};
 use quick_xml::{Reader, XmlVersion};
 
@@ -11,6 +13,7 @@ pub(crate) enum Event<'a> {
     Text(&'a str),
 }
 
+#[derive(Default)]
 pub(crate) struct Element {
     pub name: String,
     /// In bytes.
@@ -19,16 +22,22 @@ pub(crate) struct Element {
 }
 
 impl Element {
-    fn new(tag: &BytesStart<'_>, offset: usize) -> Result<Self, quick_xml::Error> {
-        let mut attributes = Vec::new();
+    /// One element serves a whole file in turn, which saves an allocation for each tag.
+    fn read(&mut self, tag: &BytesStart<'_>, offset: usize) -> Result<(), String> {
+        lower_into(&mut self.name, tag.local_name().as_ref());
+        self.offset = offset;
+        self.attributes.clear();
         for attribute in tag.attributes().with_checks(false) {
-            let attribute = attribute?;
-            attributes.push((
-                attribute.key.local_name().as_ref().to_lowercase(),
-                attribute.normalized_value(XmlVersion::Implicit1_0)?.into(),
-            ));
+            if self.attributes.len() == MAX_ATTRIBUTES {
+                let most = count(MAX_ATTRIBUTES as u64);
+                return Err(format!("an element has more than the limit of {most} attributes."));
+            }
+            let attribute = attribute.map_err(unreadable)?;
+            let value = attribute.normalized_value(XmlVersion::Implicit1_0).map_err(unreadable)?;
+            self.attributes
+                .push((attribute.key.local_name().as_ref().to_lowercase(), value.into()));
         }
-        Ok(Self { name: tag.local_name().as_ref().to_lowercase(), offset, attributes })
+        Ok(())
     }
 
     pub fn get(&self, key: &str) -> Option<&str> {
@@ -40,28 +49,52 @@ impl Element {
     }
 }
 
+fn lower_into(buffer: &mut String, name: &str) {
+    name.clone_into(buffer);
+    buffer.make_ascii_lowercase();
+}
+
+fn unreadable(error: impl Into<quick_xml::Error>) -> String {
+    format!("the XML cannot be read: {}.", error.into())
+}
+
+/// Looking for the signs that begin them is many times quicker than parsing them.
+fn check_marks(text: &str) -> Result<(), Cause> {
+    let marks = text.bytes().filter(|byte| matches!(byte, b'<' | b'=' | b'&')).count();
+    if marks > MAX_XML_MARKS as usize {
+        return Err(Cause::Malformed(format!(
+            "the file has more than the limit of {} tags, attributes and entities.",
+            count(MAX_XML_MARKS)
+        )));
+    }
+    Ok(())
+}
+
 /// A problem that `visit` returns is reported with its line.
 pub(crate) fn walk(
     text: &str,
     mut visit: impl FnMut(Event<'_>) -> Result<(), String>,
 ) -> Result<(), Cause> {
-    let (mut reader, mut depth) = (Reader::from_str(text), 0_usize);
+    check_marks(text)?;
+    let mut reader = Reader::from_str(text);
+    let mut depth = 0;
+    let mut element = Element::default();
     reader.config_mut().expand_empty_elements = true;
-    let unreadable = |error: quick_xml::Error| format!("the XML cannot be read: {error}.");
     loop {
         let visited = match reader.read_event() {
-            Ok(Raw::Start(_)) if depth == gridloom_schema::limits::MAX_NESTING => {
+            Ok(Raw::Start(_)) if depth == MAX_NESTING => {
                 Err(format!("elements nest deeper than the limit of {depth}."))
             }
             Ok(Raw::Start(tag)) => {
                 depth += 1;
-                Element::new(&tag, reader.buffer_position() as usize)
-                    .map_err(unreadable)
-                    .and_then(|element| visit(Event::Open(&element)))
+                element
+                    .read(&tag, reader.buffer_position() as usize)
+                    .and_then(|()| visit(Event::Open(&element)))
             }
             Ok(Raw::End(tag)) => {
                 depth -= 1;
-                visit(Event::Close(&tag.local_name().as_ref().to_lowercase()))
+                lower_into(&mut element.name, tag.local_name().as_ref());
+                visit(Event::Close(&element.name))
             }
             Ok(Raw::Text(text)) => visit(Event::Text(&text)),
             Ok(Raw::GeneralRef(name)) => quick_xml::escape::unescape(&format!("&{};", &*name))

@@ -21,6 +21,10 @@ pub const MAX_REPEATS: u32 = 1_000;
 pub const MAX_TASKS: u32 = 100_000;
 pub const MAX_EDGES: u32 = 1_000_000;
 pub const MAX_NODES: u32 = 2_000;
+/// One for each pair of nodes, in either order.
+pub const MAX_LINKS: u32 = MAX_NODES * MAX_NODES;
+/// The times that a workflow's tasks name a file to read or to write.
+pub const MAX_FILE_USES: u32 = 5_000_000;
 /// In one schedule of a workflow. It also caps the replicas of a task.
 pub const MAX_MESSAGES: u64 = 1_000_000;
 pub const MAX_TRIALS: u32 = 100_000_000;
@@ -31,6 +35,10 @@ pub const LEAST_SPEED: f64 = 1e-9;
 pub const MAX_DOCUMENT_BYTES: u64 = 250 << 20;
 /// Of XML elements. The JSON parser has the same limit.
 pub const MAX_NESTING: usize = 128;
+/// Tags, attributes and entities in one XML file. A real file reaches `MAX_DOCUMENT_BYTES` first.
+pub const MAX_XML_MARKS: u32 = 20_000_000;
+/// Of one XML element.
+pub const MAX_ATTRIBUTES: usize = 1_000;
 /// Expected in one run.
 pub const MAX_OUTAGES: u32 = 1_000_000;
 pub const MAX_RETRIES: u32 = 10_000;

@@ -11,6 +11,7 @@ use serde_json::value::RawValue;
 
 use super::collector::{Collector, Entry, time, width};
 use crate::Cause;
+use crate::json_lists::{self, Key};
 use crate::lines::LineCounter;
 use crate::number::{Fault, decimal};
 
@@ -82,6 +83,10 @@ fn number(value: Option<&str>) -> Result<f64, Fault> {
 }
 
 pub(super) fn read(json: &str, jobs: &mut Collector) -> Result<(), Cause> {
+    // A shorter text has no room for so many items, and is spared the count.
+    if json.len() > 2 * MAX_RECORDS as usize {
+        json_lists::check(json, [Key::list("jobs", MAX_RECORDS, "records")])?;
+    }
     let [size, listed, profiles] = pick(json, [&["nb_res"], &["jobs"], &["profiles"]])?;
     jobs.processors = number(size).ok().and_then(|size| width(size).ok()?);
     let mut delays = BTreeMap::new();

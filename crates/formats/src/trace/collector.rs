@@ -93,6 +93,14 @@ impl Collector {
         self.count()
     }
 
+    /// Lets a reader refuse a line that stands for too many records, before it makes any of them.
+    pub fn check_room(&self, records: u64) -> Result<(), Cause> {
+        if u64::from(self.ledger.read) + records > MAX_RECORDS.into() {
+            return Err(Cause::TooManyRecords);
+        }
+        Ok(())
+    }
+
     fn count(&mut self) -> Result<(), Cause> {
         self.ledger.read += 1;
         if self.ledger.read > MAX_RECORDS { Err(Cause::TooManyRecords) } else { Ok(()) }

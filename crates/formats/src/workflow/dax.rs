@@ -1,16 +1,17 @@
 //! Pegasus DAX.
 
-use std::collections::BTreeSet;
-
-use gridloom_schema::text::parse_number;
+use gridloom_schema::limits::MAX_FILE_USES;
+use gridloom_schema::text::{count, parse_number};
 use gridloom_workflow::Graph;
 
-use super::file_flow::{self, Step};
+use super::file_flow::{self, Ends, Step};
 use crate::Cause;
 use crate::xml::{self, Element, Event};
 
 pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Graph, Cause> {
-    let (mut steps, mut ends) = (Vec::new(), BTreeSet::new());
+    let mut steps = Vec::new();
+    let mut ends = Ends::default();
+    let mut file_uses = 0;
     let (mut job, mut child) = (None::<Step>, None::<String>);
     xml::walk(text, |event| {
         match event {
@@ -22,18 +23,23 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Graph, Cause> 
                         ..Step::default()
                     })
                 }
-                ("uses", Some(job), _) => note_use(job, element)?,
-                ("child", ..) => child = Some(element.require("ref")?.into()),
-                ("parent", _, Some(child)) => {
-                    _ = ends.insert((element.require("ref")?.to_owned(), child.clone()))
+                ("uses", Some(job), _) => {
+                    file_uses += 1;
+                    note_use(job, element)?;
                 }
+                ("child", ..) => child = Some(element.require("ref")?.into()),
+                ("parent", _, Some(child)) => ends.insert(element.require("ref")?, child)?,
                 _ => {}
             },
             Event::Close("job") => steps.extend(job.take()),
             Event::Close("child") => child = None,
             _ => {}
         }
-        Ok(())
+        if file_uses > MAX_FILE_USES {
+            let most = count(MAX_FILE_USES);
+            return Err(format!("the file has more than the limit of {most} uses of files."));
+        }
+        Graph::check_size(steps.len(), 0).map_err(|error| error.to_string())
     })?;
     file_flow::graph(steps, &ends, notes)
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use gridloom_schema::limits::MAX_DOCUMENT_BYTES;
 use gridloom_schema::text::counted;
 use gridloom_workflow::{Graph, Task};
 
@@ -34,10 +35,31 @@ impl Step {
     }
 }
 
-/// `ends` are parent and child. Negative run times and sizes occur in published workflows, and become 0.
+/// The distinct edges, each as its parent's id and its child's.
+#[derive(Default)]
+pub(super) struct Ends {
+    pairs: BTreeSet<(String, String)>,
+    /// A file names a task once for all of its edges, so these can outgrow the file.
+    id_bytes: u64,
+}
+
+impl Ends {
+    pub fn insert(&mut self, parent: &str, child: &str) -> Result<(), String> {
+        if self.pairs.insert((parent.into(), child.into())) {
+            self.id_bytes += (parent.len() + child.len()) as u64;
+        }
+        if self.id_bytes > MAX_DOCUMENT_BYTES {
+            let most = MAX_DOCUMENT_BYTES >> 20;
+            return Err(format!("the ids at the ends of its edges pass the limit of {most} MiB."));
+        }
+        Graph::check_size(0, self.pairs.len()).map_err(|error| error.to_string())
+    }
+}
+
+/// Negative run times and sizes occur in published workflows, and become 0.
 pub(super) fn graph(
     mut steps: Vec<Step>,
-    ends: &BTreeSet<(String, String)>,
+    ends: &Ends,
     notes: &mut Vec<String>,
 ) -> Result<Graph, Cause> {
     notes
@@ -54,7 +76,7 @@ pub(super) fn graph(
             .map_or(0.0, |(parent, child)| parent.data_for(child))
     };
     let edges: Vec<_> =
-        ends.iter().map(|(parent, child)| (parent, child, data(parent, child))).collect();
+        ends.pairs.iter().map(|(parent, child)| (parent, child, data(parent, child))).collect();
     Ok(Graph::by_ids(steps.iter().map(|step| Task::new(&step.id, step.seconds)).collect(), &edges)?)
 }
 

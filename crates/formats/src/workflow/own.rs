@@ -1,10 +1,12 @@
 //! Gridloom's own JSON.
 
+use gridloom_schema::limits::{MAX_EDGES, MAX_LINKS, MAX_NODES, MAX_TASKS};
 use gridloom_schema::scenario::{Link, Node, Platform};
 use gridloom_workflow::{Graph, Task};
 use serde::Deserialize;
 
 use crate::Cause;
+use crate::json_lists::{self, Key};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -53,6 +55,17 @@ impl From<Id> for String {
 
 impl File {
     pub fn parse(text: &str) -> Result<Self, Cause> {
+        let lists = [
+            Key::list("tasks", MAX_TASKS, "tasks").of([Key::list_in_each(
+                "costs",
+                MAX_NODES,
+                "costs for one task",
+            )]),
+            Key::list("edges", MAX_EDGES, "edges"),
+            Key::list("nodes", MAX_NODES, "nodes"),
+            Key::list("links", MAX_LINKS, "links"),
+        ];
+        json_lists::check(text, lists)?;
         Ok(serde_json::from_str(text)?)
     }
 

@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use gridloom_schema::limits::{MAX_EDGES, MAX_FILE_USES, MAX_TASKS};
 use gridloom_workflow::Graph;
 use serde::Deserialize;
 
-use super::file_flow::{self, Step};
+use super::file_flow::{self, Ends, Step};
 use crate::Cause;
+use crate::json_lists::{self, Key};
 
 #[derive(Deserialize)]
 struct Document {
@@ -26,14 +28,14 @@ struct Workflow {
 struct WholeTask {
     name: String,
     runtime_in_seconds: f64,
-    #[serde(flatten)]
-    kin: Kin,
+    #[serde(default)]
+    parents: Vec<String>,
+    #[serde(default)]
+    children: Vec<String>,
     #[serde(default)]
     files: Vec<UsedFile>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
 struct Kin {
     parents: Vec<String>,
     children: Vec<String>,
@@ -58,8 +60,10 @@ struct Specification {
 #[serde(rename_all = "camelCase")]
 struct SpecifiedTask {
     id: String,
-    #[serde(flatten)]
-    kin: Kin,
+    #[serde(default)]
+    parents: Vec<String>,
+    #[serde(default)]
+    children: Vec<String>,
     #[serde(default)]
     input_files: BTreeSet<String>,
     #[serde(default)]
@@ -85,17 +89,46 @@ struct ExecutedTask {
     runtime_in_seconds: f64,
 }
 
-pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Graph, Cause> {
-    let tasks = match serde_json::from_str::<Document>(text)?.workflow {
-        Workflow { specification: Some(specification), execution: Some(execution), .. } => joined(specification, execution)?,
-        Workflow { specification: Some(_), .. } => return Err(Cause::Malformed("the workflow has no \"execution\", so its run times are unknown.".into())),
-        Workflow { tasks: Some(tasks), .. } => tasks.into_iter().map(whole).collect(),
-        _ => return Err(Cause::Malformed("this is not WfFormat 1.4 or 1.5: \"workflow\" has neither \"tasks\" nor \"specification\".".into())),
+const NO_EXECUTION: &str = "the workflow has no \"execution\", so its run times are unknown.";
+const NO_TASKS: &str =
+    "this is not WfFormat 1.4 or 1.5: \"workflow\" has neither \"tasks\" nor \"specification\".";
+
+fn check_size(text: &str) -> Result<(), Cause> {
+    let edges = |name| Key::list(name, MAX_EDGES, "edges");
+    let files = |name| Key::list(name, MAX_FILE_USES, "uses of files");
+    let tasks = || {
+        Key::list("tasks", MAX_TASKS, "tasks").of([
+            edges("parents"),
+            edges("children"),
+            files("files"),
+            files("inputFiles"),
+            files("outputFiles"),
+        ])
     };
-    let (mut steps, mut ends) = (Vec::new(), BTreeSet::new());
+    let specification = Key::object("specification", [tasks(), files("files")]);
+    let execution = Key::object("execution", [Key::list("tasks", MAX_TASKS, "tasks")]);
+    json_lists::check(text, [Key::object("workflow", [tasks(), specification, execution])])
+}
+
+pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Graph, Cause> {
+    check_size(text)?;
+    let Workflow { tasks, specification, execution } =
+        serde_json::from_str::<Document>(text)?.workflow;
+    let tasks = match (specification, execution, tasks) {
+        (Some(specification), Some(execution), _) => joined(specification, execution)?,
+        (Some(_), None, _) => return Err(Cause::Malformed(NO_EXECUTION.into())),
+        (None, _, Some(tasks)) => tasks.into_iter().map(whole).collect(),
+        (None, _, None) => return Err(Cause::Malformed(NO_TASKS.into())),
+    };
+    let mut steps = Vec::new();
+    let mut ends = Ends::default();
     for (step, Kin { parents, children }) in tasks {
-        ends.extend(parents.into_iter().map(|parent| (parent, step.id.clone())));
-        ends.extend(children.into_iter().map(|child| (step.id.clone(), child)));
+        for parent in parents {
+            ends.insert(&parent, &step.id).map_err(Cause::Malformed)?;
+        }
+        for child in children {
+            ends.insert(&step.id, &child).map_err(Cause::Malformed)?;
+        }
         steps.push(step);
     }
     file_flow::graph(steps, &ends, notes)
@@ -110,7 +143,7 @@ fn whole(task: WholeTask) -> (Step, Kin) {
         reads: read.into_iter().map(|file| file.name).collect(),
         writes: written.into_iter().map(|file| (file.name, file.size_in_bytes)).collect(),
     };
-    (step, task.kin)
+    (step, Kin { parents: task.parents, children: task.children })
 }
 
 fn joined(specification: Specification, execution: Execution) -> Result<Vec<(Step, Kin)>, Cause> {
@@ -118,7 +151,7 @@ fn joined(specification: Specification, execution: Execution) -> Result<Vec<(Ste
         specification.files.into_iter().map(|file| (file.id, file.size_in_bytes)).collect();
     let run_times: BTreeMap<_, _> =
         execution.tasks.into_iter().map(|task| (task.id, task.runtime_in_seconds)).collect();
-    let join = |SpecifiedTask { id, kin, input_files, output_files }| {
+    let join = |SpecifiedTask { id, parents, children, input_files, output_files }| {
         let seconds = *run_times.get(&id).ok_or_else(|| {
             format!("task \"{id}\" is not in \"execution\", so its run time is unknown.")
         })?;
@@ -127,7 +160,7 @@ fn joined(specification: Specification, execution: Execution) -> Result<Vec<(Ste
             None => Err(format!("task \"{id}\" writes \"{file}\", which is not in \"files\".")),
         };
         let writes = output_files.into_iter().map(sized).collect::<Result<_, _>>()?;
-        Ok((Step { id, seconds, reads: input_files, writes }, kin))
+        Ok((Step { id, seconds, reads: input_files, writes }, Kin { parents, children }))
     };
     specification
         .tasks

@@ -1,5 +1,6 @@
 mod bad_files;
 mod jobs_csv;
+mod limits;
 mod market;
 mod other_traces;
 mod round_trip;

@@ -124,9 +124,11 @@ impl Rows {
         if is_guess {
             jobs.ledger.repair(Repair::RunFromRequest, row.line);
         }
-        let Some(mut tasks) = slurm::array_tasks(id).filter(|_| self.layout.is_slurm) else {
+        let Some((count, mut tasks)) = slurm::array_tasks(id).filter(|_| self.layout.is_slurm)
+        else {
             return jobs.add(entry, id, labels, row.line);
         };
+        jobs.check_room(count)?;
         jobs.ledger.repair(Repair::ArrayRange, row.line);
         tasks.try_for_each(|id| jobs.add(entry, &id, labels, row.line))
     }

@@ -63,16 +63,19 @@ pub(super) fn duration(text: &str) -> Option<f64> {
     )
 }
 
-/// The tasks of an id such as `7_[1-9:2,12%4]`, where `:` gives a step and `%` a throttle.
-pub(super) fn array_tasks(id: &str) -> Option<impl Iterator<Item = String>> {
+/// The number of tasks and their ids, for an id such as `7_[1-9:2,12%4]`, where `:` gives a step and `%` a throttle.
+pub(super) fn array_tasks(id: &str) -> Option<(u64, impl Iterator<Item = String>)> {
     let (job, list) = id.strip_suffix(']')?.split_once("_[")?;
     let range = |item: &str| {
         let (ends, step) = item.split_once(':').unwrap_or((item, "1"));
         let (first, last) = ends.split_once('-').unwrap_or((ends, ends));
         let (first, last): (u32, u32) = (first.parse().ok()?, last.parse().ok()?);
-        (first <= last)
-            .then_some((first..=last).step_by(step.parse().ok().filter(|&step| step > 0)?))
+        let step: usize = step.parse().ok().filter(|&step| step > 0)?;
+        let count = u64::from(last.checked_sub(first)?) / step as u64 + 1;
+        Some((count, (first..=last).step_by(step)))
     };
     let ranges: Vec<_> = list.split('%').next()?.split(',').map(range).collect::<Option<_>>()?;
-    Some(ranges.into_iter().flatten().map(move |task| format!("{job}_{task}")))
+    let count = ranges.iter().map(|(count, _)| count).sum();
+    let tasks = ranges.into_iter().flat_map(|(_, tasks)| tasks);
+    Some((count, tasks.map(move |task| format!("{job}_{task}"))))
 }
