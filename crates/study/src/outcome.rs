@@ -45,7 +45,8 @@ impl Outcome {
             Self::Calibration(report) => &report.warnings,
             Self::Workflow(result) => &result.report.warnings,
             Self::Study(result) => &result.report.warnings,
-            Self::Tradeoff(_) | Self::Market(_) | Self::Heatmap(_) => &[],
+            Self::Tradeoff(report) => &report.warnings,
+            Self::Market(_) | Self::Heatmap(_) => &[],
         }
     }
 

@@ -210,4 +210,5 @@ pub enum WarningKind {
     GuessedRunTimes,
     TargetUnreached,
     FormulaMisleads,
+    SlowLinks,
 }

@@ -206,6 +206,8 @@ pub struct Tradeoff {
     pub scenario: Scenario,
     pub workflow: GraphSummary,
     pub points: Vec<TradeoffPoint>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Warning>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

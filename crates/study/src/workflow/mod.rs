@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use gridloom_formats::WorkflowFile;
 use gridloom_schema::Scenario;
-use gridloom_schema::report::{GraphSummary, WorkflowReport, WorkflowRun};
+use gridloom_schema::report::{GraphSummary, Warning, WorkflowReport, WorkflowRun};
 use gridloom_schema::scenario::{Target, WorkflowStrategy};
 use gridloom_schema::text::counted;
 use gridloom_workflow::{Aim, Platform, Problem, Schedule, formula, plan, planner};
@@ -25,6 +25,7 @@ pub struct WorkflowStudy {
     pub problem: Arc<Problem>,
     /// The logarithm of R.
     target: f64,
+    slow_links: Option<Warning>,
 }
 
 pub fn summarise_graph(
@@ -46,7 +47,9 @@ impl WorkflowStudy {
     pub fn new(scenario: Scenario, file: &WorkflowFile) -> Result<Self, StudyError> {
         StudyError::check(&scenario)?;
         let problem = Arc::new(problem(&scenario, file)?);
-        let mut study = Self { summary: summarise_graph(file), scenario, problem, target: 0.0 };
+        let slow_links = warnings::slow_links(&problem, &scenario.workflow, &file.platform);
+        let mut study =
+            Self { summary: summarise_graph(file), scenario, problem, target: 0.0, slow_links };
         study.target = match study.scenario.workflow.reliability {
             Target::Chance(chance) => libm::log(chance),
             Target::OfFtsa => formula(
@@ -126,7 +129,12 @@ impl Study for WorkflowStudy {
             workflow: self.summary.clone(),
             nodes: self.problem.platform.nodes.clone(),
             target,
-            warnings: warnings::find(&runs, target),
+            warnings: self
+                .slow_links
+                .iter()
+                .cloned()
+                .chain(warnings::find(&runs, target))
+                .collect(),
             runs,
         };
         WorkflowResult { report, problem: Arc::clone(&self.problem), schedules }

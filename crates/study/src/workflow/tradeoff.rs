@@ -66,6 +66,7 @@ impl Study for TradeoffStudy {
             scenario: self.study.scenario.clone(),
             workflow: self.study.summary.clone(),
             points: self.aims.iter().zip(parts).map(point).collect(),
+            warnings: self.study.slow_links.iter().cloned().collect(),
         }
     }
 }

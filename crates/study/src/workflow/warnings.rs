@@ -1,9 +1,53 @@
 use gridloom_schema::report::{Warning, WarningKind, WorkflowRun};
-use gridloom_schema::scenario::WorkflowStrategy;
-use gridloom_schema::text::chance;
+use gridloom_schema::scenario::{Platform, Workflow, WorkflowStrategy};
+use gridloom_schema::text::{chance, duration};
+use gridloom_workflow::Problem;
 
 /// The formula misleads if it is above the trials' whole interval by this much.
 const FAR_ABOVE: f64 = 0.05;
+
+/// Sending takes this many times as long as computing before a unit is suspected. MB/s for bytes a second
+/// is wrong by a million.
+const SUSPECT_RATIO: f64 = 100.0;
+/// Transfers of fewer seconds than this are plausible, however little work there is.
+const BRIEF: f64 = 60.0;
+
+/// It looks at the platform and not at a schedule, which can hide slow links by keeping to one node.
+/// `own` is the platform that the workflow's file lists.
+pub(super) fn slow_links(
+    problem: &Problem,
+    settings: &Workflow,
+    own: &Platform,
+) -> Option<Warning> {
+    let Problem { graph, platform, .. } = problem;
+    let nodes = problem.node_count();
+    let listed = settings.platform.links.iter().chain(&own.links);
+    let mut bandwidths: Vec<f64> = listed
+        .filter(|link| (link.a.max(link.b) as usize) < nodes)
+        .map(|link| platform.channel(link.a as usize, link.b as usize).bandwidth)
+        .collect();
+    // A generated graph on generated links has no units to get wrong.
+    if bandwidths.is_empty() && settings.file.is_some() {
+        bandwidths.extend(platform.links().map(|link| link.bandwidth));
+    }
+    bandwidths.sort_by(f64::total_cmp);
+    let median = *bandwidths.get(bandwidths.len() / 2)?;
+
+    let sending = graph.edges.iter().map(|edge| edge.data).sum::<f64>() / median;
+    let mean_run_time =
+        |task| (0..nodes).map(|node| problem.run_time(task, node)).sum::<f64>() / nodes as f64;
+    let computing: f64 = (0..graph.tasks.len()).map(mean_run_time).sum();
+    (sending > BRIEF.max(SUSPECT_RATIO * computing)).then(|| Warning {
+        kind: WarningKind::SlowLinks,
+        message: format!(
+            "The tasks compute for {} in all, but their data takes {} to cross a typical link. Check the \
+             units: a listed link's bandwidth is in the workflow's own unit of data a second, so for bytes, \
+             100 MB/s is 1e8.",
+            duration(computing),
+            duration(sending)
+        ),
+    })
+}
 
 pub(super) fn find(runs: &[WorkflowRun], target: f64) -> Vec<Warning> {
     let unreached = runs.iter().filter(|run| run.reached == Some(false)).map(|run| {

@@ -1,11 +1,14 @@
 use std::fs::{self, File};
+use std::io::Cursor;
 use std::path::Path;
 
 use gridloom_formats::{Source, WorkflowFile, read_workflow};
 use gridloom_schema::report::WarningKind;
 use gridloom_schema::scenario::{Example, Target, Workflow, WorkflowStrategy};
 use gridloom_schema::{Named, Scenario};
-use gridloom_study::{InTurn, Inputs, WorkflowResult, WorkflowStudy, example, run_to_end};
+use gridloom_study::{
+    InTurn, Inputs, TradeoffStudy, WorkflowResult, WorkflowStudy, example, run_to_end,
+};
 use gridloom_testkit::data;
 use gridloom_testkit::workflow::validate;
 
@@ -119,4 +122,31 @@ fn both_versions_of_wfformat_give_the_same_graph() {
             .map(|version| open(&data(&format!("workflows/wfformat-{version}/{name}.json"))).graph);
         assert!(old == new && old.edges.iter().any(|edge| edge.data > 0.0), "{name}");
     }
+}
+
+#[test]
+fn a_bandwidth_in_the_wrong_unit_is_suspected() {
+    // A minute of work sends 60 MB, which takes 600,000 s at 100 bytes a second.
+    let warnings = |bandwidth: f64| {
+        let text = format!(
+            r#"{{"tasks": [{{"id": "a", "work": 30}}, {{"id": "b", "work": 30}}],
+            "edges": [{{"from": "a", "to": "b", "data": 6e7}}],
+            "nodes": [{{"speed": 1}}, {{"speed": 1}}], "links": [{{"a": 0, "b": 1, "bandwidth": {bandwidth}}}]}}"#
+        );
+        let file = read_workflow(Source::open("flow", Cursor::new(text)).unwrap()).unwrap();
+        let mut scenario = example(Example::Replicas);
+        scenario.workflow = Workflow {
+            file: Some("flow".into()),
+            strategies: vec![WorkflowStrategy::Heft],
+            ..Workflow::default()
+        };
+        let tradeoff =
+            run_to_end(InTurn::new(TradeoffStudy::new(scenario.clone(), &file).unwrap()));
+        assert_eq!(tradeoff.warnings, run(scenario, &file).report.warnings);
+        tradeoff.warnings
+    };
+    let slow = warnings(100.0);
+    assert_eq!(slow[0].kind, WarningKind::SlowLinks);
+    assert!(slow[0].message.contains("1 min in all, but their data takes 6 d 23 h"), "{slow:?}");
+    assert_eq!(warnings(1e8), []);
 }
