@@ -39,3 +39,27 @@ def test_a_calibration_agrees(gridloom):
             ours = pandas.DataFrame(analysis[key][:-1])[columns].to_numpy()
             theirs = table(data.to_numpy().tolist(), data is irms)
             assert ours == pytest.approx(theirs, rel=1e-6)
+
+
+STUDY = """version = 1
+command = "calibrate"
+workload.generator.lublin = { jobs = 40, processors = 8 }
+grid.sites = [{ processors = 8 }, { processors = 8 }, { processors = 4 }]
+optimize = { knows = "actual", genetic.population = 12 }
+study.sweeps = [{ repeats = 5 }]
+"""
+
+
+def test_a_calibration_on_many_batches_agrees(gridloom, tmp_path):
+    (tmp_path / "study.toml").write_text(STUDY)
+    report = gridloom("run", tmp_path / "study.toml", "--out", tmp_path / "out")
+    runs = pandas.read_csv(tmp_path / "out/results.csv")
+    operators = runs["strategy"].str.split("+", expand=True)
+    [(_, makespan), (_, turnaround)] = report["sweeps"][0]["analyses"]
+    for analysis in [makespan, turnaround]:
+        values = runs[analysis["metric"]]
+        bests = values.groupby(runs["repeat"]).transform("min")
+        irms = operators.assign(irms=100 * (values / bests - 1))
+        columns = ["sum_of_squares", "degrees_of_freedom", "f", "p"]
+        ours = pandas.DataFrame(analysis["anova_of_runs"][:-1])[columns].to_numpy()
+        assert ours == pytest.approx(table(irms.to_numpy().tolist(), True), rel=1e-6)

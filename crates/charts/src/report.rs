@@ -89,14 +89,13 @@ pub fn html(report: &StudyReport, scenario: &str) -> String {
 fn sweep(sweep: &SweepReport) -> String {
     let kinds = Kind::all_for(sweep);
     let slices = |metric: usize, kind: Kind| {
-        let held: usize =
-            sweep.axes[kind.axes_shown(sweep)..].iter().map(|axis| axis.labels.len()).product();
         let strategies = if kind.needs_strategy(sweep) { sweep.strategies.len() } else { 1 };
-        (0..held * strategies).take(MOST_CHARTS).map(move |index| {
-            Slice { sweep, kind, metric, point: index / strategies, strategy: index % strategies }
-                .draw()
-                .to_svg()
-        })
+        kind.held_points(sweep)
+            .flat_map(move |point| {
+                (0..strategies).map(move |strategy| Slice { sweep, kind, metric, point, strategy })
+            })
+            .take(MOST_CHARTS)
+            .map(|slice| slice.draw().to_svg())
     };
     let is_surface =
         sweep.axes.len() == 2 && sweep.axes[1].labels.len() > 2 && kinds.contains(&Kind::Heat);
@@ -119,7 +118,7 @@ fn sweep(sweep: &SweepReport) -> String {
         let caption = format!(
             "Analysis of variance of the cell means: {} {}",
             analysis.metric.label(),
-            sweep.settings(*point, 0)
+            sweep.settings(*point)
         );
         let rows =
             analysis.anova_of_means.iter().map(|row| (row.source.clone(), row.cells().into()));

@@ -39,12 +39,20 @@ impl Kind {
             .collect()
     }
 
-    /// How many of the first axes it shows. The others are held at one level each.
-    pub fn axes_shown(self, sweep: &SweepReport) -> usize {
-        sweep.axes.len().min(match self {
-            Self::Lines => 1,
-            Self::Bars => usize::from(sweep.strategies.len() == 1),
-            Self::Heat => 2,
+    /// Whether it shows all levels of the axis at this place. Any other axis is held at one level.
+    pub fn shows(self, sweep: &SweepReport, axis: usize) -> bool {
+        match self {
+            Self::Lines => axis < 1,
+            Self::Bars => sweep.axes[axis].is_compared,
+            Self::Heat => axis < 2,
+        }
+    }
+
+    /// A point for each combination of the levels that it holds.
+    pub fn held_points(self, sweep: &SweepReport) -> impl Iterator<Item = usize> {
+        (0..sweep.point_count()).filter(move |&point| {
+            let mut levels = sweep.levels(point).into_iter().enumerate();
+            levels.all(|(axis, level)| level == 0 || !self.shows(sweep, axis))
         })
     }
 
@@ -72,13 +80,18 @@ pub struct Slice<'a> {
 }
 
 impl Slice<'_> {
+    pub fn has_point(&self, point: usize) -> bool {
+        let pairs = self.sweep.levels(point).into_iter().zip(self.sweep.levels(self.point));
+        pairs.enumerate().all(|(axis, (level, held))| level == held || self.shows(axis))
+    }
+
+    fn shows(&self, axis: usize) -> bool {
+        self.kind.shows(self.sweep, axis)
+    }
+
     pub fn cells(&self) -> impl Iterator<Item = &Cell> {
-        let held: usize = self.sweep.axes[self.kind.axes_shown(self.sweep)..]
-            .iter()
-            .map(|axis| axis.labels.len())
-            .product();
         self.sweep.cells.iter().filter(move |cell| {
-            cell.point % held == self.point % held
+            self.has_point(cell.point)
                 && (cell.strategy == self.strategy || !self.kind.needs_strategy(self.sweep))
         })
     }
@@ -101,7 +114,7 @@ impl Slice<'_> {
         let parts = [
             self.gauge().label.into(),
             strategy.unwrap_or_default(),
-            self.sweep.settings(self.point, self.kind.axes_shown(self.sweep)),
+            self.sweep.settings_where(self.point, |axis| !self.shows(axis)),
         ];
         parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
     }
@@ -165,13 +178,16 @@ impl Slice<'_> {
         let mut rows: Vec<_> = self.estimates().collect();
         rows.sort_by_key(|(_, estimate)| estimate.rank);
         rows.truncate(MOST_BARS);
-        let name = |cell: &Cell| match self.kind.axes_shown(self.sweep) {
-            0 => self.sweep.strategies[cell.strategy].clone(),
-            _ => format!(
-                "{} {}",
-                self.sweep.axes[0].name(),
-                self.sweep.axes[0].labels[self.sweep.levels(cell.point)[0]]
-            ),
+        let name = |cell: &Cell| {
+            let strategy = &self.sweep.strategies[cell.strategy];
+            let settings = self.sweep.settings_where(cell.point, |axis| self.shows(axis));
+            if settings.is_empty() {
+                strategy.clone()
+            } else if self.sweep.strategies.len() > 1 {
+                format!("{strategy} · {settings}")
+            } else {
+                settings
+            }
         };
         let left = 16.0
             + rows

@@ -8,7 +8,7 @@ use gridloom_schema::limits::MAX_SCENARIO_BYTES;
 use gridloom_schema::scenario::VERSION;
 use serde::Deserialize;
 
-use crate::settings::{check_study, explain};
+use crate::settings::{check_finite, check_study, explain};
 
 /// Read first, so that a newer file is refused for its version and not for some key of it.
 #[derive(Deserialize)]
@@ -26,14 +26,16 @@ pub fn read(source: impl Read) -> Result<Scenario, String> {
         return Err(format!("A scenario has at most {} MiB.", MAX_SCENARIO_BYTES >> 20));
     }
     match parse::<Versioned>(&text)?.version {
-        Some(VERSION) => parse(&text).and_then(|scenario| match check_study(&scenario) {
-            Ok(()) => Ok(scenario),
-            Err((key, why)) => Err(at(
-                &text,
-                text.find(&format!("\"{key}\"")).or(text.find(&key)).unwrap_or(0),
-                &why,
-            )),
-        }),
+        Some(VERSION) => {
+            let scenario: Scenario = parse(&text)?;
+            if scenario.study.is_some() {
+                check_finite(&scenario)?;
+            }
+            check_study(&scenario).map_err(|(key, why)| {
+                at(&text, text.find(&format!("\"{key}\"")).or(text.find(&key)).unwrap_or(0), &why)
+            })?;
+            Ok(scenario)
+        }
         Some(other) => Err(format!(
             "The scenario has format version {other}, and this Gridloom reads version {VERSION}. \
              Use a newer Gridloom."

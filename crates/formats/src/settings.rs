@@ -1,6 +1,7 @@
 //! A scenario's settings by their paths, such as `grid.sites[0].processors`.
 
-use gridloom_schema::scenario::{GridPreset, LOGS_KEY, Site, Value};
+use gridloom_schema::limits::{MAX_LEVELS, MAX_RUNS};
+use gridloom_schema::scenario::{GridPreset, LOGS_KEY, Site, Sweep, Value};
 use gridloom_schema::{Named, Scenario, text};
 use serde_json::{Value as Json, json};
 
@@ -63,13 +64,45 @@ fn reach<'a>(tree: &'a mut Json, key: &str) -> Result<&'a mut Json, String> {
     })
 }
 
+/// TOML can say `nan` and `inf`. JSON cannot, and a study passes through it, in `set` and in its journal.
+pub fn check_finite(scenario: &Scenario) -> Result<(), String> {
+    match toml::Value::try_from(scenario).ok().and_then(|tree| first_not_finite(&tree)) {
+        Some((path, number)) => Err(format!(
+            "{} must be a finite number, and is {number}.",
+            path.trim_start_matches('.')
+        )),
+        None => Ok(()),
+    }
+}
+
+/// With its path from `tree`.
+fn first_not_finite(tree: &toml::Value) -> Option<(String, f64)> {
+    match tree {
+        toml::Value::Float(number) if !number.is_finite() => Some((String::new(), *number)),
+        toml::Value::Array(items) => items.iter().enumerate().find_map(|(index, item)| {
+            first_not_finite(item).map(|(path, number)| (format!("[{index}]{path}"), number))
+        }),
+        toml::Value::Table(table) => table.iter().find_map(|(key, item)| {
+            first_not_finite(item).map(|(path, number)| (format!(".{key}{path}"), number))
+        }),
+        _ => None,
+    }
+}
+
+/// A sweep past the limits is refused for its size, so trying each of its values would only delay that.
+fn is_within_limits(sweep: &Sweep) -> bool {
+    let sizes: Vec<usize> = sweep.vary.iter().map(|axis| axis.levels().len()).collect();
+    sizes.iter().all(|&size| size <= MAX_LEVELS)
+        && sizes.into_iter().fold(1, usize::saturating_mul) <= MAX_RUNS
+}
+
 /// The first setting of its study that cannot be applied, with its key.
 pub fn check_study(scenario: &Scenario) -> Result<(), (String, String)> {
     let Some(study) = &scenario.study else { return Ok(()) };
     let apply = |base: Scenario, (key, value): (&String, &Value)| {
         set(&base, key, value).map_err(|why| (key.clone(), why))
     };
-    for sweep in &study.sweeps {
+    for sweep in study.sweeps.iter().filter(|sweep| is_within_limits(sweep)) {
         let base = sweep
             .set
             .iter()

@@ -35,11 +35,9 @@ pub fn dispatch<D: Driver>(
 ) -> Result<D::Output, StudyError> {
     StudyError::check(&scenario)?;
     if scenario.study.is_some() {
-        return Ok(driver.apart(SweepStudy {
-            plan: Plan::new(scenario)?,
-            inputs: inputs.clone(),
-            clock,
-        }));
+        let plan = Plan::new(scenario)?;
+        plan.check()?;
+        return Ok(driver.apart(SweepStudy { plan, inputs: inputs.clone(), clock }));
     }
     let (traces, workflow) = (|| inputs.traces(&scenario), || inputs.workflow(&scenario));
     Ok(match scenario.command {

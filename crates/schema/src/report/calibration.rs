@@ -39,11 +39,15 @@ pub struct CalibrationRun {
     pub mean_turnaround: f64,
 }
 
-/// Of each run's distance from the best of all runs, in percent (IRMS).
+/// Of each run's distance from the best run on the same batch, in percent (IRMS).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Analysis {
     pub metric: Metric,
+    /// The least value of all runs.
     pub best: f64,
+    /// The best on each repeat's batch, in a study whose repeats draw different batches.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub batch_bests: Vec<f64>,
     pub crossovers: Vec<LevelMean>,
     pub mutations: Vec<LevelMean>,
     /// Of the 18 cell means, with no interaction, as in the paper.
@@ -53,6 +57,14 @@ pub struct Analysis {
 }
 
 impl Analysis {
+    /// What the distances are measured from.
+    pub fn baseline(&self) -> String {
+        match self.batch_bests.len() {
+            0 => format!("Best: {}", text::duration(self.best)),
+            batches => format!("From the best on each of {} batches", text::count(batches as u64)),
+        }
+    }
+
     pub fn anovas(&self) -> [(&'static str, &[AnovaRow]); 2] {
         [("Cell means", &self.anova_of_means), ("All runs", &self.anova_of_runs)]
     }

@@ -63,6 +63,9 @@ pub struct SweepReport {
 pub struct Levels {
     pub key: String,
     pub labels: Vec<String>,
+    /// Whether its levels are ranked against each other. Otherwise each has a comparison of its own.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_compared: bool,
 }
 
 /// One strategy at one point.
@@ -78,7 +81,7 @@ pub struct Cell {
     pub estimates: Vec<Option<Estimate>>,
 }
 
-/// A cell is compared with the other strategies at its point or, if there are none, with the other points.
+/// A cell is compared with its rivals: the other policies, or settings, that ran under the same conditions.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Estimate {
     pub count: usize,
@@ -97,7 +100,7 @@ pub struct Estimate {
 pub struct Ranking {
     pub criterion: String,
     pub metrics: Vec<String>,
-    /// Best first, by the mean distance from the best over the metrics and the points.
+    /// Best first, by the mean distance from the best over the metrics and the conditions.
     pub places: Vec<(String, Option<f64>)>,
 }
 
@@ -160,19 +163,19 @@ impl SweepReport {
         Levels::of_point(&self.axes, point)
     }
 
-    /// Of the axes from `first` on.
-    pub fn settings(&self, point: usize, first: usize) -> String {
-        let named = self
-            .axes
-            .iter()
-            .zip(self.levels(point))
-            .skip(first)
-            .map(|(axis, level)| format!("{} {}", axis.name(), axis.labels[level]));
-        named.collect::<Vec<_>>().join(", ")
+    pub fn settings(&self, point: usize) -> String {
+        self.settings_where(point, |_| true)
+    }
+
+    /// Of the axes whose places `is_wanted` accepts.
+    pub fn settings_where(&self, point: usize, is_wanted: impl Fn(usize) -> bool) -> String {
+        let levels = self.levels(point).into_iter().enumerate();
+        let wanted = levels.filter(|&(axis, _)| is_wanted(axis));
+        wanted.map(|(axis, level)| self.axes[axis].setting(level)).collect::<Vec<_>>().join(", ")
     }
 
     pub fn name_of(&self, cell: &Cell) -> String {
-        [self.strategies[cell.strategy].clone(), self.settings(cell.point, 0)]
+        [self.strategies[cell.strategy].clone(), self.settings(cell.point)]
             .join(" · ")
             .trim_end_matches([' ', '·'])
             .into()
@@ -228,9 +231,18 @@ impl Levels {
         levels
     }
 
-    /// The last word of its key.
     pub fn name(&self) -> String {
-        self.key.rsplit('.').next().unwrap_or_default().replace('_', " ")
+        Self::name_of(&self.key)
+    }
+
+    /// The last word of a setting's key.
+    pub fn name_of(key: &str) -> String {
+        key.rsplit('.').next().unwrap_or_default().replace('_', " ")
+    }
+
+    /// Its name and one level's label, such as `load 0.8`.
+    pub fn setting(&self, level: usize) -> String {
+        format!("{} {}", self.name(), self.labels[level])
     }
 }
 

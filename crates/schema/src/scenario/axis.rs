@@ -4,7 +4,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Command, Generator, Scenario, Settings, Value};
+use super::study::FILE_KEYS;
+use super::{Command, Generator, LOGS_KEY, Scenario, Settings, Value};
 use crate::Span;
 use crate::limits::MAX_LEVELS;
 
@@ -66,6 +67,11 @@ impl Axis {
             .map(|value| Case { name: value.to_string(), set: [(self.key.clone(), value)].into() })
             .chain(self.cases.clone())
             .collect()
+    }
+
+    /// Whether its values are the paths of input files.
+    pub fn varies_files(&self) -> bool {
+        self.key == LOGS_KEY || FILE_KEYS.contains(&self.key.as_str())
     }
 
     /// From `1, 2, 5` or `1 to 5 by 2`.

@@ -11,7 +11,7 @@ pub type Settings = BTreeMap<String, Value>;
 
 /// Not a path: the traces that replace generated jobs when the study has `logs = true`.
 pub const LOGS_KEY: &str = "logs";
-const FILE_KEYS: [&str; 3] = ["workload.traces", "workflow.file", "market.file"];
+pub(super) const FILE_KEYS: [&str; 3] = ["workload.traces", "workflow.file", "market.file"];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]

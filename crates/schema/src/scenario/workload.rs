@@ -64,6 +64,16 @@ impl Default for Workload {
     }
 }
 
+impl Workload {
+    /// Whether another seed gives other jobs.
+    pub fn depends_on_seed(&self) -> bool {
+        self.generator.is_some()
+            || self.resample
+            || self.shake.is_some_and(|shake| shake > Span::default())
+            || self.fluctuation.is_some_and(|fluctuation| fluctuation.range > 0.0)
+    }
+}
+
 fn is_one(factor: &f64) -> bool {
     *factor == 1.0
 }

@@ -76,6 +76,8 @@ impl Study for CalibrationStudy {
             }
         };
         let runs: Vec<CalibrationRun> = parts.iter().enumerate().map(run).collect();
+        let figures =
+            |figure: fn(&CalibrationRun) -> f64| runs.iter().map(figure).collect::<Vec<_>>();
         Calibration {
             gridloom: crate::VERSION.into(),
             scenario: self.0.study.scenario.clone(),
@@ -88,23 +90,27 @@ impl Study for CalibrationStudy {
                     .schedule(&self.0.problem.random_allocation(&mut stream(0, Stream::Genetic))),
             ),
             analyses: vec![
-                analyse(Metric::Makespan, runs.iter().map(|run| run.makespan).collect()),
-                analyse(
-                    Metric::MeanTurnaround,
-                    runs.iter().map(|run| run.mean_turnaround).collect(),
-                ),
+                analyse(Metric::Makespan, &figures(|run| run.makespan), 1),
+                analyse(Metric::MeanTurnaround, &figures(|run| run.mean_turnaround), 1),
             ],
             runs,
         }
     }
 }
 
-pub fn analyse(metric: Metric, values: Vec<f64>) -> Analysis {
-    let best = values.iter().copied().fold(f64::INFINITY, f64::min);
+fn least(values: &[f64]) -> f64 {
+    values.iter().copied().fold(f64::INFINITY, f64::min)
+}
+
+/// `values` are in the order of the runs, with an equal number for each batch in turn. A run is measured from
+/// the best on its own batch, as a distance from another batch's best tells only how the batches differ.
+pub fn analyse(metric: Metric, values: &[f64], batches: usize) -> Analysis {
+    let runs_per_batch = values.len() / batches;
+    let bests: Vec<f64> = values.chunks(runs_per_batch).map(least).collect();
     // The best is 0 only if every job has no length, and then every run ties.
     let observe = |(index, &value): (usize, &f64)| Observation {
         levels: levels(index),
-        value: irms(value, best).unwrap_or(0.0),
+        value: irms(value, bests[index / runs_per_batch]).unwrap_or(0.0),
     };
     let runs: Vec<Observation> = values.iter().enumerate().map(observe).collect();
     let values_where = |is_wanted: &dyn Fn([usize; 2]) -> bool| -> Vec<f64> {
@@ -120,7 +126,8 @@ pub fn analyse(metric: Metric, values: Vec<f64>) -> Analysis {
     };
     Analysis {
         metric,
-        best,
+        best: least(&bests),
+        batch_bests: if batches > 1 { bests } else { Vec::new() },
         crossovers: Crossover::ALL
             .iter()
             .enumerate()

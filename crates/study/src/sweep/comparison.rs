@@ -10,8 +10,10 @@ use crate::statistics::{Intervals, mean};
 /// By repeat. Rivals meet the same draws in the same repeat.
 pub(super) type Sample = BTreeMap<usize, f64>;
 
-pub(super) fn compare(
-    rivals: &[Sample],
+/// Estimates each of `samples`, and places it among `rivals`.
+pub(super) fn compare<'a>(
+    samples: impl Iterator<Item = &'a Sample>,
+    rivals: &[&Sample],
     higher_is_better: bool,
     intervals: &mut Intervals,
 ) -> Vec<Option<Estimate>> {
@@ -20,7 +22,7 @@ pub(super) fn compare(
     let mut order: Vec<(f64, &Sample)> = rivals
         .iter()
         .filter(|sample| !sample.is_empty())
-        .map(|sample| (mean(&values(sample)), sample))
+        .map(|&sample| (mean(&values(sample)), sample))
         .collect();
     order.sort_by(|a, b| badness(a.0).total_cmp(&badness(b.0)));
     let mut margin = |values: &[f64]| {
@@ -42,5 +44,5 @@ pub(super) fn compare(
             difference_margin: margin(&differences),
         })
     };
-    rivals.iter().map(estimate).collect()
+    samples.map(estimate).collect()
 }

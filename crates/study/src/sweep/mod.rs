@@ -1,9 +1,12 @@
 //! Studies: a scenario run at many settings and seeds, with each run cut down to its figures.
 
 mod comparison;
+mod labels;
 mod plan;
 mod record;
 mod result;
+mod rivals;
+mod roles;
 mod summary;
 
 use gridloom_schema::message::Portion;

@@ -1,6 +1,6 @@
 //! A study as numbered runs. Any one can be found without listing the others.
 
-use gridloom_formats::settings::{check_study, set};
+use gridloom_formats::settings::{check_finite, check_study, set};
 use gridloom_schema::limits::{MAX_RUNS, MAX_SEED};
 use gridloom_schema::report::Levels;
 use gridloom_schema::scenario::{
@@ -8,10 +8,14 @@ use gridloom_schema::scenario::{
 };
 use gridloom_schema::{Named, Scenario, text};
 
+use super::labels::labels;
 use crate::StudyError;
 
 const STRATEGY_KEYS: [&str; 4] =
     ["strategies", "workflow.strategies", "market.strategies", "federation.forward"];
+
+const TIMED_OPTIMISER: &str =
+    "A limit in seconds gives another result each time. Set optimize.evaluations instead.";
 
 #[derive(Clone)]
 pub struct Plan {
@@ -25,7 +29,7 @@ pub(super) struct Expansion {
     pub sweep: Sweep,
     pub command: Command,
     pub axes: Vec<Levels>,
-    levels: Vec<Vec<Case>>,
+    pub levels: Vec<Vec<Case>>,
     /// Strategies that run apart. One without a name runs them all.
     pub variants: Vec<Case>,
     pub points: usize,
@@ -45,6 +49,7 @@ impl Plan {
     pub fn new(mut scenario: Scenario) -> Result<Self, StudyError> {
         let study = scenario.study.get_or_insert_default().clone();
         StudyError::check(&scenario)?;
+        check_finite(&scenario).map_err(StudyError::Unsuited)?;
         check_study(&scenario).map_err(|(_, why)| StudyError::Unsuited(why))?;
         let sweeps: Vec<_> = study
             .sweeps
@@ -58,6 +63,22 @@ impl Plan {
                 text::count(MAX_RUNS as u64)
             ))),
         }
+    }
+
+    /// Fails, with the first run's cause, if no run has settings that pass the scenario's checks.
+    /// It is apart from `new`, as the records of such a study can still be read.
+    pub fn check(&self) -> Result<(), StudyError> {
+        let check_run = |run: usize| StudyError::check(&self.scenario_of(run)?);
+        let mut first_run = 0;
+        for sweep in &self.sweeps {
+            // Later repeats differ only in their seeds.
+            let mut first_repeat = first_run..first_run + sweep.points * sweep.variants.len();
+            if first_repeat.any(|run| check_run(run).is_ok()) {
+                return Ok(());
+            }
+            first_run += sweep.run_count();
+        }
+        check_run(0)
     }
 
     pub fn run_count(&self) -> usize {
@@ -94,12 +115,13 @@ impl Plan {
             .chain([&sweep.variants[variant].set])
             .chain(study.quick_in_force().map(|quick| &quick.set));
         let mut scenario = applied(&self.scenario, layers, study.logs)?;
-        (scenario.command, scenario.optimize.repeats) = (sweep.command, 1);
+        scenario.command = sweep.command;
+        scenario.optimize.repeats = 1;
         scenario.seed = scenario.seed.saturating_add(repeat as u64) % (MAX_SEED + 1);
-        match scenario.optimize.seconds.filter(|_| scenario.command == Command::Optimize) {
-Some(_) => Err(StudyError::Unsuited("A limit in seconds gives another result each time. Set optimize.evaluations instead.".into())),
-None => Ok(scenario),
-}
+        if scenario.command == Command::Optimize && scenario.optimize.seconds.is_some() {
+            return Err(StudyError::Unsuited(TIMED_OPTIMISER.into()));
+        }
+        Ok(scenario)
     }
 }
 
@@ -145,10 +167,10 @@ impl Expansion {
         Ok(Self {
             command: base.command.main(),
             axes: axes()
-                .zip(&levels)
-                .map(|(axis, cases)| Levels {
+                .map(|axis| Levels {
                     key: axis.key.clone(),
-                    labels: cases.iter().map(|case| case.name.clone()).collect(),
+                    labels: labels(axis),
+                    is_compared: false,
                 })
                 .collect(),
             points: levels.iter().map(Vec::len).fold(1, usize::saturating_mul),

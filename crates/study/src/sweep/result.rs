@@ -50,7 +50,11 @@ impl StudyResult {
         records.sort_by_key(|record| record.run);
         let all: Vec<Row<'_>> = rows(&plan, &records).collect();
         let sweeps = plan.sweeps.iter().enumerate().map(|(index, sweep)| {
-            summarise(sweep, &all.iter().filter(|row| row.place.sweep == index).collect::<Vec<_>>())
+            summarise(
+                &plan,
+                sweep,
+                &all.iter().filter(|row| row.place.sweep == index).collect::<Vec<_>>(),
+            )
         });
         let report = StudyReport {
             gridloom: crate::VERSION.into(),
@@ -100,7 +104,11 @@ impl StudyResult {
         let of_run = |row: &Row<'_>, own: Vec<String>| {
             [
                 settings(row.place.sweep, row.place.point),
-                vec![row.strategy.into(), row.record.run.to_string(), row.place.repeat.to_string()],
+                vec![
+                    row.strategy.to_string(),
+                    row.record.run.to_string(),
+                    row.place.repeat.to_string(),
+                ],
                 own,
             ]
             .concat()

@@ -1,13 +1,15 @@
 //! One sweep's runs, gathered into cells and ranked.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use gridloom_schema::Metric;
 use gridloom_schema::report::{Analysis, Cell, Ranking, Readings, RunRecord, SweepReport};
 use gridloom_schema::scenario::Command;
+use gridloom_schema::{Metric, RunName};
 
 use super::comparison::{Sample, compare};
-use super::plan::{Expansion, Place};
+use super::plan::{Expansion, Place, Plan};
+use super::rivals::{Rival, Rivalry};
 use crate::optimize::analyse;
 use crate::statistics::{Intervals, mean};
 
@@ -15,7 +17,7 @@ use crate::statistics::{Intervals, mean};
 pub(super) struct Row<'a> {
     pub place: Place,
     pub record: &'a RunRecord,
-    pub strategy: &'a str,
+    pub strategy: Cow<'a, str>,
     pub readings: &'a [(String, Option<f64>)],
 }
 
@@ -28,10 +30,18 @@ impl<'a> Row<'a> {
         let name = Some(sweep.variants[place.variant].name.as_str())
             .filter(|name| !name.is_empty())
             .unwrap_or("all");
-        let rows = record.rows.iter().map(|(strategy, readings): &(String, Readings)| {
-            (strategy.as_str(), readings.as_slice())
+        let rows = record.rows.iter().map(move |(strategy, readings): &(String, Readings)| {
+            // A what-if changes its run's first strategy, so each variant has a what-if of its own.
+            let is_ambiguous =
+                sweep.variants.len() > 1 && matches!(strategy.parse(), Ok(RunName::WhatIf(_)));
+            let strategy = if is_ambiguous {
+                Cow::Owned(format!("{}, {strategy}", record.rows[0].0))
+            } else {
+                Cow::Borrowed(strategy.as_str())
+            };
+            (strategy, readings.as_slice())
         });
-        rows.chain(record.error.as_ref().map(|_| (name, &[][..])))
+        rows.chain(record.error.as_ref().map(|_| (name.into(), &[][..])))
             .map(move |(strategy, readings)| Self { place, record, strategy, readings })
     }
 
@@ -58,20 +68,20 @@ fn usual_metrics(command: Command) -> &'static [&'static str] {
     }
 }
 
-pub(super) fn summarise(sweep: &Expansion, rows: &[&Row<'_>]) -> SweepReport {
+pub(super) fn summarise(plan: &Plan, sweep: &Expansion, rows: &[&Row<'_>]) -> SweepReport {
     let recorded = distinct(rows.iter().flat_map(|row| row.readings).map(|(key, _)| key.as_str()));
     let asked: Vec<&str> = if sweep.sweep.metrics.is_empty() {
         usual_metrics(sweep.command).into()
     } else {
         sweep.sweep.metrics.iter().map(String::as_str).collect()
     };
-    let strategies = distinct(rows.iter().map(|row| row.strategy));
+    let strategies = distinct(rows.iter().map(|row| &*row.strategy));
     let mut groups: BTreeMap<(usize, usize), Vec<&Row<'_>>> = BTreeMap::new();
     for &row in rows {
         groups
             .entry((
                 row.place.point,
-                strategies.iter().position(|name| name == row.strategy).unwrap_or_default(),
+                strategies.iter().position(|name| *name == row.strategy).unwrap_or_default(),
             ))
             .or_default()
             .push(row);
@@ -93,96 +103,105 @@ pub(super) fn summarise(sweep: &Expansion, rows: &[&Row<'_>]) -> SweepReport {
         metrics: distinct(asked.into_iter().chain(recorded.iter().map(String::as_str))),
         cells: groups.iter().map(cell).collect(),
         rankings: Vec::new(),
-        analyses: analyses(sweep, rows),
+        analyses: analyses(plan, sweep, rows),
     };
-    estimate(&mut report, &groups.into_values().collect::<Vec<_>>());
+    let rivalry = Rivalry::new(sweep, &report);
+    for (place, axis) in report.axes.iter_mut().enumerate() {
+        axis.is_compared = rivalry.compares_along(place);
+    }
+    estimate(&mut report, &rivalry, &groups.into_values().collect::<Vec<_>>());
     let overall = [("Overall".into(), report.metrics[..report.charted].to_vec())].into();
     let criteria = if sweep.sweep.criteria.is_empty() { &overall } else { &sweep.sweep.criteria };
     report.rankings = criteria
         .iter()
-        .map(|(criterion, metrics)| rank(&report, criterion, metrics))
+        .map(|(criterion, metrics)| rank(&report, &rivalry, criterion, metrics))
         .filter(|ranking| ranking.places.len() > 1)
         .collect();
     report
 }
 
-fn compares_points(report: &SweepReport) -> bool {
-    report
-        .cells
-        .iter()
-        .filter(|cell| cell.error.is_none())
-        .map(|cell| cell.strategy)
-        .collect::<std::collections::BTreeSet<_>>()
-        .len()
-        < 2
+/// One cell of a contest for each rival. Where several cells ran the same policy, it is the one with most runs.
+fn entrants<'a>(
+    rivalry: &'a Rivalry,
+    contest: &[usize],
+    runs_of: impl Fn(usize) -> usize,
+) -> BTreeMap<&'a Rival, usize> {
+    let mut entrants = BTreeMap::new();
+    for &cell in contest.iter().filter(|&&cell| runs_of(cell) > 0) {
+        let entrant = entrants.entry(&rivalry.rivals[cell]).or_insert(cell);
+        if runs_of(cell) > runs_of(*entrant) {
+            *entrant = cell;
+        }
+    }
+    entrants
 }
 
 /// `groups` has each cell's rows.
-fn estimate(report: &mut SweepReport, groups: &[Vec<&Row<'_>>]) {
-    let (mut intervals, are_all_rivals) = (Intervals::default(), compares_points(report));
+fn estimate(report: &mut SweepReport, rivalry: &Rivalry, groups: &[Vec<&Row<'_>>]) {
+    let mut intervals = Intervals::default();
     for metric in 0..report.metrics.len() {
-        let (gauge, mut cells) = (report.gauge(metric), report.cells.iter_mut());
-        for rivals in groups.chunk_by(|a, b| are_all_rivals || a[0].place.point == b[0].place.point)
-        {
-            let samples: Vec<Sample> = rivals
-                .iter()
-                .map(|rows| {
-                    rows.iter()
-                        .filter_map(|row| Some((row.place.repeat, row.value(gauge.key)?)))
-                        .collect()
-                })
-                .collect();
-            compare(&samples, gauge.higher_is_better(), &mut intervals)
-                .into_iter()
-                .zip(&mut cells)
-                .for_each(|(estimate, cell)| cell.estimates.push(estimate));
+        let gauge = report.gauge(metric);
+        let sample = |rows: &Vec<&Row<'_>>| -> Sample {
+            rows.iter().filter_map(|row| Some((row.place.repeat, row.value(gauge.key)?))).collect()
+        };
+        let samples: Vec<Sample> = groups.iter().map(sample).collect();
+        for contest in &rivalry.contests {
+            let entrants = entrants(rivalry, contest, |cell| samples[cell].len());
+            let rivals: Vec<&Sample> = entrants.values().map(|&cell| &samples[cell]).collect();
+            let own = contest.iter().map(|&cell| &samples[cell]);
+            let estimates = compare(own, &rivals, gauge.higher_is_better(), &mut intervals);
+            for (&cell, estimate) in contest.iter().zip(estimates) {
+                report.cells[cell].estimates.push(estimate);
+            }
         }
     }
 }
 
 /// Only where every rival has a distance, so that none gains by a gap in its results.
-fn rank(report: &SweepReport, criterion: &str, metrics: &[String]) -> Ranking {
-    let (by_point, mut distances) = (compares_points(report), BTreeMap::<usize, Vec<f64>>::new());
-    let rival = |cell: &Cell| if by_point { cell.point } else { cell.strategy };
-    let ran: Vec<&Cell> =
-        report.cells.iter().filter(|cell| cell.estimates.iter().any(Option::is_some)).collect();
-    distances.extend(ran.iter().map(|cell| (rival(cell), Vec::new())));
+fn rank(report: &SweepReport, rivalry: &Rivalry, criterion: &str, metrics: &[String]) -> Ranking {
+    let runs_of = |cell: usize| {
+        let estimates = report.cells[cell].estimates.iter().flatten();
+        estimates.map(|estimate| estimate.count).max().unwrap_or(0)
+    };
+    let contests: Vec<_> =
+        rivalry.contests.iter().map(|contest| entrants(rivalry, contest, runs_of)).collect();
+    let mut distances: BTreeMap<&Rival, Vec<f64>> =
+        contests.iter().flatten().map(|(&rival, _)| (rival, Vec::new())).collect();
     let count = distances.len();
-    for cells in
-        ran.chunk_by(|a, b| by_point || a.point == b.point).filter(|cells| cells.len() == count)
-    {
+    for entrants in contests.iter().filter(|entrants| entrants.len() == count) {
         for metric in
             (0..report.metrics.len()).filter(|&metric| metrics.contains(&report.metrics[metric]))
         {
-            let found: Option<Vec<f64>> =
-                cells.iter().map(|cell| cell.estimates[metric]?.from_best).collect();
-            cells.iter().zip(found.unwrap_or_default()).for_each(|(cell, distance)| {
-                distances.entry(rival(cell)).or_default().push(distance)
-            });
+            let from_best = |&cell: &usize| report.cells[cell].estimates[metric]?.from_best;
+            let found: Option<Vec<f64>> = entrants.values().map(from_best).collect();
+            for (&rival, distance) in entrants.keys().zip(found.unwrap_or_default()) {
+                distances.entry(rival).or_default().push(distance);
+            }
         }
     }
-    let name = |rival: usize| {
-        if by_point { report.settings(rival, 0) } else { report.strategies[rival].clone() }
-    };
     let mut places: Vec<(String, Option<f64>)> = distances
         .into_iter()
-        .map(|(rival, found)| (name(rival), (!found.is_empty()).then(|| mean(&found))))
+        .map(|(rival, found)| {
+            (rivalry.name(rival, report), (!found.is_empty()).then(|| mean(&found)))
+        })
         .collect();
     places.sort_by(|a, b| a.1.unwrap_or(f64::MAX).total_cmp(&b.1.unwrap_or(f64::MAX)));
     Ranking { criterion: criterion.into(), metrics: metrics.into(), places }
 }
 
 /// Of the points of a calibration whose runs have all succeeded.
-fn analyses(sweep: &Expansion, rows: &[&Row<'_>]) -> Vec<(usize, Analysis)> {
+fn analyses(plan: &Plan, sweep: &Expansion, rows: &[&Row<'_>]) -> Vec<(usize, Analysis)> {
     let of_point = |point: usize| {
+        let rows: Vec<_> = rows.iter().filter(|row| row.place.point == point).collect();
         [Metric::Makespan, Metric::MeanTurnaround].map(|metric| {
-            let values: Vec<f64> = rows
-                .iter()
-                .filter(|row| row.place.point == point)
-                .filter_map(|row| row.value(&metric.to_string()))
-                .collect();
-            (values.len() == sweep.variants.len() * sweep.repeats as usize)
-                .then(|| (point, analyse(metric, values)))
+            let values: Vec<f64> =
+                rows.iter().filter_map(|row| row.value(&metric.to_string())).collect();
+            if values.len() < sweep.variants.len() * sweep.repeats as usize {
+                return None;
+            }
+            let workload = plan.scenario_of(rows[0].record.run).ok()?.workload;
+            let batches = if workload.depends_on_seed() { sweep.repeats as usize } else { 1 };
+            Some((point, analyse(metric, &values, batches)))
         })
     };
     (0..sweep.points)

@@ -1,5 +1,8 @@
 mod cases;
+mod manual;
 mod optimizing;
+mod plans;
+mod rankings;
 mod real_logs;
 mod scenarios;
 mod session;

@@ -1,6 +1,5 @@
 use gridloom_charts::optimize::level_means;
 use gridloom_schema::report::{Analysis, AnovaRow, Calibration, LevelMean};
-use gridloom_schema::text;
 use yew::prelude::*;
 
 use crate::download::json_button;
@@ -34,7 +33,7 @@ pub fn analysis_card(analysis: &Analysis, settings: &str, actions: Html) -> Html
         .chain(&analysis.mutations)
         .map(|level| (level.level.clone(), level.cells().into()));
     html! {
-        <Card title={analysis.metric.label()} subtitle={format!("Best: {} {settings}", text::duration(analysis.best))}
+        <Card title={analysis.metric.label()} subtitle={format!("{} {settings}", analysis.baseline())}
             actions={html! { <>{ save }{ actions }</> }}>
             { plot }
             { for analysis.anovas().map(anova) }

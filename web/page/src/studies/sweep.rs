@@ -18,6 +18,7 @@ use crate::parts::{Card, plain_table, switch};
 use crate::run::Shown;
 
 const MOST_ROWS: usize = 300;
+const MOST_ANALYSES: usize = 20;
 
 /// What is picked may be gone from a later result, so each index is clamped where it is used.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -48,21 +49,23 @@ fn menu(
 fn pickers(slice: &Slice<'_>, picked: Picked, set: &Callback<Picked>) -> Html {
     let (sweep, point) = (slice.sweep, slice.point);
     let held =
-        sweep.axes.iter().enumerate().skip(slice.kind.axes_shown(sweep)).map(|(place, axis)| {
-            let (level, stride) = (
-                sweep.levels(point)[place],
-                sweep.axes[place + 1..].iter().map(|axis| axis.labels.len()).product::<usize>(),
-            );
-            let names = axis.labels.iter().map(|label| format!("{} {label}", axis.name()));
-            menu(
-                axis.name(),
-                names,
-                level,
-                part(&picked, set, move |picked, chosen| {
-                    picked.point = point - level * stride + chosen * stride
-                }),
-            )
-        });
+        sweep.axes.iter().enumerate().filter(|&(place, _)| !slice.kind.shows(sweep, place)).map(
+            |(place, axis)| {
+                let (level, stride) = (
+                    sweep.levels(point)[place],
+                    sweep.axes[place + 1..].iter().map(|axis| axis.labels.len()).product::<usize>(),
+                );
+                let names = axis.labels.iter().map(|label| format!("{} {label}", axis.name()));
+                menu(
+                    axis.name(),
+                    names,
+                    level,
+                    part(&picked, set, move |picked, chosen| {
+                        picked.point = point - level * stride + chosen * stride
+                    }),
+                )
+            },
+        );
     let metrics = (0..sweep.metrics.len()).map(|metric| sweep.gauge(metric).label.into());
     html! {
         <div class="pickers roomy">
@@ -102,6 +105,12 @@ pub fn SweepResults(SweepProps { shown, index }: &SweepProps) -> Html {
     });
     let repeats =
         (0..sweep.repeats.min(MOST_ROWS as u32)).map(|repeat| format!("Open repeat {repeat}"));
+    let analyses: Vec<_> = sweep
+        .analyses
+        .iter()
+        .filter(|(point, _)| slice.has_point(*point))
+        .take(MOST_ANALYSES)
+        .collect();
     let repeat_menu = menu(
         "Repeat to open".into(),
         repeats,
@@ -124,10 +133,10 @@ pub fn SweepResults(SweepProps { shown, index }: &SweepProps) -> Html {
                     </Card>
                 }
             </div>
-            if sweep.analyses.iter().any(|(point, _)| *point == slice.point) {
+            if !analyses.is_empty() {
                 <div class="pair">
-                    for (_, analysis) in sweep.analyses.iter().filter(|(point, _)| *point == slice.point) {
-                        { analysis_card(analysis, &sweep.settings(slice.point, 0), Html::default()) }
+                    for (point, analysis) in analyses {
+                        { analysis_card(analysis, &sweep.settings(*point), Html::default()) }
                     }
                 </div>
             }
