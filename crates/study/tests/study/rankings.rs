@@ -156,7 +156,9 @@ fn in_every_model_strategies_share_a_place_only_where_their_runs_are_equal() {
 fn a_file_is_labelled_by_as_much_of_its_path_as_tells_it_apart() {
     let plan = plan(
         r"[[study.sweeps]]
-        vary = [{ key = 'workload.traces', values = ['/x/a.swf', '/x/2025/b.swf', '/x/2026/b.swf', ['/x/a.swf', 'C:\y\c.swf']] }]",
+        vary = [{ key = 'workload.traces', values = [
+            '/x/a.swf', '/x/2025/b.swf', '/x/2026/b.swf', ['/x/a.swf', 'C:\y\c.swf'],
+        ] }]",
     );
     let report = StudyResult::new(plan, Default::default(), Vec::new()).report;
     assert_eq!(
