@@ -20,6 +20,30 @@ test("a job is found by its id, and its wait is explained", async ({ page }) => 
   await expect(page.getByRole("alert")).toContainText("No job");
 });
 
+test("of two jobs with one id, the page asks which", async ({ page }) => {
+  await typedExample(page);
+  await page.getByLabel("Table of jobs").fill("id,submit,runtime,procs\nA,0,60,2\nA,10,30,3\n");
+  await expect(page.getByText("2 jobs completed")).toBeVisible();
+  await settled(page);
+  await page.getByLabel("Find a job").fill("A");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("alert")).toContainText("A#1 (line 2), A#2 (line 3)");
+  await page.getByLabel("Find a job").fill("A#2");
+  await page.keyboard.press("Enter");
+  await expect(page.locator(".chart-footer")).toContainText(/Processors\s*3/);
+});
+
+test("run times are cut to their estimates on request", async ({ page }) => {
+  await typedExample(page);
+  await page.getByLabel("Table of jobs").fill("submit,runtime,procs,estimate\n0,100,2,40\n");
+  const makespan = page.locator('td[data-metric="makespan"]').first();
+  await expect(makespan).toHaveAttribute("data-value", "100");
+  await expect(page.getByText("Run times pass the estimates")).toBeVisible();
+  await page.getByLabel("Cut run times to limits").check();
+  await expect(makespan).toHaveAttribute("data-value", "40");
+  await expect(page.getByText("Run times pass the estimates")).toBeHidden();
+});
+
 test("playback steps, steps back, scrubs and plays", async ({ page }) => {
   await typedExample(page);
   const [events, sentence] = [gridloom("simulate", "--example=typed", "--events=15"), page.locator(".sentence")];

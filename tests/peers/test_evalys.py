@@ -28,3 +28,18 @@ def test_evalys_loads_and_draws_the_jobs(gridloom, tmp_path):
     pyplot.savefig(tmp_path / "gantt.png")
     ranges = sum(len(list(held.intervals())) for held in jobs.df.allocated_resources)
     assert len(pyplot.gca().patches) == ranges
+
+
+def test_evalys_draws_a_restarted_job_when_it_last_ran(gridloom, tmp_path):
+    # The job runs for 10 s, waits out a failure until 30 s, and runs again in full.
+    table, path = tmp_path / "in.csv", tmp_path / "jobs.csv"
+    table.write_text("submit,runtime,procs\n0,100,2\n")
+    run = gridloom("simulate", table, "--down", "0:10s:30s", "--jobs", path)["runs"][0]
+
+    jobs = JobSet.from_csv(path)
+    assert jobs.df.time_in_queues.mean() == run["metrics"]["mean_wait"] == 20
+
+    pyplot.figure()
+    plot_gantt(jobs)
+    [bar] = pyplot.gca().patches
+    assert (bar.get_x(), bar.get_width()) == (30, 100)

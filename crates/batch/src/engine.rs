@@ -15,7 +15,7 @@ use crate::machine::Running;
 use crate::outages::{Change, Failures};
 use crate::site::Site;
 use crate::timeline::Timeline;
-use crate::{Attempt, Ending, Job, Observer, Schedule, Setbacks, UserLimits};
+use crate::{Attempt, Ending, Job, Observer, Schedule, Setbacks, Undefined, UserLimits};
 
 #[derive(Clone, Debug)]
 pub struct Setup {
@@ -55,6 +55,7 @@ pub fn simulate(jobs: impl Into<Arc<Vec<Job>>>, setup: &Setup) -> Schedule {
 pub struct Simulation {
     jobs: Arc<Vec<Job>>,
     sites: Vec<Site>,
+    policy: Policy,
     broker: Brokering,
     timeline: Timeline,
     failures: Failures,
@@ -80,7 +81,8 @@ impl Simulation {
         let origin = jobs.first().map_or(Time::ZERO, |job| job.submit);
         Self {
             sites: setup.sizes.iter().map(|&size| Site::new(size, policy.clone())).collect(),
-            broker: Brokering::new(setup, &jobs),
+            broker: Brokering::new(setup, &policy),
+            policy,
             timeline,
             failures: Failures::new(&setup.outages, setup.seed, setup.sizes.len(), origin),
             gate: setup.user_limits.as_ref().map(Gate::new),
@@ -130,6 +132,10 @@ impl Simulation {
     /// From 0 to 1.
     pub fn progress(&self) -> f64 {
         self.timeline.progress(self.arrived, self.jobs.len())
+    }
+
+    pub fn undefined(&self) -> Undefined {
+        Undefined { order: self.policy.undefined(), score: self.broker.undefined.clone() }
     }
 
     pub fn into_schedule(self) -> Schedule {

@@ -43,6 +43,7 @@ mod schedule;
 mod site;
 pub mod story;
 mod timeline;
+mod undefined;
 mod workload;
 
 pub use broker::Score;
@@ -53,4 +54,5 @@ pub use observer::Observer;
 pub use outages::DownTimes;
 pub use processors::ProcessorMap;
 pub use schedule::{Attempt, Ending, Outage, Schedule, Setbacks};
+pub use undefined::Undefined;
 pub use workload::{Id, Labels, Record, Workload, WorkloadBuilder};

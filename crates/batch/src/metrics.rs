@@ -36,10 +36,8 @@ impl<'a> Scope<'a> {
         Self { period: period(jobs, schedule, &counted), jobs, schedule, counted }
     }
 
-    /// Their first and last submits, unless they are all the jobs.
     fn window(&self) -> Option<Range<Time>> {
-        (self.counted.len() < self.jobs.len())
-            .then(|| self.jobs[self.counted.start].submit..self.jobs[self.counted.end - 1].submit)
+        measured_span(self.jobs, &self.counted)
     }
 
     pub fn measure(&self, sizes: &[u32]) -> Measured {
@@ -85,9 +83,7 @@ impl<'a> Scope<'a> {
             let mut done = vec![(0, 0_u32); sizes.len()];
             for attempt in attempts {
                 let (work, finishes) = &mut done[group_of(attempt)];
-                *work += (attempt.finish.min(window.end) - attempt.start.max(window.start))
-                    .max(Time::ZERO)
-                    .on(self.jobs[attempt.job.index()].width);
+                *work += attempt.length_within(&window).on(self.jobs[attempt.job.index()].width);
                 *finishes += u32::from(attempt.is_last() && window.contains(&attempt.finish));
             }
             let length = window.end - window.start;
@@ -102,6 +98,11 @@ impl<'a> Scope<'a> {
         }
         measured
     }
+}
+
+/// The first and last submits of the `counted` jobs, unless they are all the jobs.
+pub(crate) fn measured_span(jobs: &[Job], counted: &Range<usize>) -> Option<Range<Time>> {
+    (counted.len() < jobs.len()).then(|| jobs[counted.start].submit..jobs[counted.end - 1].submit)
 }
 
 fn period(jobs: &[Job], schedule: &Schedule, counted: &Range<usize>) -> Option<(Time, Time)> {
@@ -156,7 +157,7 @@ impl Totals {
         self.turnarounds += turnaround.wide();
 
         self.response_ratios += 1.0 + over(wait, length.max(RESPONSE_FLOOR));
-        self.slowdowns += over(turnaround, length.max(SLOWDOWN_FLOOR)).max(1.0);
+        self.slowdowns += bounded_slowdown(turnaround, length);
         self.ideal_finish = self.ideal_finish.max(job.submit + length);
     }
 
@@ -204,6 +205,11 @@ impl Totals {
         let rank = (self.waits.len() as u64 * percent).div_ceil(100) as usize;
         Some(self.waits.select_nth_unstable(rank.checked_sub(1)?).1.secs())
     }
+}
+
+/// Of one job, which ran for `length`.
+pub fn bounded_slowdown(turnaround: Time, length: Time) -> f64 {
+    (turnaround.millis() as f64 / length.max(SLOWDOWN_FLOOR).millis() as f64).max(1.0)
 }
 
 fn divide(numerator: f64, denominator: f64) -> Option<f64> {

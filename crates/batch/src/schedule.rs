@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use gridloom_base::{JobId, SiteId, Time};
 pub use gridloom_schema::view::Ending;
@@ -20,6 +21,10 @@ pub struct Attempt {
 impl Attempt {
     pub fn length(&self) -> Time {
         self.finish - self.start
+    }
+
+    pub(crate) fn length_within(&self, span: &Range<Time>) -> Time {
+        (self.finish.min(span.end) - self.start.max(span.start)).max(Time::ZERO)
     }
 
     pub fn is_last(&self) -> bool {

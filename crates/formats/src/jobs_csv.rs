@@ -37,19 +37,33 @@ pub struct Row<'a> {
     pub queue_position: Option<u32>,
 }
 
+/// The columns that follow Batsim's, for the runs that need them.
+#[derive(Clone, Copy, Default)]
+pub struct ExtraColumns {
+    pub queue_position: bool,
+    /// It differs from `waiting_time` only for a job that was restarted.
+    pub time_in_queues: bool,
+}
+
 pub fn write<'a>(
     out: impl Write,
-    with_queues: bool,
+    extra: ExtraColumns,
     rows: impl Iterator<Item = Row<'a>>,
 ) -> io::Result<()> {
     let mut table = csv::Writer::from_writer(out);
-    table.write_record(COLUMNS.into_iter().chain(with_queues.then_some("queue_position")))?;
+    let mut headings = COLUMNS.to_vec();
+    headings.extend(extra.queue_position.then_some("queue_position"));
+    headings.extend(extra.time_in_queues.then_some("time_in_queues"));
+    table.write_record(headings)?;
     for row in rows {
         let mut cells = cells(&row);
         cells.resize(COLUMNS.len(), String::new());
-        cells.extend(
-            with_queues.then(|| row.queue_position.map(|at| at.to_string()).unwrap_or_default()),
-        );
+        if extra.queue_position {
+            cells.push(row.queue_position.map(|at| at.to_string()).unwrap_or_default());
+        }
+        if extra.time_in_queues {
+            cells.push(row.attempt.map(|(.., queued)| queued.to_string()).unwrap_or_default());
+        }
         table.write_record(cells)?;
     }
     table.flush()
@@ -71,7 +85,9 @@ fn cells(&Row { id, workload, job, attempt, .. }: &Row<'_>) -> Vec<String> {
         success.into(),
         state.into(),
     ];
-    if let Some((attempt, processors, wait)) = attempt {
+    if let Some((attempt, processors, _)) = attempt {
+        // evalys draws a job from its submit plus this, so it must include any earlier attempts.
+        let wait = attempt.start - job.submit;
         let (length, turnaround) = (attempt.length(), attempt.finish - job.submit);
         let stretch = turnaround.millis() as f64 / length.millis() as f64;
         cells.extend(

@@ -52,6 +52,8 @@ const UNARY: [(&str, Unary); 9] = [
 const BINARY: [(&str, Binary); 3] = [("min", libm::fmin), ("max", libm::fmax), ("pow", libm::pow)];
 
 const OUT_OF_PLACE: &str = "A sign is missing, unknown or out of place.";
+const NEVER_A_NUMBER: &str =
+    "A part of the formula is never a finite number, like sqrt(-1) or ln(0).";
 
 #[derive(Clone, Copy, Debug)]
 enum Step<V> {
@@ -76,10 +78,24 @@ pub struct Formula<V> {
     steps: Vec<Step<V>>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Evaluation {
+    /// What is not a number counts as infinite, and so comes last.
+    pub value: f64,
+    /// False if any part of the formula was not a number, or was too large to hold.
+    pub is_defined: bool,
+}
+
 impl<V: Named> Formula<V> {
     pub fn parse(typed: &str) -> Result<Self, String> {
         if typed.len() > MAX_FORMULA_BYTES {
             return Err(format!("A formula has at most {MAX_FORMULA_BYTES} characters."));
+        }
+        // `evalexpr` would take these for comments, and drop the rest of the formula.
+        if let Some(signs) = ["//", "/*"].into_iter().find(|signs| typed.contains(signs)) {
+            return Err(format!(
+                "{signs} means nothing in a formula. Write a / b to divide, or floor(a / b) to round down."
+            ));
         }
         let tree = build_operator_tree(&typed.to_lowercase()).map_err(|error| match error {
             EvalexprError::UnmatchedLBrace => "A bracket is never closed.",
@@ -91,28 +107,45 @@ impl<V: Named> Formula<V> {
         Ok(Self { steps })
     }
 
-    /// What is not a number counts as infinite, and so comes last. `stack` is only working memory.
-    pub fn evaluate(&self, stack: &mut Vec<f64>, mut value: impl FnMut(V) -> f64) -> f64 {
+    /// `stack` is only working memory.
+    pub fn evaluate(&self, stack: &mut Vec<f64>, mut value: impl FnMut(V) -> f64) -> Evaluation {
         let pop = |stack: &mut Vec<f64>| stack.pop().unwrap_or(f64::NAN);
+        let mut is_defined = true;
         for &step in &self.steps {
             let result = match step {
                 Step::Number(number) => number,
                 Step::Value(name) => value(name),
-                Step::Unary(function) => function(pop(stack)),
+                Step::Unary(function) => {
+                    let argument = pop(stack);
+                    let result = function(argument);
+                    is_defined &= is_meaningful(result, &[argument]);
+                    result
+                }
                 Step::Binary(function) => {
                     let right = pop(stack);
-                    function(pop(stack), right)
+                    let left = pop(stack);
+                    let result = function(left, right);
+                    is_defined &= is_meaningful(result, &[left, right]);
+                    result
                 }
             };
             stack.push(result);
         }
         // Adding 0 turns -0 into 0, so that the two tie.
-        Some(pop(stack) + 0.0).filter(|result| !result.is_nan()).unwrap_or(f64::INFINITY)
+        let result = pop(stack) + 0.0;
+        Evaluation { value: if result.is_nan() { f64::INFINITY } else { result }, is_defined }
     }
 }
 
-/// Appends the steps of a node, with its arguments first.
-fn compile<V: Named>(node: &Node, steps: &mut Vec<Step<V>>) -> Result<(), String> {
+/// An infinity that comes from a zero, as in `ln(wait)` for a new job, is a limit and sorts where it
+/// should. Any other new infinity is an overflow, which makes different values tie.
+fn is_meaningful(result: f64, arguments: &[f64]) -> bool {
+    let leads_to_infinity = |argument: &f64| *argument == 0.0 || argument.is_infinite();
+    result.is_finite() || (result.is_infinite() && arguments.iter().any(leads_to_infinity))
+}
+
+/// Appends the steps of a node, with its arguments first. Gives the node's value if that is constant.
+fn compile<V: Named>(node: &Node, steps: &mut Vec<Step<V>>) -> Result<Option<f64>, String> {
     let mut arguments = node.children();
     if matches!(node.operator(), Operator::FunctionIdentifier { .. })
         && let [brackets] = arguments
@@ -133,9 +166,22 @@ fn compile<V: Named>(node: &Node, steps: &mut Vec<Step<V>>) -> Result<(), String
     if arguments.len() != step.arity() {
         return Err("A value is missing.".into());
     }
-    arguments.iter().try_for_each(|argument| compile(argument, steps))?;
+    let constants: Vec<Option<f64>> =
+        arguments.iter().map(|argument| compile(argument, steps)).collect::<Result<_, _>>()?;
+    if matches!(node.operator(), Operator::Div | Operator::Mod) && constants[1] == Some(0.0) {
+        return Err("The formula divides by 0.".into());
+    }
+    let constant = match (step, constants.as_slice()) {
+        (Step::Number(number), _) => Some(number),
+        (Step::Unary(function), &[Some(argument)]) => Some(function(argument)),
+        (Step::Binary(function), &[Some(left), Some(right)]) => Some(function(left, right)),
+        _ => None,
+    };
+    if constant.is_some_and(|constant| !constant.is_finite()) {
+        return Err(NEVER_A_NUMBER.into());
+    }
     steps.push(step);
-    Ok(())
+    Ok(constant)
 }
 
 /// A comparison gives 1 or 0.
@@ -195,14 +241,31 @@ mod tests {
             ("10 * (width >= 4) - (wait < 1)", 10.0),
             ("-2^2", -4.0),
             ("max(log2(width), 1e1) - sqrt(size) - 1", 7.0),
-            ("0 / 0", f64::INFINITY),
-            ("9^9^9^9", f64::INFINITY),
+            ("sqrt(-wait)", f64::INFINITY),
+            ("wait^9^9^9", f64::INFINITY),
         ] {
             assert_eq!(
-                Formula::parse(typed).unwrap().evaluate(&mut Vec::new(), value),
+                Formula::parse(typed).unwrap().evaluate(&mut Vec::new(), value).value,
                 expected,
                 "{typed}"
             );
+        }
+    }
+
+    #[test]
+    fn a_part_with_no_value_is_noticed_even_where_the_result_hides_it() {
+        let value = |name: JobValue| if name == JobValue::Wait { 0.0 } else { 1_000.0 };
+        for (typed, is_defined) in [
+            ("wait / wait", false),
+            ("sqrt(-width) > 1", false),
+            ("max(ln(-width), 1)", false),
+            ("width % wait", false),
+            ("exp(estimate)", false),
+            ("2 * ln(wait)", true),
+            ("estimate / wait", true),
+        ] {
+            let evaluation = Formula::parse(typed).unwrap().evaluate(&mut Vec::new(), value);
+            assert_eq!(evaluation.is_defined, is_defined, "{typed}");
         }
     }
 
@@ -215,6 +278,14 @@ mod tests {
             ("", "value is missing"),
             ("wait = 2", "out of place"),
             ("1,5 * wait", "out of place"),
+            ("wait // 60", "floor(a / b)"),
+            ("wait /* width */", "/* means nothing"),
+            ("sqrt(-1)", "never a finite number"),
+            ("wait + ln(1 - 1)", "never a finite number"),
+            ("wait * nan", "never a finite number"),
+            ("9^9^9^9", "never a finite number"),
+            ("width / (2 - 2)", "divides by 0"),
+            ("width % 0", "divides by 0"),
             ("min(1)", "2 values"),
             ("sqr(2)", "Did you mean sqrt?"),
             (&"(".repeat(999), "at most"),

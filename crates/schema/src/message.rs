@@ -185,6 +185,8 @@ pub enum Reply {
     Market(MarketView),
     Opened(Opened),
     Job(Option<Box<JobDetails>>),
+    /// The job with an id, or why no single job has it.
+    Found(Result<Box<JobDetails>, String>),
     File(#[serde(with = "serde_bytes")] Vec<u8>),
     Scenario(Box<Scenario>),
     Forgotten,

@@ -144,7 +144,7 @@ impl Stepped for FederationRun {
         match self {
             Self::Central(run) => run.finish(),
             Self::Federated(federating, rule, setup, ground) => {
-                let monitoring = federating.monitoring();
+                let monitoring = federating.monitoring(ground.selection.measured.clone());
                 let mut row = ground.row(RunName::Federated(rule), federating.into_schedule());
                 row.run.federation = Some(monitoring);
                 Row { setup: Some(*setup), ..row }

@@ -5,10 +5,10 @@ mod forecast;
 mod score;
 mod tentative;
 
-use std::sync::Arc;
+use std::collections::BTreeSet;
 
 use gridloom_base::random::{self, Random, Stream};
-use gridloom_base::{SiteId, Time};
+use gridloom_base::{JobId, SiteId, Time};
 use gridloom_schema::Broker;
 use gridloom_schema::formula::{Formula, SiteValue};
 use rand::RngExt;
@@ -33,22 +33,22 @@ pub(crate) struct Brokering {
     formula: Formula<SiteValue>,
     planner: Planner,
     random: Random,
+    /// The jobs for which the formula has had no value at some site.
+    pub undefined: BTreeSet<JobId>,
 }
 
 impl Brokering {
-    pub fn new(
-        Setup { strategy, sizes, formulas, seed, .. }: &Setup,
-        jobs: &Arc<Vec<Job>>,
-    ) -> Self {
+    pub fn new(Setup { strategy, sizes, formulas, seed, .. }: &Setup, policy: &Policy) -> Self {
         Self {
             broker: strategy.broker(),
             formula: Formula::parse(&formulas.score).expect("a scenario is checked before it runs"),
             planner: Planner::new(
-                &Policy::new(strategy.planner(), formulas, jobs),
+                &policy.with_kind(strategy.planner()),
                 sizes.len(),
                 strategy.broker(),
             ),
             random: random::stream(*seed, Stream::Broker),
+            undefined: BTreeSet::new(),
         }
     }
 
@@ -105,7 +105,7 @@ impl Brokering {
                 let (mut planned, running) = (None, site.machine.running().count() as f64);
                 let mut plan = || *planned.get_or_insert_with(&mut plan);
                 let mean = |sum: u128| sum as f64 / 1000.0 / jobs_with_new as f64;
-                Score::Formula(self.formula.evaluate(&mut Vec::new(), |name| match name {
+                let score = self.formula.evaluate(&mut Vec::new(), |name| match name {
                     SiteValue::Width => arrival.job.width.into(),
                     SiteValue::Estimate => arrival.job.estimate.secs(),
                     SiteValue::Site => id.index() as f64,
@@ -118,7 +118,11 @@ impl Brokering {
                     SiteValue::Finish => (plan().last_finish - arrival.now).secs(),
                     SiteValue::MeanWait => mean(plan().waits),
                     SiteValue::MeanTurnaround => mean(plan().turnarounds),
-                }))
+                });
+                if !score.is_defined {
+                    self.undefined.insert(arrival.job.job);
+                }
+                Score::Formula(score.value)
             }
             Broker::MinSwct => Score::whole(plan().weighted_completions),
             Broker::MinSwwt => Score::whole(plan().weighted_waits),

@@ -1,11 +1,13 @@
 //! The figures that a federation has beyond a grid's.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use gridloom_base::{Time, Work};
 use gridloom_schema::report::{Flow, Monitoring, PriorityWait, SchedulerLoad};
 
 use super::Federating;
+use crate::metrics::measured_span;
 
 #[derive(Default)]
 pub(super) struct Traffic {
@@ -23,23 +25,30 @@ impl Traffic {
 }
 
 impl Federating {
-    /// Once it has ended.
-    pub fn monitoring(&self) -> Monitoring {
+    /// Once it has ended. Waits and utilization cover the `measured` jobs, as a grid's metrics do.
+    /// The counts of jobs and the queues' lengths cover the whole run.
+    pub fn monitoring(&self, measured: Range<usize>) -> Monitoring {
+        let span = measured_span(&self.jobs, &measured);
         let mut work: Vec<Work> = vec![0; self.schedulers.len()];
         let mut waits = BTreeMap::<i32, (u32, u128)>::new();
         let (mut first_submit, mut last_finish) = (Time::MAX, Time::ZERO);
         for attempt in &self.timeline.schedule.attempts {
             let job = &self.jobs[attempt.job.index()];
-            work[self.owners[attempt.site.index()]] += attempt.length().on(job.width);
-            let (count, total) =
-                waits.entry(self.entrants[attempt.job.index()].priority).or_default();
-            (*count, *total) = (*count + 1, *total + (attempt.start - job.submit).wide());
+            let length = span.as_ref().map_or(attempt.length(), |span| attempt.length_within(span));
+            work[self.owners[attempt.site.index()]] += length.on(job.width);
+            if measured.contains(&attempt.job.index()) {
+                let (count, total) =
+                    waits.entry(self.entrants[attempt.job.index()].priority).or_default();
+                *count += 1;
+                *total += (attempt.start - job.submit).wide();
+            }
             (first_submit, last_finish) =
                 (first_submit.min(job.submit), last_finish.max(attempt.finish));
         }
         let makespan = (last_finish - first_submit).millis().max(1) as f64;
+        let period = span.map_or(makespan, |span| (span.end - span.start).millis().max(1) as f64);
         let loads = self.schedulers.iter().zip(work).map(|(scheduler, work)| SchedulerLoad {
-            utilization: work as f64 / (makespan * f64::from(scheduler.load.processors)),
+            utilization: work as f64 / (period * f64::from(scheduler.load.processors)),
             mean_queue: scheduler.queue_time as f64 / makespan,
             ..scheduler.load.clone()
         });

@@ -1,6 +1,7 @@
-use std::sync::Arc;
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex};
 
-use gridloom_base::Time;
+use gridloom_base::{JobId, Time};
 use gridloom_schema::LocalPolicy;
 use gridloom_schema::formula::{Formula, JobValue};
 use gridloom_schema::scenario::Formulas;
@@ -16,6 +17,8 @@ pub(crate) struct Policy {
     formula: Arc<Formula<JobValue>>,
     backfills: bool,
     jobs: Arc<Vec<Job>>,
+    /// The jobs for which the formula has had no value. Every queue of a run adds to the same set.
+    undefined: Arc<Mutex<BTreeSet<JobId>>>,
 }
 
 impl Policy {
@@ -27,7 +30,16 @@ impl Policy {
                 .into(),
             backfills: formulas.backfill,
             jobs: Arc::clone(jobs),
+            undefined: Arc::default(),
         }
+    }
+
+    pub fn with_kind(&self, kind: LocalPolicy) -> Self {
+        Self { kind, ..self.clone() }
+    }
+
+    pub fn undefined(&self) -> BTreeSet<JobId> {
+        self.undefined.lock().map(|jobs| jobs.clone()).unwrap_or_default()
     }
 
     pub fn queue(&self) -> Box<dyn Queue> {
@@ -61,17 +73,28 @@ impl Policy {
         let rank = |job: &Waiting| match self.kind {
             LocalPolicy::Lsf => -f64::from(job.width),
             LocalPolicy::Sjf => job.estimate.millis() as f64,
-            LocalPolicy::Formula => self.formula.evaluate(&mut stack, |name| match name {
-                JobValue::Wait => (now - self.jobs[job.job.index()].submit).secs(),
-                JobValue::Estimate => job.estimate.secs(),
-                JobValue::Width => job.width.into(),
-                JobValue::Submit => self.jobs[job.job.index()].submit.secs(),
-                JobValue::Size => size.into(),
-            }),
+            LocalPolicy::Formula => self.rank_by_formula(job, now, size, &mut stack),
             _ => 0.0,
         };
         let mut ranked: Vec<(usize, f64)> = queue.iter().map(rank).enumerate().collect();
         ranked.sort_by(|a, b| a.1.total_cmp(&b.1));
         ranked.into_iter().map(|(place, _)| place)
+    }
+
+    fn rank_by_formula(&self, job: &Waiting, now: Time, size: u32, stack: &mut Vec<f64>) -> f64 {
+        let submit = self.jobs[job.job.index()].submit;
+        let rank = self.formula.evaluate(stack, |name| match name {
+            JobValue::Wait => (now - submit).secs(),
+            JobValue::Estimate => job.estimate.secs(),
+            JobValue::Width => job.width.into(),
+            JobValue::Submit => submit.secs(),
+            JobValue::Size => size.into(),
+        });
+        if !rank.is_defined
+            && let Ok(mut undefined) = self.undefined.lock()
+        {
+            undefined.insert(job.job);
+        }
+        rank.value
     }
 }

@@ -25,7 +25,7 @@ fn federate(
     let mut federating =
         Federating::new(Arc::new(jobs.to_vec()), entrants.into(), setup, settings, rule);
     while !federating.advance(7) {}
-    (federating.monitoring(), federating.into_schedule())
+    (federating.monitoring(0..jobs.len()), federating.into_schedule())
 }
 
 proptest! {

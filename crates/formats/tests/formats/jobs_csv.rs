@@ -1,5 +1,5 @@
 use gridloom_batch::{ProcessorMap, Setup, simulate};
-use gridloom_formats::jobs_csv::{self, Row};
+use gridloom_formats::jobs_csv::{self, ExtraColumns, Row};
 use gridloom_schema::{Overrun, Strategy};
 
 #[test]
@@ -21,7 +21,7 @@ fn rows_follow_batsim_and_keep_text_as_text() {
         }),
     });
     let mut out = Vec::new();
-    jobs_csv::write(&mut out, false, rows).unwrap();
+    jobs_csv::write(&mut out, ExtraColumns::default(), rows).unwrap();
     assert_eq!(
         String::from_utf8(out).unwrap().lines().skip(1).collect::<Vec<_>>(),
         [

@@ -12,7 +12,7 @@ use super::{BadUsage, Common};
 #[group(multiple = false)]
 #[command(next_help_heading = "A closer look, in place of the table")]
 pub struct LookFlags {
-    /// Say why this job waited, in the first run
+    /// Say why this job waited, in the first run. Of several with the id 7, 7#2 is the second
     #[arg(long, value_name = "JOB")]
     explain: Option<String>,
     /// Tell the first run's first N events, a sentence each
@@ -40,10 +40,11 @@ impl LookFlags {
     fn answer(&self, result: &GridResult, common: &Common) -> Result<Option<String>> {
         let either = |json: String, text: String| Ok(Some(if common.json { json } else { text }));
         if let Some(id) = &self.explain {
+            let job = result.job_named(0, id).map_err(anyhow::Error::msg)?;
             let why = result
-                .job_named(0, id)
-                .and_then(|job| result.narrator(0).explain(job.attempt))
-                .with_context(|| format!("no job that ran has the id \"{id}\"."))?;
+                .narrator(0)
+                .explain(job.attempt)
+                .context("that job has no recorded start.")?;
             let scores: Vec<_> = why
                 .scores
                 .iter()

@@ -75,6 +75,9 @@ pub struct GridFlags {
     /// What happens to a job that outlasts its estimate [default: run]
     #[arg(long, value_name = "RULE", value_parser = by_name::<Overrun>())]
     overrun: Option<Overrun>,
+    /// First cut each run time to the log's estimate, so that runs with any estimates do the same work
+    #[arg(long)]
+    cut_overruns: bool,
     /// What schedulers are told about a job's length [default: user]
     #[arg(long, value_name = "KIND", value_parser = by_name::<Estimates>())]
     estimates: Option<Estimates>,
@@ -89,6 +92,7 @@ impl GridFlags {
             grid.sites = sites;
         }
         grid.overrun = self.overrun.unwrap_or(grid.overrun);
+        workload.cut_overruns |= self.cut_overruns;
         workload.estimates = self.estimates.unwrap_or(workload.estimates);
         workload.fluctuation = self.fluctuation.or(workload.fluctuation);
     }

@@ -18,7 +18,7 @@ fn a_wait_is_explained() {
     ] {
         assert!(why(job).contains(said), "{}", why(job));
     }
-    folder.assert_refused("simulate --example typed --explain Z", 1, "no job that ran");
+    folder.assert_refused("simulate --example typed --explain Z", 1, "No job that ran");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod closer_look;
 mod errors;
 mod federate;
+mod figures;
 mod inputs_survive;
 mod market;
 mod optimize;

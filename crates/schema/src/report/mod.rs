@@ -211,4 +211,9 @@ pub enum WarningKind {
     TargetUnreached,
     FormulaMisleads,
     SlowLinks,
+    OutlastedEstimates,
+    NothingKilled,
+    UnchangedSize,
+    UndefinedFormula,
+    UnsettledRanking,
 }

@@ -20,6 +20,7 @@ pub struct WorkloadSummary {
     /// Processor-seconds.
     pub work: f64,
     pub users: u32,
+    /// Of the jobs that metrics cover.
     pub recorded_mean_wait: Option<f64>,
     /// Each log of a mix, whole and on its own clock.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

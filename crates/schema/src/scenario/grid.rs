@@ -15,7 +15,7 @@ pub struct Grid {
     pub wall_limit: Option<Span>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub user_limit: Option<UserLimit>,
-    /// Empty stands for one site the size of the workload's own machine.
+    /// Empty stands for the workload's own machine, or one site for each log of a mix.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sites: Vec<Site>,
     #[serde(skip_serializing_if = "super::is_default")]

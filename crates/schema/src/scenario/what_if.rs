@@ -1,5 +1,6 @@
 //! Changes to set beside a baseline, and the limits that an operator can set.
 
+use std::cmp::Reverse;
 use std::fmt;
 use std::str::FromStr;
 
@@ -30,14 +31,11 @@ named_enum! {
 impl Change {
     /// `grid` must list its sites. Several grow or shrink in proportion.
     pub fn applied_to(&self, grid: &Grid) -> Grid {
-        let total: f64 = grid.sites.iter().map(|site| f64::from(site.processors)).sum();
-        let wanted = self.processors.map_or(total, |resize| resize.of(total));
-        let resized = |site: &Site| Site {
-            processors: (f64::from(site.processors) * wanted / total).round() as u32,
-            ..site.clone()
-        };
         Grid {
-            sites: grid.sites.iter().map(resized).collect(),
+            sites: match self.processors {
+                Some(resize) => resize.applied_to(&grid.sites),
+                None => grid.sites.clone(),
+            },
             wall_limit: self.wall_limit.or(grid.wall_limit),
             user_limit: self.user_limit.or(grid.user_limit),
             ..grid.clone()
@@ -91,6 +89,23 @@ pub enum Resize {
 }
 
 impl Resize {
+    /// Shares out the new total by the method of largest remainders, so that the sites add up to it.
+    /// A tie goes to the site listed first.
+    fn applied_to(self, sites: &[Site]) -> Vec<Site> {
+        let total = sites.iter().map(|site| u64::from(site.processors)).sum::<u64>().max(1);
+        let wanted = u64::from(self.of(total as f64).round() as u32);
+        let quota = |site: usize| u64::from(sites[site].processors) * wanted;
+        let mut sizes: Vec<u64> = (0..sites.len()).map(|site| quota(site) / total).collect();
+        let left_over = wanted - sizes.iter().sum::<u64>();
+        let mut by_remainder: Vec<usize> = (0..sites.len()).collect();
+        by_remainder.sort_by_key(|&site| Reverse(quota(site) % total));
+        for site in by_remainder.into_iter().take(left_over as usize) {
+            sizes[site] += 1;
+        }
+        let resized = |(site, size): (&Site, u64)| Site { processors: size as u32, ..site.clone() };
+        sites.iter().zip(sizes).map(resized).collect()
+    }
+
     fn of(self, total: f64) -> f64 {
         match self {
             Self::To(count) => count.into(),

@@ -30,6 +30,9 @@ pub struct Workload {
     /// Each user's jobs move by a seeded number of whole weeks, wrapping round the log's end.
     #[serde(skip_serializing_if = "super::is_default")]
     pub resample: bool,
+    /// Run times are cut to the log's estimates, before anything else changes either.
+    #[serde(skip_serializing_if = "super::is_default")]
+    pub cut_overruns: bool,
     pub estimates: Estimates,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fluctuation: Option<Fluctuation>,
@@ -55,6 +58,7 @@ impl Default for Workload {
             shake: None,
             resample: false,
             measure: Window::default(),
+            cut_overruns: false,
             estimates: Estimates::default(),
             fluctuation: None,
             generator: None,

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use gridloom_batch::metrics::Scope;
-use gridloom_batch::{Ending, Job, Schedule, Setup};
+use gridloom_batch::{Ending, Job, Schedule, Setup, Undefined};
 use gridloom_schema::report::{Run, RunCounts, SiteRun};
 use gridloom_schema::scenario::Grouping;
 use gridloom_schema::{Metrics, RunName};
@@ -26,6 +26,7 @@ pub struct Row {
     pub(crate) setup: Option<Setup>,
     /// By job. Empty unless an optimiser chose the queues.
     pub(crate) queue_positions: Vec<Option<u32>>,
+    pub(crate) undefined: Undefined,
 }
 
 impl Ground {
@@ -58,6 +59,12 @@ impl Ground {
             sites: sites.collect(),
             period: measured.period.map(|(first, last)| (first.secs(), last.secs())),
         };
-        Row { run, schedule, setup: None, queue_positions: Vec::new() }
+        Row {
+            run,
+            schedule,
+            setup: None,
+            queue_positions: Vec::new(),
+            undefined: Undefined::default(),
+        }
     }
 }

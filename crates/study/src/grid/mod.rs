@@ -7,6 +7,7 @@ mod groups;
 mod profile;
 mod questions;
 mod result;
+mod search;
 mod variant;
 mod warnings;
 
@@ -183,6 +184,7 @@ impl Study for GridStudy {
                 .attempts
                 .iter()
                 .filter(|attempt| attempt.ending == Ending::Killed)
+                .filter(|attempt| self.ground.selection.measured.contains(&attempt.job.index()))
                 .map(|attempt| attempt.length().on(self.jobs()[attempt.job.index()].width));
             run.metrics.extend(
                 has_wall_limit
@@ -214,8 +216,9 @@ impl Stepped for StrategyRun {
     }
 
     fn finish(self) -> Row {
+        let undefined = self.simulation.undefined();
         let schedule = self.simulation.into_schedule();
         self.question.into_iter().for_each(|question| self.allocations.keep(question, &schedule));
-        Row { setup: Some(self.setup), ..self.ground.row(self.name, schedule) }
+        Row { setup: Some(self.setup), undefined, ..self.ground.row(self.name, schedule) }
     }
 }

@@ -57,12 +57,12 @@ pub(super) fn histograms(ground: &Ground, schedule: &Schedule) -> Vec<Histogram>
         .map_while(|job| trace.clock.as_ref()?.weekday_and_hour(job.submit))
         .map(|(day, hour)| (day as u8, hour as u8))
         .collect();
-    let mut recorded =
-        (0..workload.len()).filter_map(|job| workload.recorded_wait(job)).map(time_bin);
+    let measured = &ground.selection.measured;
+    let mut recorded = measured.clone().filter_map(|job| workload.recorded_wait(job)).map(time_bin);
     let mut simulated = schedule
         .attempts
         .iter()
-        .filter(|attempt| attempt.is_last())
+        .filter(|attempt| attempt.is_last() && measured.contains(&attempt.job.index()))
         .map(|attempt| time_bin(schedule.wait(&ground.jobs[attempt.job.index()], attempt)));
     let all = [
         histogram(

@@ -3,7 +3,7 @@
 use gridloom_base::Time;
 use gridloom_batch::Setup;
 use gridloom_batch::story::Story;
-use gridloom_schema::view::{JobDetails, Mover, Movers, SpanFigures, Viewport};
+use gridloom_schema::view::{Mover, Movers, SpanFigures, Viewport};
 use gridloom_schema::{RunName, Strategy};
 
 use super::{GridResult, Row};
@@ -13,18 +13,8 @@ const MOVERS_LISTED: usize = 10;
 const JOBS_LISTED: usize = 200;
 
 impl GridResult {
-    /// Its last attempt.
-    pub fn job_named(&self, row: usize, id: &str) -> Option<JobDetails> {
-        let sought = id.trim().into();
-        let index =
-            self.schedule(row).attempts.iter().rposition(|attempt| {
-                self.ground.selection.record(attempt.job.index()).id == sought
-            })?;
-        Some(self.details(row, index))
-    }
-
     pub fn narrator(&self, row: usize) -> Narrator<'_> {
-        let ((Row { run, schedule, setup, queue_positions }, _, story), jobs) =
+        let ((Row { run, schedule, setup, queue_positions, .. }, _, story), jobs) =
             (&self.rows[row], &self.ground.jobs);
         let story = story.get_or_init(|| match (setup, run.strategy) {
             (Some(setup), RunName::Federated(rule)) => Story::federated(
@@ -77,7 +67,8 @@ impl GridResult {
             .enumerate()
             .filter_map(|(job, (one, other))| Some((job, [one?, other?])))
             .collect();
-        changes.retain(|(_, [one, other])| one != other);
+        let measured = &self.ground.selection.measured;
+        changes.retain(|(job, [one, other])| one != other && measured.contains(job));
         changes.sort_by_key(|&(_, [one, other])| other - one);
         let mover = |&(job, waits): &(usize, [Time; 2])| Mover {
             id: self.ground.selection.record(job).id.to_string(),

@@ -115,6 +115,10 @@ impl GridResult {
             }),
             queue_position: positions.get(job).copied().flatten(),
         });
-        jobs_csv::write(out, !positions.is_empty(), rows)
+        let extra = jobs_csv::ExtraColumns {
+            queue_position: !positions.is_empty(),
+            time_in_queues: schedule.setbacks.is_some(),
+        };
+        jobs_csv::write(out, extra, rows)
     }
 }

@@ -49,7 +49,7 @@ pub(super) fn mix(
             return refuse(Cause::TooManyLabels);
         }
         ledger.absorb(&trace.ledger);
-        logs.push(WorkloadSummary { name, ..summarise(trace) });
+        logs.push(WorkloadSummary { name, ..summarise(trace, 0..trace.workload.len()) });
     }
     let processors = logs
         .iter()

@@ -72,8 +72,8 @@ impl Selection {
     }
 
     pub fn summary(&self) -> WorkloadSummary {
-        let mut summary =
-            WorkloadSummary { logs: self.logs.to_vec(), ..summary::summarise(&self.trace) };
+        let mut summary = summary::summarise(&self.trace, self.measured.clone());
+        summary.logs = self.logs.to_vec();
         // Each log lists its own, with line numbers that mean something.
         if !self.logs.is_empty() {
             summary.skipped.iter_mut().for_each(|tally| tally.lines.clear());
@@ -86,6 +86,9 @@ impl Selection {
         let mut jobs = Arc::clone(&self.trace.workload.jobs);
         if scenario.grid.offline {
             Arc::make_mut(&mut jobs).iter_mut().for_each(|job| job.submit = Time::ZERO);
+        }
+        if scenario.workload.cut_overruns {
+            Arc::make_mut(&mut jobs).iter_mut().for_each(|job| job.run = job.run.min(job.estimate));
         }
         if scenario.workload.estimates == Estimates::Exact {
             Arc::make_mut(&mut jobs).iter_mut().for_each(|job| job.estimate = job.run);

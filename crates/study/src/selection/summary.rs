@@ -1,13 +1,17 @@
+use std::ops::Range;
+
 use gridloom_base::Work;
 use gridloom_batch::Job;
 use gridloom_formats::Trace;
 use gridloom_schema::report::{RecordCounts, WorkloadSummary};
 
+/// The recorded wait is set beside simulated ones, so it covers only the `measured` jobs.
 pub(super) fn summarise(
     Trace { name, format, workload, machine, ledger, .. }: &Trace,
+    measured: Range<usize>,
 ) -> WorkloadSummary {
     let jobs = &workload.jobs;
-    let waits = (0..jobs.len()).filter_map(|job| workload.recorded_wait(job));
+    let waits = measured.filter_map(|job| workload.recorded_wait(job));
     let (known, total) =
         waits.fold((0_u32, 0), |(known, total), wait| (known + 1, total + wait.wide()));
     WorkloadSummary {

@@ -48,7 +48,7 @@ pub(super) fn about_anything(outcome: &Outcome, query: Query) -> Option<Reply> {
     Some(match query {
         Query::View { .. } | Query::JobAt { .. } => about_the_chart(outcome, query)?,
         Query::JobNamed { row, id } => {
-            grid(row).map(|(result, row)| Reply::Job(result.job_named(row, &id).map(Box::new)))?
+            grid(row).map(|(result, row)| Reply::Found(result.job_named(row, &id).map(Box::new)))?
         }
         Query::Why { row, attempt } => grid(row).map(|(result, row)| {
             result.narrator(row).explain(attempt).map_or(Reply::Job(None), Reply::Explanation)

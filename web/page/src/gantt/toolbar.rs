@@ -36,11 +36,10 @@ pub fn Toolbar(&ToolbarProps { ref shown, row, ref sight }: &ToolbarProps) -> Ht
         );
         set_unknown.set(None);
         if event.key() == "Enter" {
-            services.ask(held.question(Query::JobNamed { row, id: id.clone() }), move |reply| {
-                match reply {
-                    Reply::Job(Some(job)) => found.emit(job.into()),
-                    _ => set_unknown.set(Some(format!("No job that ran has the id \"{id}\"."))),
-                }
+            services.ask(held.question(Query::JobNamed { row, id }), move |reply| match reply {
+                Reply::Found(Ok(job)) => found.emit(job.into()),
+                Reply::Found(Err(why_not)) => set_unknown.set(Some(why_not)),
+                _ => {}
             });
         }
     };

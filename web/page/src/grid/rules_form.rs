@@ -24,6 +24,9 @@ pub fn RulesForm(props: &RulesFormProps) -> Html {
             }
             { choice("Estimates", Look::Beside, workload.estimates, editor.on(|s, kind| s.workload.estimates = kind)) }
             { choice("Overrun", Look::Beside, grid.overrun, editor.on(|s, rule| s.grid.overrun = rule)) }
+            <Check label="Cut run times to limits" checked={workload.cut_overruns}
+                hint="Each is first cut to the estimate in the log, so that every run does the same work."
+                ontoggle={editor.on(|s, is_cut| s.workload.cut_overruns = is_cut)} />
             <Check label="Run times fluctuate" checked={workload.fluctuation.is_some()}
                 hint="Each run time becomes its estimate times a random factor."
                 ontoggle={set_fluctuation.reform(|is_on: bool| is_on.then_some(Fluctuation::PAPER))} />

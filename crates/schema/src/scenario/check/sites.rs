@@ -14,6 +14,7 @@ impl Check {
             grid: Grid { sites, outages, wall_limit, user_limit, .. },
             federation,
             what_if,
+            workload,
             ..
         }: &Scenario,
     ) {
@@ -42,8 +43,10 @@ impl Check {
             "grid",
             "Only simulate has what-ifs, and limits on wall time and users.",
         );
+        // Unless sites are listed, each log brings its own machine.
+        let site_count = if sites.is_empty() { workload.traces.len().max(1) } else { sites.len() };
         match command {
-            Command::Simulate => self.outages(outages, sites.len().max(1)),
+            Command::Simulate => self.outages(outages, site_count),
             _ => self.require(
                 *outages == Outages::default(),
                 "grid.outages",
@@ -51,7 +54,7 @@ impl Check {
             ),
         }
         if *command == Command::Federate {
-            self.federation(federation, sites.len().max(1));
+            self.federation(federation, site_count);
         }
     }
 

@@ -1,20 +1,23 @@
 //! Reasons why a report's figures may mislead, in plain words.
 
+mod estimates;
+mod formulas;
+mod ranking;
+mod recorded;
+
 use gridloom_base::Work;
 use gridloom_batch::{Ending, Job, Schedule};
 use gridloom_schema::report::{MachineSource, Repair, Run, SkipReason, Warning, WarningKind};
-use gridloom_schema::scenario::Command;
+use gridloom_schema::scenario::{Command, Resize};
 use gridloom_schema::text::{count, counted, duration, percent};
-use gridloom_schema::{Estimates, Metric, Named, RunName};
+use gridloom_schema::{Named, RunName};
 
 use super::{GridStudy, Row};
+use crate::Selection;
 
 const HIGH_LOAD: f64 = 0.9;
 /// So few typed jobs are an exercise, whose queue nobody expects to settle.
 const FEW_JOBS: usize = 10;
-/// Waits are far apart when one is this many times the other, and longer by `FAR_SECONDS`.
-const FAR_RATIO: f64 = 2.0;
-const FAR_SECONDS: f64 = 60.0;
 
 /// Which jobs are rejected or killed does not depend on the strategy, so any `schedule` serves.
 pub(super) fn find(study: &GridStudy, runs: &[Run], schedule: &Schedule) -> Vec<Warning> {
@@ -25,9 +28,12 @@ pub(super) fn find(study: &GridStudy, runs: &[Run], schedule: &Schedule) -> Vec<
         (WarningKind::GuessedRunTimes, guessed_run_times(study)),
         (WarningKind::Overload, overload(study)),
         (WarningKind::GuessedMachine, guessed_machine(study)),
-        (WarningKind::MissingEstimates, missing_estimates(study)),
+        (WarningKind::MissingEstimates, estimates::missing(study)),
+        (WarningKind::OutlastedEstimates, estimates::outlasted(study)),
+        (WarningKind::NothingKilled, estimates::nothing_killed(study)),
+        (WarningKind::UnchangedSize, unchanged_size(study)),
         (WarningKind::DominantUser, dominant_user(study)),
-        (WarningKind::FarFromRecorded, far_from_recorded(study, runs)),
+        (WarningKind::FarFromRecorded, recorded::far_from_recorded(study, runs)),
     ];
     found
         .into_iter()
@@ -102,7 +108,8 @@ fn guessed_run_times(study: &GridStudy) -> Option<String> {
     ))
 }
 
-/// What differs from run to run: the work that a what-if drops, and the jobs that fail.
+/// What differs from run to run: the work that a what-if drops, the jobs that fail, a formula's
+/// gaps and the ranking.
 pub(super) fn of_single_runs(study: &GridStudy, rows: &[Row]) -> Vec<Warning> {
     let baseline = rows[0].run.counts;
     let changed = rows
@@ -119,7 +126,8 @@ pub(super) fn of_single_runs(study: &GridStudy, rows: &[Row]) -> Vec<Warning> {
                 },
             )
         });
-    changed.chain([failed_work(study, rows)]).flatten().collect()
+    let others = [failed_work(study, rows), ranking::unsettled(study, rows)];
+    changed.chain(others).chain(formulas::undefined(study, rows)).flatten().collect()
 }
 
 /// Of the run in which the most jobs failed.
@@ -170,32 +178,29 @@ fn guessed_machine(study: &GridStudy) -> Option<String> {
     })
 }
 
-fn missing_estimates(study: &GridStudy) -> Option<String> {
-    let missing = study
-        .ground
-        .selection
-        .trace
-        .workload
-        .count_by(|labels| labels.estimate_missing)
-        .remove(&true)
-        .unwrap_or(0);
-    (missing > 0 && study.scenario.workload.estimates == Estimates::User).then(|| {
-        format!(
-            "Estimates are missing for {} ({}). The true run time stands in, which flatters backfilling.",
-            counted(missing, "job"),
-            percent(f64::from(missing) / study.jobs().len() as f64),
-        )
-    })
+fn unchanged_size(study: &GridStudy) -> Option<String> {
+    let idle = study.variants.iter().find(|variant| {
+        let RunName::WhatIf(change) = variant.name else { return false };
+        let is_share = matches!(change.processors, Some(Resize::ByPercent(share)) if share != 0.0);
+        is_share && variant.grid.sites == study.sites
+    })?;
+    Some(format!("{}: That is less than half a processor, so the grid keeps its size.", idle.name))
 }
 
 fn dominant_user(study: &GridStudy) -> Option<String> {
-    let workload = &study.ground.selection.trace.workload;
-    let ((user, log), jobs) = workload
-        .count_by(|labels| (labels.user, labels.log))
+    let Selection { trace, measured, .. } = &study.ground.selection;
+    let workload = &trace.workload;
+    let (users, user_of) = workload.groups(|labels| (labels.user, labels.log));
+    let mut job_counts = vec![0_u32; users.len()];
+    for job in measured.clone() {
+        job_counts[user_of(job)] += 1;
+    }
+    let ((user, log), jobs) = users
         .into_iter()
+        .zip(job_counts)
         .filter(|((user, _), _)| !user.is_empty())
         .max_by_key(|&(_, jobs)| jobs)?;
-    let share = Some(f64::from(jobs) / workload.len() as f64).filter(|&share| share > 0.5)?;
+    let share = Some(f64::from(jobs) / measured.len() as f64).filter(|&share| share > 0.5)?;
     let (kinds, kind_of) = workload.groups(|labels| (labels.user, labels.log) == (user, log));
     let habit = match workload.recorded_peaks(kinds.len(), kind_of, |_| 1)[kinds.len() - 1] {
         peak if peak == 0
@@ -211,38 +216,5 @@ fn dominant_user(study: &GridStudy) -> Option<String> {
     Some(format!(
         "User {user} submitted {} of the jobs, so the means mostly describe that user.{habit}",
         percent(share)
-    ))
-}
-
-/// Speaks only when no strategy comes near: a poor one is expected to differ from the real scheduler.
-fn far_from_recorded(study: &GridStudy, runs: &[Run]) -> Option<String> {
-    let recorded = study.summary.recorded_mean_wait.filter(|_| !study.scenario.grid.offline)?;
-    let waits = runs.iter().filter_map(|run| Some((run, run.metric(Metric::MeanWait)?)));
-    let gap = |wait: f64| (wait - recorded).abs();
-    let is_far =
-        |wait: f64| gap(wait) > FAR_SECONDS && wait.max(recorded) > FAR_RATIO * wait.min(recorded);
-    if !waits.clone().all(|(_, wait)| is_far(wait)) {
-        return None;
-    }
-    let (nearest, wait) = waits.min_by(|a, b| gap(a.1).total_cmp(&gap(b.1)))?;
-    let own_size = study.summary.machine.processors;
-    let other_grid = match study.sites.iter().map(|site| site.processors).eq(study
-        .summary
-        .own_sites()
-        .iter()
-        .map(|site| site.processors))
-    {
-        true => String::new(),
-        false => format!(
-            " This grid also differs from the log's machine of {}.",
-            counted(own_size, "processor")
-        ),
-    };
-    Some(format!(
-        "The log recorded a mean wait of {}, far from the {} simulated under {}. Gridloom does not \
-         model fair share, dependencies, memory or GPUs.{other_grid}",
-        duration(recorded),
-        duration(wait),
-        nearest.strategy,
     ))
 }
