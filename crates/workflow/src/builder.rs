@@ -3,12 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::{Delivery, Problem, Replica, Schedule};
+use crate::{Delivery, Edge, Problem, Replica, Schedule};
 
-/// Of a node or a channel.
+/// The work that a node or a channel has been given so far.
 #[derive(Clone, Copy, Default)]
 struct Load {
+    /// The time from which it is free.
     ready: f64,
+    /// The seconds for which it has worked.
     busy: f64,
 }
 
@@ -16,11 +18,11 @@ struct Load {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Copies {
     All,
-    /// Only its own node's, where there is one.
+    /// It asks only for the copy on its own node where there is one, and otherwise for all.
     LocalIfAny,
 }
 
-/// A replica of a predecessor of the present task.
+/// A replica of a predecessor of the present task, which can send it a copy of one input.
 #[derive(Clone, Copy)]
 struct Offer {
     edge: usize,
@@ -30,19 +32,24 @@ struct Offer {
     data: f64,
 }
 
+/// A schedule under construction. For each task, call [`Self::begin`], then [`Self::consider`] for any nodes, and
+/// [`Self::place`] straight after considering each node that gets a replica.
 pub(crate) struct Builder {
     pub problem: Arc<Problem>,
     pub schedule: Schedule,
     nodes: Vec<Load>,
     channels: Vec<Load>,
+    /// For each task, where its replicas are in the schedule.
     replicas_of: Vec<Range<usize>>,
+    /// The present task, which is the one last begun.
     task: usize,
-    /// Input by input.
+    /// The offers to the present task, with those of one input adjacent.
     offers: Vec<Offer>,
     /// Indices of `offers`, in the order in which their senders finish.
     sending_order: Vec<usize>,
-    /// By sender, the channels into the node under consideration.
+    /// For each sending node, its channel into the node last considered, with the messages that it would carry.
     inbound: Vec<Load>,
+    /// For each offer, its delivery to the node last considered.
     arrivals: Vec<Delivery>,
 }
 
@@ -63,26 +70,26 @@ impl Builder {
         }
     }
 
-    /// O(size of the schedule), however many nodes there are.
+    /// Empties the schedule, in O(size of the schedule) however many nodes there are.
     pub fn clear(&mut self) {
         for delivery in self.schedule.deliveries.drain(..) {
-            self.channels[self.problem.platform.channel_index(delivery.from, delivery.to)] =
-                Load::default();
+            let channel = self.problem.platform.channel_index(delivery.from, delivery.to);
+            self.channels[channel] = Load::default();
         }
-        self.schedule
-            .replicas
-            .drain(..)
-            .for_each(|replica| self.nodes[replica.node] = Load::default());
+        for replica in self.schedule.replicas.drain(..) {
+            self.nodes[replica.node] = Load::default();
+        }
     }
 
-    /// Its predecessors must have their replicas.
+    /// Makes `task` the present task. Its predecessors must have their replicas.
     pub fn begin(&mut self, task: usize) {
-        let (graph, replicas) = (&self.problem.graph, &self.schedule.replicas);
+        let graph = &self.problem.graph;
+        let replicas = &self.schedule.replicas;
         self.task = task;
         self.replicas_of[task] = replicas.len()..replicas.len();
         self.offers.clear();
         for &edge in &graph.inputs[task] {
-            let (from, data) = (graph.edges[edge].from, graph.edges[edge].data);
+            let Edge { from, data, .. } = graph.edges[edge];
             let offer = |sender: usize| Offer {
                 edge,
                 sender,
@@ -97,71 +104,86 @@ impl Builder {
         self.sending_order.sort_by_key(|&offer| self.offers[offer].finish.to_bits());
     }
 
+    /// How long the present task takes on `node`.
     pub fn run_time(&self, node: usize) -> f64 {
         self.problem.run_time(self.task, node)
     }
 
+    /// The time from which `node` is free.
     pub fn ready(&self, node: usize) -> f64 {
         self.nodes[node].ready
     }
 
-    /// With the present task's replica there.
+    /// The busy time that `node` would have with a replica of the present task.
     pub fn busy(&self, node: usize) -> f64 {
         self.nodes[node].busy + self.run_time(node)
     }
 
     /// Works out the arrivals at `node`, by equation 2. A copy that is not asked for never arrives.
     pub fn consider(&mut self, node: usize, copies: Copies) {
+        self.list_arrivals(node, copies);
+        self.time_messages(node);
+    }
+
+    /// Lists a delivery for each offer as if sending took no time, and notes the load of each channel into `node`.
+    #[inline]
+    fn list_arrivals(&mut self, node: usize, copies: Copies) {
         let platform = &self.problem.platform;
         self.arrivals.clear();
         for input in self.offers.chunk_by(|a, b| a.edge == b.edge) {
-            let is_local =
+            let only_local =
                 copies == Copies::LocalIfAny && input.iter().any(|offer| offer.node == node);
-            self.arrivals.extend(input.iter().map(|offer| {
+            for offer in input {
                 self.inbound[offer.node] = self.channels[platform.channel_index(offer.node, node)];
-                let finish =
-                    if is_local && offer.node != node { f64::INFINITY } else { offer.finish };
-                Delivery {
-                    edge: offer.edge,
-                    sender: offer.sender,
-                    from: offer.node,
-                    to: node,
-                    start: offer.finish,
-                    finish,
-                    busy: 0.0,
-                }
+            }
+            self.arrivals.extend(input.iter().map(|offer| Delivery {
+                edge: offer.edge,
+                sender: offer.sender,
+                from: offer.node,
+                to: node,
+                start: offer.finish,
+                finish: if only_local && offer.node != node { f64::INFINITY } else { offer.finish },
+                busy: 0.0,
             }));
         }
+    }
+
+    /// Gives each message that is asked for its turn and its time on its channel into `node`.
+    #[inline]
+    fn time_messages(&mut self, node: usize) {
+        let platform = &self.problem.platform;
         for &offer in &self.sending_order {
             let message = &mut self.arrivals[offer];
             if message.is_message() && message.finish < f64::INFINITY {
-                let (channel, length) = (
-                    &mut self.inbound[message.from],
-                    self.offers[offer].data / platform.channel(message.from, node).bandwidth,
-                );
+                let channel = &mut self.inbound[message.from];
+                let length =
+                    self.offers[offer].data / platform.channel(message.from, node).bandwidth;
                 if self.problem.contention && channel.ready > message.start {
                     message.start = channel.ready;
                 }
-                *channel = Load { ready: message.start + length, busy: channel.busy + length };
-                (message.finish, message.busy) = (channel.ready, channel.busy);
+                message.finish = message.start + length;
+                message.busy = channel.busy + length;
+                *channel = Load { ready: message.finish, busy: message.busy };
             }
         }
     }
 
-    /// At the node last considered, input by input.
+    /// The deliveries to the node last considered, with those of one input adjacent.
     pub fn arrivals(&self) -> &[Delivery] {
         &self.arrivals
     }
 
-    /// When every copy has reached `node`.
+    /// Considers `node`, and gives the time at which every copy has reached it.
     pub fn last_arrival(&mut self, node: usize) -> f64 {
         self.consider(node, Copies::All);
         self.arrivals.iter().map(|arrival| arrival.finish).fold(0.0, f64::max)
     }
 
-    /// `node` must be the one last considered. Messages that would come after `start` are not sent.
+    /// Puts a replica of the present task on `node`, which must be the one last considered. Messages that would come
+    /// after `start` are not sent.
     pub fn place(&mut self, node: usize, start: f64) {
-        let (finish, busy) = (start + self.run_time(node), self.busy(node));
+        let finish = start + self.run_time(node);
+        let busy = self.busy(node);
         let Schedule { replicas, deliveries } = &mut self.schedule;
         let first = deliveries.len();
         for &arrival in self.arrivals.iter().filter(|arrival| arrival.finish <= start) {

@@ -1,8 +1,9 @@
 //! Chances as their natural logarithms, which keep their precision near 0 and near 1 alike.
 
+/// The logarithm of a chance of 0.
 pub const NEVER: f64 = f64::NEG_INFINITY;
 
-/// That at least one of two independent things happens.
+/// The chance that at least one of two independent things happens.
 pub fn either(a: f64, b: f64) -> f64 {
     let (high, low) = if a > b { (a, b) } else { (b, a) };
     if low == NEVER {
@@ -14,6 +15,7 @@ pub fn either(a: f64, b: f64) -> f64 {
     }
 }
 
+/// The chance that at least one of several independent things happens.
 pub fn any(chances: impl IntoIterator<Item = f64>) -> f64 {
     chances.into_iter().fold(NEVER, either)
 }

@@ -1,3 +1,5 @@
+//! A workflow's task graph, which is checked when it is made.
+
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use gridloom_schema::limits::{MAX_AMOUNT, MAX_EDGES, MAX_TASKS};
@@ -7,7 +9,7 @@ use gridloom_schema::text::count;
 pub struct Task {
     pub id: String,
     pub work: f64,
-    /// Its time on each node. If there are none, that is its work over the node's speed.
+    /// The task's time on each node. If this is empty, its time is its work over the node's speed.
     pub costs: Vec<f64>,
 }
 
@@ -17,6 +19,7 @@ impl Task {
     }
 }
 
+/// The task `to` needs `data` from the task `from`. Both are indices of tasks.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Edge {
     pub from: usize,
@@ -44,21 +47,22 @@ pub enum GraphError {
     OutOfRange(String),
 }
 
-/// At least one task, and no cycle. Two tasks have at most one edge between them.
+/// A graph has at least one task, and no cycle. Two tasks have at most one edge between them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Graph {
     pub tasks: Vec<Task>,
-    /// Ordered by their ends, so that the order of a file's edges changes nothing.
+    /// The edges are ordered by their ends, so that their order in a file changes nothing.
     pub edges: Vec<Edge>,
-    /// By task, its edges.
+    /// For each task, the indices of the edges into it.
     pub inputs: Vec<Vec<usize>>,
+    /// For each task, the indices of the edges out of it.
     pub outputs: Vec<Vec<usize>>,
-    /// Topological, and otherwise as listed.
+    /// The tasks in topological order, and otherwise as listed.
     pub order: Vec<usize>,
 }
 
 impl Graph {
-    /// Edges are `(from, to, data)`. The data of repeated edges adds up.
+    /// Makes a graph from edges that are `(from, to, data)` and name tasks by id. The data of repeated edges adds up.
     pub fn by_ids<S: AsRef<str>>(
         tasks: Vec<Task>,
         edges: &[(S, S, f64)],
@@ -70,7 +74,8 @@ impl Graph {
             }
         }
         let edge = |(from, to, data): &(S, S, f64)| {
-            let (from, to) = (from.as_ref(), to.as_ref());
+            let from = from.as_ref();
+            let to = to.as_ref();
             let find = |id: &str| {
                 index_of.get(id).copied().ok_or_else(|| GraphError::UnknownTask {
                     from: from.into(),
@@ -84,6 +89,7 @@ impl Graph {
         Self::new(tasks, edges)
     }
 
+    /// Makes a graph from edges that name tasks by index. The data of repeated edges adds up.
     pub fn new(tasks: Vec<Task>, mut edges: Vec<Edge>) -> Result<Self, GraphError> {
         Self::check_size(tasks.len(), edges.len())?;
         check_amounts(&tasks, &edges)?;
@@ -93,8 +99,8 @@ impl Graph {
             kept.data += if is_repeat { later.data } else { 0.0 };
             is_repeat
         });
-        let (mut inputs, mut outputs) =
-            (vec![Vec::new(); tasks.len()], vec![Vec::new(); tasks.len()]);
+        let mut inputs = vec![Vec::new(); tasks.len()];
+        let mut outputs = vec![Vec::new(); tasks.len()];
         for (index, edge) in edges.iter().enumerate() {
             inputs[edge.to].push(index);
             outputs[edge.from].push(index);
@@ -113,7 +119,7 @@ impl Graph {
         }
     }
 
-    /// By task, the edges on the longest path to it.
+    /// For each task, the number of edges on the longest path to it.
     pub fn depths(&self) -> Vec<u32> {
         let mut depths = vec![0; self.tasks.len()];
         for &task in &self.order {
@@ -131,64 +137,76 @@ impl Graph {
         self.outputs[task].iter().map(|&edge| self.edges[edge].to)
     }
 
-    /// Of the tasks whose predecessors have all been taken, always the one of least rank.
+    /// A topological order, which takes the ready task of least rank each time. It leaves out the tasks that a cycle
+    /// holds up.
     pub(crate) fn order_by<R: Ord>(&self, rank: impl Fn(usize) -> R) -> Vec<usize> {
-        let mut awaited: Vec<usize> = self.inputs.iter().map(Vec::len).collect();
-        let mut ready: BTreeSet<_> = (0..awaited.len())
-            .filter(|&task| awaited[task] == 0)
+        let mut missing_inputs: Vec<usize> = self.inputs.iter().map(Vec::len).collect();
+        let mut ready: BTreeSet<_> = (0..missing_inputs.len())
+            .filter(|&task| missing_inputs[task] == 0)
             .map(|task| (rank(task), task))
             .collect();
         let mut order = Vec::new();
         while let Some((_, task)) = ready.pop_first() {
             order.push(task);
             for next in self.successors(task) {
-                awaited[next] -= 1;
-                ready.extend((awaited[next] == 0).then(|| (rank(next), next)));
+                missing_inputs[next] -= 1;
+                if missing_inputs[next] == 0 {
+                    ready.insert((rank(next), next));
+                }
             }
         }
         order
     }
 
-    /// Every task that could not be ordered has such a predecessor, so going back must repeat one.
+    /// Names a cycle among the tasks that could not be ordered.
     fn cycle(&self) -> GraphError {
-        const NAMED: usize = 12;
+        const MOST_NAMED: usize = 12;
         let ordered: HashSet<usize> = self.order.iter().copied().collect();
         let is_stuck = |task: &usize| !ordered.contains(task);
-        let back = |&task: &usize| self.predecessors(task).find(is_stuck);
+        let step_back = |task: usize| {
+            self.predecessors(task).find(is_stuck).expect("a stuck task waits for another")
+        };
+
+        // Every stuck task has a stuck predecessor, so going back must repeat a task, which is on a cycle.
+        let mut first = (0..self.tasks.len()).find(is_stuck).expect("a task could not be ordered");
         let mut seen = HashSet::new();
-        let first = std::iter::successors((0..self.tasks.len()).find(is_stuck), back)
-            .find(|&task| !seen.insert(task));
-        let mut cycle: Vec<usize> = std::iter::successors(first.as_ref().and_then(back), back)
-            .take_while(|&task| Some(task) != first)
-            .collect();
-        cycle.reverse();
-        let mut ids: Vec<String> = first
-            .into_iter()
-            .chain(cycle)
-            .chain(first)
-            .map(|task| self.tasks[task].id.clone())
-            .collect();
-        if ids.len() > NAMED {
-            ids.splice(NAMED - 2..ids.len() - 1, ["…".into()]);
+        while seen.insert(first) {
+            first = step_back(first);
+        }
+        let mut backwards = vec![first];
+        let mut task = step_back(first);
+        while task != first {
+            backwards.push(task);
+            task = step_back(task);
+        }
+        backwards.push(first);
+
+        let mut ids: Vec<String> =
+            backwards.iter().rev().map(|&task| self.tasks[task].id.clone()).collect();
+        if ids.len() > MOST_NAMED {
+            ids.splice(MOST_NAMED - 2..ids.len() - 1, ["…".into()]);
         }
         GraphError::Cycle(ids)
     }
 }
 
+/// Checks that there are tasks, and that all work, costs and data are in range.
 fn check_amounts(tasks: &[Task], edges: &[Edge]) -> Result<(), GraphError> {
-    let is_stray = |amount: &f64| !(0.0..=MAX_AMOUNT).contains(amount);
     if tasks.is_empty() {
-        Err(GraphError::Empty)
-    } else if let Some(task) =
-        tasks.iter().find(|task| is_stray(&task.work) || task.costs.iter().any(is_stray))
-    {
-        Err(GraphError::OutOfRange(format!("the work of task \"{}\"", task.id)))
-    } else if let Some(edge) = edges.iter().find(|edge| is_stray(&edge.data)) {
-        Err(GraphError::OutOfRange(format!(
-            "the data from \"{}\" to \"{}\"",
-            tasks[edge.from].id, tasks[edge.to].id
-        )))
-    } else {
-        Ok(())
+        return Err(GraphError::Empty);
     }
+    let is_out_of_range = |amount: &f64| !(0.0..=MAX_AMOUNT).contains(amount);
+    for task in tasks {
+        if is_out_of_range(&task.work) || task.costs.iter().any(is_out_of_range) {
+            return Err(GraphError::OutOfRange(format!("the work of task \"{}\"", task.id)));
+        }
+    }
+    for edge in edges {
+        if is_out_of_range(&edge.data) {
+            let from = &tasks[edge.from].id;
+            let to = &tasks[edge.to].id;
+            return Err(GraphError::OutOfRange(format!("the data from \"{from}\" to \"{to}\"")));
+        }
+    }
+    Ok(())
 }

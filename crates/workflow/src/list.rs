@@ -7,13 +7,23 @@ use std::sync::Arc;
 use crate::builder::{Builder, Copies};
 use crate::{Planner, Problem, Schedule};
 
+/// Takes the tasks in a fixed order, and gives each one replica on the node where it finishes first.
 pub(crate) struct ListScheduler {
     builder: Builder,
     order: Vec<usize>,
-    /// By task, the node that it must have.
+    /// For each task, the node that it must have, if any. CPOP pins the critical path to one node.
     pinned: Vec<Option<usize>>,
-    /// By node, its replicas in order of time.
+    /// For each node, the indices of its replicas in order of time.
     timelines: Vec<Vec<usize>>,
+}
+
+/// Where and when the present task could run.
+struct Slot {
+    node: usize,
+    start: f64,
+    finish: f64,
+    /// The index that the replica would have in the node's timeline.
+    place: usize,
 }
 
 impl ListScheduler {
@@ -27,26 +37,32 @@ impl ListScheduler {
     }
 
     pub fn cpop(problem: Arc<Problem>) -> Self {
-        let (graph, levels) = (&problem.graph, problem.levels());
+        let graph = &problem.graph;
+        let levels = problem.levels();
         // The bits of a float that is not negative sort as it does.
         let rank = |task: usize| Reverse((levels.bottom[task] + levels.top[task]).to_bits());
         let order = graph.order_by(rank);
-        let path: Vec<usize> = std::iter::successors(Some(order[0]), |&task| {
-            graph.successors(task).min_by_key(|&next| rank(next))
-        })
-        .collect();
-        let path_time =
-            |node: usize| path.iter().map(|&task| problem.run_time(task, node)).sum::<f64>();
-        let node = (0..problem.node_count()).min_by_key(|&node| path_time(node).to_bits());
+        let most_critical_successor =
+            |&task: &usize| graph.successors(task).min_by_key(|&next| rank(next));
+        let critical_path: Vec<usize> =
+            std::iter::successors(Some(order[0]), most_critical_successor).collect();
+        let path_time = |node: usize| {
+            critical_path.iter().map(|&task| problem.run_time(task, node)).sum::<f64>()
+        };
+        let critical_node = (0..problem.node_count()).min_by_key(|&node| path_time(node).to_bits());
         let mut scheduler = Self { order, ..Self::heft(problem) };
-        path.into_iter().for_each(|task| scheduler.pinned[task] = node);
+        for task in critical_path {
+            scheduler.pinned[task] = critical_node;
+        }
         scheduler
     }
 
-    /// The start in the first idle gap that is long enough, and the place in the node's timeline.
-    fn first_gap(&mut self, node: usize) -> (f64, usize) {
-        let (mut start, length) = (self.builder.last_arrival(node), self.builder.run_time(node));
-        let (timeline, replicas) = (&self.timelines[node], &self.builder.schedule.replicas);
+    /// The first idle gap on `node` that comes after the present task's inputs and is long enough for it.
+    fn first_gap(&mut self, node: usize) -> Slot {
+        let mut start = self.builder.last_arrival(node);
+        let length = self.builder.run_time(node);
+        let timeline = &self.timelines[node];
+        let replicas = &self.builder.schedule.replicas;
         let mut place = timeline.partition_point(|&other| replicas[other].finish <= start);
         while let Some(&next) = timeline.get(place)
             && start + length > replicas[next].start
@@ -54,7 +70,7 @@ impl ListScheduler {
             start = replicas[next].finish;
             place += 1;
         }
-        (start, place)
+        Slot { node, start, finish: start + length, place }
     }
 }
 
@@ -63,16 +79,16 @@ impl Planner for ListScheduler {
         let placed = self.builder.schedule.replicas.len();
         let task = self.order[placed];
         self.builder.begin(task);
-        let nodes = self.pinned[task].map_or(0..self.timelines.len(), |node| node..node + 1);
-        let options = nodes.map(|node| {
-            let (start, place) = self.first_gap(node);
-            (start + self.builder.run_time(node), node, start, place)
-        });
-        let (_, node, start, place) =
-            options.min_by(|a, b| a.0.total_cmp(&b.0)).expect("a platform has nodes");
-        self.builder.consider(node, Copies::All);
-        self.builder.place(node, start);
-        self.timelines[node].insert(place, placed);
+        let nodes = match self.pinned[task] {
+            Some(node) => node..node + 1,
+            None => 0..self.timelines.len(),
+        };
+        let slots = nodes.map(|node| self.first_gap(node));
+        let best =
+            slots.min_by(|a, b| a.finish.total_cmp(&b.finish)).expect("a platform has nodes");
+        self.builder.consider(best.node, Copies::All);
+        self.builder.place(best.node, best.start);
+        self.timelines[best.node].insert(best.place, placed);
         placed + 1 == self.order.len()
     }
 

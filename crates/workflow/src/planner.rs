@@ -1,3 +1,5 @@
+//! The interface that every workflow scheduler has, and the choice of one by its strategy.
+
 use std::sync::Arc;
 
 use gridloom_schema::scenario::{Workflow, WorkflowStrategy};
@@ -9,23 +11,25 @@ use crate::{Problem, Schedule};
 
 /// A scheduler that its driver can pause between steps.
 pub trait Planner {
-    /// Says whether it has ended.
+    /// Does a little more of the work, and says whether the planner has ended.
     fn step(&mut self) -> bool;
-    /// From 0 to 1.
+    /// The share of the work that is done, from 0 to 1.
     fn progress(&self) -> f64;
     /// The schedule, and whether it meets the target by the scheduler's own measure.
     fn finish(self: Box<Self>) -> (Schedule, bool);
 }
 
+/// What a planner is asked to do.
 #[derive(Clone, Copy)]
 pub struct Aim<'a> {
     pub strategy: WorkflowStrategy,
     pub settings: &'a Workflow,
-    /// The logarithm of R.
+    /// The logarithm of the reliability to reach, which the paper calls R.
     pub target: f64,
     pub seed: u64,
 }
 
+/// The planner for the aim's strategy, before its first step.
 pub fn planner(problem: &Arc<Problem>, aim: Aim<'_>) -> Box<dyn Planner> {
     let problem = Arc::clone(problem);
     match aim.strategy {
@@ -39,6 +43,7 @@ pub fn planner(problem: &Arc<Problem>, aim: Aim<'_>) -> Box<dyn Planner> {
     }
 }
 
+/// Runs a planner to its end, and gives what [`Planner::finish`] gives.
 pub fn plan(mut planner: Box<dyn Planner>) -> (Schedule, bool) {
     while !planner.step() {}
     planner.finish()

@@ -1,3 +1,5 @@
+//! A task graph on a platform, and the figures that schedulers work out from the two.
+
 use std::sync::Arc;
 
 use gridloom_schema::limits::MAX_MESSAGES;
@@ -5,13 +7,14 @@ use gridloom_schema::scenario::Exposure;
 
 use crate::{Graph, Platform};
 
-/// A task that has costs has one for each node.
+/// What a scheduler is given. A task that has costs must have one for each node.
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub graph: Arc<Graph>,
     pub platform: Platform,
     /// Whether a channel carries one message at a time.
     pub contention: bool,
+    /// Whether hardware can fail at any time, or only while it works.
     pub exposure: Exposure,
 }
 
@@ -25,15 +28,17 @@ impl Problem {
         task.costs.get(node).copied().unwrap_or_else(|| task.work / self.platform.nodes[node].speed)
     }
 
-    /// Of one task. Messages grow with its square.
+    /// The most replicas that one task may have. The messages along an edge grow with the square of this number.
     pub fn most_replicas(&self) -> usize {
-        let per_edge = MAX_MESSAGES as usize / self.graph.edges.len().max(1);
-        per_edge.isqrt().min(MAX_MESSAGES as usize / self.graph.tasks.len()).min(self.node_count())
+        let messages_per_edge = MAX_MESSAGES as usize / self.graph.edges.len().max(1);
+        let replicas_per_task = MAX_MESSAGES as usize / self.graph.tasks.len();
+        messages_per_edge.isqrt().min(replicas_per_task).min(self.node_count())
     }
 
-    /// Equation 14, and the top level likewise: the longest mean path before a task starts.
+    /// The bottom level (equation 14) and the top level of each task, from mean run times and mean transfer times.
     pub(crate) fn levels(&self) -> Levels {
-        let (graph, nodes) = (&self.graph, self.node_count());
+        let graph = &self.graph;
+        let nodes = self.node_count();
         let links = (nodes * (nodes - 1) / 2).max(1) as f64;
         let seconds_per_datum =
             self.platform.links().map(|link| 1.0 / link.bandwidth).sum::<f64>() / links;
@@ -41,13 +46,14 @@ impl Problem {
             (0..nodes).map(|node| self.run_time(task, node)).sum::<f64>() / nodes as f64
         };
         let runs: Vec<f64> = (0..graph.tasks.len()).map(mean_run).collect();
-        let (mut bottom, mut top) = (runs.clone(), vec![0.0; runs.len()]);
+        let mut bottom = runs.clone();
         for &task in graph.order.iter().rev() {
             let edges = graph.outputs[task].iter().map(|&edge| graph.edges[edge]);
             bottom[task] += edges
                 .map(|edge| edge.data * seconds_per_datum + bottom[edge.to])
                 .fold(0.0, f64::max);
         }
+        let mut top = vec![0.0; runs.len()];
         for &task in &graph.order {
             let edges = graph.inputs[task].iter().map(|&edge| graph.edges[edge]);
             top[task] = edges
@@ -57,15 +63,18 @@ impl Problem {
         Levels { bottom, top }
     }
 
-    /// Highest first, with ties in topological order.
+    /// The tasks from the highest bottom level down, with ties in topological order.
     pub(crate) fn by_bottom_level(&self) -> Vec<usize> {
-        let (bottom, mut order) = (self.levels().bottom, self.graph.order.clone());
+        let bottom = self.levels().bottom;
+        let mut order = self.graph.order.clone();
         order.sort_by(|&a, &b| bottom[b].total_cmp(&bottom[a]));
         order
     }
 }
 
 pub(crate) struct Levels {
+    /// For each task, the longest path from its start to the end of the workflow.
     pub bottom: Vec<f64>,
+    /// For each task, the longest path from the beginning of the workflow to its start.
     pub top: Vec<f64>,
 }

@@ -1,9 +1,12 @@
+//! A workflow's schedule: where and when each replica runs, and how its inputs reach it.
+
 use std::ops::Range;
 
 use gridloom_schema::scenario::Exposure;
 
 use crate::Problem;
 
+/// One run of a task on a node.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Replica {
     pub task: usize,
@@ -12,7 +15,7 @@ pub struct Replica {
     pub finish: f64,
     /// Its node's busy time, up to its finish.
     pub busy: f64,
-    /// In the schedule's deliveries, with those of one edge adjacent.
+    /// Where the copies of its inputs are in the schedule's deliveries. Those of one edge are adjacent.
     pub inputs: Range<usize>,
 }
 
@@ -20,9 +23,11 @@ pub struct Replica {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Delivery {
     pub edge: usize,
-    /// A replica.
+    /// The index of the replica that sends it.
     pub sender: usize,
+    /// The node that it leaves.
     pub from: usize,
+    /// The node that it reaches.
     pub to: usize,
     pub start: f64,
     pub finish: f64,
@@ -37,7 +42,8 @@ pub struct Schedule {
     pub deliveries: Vec<Delivery>,
 }
 
-fn exposed(exposure: Exposure, busy: f64, finish: f64) -> f64 {
+/// The seconds during which hardware could have failed.
+fn time_at_risk(exposure: Exposure, busy: f64, finish: f64) -> f64 {
     match exposure {
         Exposure::Busy => busy,
         Exposure::Always => finish,
@@ -47,7 +53,8 @@ fn exposed(exposure: Exposure, busy: f64, finish: f64) -> f64 {
 impl Replica {
     /// Its node lasts to its finish with chance e^-hazard.
     pub fn hazard(&self, problem: &Problem, exposure: Exposure) -> f64 {
-        problem.platform.nodes[self.node].failure_rate * exposed(exposure, self.busy, self.finish)
+        problem.platform.nodes[self.node].failure_rate
+            * time_at_risk(exposure, self.busy, self.finish)
     }
 }
 
@@ -56,14 +63,13 @@ impl Delivery {
         self.from != self.to
     }
 
+    /// Its channel lasts to its finish with chance e^-hazard.
     pub fn hazard(&self, problem: &Problem, exposure: Exposure) -> f64 {
-        match self.is_message() {
-            true => {
-                problem.platform.channel(self.from, self.to).failure_rate
-                    * exposed(exposure, self.busy, self.finish)
-            }
-            false => 0.0,
+        if !self.is_message() {
+            return 0.0;
         }
+        let failure_rate = problem.platform.channel(self.from, self.to).failure_rate;
+        failure_rate * time_at_risk(exposure, self.busy, self.finish)
     }
 }
 
@@ -75,30 +81,38 @@ impl Schedule {
         exits.map(|replica| replica.finish).fold(0.0, f64::max)
     }
 
+    /// The number of replicas and deliveries, which is what the work of building or testing the schedule grows with.
+    pub(crate) fn size(&self) -> usize {
+        self.replicas.len() + self.deliveries.len()
+    }
+
+    /// The deliveries that go from one node to another.
     pub fn messages(&self) -> impl Iterator<Item = &Delivery> {
         self.deliveries.iter().filter(|delivery| delivery.is_message())
     }
 
-    /// Equation 28, over all tasks.
+    /// The seconds that all replicas run for, which is equation 28 over all tasks.
     pub fn compute_use(&self) -> f64 {
         self.replicas.iter().fold(0.0, |sum, replica| sum + (replica.finish - replica.start))
     }
 
-    /// Equation 29, over all tasks.
+    /// The seconds that all messages take, which is equation 29 over all tasks.
     pub fn communication_use(&self) -> f64 {
         self.messages().fold(0.0, |sum, message| sum + (message.finish - message.start))
     }
 
+    /// The replicas of each task in turn.
     pub(crate) fn by_task(&self) -> impl Iterator<Item = &[Replica]> {
         self.replicas.chunk_by(|a, b| a.task == b.task)
     }
 
-    /// The copies of each of its inputs.
+    /// The copies of each of a replica's inputs in turn.
     pub(crate) fn inputs_of(&self, replica: &Replica) -> impl Iterator<Item = &[Delivery]> {
         by_input(&self.deliveries[replica.inputs.clone()])
     }
 }
 
+/// Splits one replica's deliveries into the copies of each input.
 pub(crate) fn by_input(deliveries: &[Delivery]) -> impl Iterator<Item = &[Delivery]> {
     deliveries.chunk_by(|a, b| a.edge == b.edge)
 }

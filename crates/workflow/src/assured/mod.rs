@@ -10,94 +10,119 @@ mod start;
 use std::sync::Arc;
 
 use gridloom_base::random::{self, Random, Stream};
+use layout::Layout;
 use search::Search;
 
 use crate::list::ListScheduler;
 use crate::{Aim, Planner, Problem, Schedule, Trials, plan};
 
+/// A task has at most this many replicas.
 const LARGEST_TEAM: usize = 16;
-/// Confirmation has enough trials to see this many of the rarer outcome, within these bounds.
+/// A confirmation has enough trials to see this many of the rarer outcome, within the two limits below.
 const RARE_OUTCOMES: f64 = 2_000.0;
 const MOST_TRIALS: f64 = 4e6;
+/// The limit on trials times the replicas and deliveries of the schedule.
 const MOST_TRIAL_WORK: f64 = 2e10;
-/// Several schedules may be tested, so each must clear R by more than the usual 1.96 standard errors.
+/// Several schedules may be tested, so each must clear the target by more than the usual 1.96 standard errors.
 const CONFIDENCE: f64 = 2.5;
-/// The search aims this far above R, in the logarithm of the odds, so that what it finds can pass.
+/// The search aims this far above the target, in the logarithm of the odds, so that what it finds can pass.
 const MARGIN: f64 = 0.1;
-/// The search cannot tell rarer outcomes from none.
-const AIMS: (f64, f64) = (-5.0, 9.0);
+/// The aim, in the logarithm of the odds, stays between these two, as the search cannot tell rarer outcomes from none.
+const LOWEST_AIM: f64 = -5.0;
+const HIGHEST_AIM: f64 = 9.0;
+/// The search counts for this share of the progress, and the confirmation for the rest.
+const SEARCH_SHARE: f64 = 0.9;
+
+/// A schedule that awaits confirmation.
+enum Candidate {
+    Heft,
+    Searched(Layout),
+}
+
+/// A schedule and the trials that it has had so far.
+struct Confirmation {
+    schedule: Schedule,
+    trials: Trials,
+}
 
 pub(crate) struct Assured {
     problem: Arc<Problem>,
+    /// The reliability to reach, as a plain chance.
     target: f64,
     search: Search,
     heft: Schedule,
-    /// Empty until the search ends. The last is the next to be tested.
-    candidates: Vec<Option<layout::Layout>>,
-    test: Option<(Schedule, Trials)>,
+    /// This is empty until the search ends. The last candidate is the next to be tested.
+    candidates: Vec<Candidate>,
+    confirmation: Option<Confirmation>,
     random: Random,
+    /// The chosen schedule, and whether it passed.
     result: Option<(Schedule, bool)>,
 }
 
 impl Assured {
     pub fn new(problem: Arc<Problem>, Aim { settings, target, seed, .. }: Aim<'_>) -> Self {
-        let heft = plan(Box::new(ListScheduler::heft(Arc::clone(&problem)))).0;
-        let aim = (target - libm::log(-libm::expm1(target)) + MARGIN).clamp(AIMS.0, AIMS.1);
+        let (heft, _) = plan(Box::new(ListScheduler::heft(Arc::clone(&problem))));
+        let log_odds = target - libm::log(-libm::expm1(target));
+        let aim = (log_odds + MARGIN).clamp(LOWEST_AIM, HIGHEST_AIM);
+        let time_scale = heft.makespan(&problem);
         Self {
-            search: Search::new(
-                Arc::clone(&problem),
-                aim,
-                heft.makespan(&problem),
-                settings.effort,
-                seed,
-            ),
+            search: Search::new(Arc::clone(&problem), aim, time_scale, settings.effort, seed),
             problem,
             target: libm::exp(target),
             heft,
             candidates: Vec::new(),
-            test: None,
+            confirmation: None,
             random: random::stream(seed, Stream::Confirming),
             result: None,
         }
     }
 
-    /// `None` stands for HEFT's schedule. The most reliable is tested last, and kept if none passes.
+    /// Lines up HEFT's schedule and the layouts that come near the aim, to be tested from the shortest on. The most
+    /// reliable layout is tested last, and kept if none passes.
     fn list_candidates(&mut self) {
         let front = &self.search.front;
-        let first = front
-            .partition_point(|found| found.odds < self.search.aim - MARGIN / 2.0)
-            .min(front.len() - 1);
+        let least_log_odds = self.search.aim - MARGIN / 2.0;
+        let unreliable = front.partition_point(|found| found.log_odds < least_log_odds);
+        let promising = &front[unreliable.min(front.len() - 1)..];
         self.candidates =
-            front[first..].iter().rev().map(|found| Some(found.layout.clone())).collect();
-        let shorter =
-            front[first..].partition_point(|found| found.cost < self.heft.makespan(&self.problem));
-        self.candidates.insert((self.candidates.len() - shorter).max(1), None);
+            promising.iter().rev().map(|found| Candidate::Searched(found.layout.clone())).collect();
+
+        let heft_makespan = self.heft.makespan(&self.problem);
+        let shorter_than_heft = promising.partition_point(|found| found.cost < heft_makespan);
+        let heft_place = (promising.len() - shorter_than_heft).max(1);
+        self.candidates.insert(heft_place, Candidate::Heft);
     }
 
     fn trial_count(&self, schedule: &Schedule) -> u32 {
-        let affordable =
-            MOST_TRIAL_WORK / (schedule.replicas.len() + schedule.deliveries.len()) as f64;
-        (RARE_OUTCOMES / self.target.min(1.0 - self.target).max(0.0))
-            .min(MOST_TRIALS)
-            .min(affordable) as u32
+        let rarer_chance = self.target.min(1.0 - self.target).max(0.0);
+        let wanted = RARE_OUTCOMES / rarer_chance;
+        let affordable = MOST_TRIAL_WORK / schedule.size() as f64;
+        wanted.min(MOST_TRIALS).min(affordable) as u32
     }
 
+    fn begin_confirmation(&mut self) -> Confirmation {
+        let schedule = match self.candidates.last().expect("a candidate is left") {
+            Candidate::Heft => self.heft.clone(),
+            Candidate::Searched(layout) => self.search.schedule_of(layout),
+        };
+        let trials = Trials::new(&self.problem, &schedule, &mut self.random);
+        Confirmation { schedule, trials }
+    }
+
+    /// Runs one block of trials on the next candidate, and accepts or drops it if they settle the matter.
     fn confirm(&mut self) {
-        let (schedule, mut trials) = self.test.take().unwrap_or_else(|| {
-            let layout = self.candidates.last().expect("a candidate is left");
-            let schedule = layout
-                .as_ref()
-                .map_or_else(|| self.heft.clone(), |layout| self.search.schedule_of(layout));
-            let trials = Trials::new(&self.problem, &schedule, &mut self.random);
-            (schedule, trials)
-        });
+        let Confirmation { schedule, mut trials } = match self.confirmation.take() {
+            Some(under_way) => under_way,
+            None => self.begin_confirmation(),
+        };
         let has_ended = trials.step(&schedule, self.trial_count(&schedule));
         // A test stops early only on far stronger evidence than it needs at its end.
-        let (low, high) =
-            trials.tally.interval_at(if has_ended { CONFIDENCE } else { 2.0 * CONFIDENCE });
+        let standard_errors = if has_ended { CONFIDENCE } else { 2.0 * CONFIDENCE };
+        let (low, high) = trials.tally.interval_at(standard_errors);
         let passes = low >= self.target && low > 0.0;
-        if !(passes || has_ended || high < self.target) {
-            self.test = Some((schedule, trials));
+        let is_settled = passes || has_ended || high < self.target;
+        if !is_settled {
+            self.confirmation = Some(Confirmation { schedule, trials });
         } else if passes || self.candidates.len() == 1 {
             self.result = Some((schedule, passes));
         } else {
@@ -117,10 +142,10 @@ impl Planner for Assured {
     }
 
     fn progress(&self) -> f64 {
-        0.9 * self.search.progress()
+        SEARCH_SHARE * self.search.progress()
     }
 
     fn finish(self: Box<Self>) -> (Schedule, bool) {
-        self.result.expect("it has ended")
+        self.result.expect("the planner has ended")
     }
 }

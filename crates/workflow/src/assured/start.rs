@@ -5,49 +5,53 @@ use super::layout::{Layout, Team, place_team, start_on};
 use crate::Problem;
 use crate::builder::Builder;
 
-const SIZES: [usize; 10] = [1, 2, 3, 4, 5, 6, 8, 10, 12, LARGEST_TEAM];
+const TEAM_SIZES: [usize; 10] = [1, 2, 3, 4, 5, 6, 8, 10, 12, LARGEST_TEAM];
+/// These numbers of teams are tried, as well as the most that fit.
+const TEAM_COUNTS: [usize; 6] = [1, 2, 3, 4, 8, 16];
+/// A rule spreads its teams over at most this many nodes.
 const MOST_NODES: usize = 128;
 
+/// A recipe for a layout: split the best nodes into `teams` teams of `size` nodes each.
 #[derive(Clone, Copy)]
 pub(super) struct Rule {
     teams: usize,
     size: usize,
     /// How much a node's failure rate counts against its speed.
     caution: f64,
-    /// As a share of HEFT's makespan.
+    /// The patience of every task, as a share of HEFT's makespan.
     patience: f64,
 }
 
+/// Every rule that fits the problem.
 pub(super) fn rules(problem: &Problem) -> Vec<Rule> {
-    let (nodes, mut rules) = (problem.node_count().min(MOST_NODES), Vec::new());
-    for size in SIZES.into_iter().filter(|&size| size <= problem.most_replicas()) {
-        let most = (nodes / size).min(problem.graph.tasks.len());
-        let counts = [1, 2, 3, 4, 8, 16].into_iter().filter(|&teams| teams < most).chain([most]);
-        for teams in counts {
-            rules.extend([(0.15, 0.3), (0.6, 1.0), (2.0, 1e4)].map(|(caution, patience)| Rule {
-                teams,
-                size,
-                caution,
-                patience,
-            }));
+    let nodes = problem.node_count().min(MOST_NODES);
+    let mut rules = Vec::new();
+    for size in TEAM_SIZES.into_iter().filter(|&size| size <= problem.most_replicas()) {
+        let most_teams = (nodes / size).min(problem.graph.tasks.len());
+        let fewer_teams = TEAM_COUNTS.into_iter().filter(|&teams| teams < most_teams);
+        for teams in fewer_teams.chain([most_teams]) {
+            rules.push(Rule { teams, size, caution: 0.15, patience: 0.3 });
+            rules.push(Rule { teams, size, caution: 0.6, patience: 1.0 });
+            rules.push(Rule { teams, size, caution: 2.0, patience: 1e4 });
         }
     }
     rules
 }
 
-/// Best first, for nodes that each do one of `shares` equal parts of the work.
+/// The nodes, best first, by their time for one of `shares` equal parts of the work, raised for the risk of failing.
 pub(super) fn ranked_nodes(problem: &Problem, shares: usize, caution: f64) -> Vec<usize> {
     let mut nodes: Vec<usize> = (0..problem.node_count()).collect();
     nodes.sort_by_cached_key(|&node| {
-        let time =
-            (0..problem.graph.tasks.len()).map(|task| problem.run_time(task, node)).sum::<f64>()
-                / shares as f64;
-        (time * (1.0 + caution * time * problem.platform.nodes[node].failure_rate)).to_bits()
+        let run_times = (0..problem.graph.tasks.len()).map(|task| problem.run_time(task, node));
+        let time = run_times.sum::<f64>() / shares as f64;
+        let failure_rate = problem.platform.nodes[node].failure_rate;
+        // The bits of a float that is not negative sort as it does.
+        (time * (1.0 + caution * time * failure_rate)).to_bits()
     });
     nodes
 }
 
-/// Leaves the layout's schedule in `builder`.
+/// Gives each task in turn the team that finishes it first. The layout's schedule is left in `builder`.
 pub(super) fn build(builder: &mut Builder, order: &[usize], rule: Rule, time_scale: f64) -> Layout {
     let nodes = ranked_nodes(&builder.problem, rule.teams, rule.caution);
     let team = |members: &[usize]| {
@@ -65,16 +69,13 @@ pub(super) fn build(builder: &mut Builder, order: &[usize], rule: Rule, time_sca
     builder.clear();
     for &task in order {
         builder.begin(task);
-        let mut finish = |team: &[usize]| {
-            team.iter()
-                .map(|&node| start_on(builder, node, patience) + builder.run_time(node))
-                .fold(0.0, f64::max)
+        let mut last_finish = |team: &[usize]| {
+            let finishes =
+                team.iter().map(|&node| start_on(builder, node, patience) + builder.run_time(node));
+            finishes.fold(0.0, f64::max)
         };
-        layout.teams[task] = teams
-            .iter()
-            .min_by_key(|team| finish(team).to_bits())
-            .expect("a rule has teams")
-            .clone();
+        let earliest = teams.iter().min_by_key(|team| last_finish(team).to_bits());
+        layout.teams[task] = earliest.expect("a rule has teams").clone();
         place_team(builder, &layout.teams[task], patience);
     }
     layout

@@ -1,4 +1,4 @@
-//! The two reliabilities of a schedule, and the outcome of given faults.
+//! A schedule's reliability by the paper's formula and by simulated trials, and the outcome of given faults.
 
 mod replay;
 mod survival;
@@ -13,7 +13,7 @@ pub use trials::{Tally, Trials};
 use crate::chance::any;
 use crate::{Delivery, Problem, Replica, Schedule};
 
-/// The logarithm of equations 5 to 11. They take no account of whether a sender succeeded, so this
+/// The logarithm of the reliability by equations 5 to 11. They take no account of whether a sender succeeded, so this
 /// is neither the true chance nor a bound on it.
 pub fn formula(problem: &Problem, schedule: &Schedule) -> f64 {
     let delivered =

@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use crate::Schedule;
 
-/// The trials in which the hardware lasted. Both take an index into the schedule.
+/// Says in which trials the hardware lasted through a replica or a delivery, given by its index in the schedule.
 pub(crate) trait Hardware<const W: usize> {
     fn node_lasts(&self, replica: usize) -> &[u64; W];
     fn channel_lasts(&self, delivery: usize) -> &[u64; W];
@@ -12,7 +12,7 @@ pub(crate) trait Hardware<const W: usize> {
 
 #[derive(Default)]
 pub(crate) struct Survival<const W: usize> {
-    /// By replica.
+    /// For each replica of the last run, the trials in which it succeeds.
     pub succeeds: Vec<[u64; W]>,
 }
 
@@ -24,19 +24,26 @@ impl<const W: usize> Survival<W> {
         for replicas in schedule.by_task() {
             let mut any_replica = [0; W];
             for replica in replicas {
-                let (mut succeeds, mut index) =
-                    (*hardware.node_lasts(self.succeeds.len()), replica.inputs.start);
+                // A replica succeeds if its node lasts, and some copy of each input is both sent and carried.
+                let mut succeeds = *hardware.node_lasts(self.succeeds.len());
+                let mut delivery = replica.inputs.start;
                 for copies in schedule.inputs_of(replica) {
                     let mut any_copy = [0; W];
                     for copy in copies {
-                        let (sent, carried) =
-                            (&self.succeeds[copy.sender], hardware.channel_lasts(index));
-                        (0..W).for_each(|word| any_copy[word] |= sent[word] & carried[word]);
-                        index += 1;
+                        let sent = &self.succeeds[copy.sender];
+                        let carried = hardware.channel_lasts(delivery);
+                        for word in 0..W {
+                            any_copy[word] |= sent[word] & carried[word];
+                        }
+                        delivery += 1;
                     }
-                    (0..W).for_each(|word| succeeds[word] &= any_copy[word]);
+                    for word in 0..W {
+                        succeeds[word] &= any_copy[word];
+                    }
                 }
-                (0..W).for_each(|word| any_replica[word] |= succeeds[word]);
+                for word in 0..W {
+                    any_replica[word] |= succeeds[word];
+                }
                 self.succeeds.push(succeeds);
             }
             all_tasks = from_fn(|word| all_tasks[word] & any_replica[word]);

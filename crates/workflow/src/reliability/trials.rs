@@ -1,4 +1,4 @@
-//! Fault injection, 512 trials at a time.
+//! Estimates a schedule's reliability by fault injection, 512 trials at a time.
 
 use gridloom_base::random::Random;
 use rand::SeedableRng;
@@ -8,11 +8,13 @@ use super::wear::Wear;
 use super::{Hardware, Survival};
 use crate::{Problem, Schedule};
 
+/// A block of trials takes this many words, with one bit for each trial.
 const WORDS: usize = 8;
-const BLOCK: usize = 64 * WORDS;
-/// Of a two-sided 95% interval.
-const Z: f64 = 1.959_963_984_540_054;
+const TRIALS_PER_BLOCK: usize = 64 * WORDS;
+/// A two-sided 95% interval reaches this many standard errors to each side.
+const Z_95: f64 = 1.959_963_984_540_054;
 
+/// How many trials were run, and in how many the workflow succeeded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
     pub successes: u32,
@@ -24,23 +26,26 @@ impl Tally {
         f64::from(self.successes) / f64::from(self.trials)
     }
 
-    /// Wilson's, at 95%.
+    /// The low and high ends of Wilson's 95% interval for the share of successes.
     pub fn interval(self) -> (f64, f64) {
-        self.interval_at(Z)
+        self.interval_at(Z_95)
     }
 
+    /// Wilson's interval at `z` standard errors.
     pub(crate) fn interval_at(self, z: f64) -> (f64, f64) {
-        let (share, weight) = (self.share(), z * z / f64::from(self.trials));
+        let weight = z * z / f64::from(self.trials);
+        // This form of the low end subtracts nothing, so it keeps its precision near 0.
         let low_end = |share: f64| {
-            share * share
-                / (share + weight / 2.0 + (weight * (share * (1.0 - share) + weight / 4.0)).sqrt())
+            let spread = (weight * (share * (1.0 - share) + weight / 4.0)).sqrt();
+            share * share / (share + weight / 2.0 + spread)
         };
-        (low_end(share), 1.0 - low_end(1.0 - share))
+        (low_end(self.share()), 1.0 - low_end(1.0 - self.share()))
     }
 }
 
+/// The trials of one schedule, which can be run in steps.
 pub struct Trials {
-    /// By resource, in order of wear.
+    /// The uses of each node or channel are adjacent, and in order of wear.
     uses: Vec<Use>,
     lasting: Lasting,
     survival: Survival<WORDS>,
@@ -49,7 +54,9 @@ pub struct Trials {
     pub tally: Tally,
 }
 
+/// The trials of the present block in which the hardware lasts.
 struct Lasting {
+    /// There is a slot for each replica, and then one for each delivery.
     by_slot: Vec<[u64; WORDS]>,
     replicas: usize,
 }
@@ -66,47 +73,35 @@ impl Hardware<WORDS> for Lasting {
 
 impl Trials {
     pub fn new(problem: &Problem, schedule: &Schedule, random: &mut Random) -> Self {
-        let (resource, exposure) =
-            (|from, to| problem.platform.channel_index(from, to), problem.exposure);
-        let replicas = schedule.replicas.iter().map(|replica| {
-            (resource(replica.node, replica.node), replica.hazard(problem, exposure))
-        });
-        let deliveries = schedule
-            .deliveries
-            .iter()
-            .map(|copy| (resource(copy.from, copy.to), copy.hazard(problem, exposure)));
-        let mut hazards: Vec<_> = replicas.chain(deliveries).enumerate().collect();
+        let mut random = Xoshiro256PlusPlus::from_rng(random);
+        let risks = risks(problem, schedule);
+        let mut uses = Vec::with_capacity(risks.len());
+        for own_risks in risks.chunk_by(|a, b| a.channel == b.channel) {
+            let mut follows = None;
+            let mut hazard_so_far = 0.0;
+            for risk in own_risks {
+                let wear = Wear::new(risk.hazard - hazard_so_far, &mut random);
+                uses.push(Use { slot: risk.slot, follows, wear });
+                follows = Some(risk.slot);
+                hazard_so_far = risk.hazard;
+            }
+        }
         let lasting = Lasting {
-            by_slot: vec![[u64::MAX; WORDS]; hazards.len()],
+            by_slot: vec![[u64::MAX; WORDS]; schedule.size()],
             replicas: schedule.replicas.len(),
         };
-        hazards.retain(|&(_, (_, hazard))| hazard > 0.0);
-        hazards.sort_by_key(|&(_, (resource, hazard))| (resource, hazard.to_bits()));
-        let mut random = Xoshiro256PlusPlus::from_rng(random);
-        let uses = hazards.iter().enumerate().map(|(index, &(slot, (resource, hazard)))| {
-            let before = hazards[..index].last().filter(|(_, (other, _))| *other == resource);
-            let wear =
-                Wear::new(hazard - before.map_or(0.0, |&(_, (_, so_far))| so_far), &mut random);
-            Use { slot, follows: before.map(|&(slot, _)| slot), wear }
-        });
-        Self {
-            uses: uses.collect(),
-            lasting,
-            survival: Survival::default(),
-            random,
-            tally: Tally::default(),
-        }
+        Self { uses, lasting, survival: Survival::default(), random, tally: Tally::default() }
     }
 
     /// Runs up to 512 more trials of the schedule that it was made for, and says whether there have been `total`.
     pub fn step(&mut self, schedule: &Schedule, total: u32) -> bool {
         self.draw_failures();
-        let (successes, count) = (
-            self.survival.run(schedule, &self.lasting),
-            (total - self.tally.trials).min(BLOCK as u32),
-        );
-        for (word, first) in successes.into_iter().zip((0..count).step_by(64)) {
-            self.tally.successes += (word << (64 - (count - first).min(64))).count_ones();
+        let successes = self.survival.run(schedule, &self.lasting);
+        let count = (total - self.tally.trials).min(TRIALS_PER_BLOCK as u32);
+        for (word, first_trial) in successes.into_iter().zip((0..count).step_by(64)) {
+            // The shift drops the trials beyond `count`.
+            let counted_bits = (count - first_trial).min(64);
+            self.tally.successes += (word << (64 - counted_bits)).count_ones();
         }
         self.tally.trials += count;
         self.tally.trials == total
@@ -129,8 +124,41 @@ impl Trials {
 /// A replica's use of its node, or a message's use of its channel. Lifetimes have no memory, so
 /// hardware that has lasted through the use before runs only the risk of the wear since then.
 struct Use {
-    /// The replicas come first, and then the deliveries.
+    /// Its index in [`Lasting::by_slot`].
     slot: usize,
+    /// The slot of the use before it on the same hardware.
     follows: Option<usize>,
     wear: Wear,
+}
+
+/// The hazard that the hardware has run by the end of one replica or message.
+struct Risk {
+    slot: usize,
+    /// The index of the channel. A node is the channel from itself to itself.
+    channel: usize,
+    hazard: f64,
+}
+
+/// The risks of all that can fail in a schedule, in order of channel and then of hazard.
+fn risks(problem: &Problem, schedule: &Schedule) -> Vec<Risk> {
+    let mut risks = Vec::with_capacity(schedule.size());
+    for replica in &schedule.replicas {
+        let channel = problem.platform.channel_index(replica.node, replica.node);
+        risks.push(Risk {
+            slot: risks.len(),
+            channel,
+            hazard: replica.hazard(problem, problem.exposure),
+        });
+    }
+    for copy in &schedule.deliveries {
+        let channel = problem.platform.channel_index(copy.from, copy.to);
+        risks.push(Risk {
+            slot: risks.len(),
+            channel,
+            hazard: copy.hazard(problem, problem.exposure),
+        });
+    }
+    risks.retain(|risk| risk.hazard > 0.0);
+    risks.sort_by_key(|risk| (risk.channel, risk.hazard.to_bits()));
+    risks
 }

@@ -1,4 +1,4 @@
-//! One risk, run in many trials: each fails with chance 1 − e^−hazard.
+//! Draws the failures that one hazard causes in many trials. Each trial fails with chance 1 − e^−hazard.
 
 use gridloom_base::random::exponential;
 use rand::Rng;
@@ -6,10 +6,11 @@ use rand::Rng;
 /// Below this hazard, a draw for each failure is cheaper than draws for every trial.
 const RARE: f64 = 0.004;
 
+/// One hazard, in the form that is quickest to draw from.
 pub(super) enum Wear {
-    /// With the trials that are to pass before the next failure.
+    /// Failures are drawn one by one. `passes` is the number of trials before the next.
     Rare { hazard: f64, passes: u64 },
-    /// The chance of failing, in 2^−64ths.
+    /// Every trial is drawn. The number is the chance of failing, times 2^64.
     Common(u64),
 }
 
@@ -19,9 +20,11 @@ fn passes_before_failure(hazard: f64, random: &mut impl Rng) -> u64 {
 
 impl Wear {
     pub fn new(hazard: f64, random: &mut impl Rng) -> Self {
-        match hazard < RARE {
-            true => Self::Rare { hazard, passes: passes_before_failure(hazard, random) },
-            false => Self::Common((-libm::expm1(-hazard) * u64::MAX as f64) as u64),
+        if hazard < RARE {
+            Self::Rare { hazard, passes: passes_before_failure(hazard, random) }
+        } else {
+            let chance = -libm::expm1(-hazard);
+            Self::Common((chance * u64::MAX as f64) as u64)
         }
     }
 
@@ -29,22 +32,20 @@ impl Wear {
     pub fn strike(&mut self, trials: &mut [u64], random: &mut (impl Rng + Clone)) {
         match self {
             Self::Rare { hazard, passes } => {
-                while let Some(word) =
-                    trials.get_mut(usize::try_from(*passes / 64).unwrap_or(usize::MAX))
-                {
-                    *word &= !(1 << (*passes % 64));
+                let trial_count = 64 * trials.len() as u64;
+                while *passes < trial_count {
+                    trials[(*passes / 64) as usize] &= !(1 << (*passes % 64));
                     *passes = passes_before_failure(*hazard, random).saturating_add(*passes + 1);
                 }
-                *passes -= 64 * trials.len() as u64;
+                *passes -= trial_count;
             }
             Self::Common(chance) => {
                 // In WebAssembly, only a local copy stays in registers.
                 let mut local = random.clone();
-                trials
-                    .as_chunks_mut()
-                    .0
-                    .iter_mut()
-                    .for_each(|words| strike_below(*chance, words, &mut local));
+                let (pairs, _) = trials.as_chunks_mut();
+                for pair in pairs {
+                    strike_below(*chance, pair, &mut local);
+                }
                 *random = local;
             }
         }
@@ -58,6 +59,7 @@ fn strike_below(mut chance: u64, trials: &mut [u64; 2], random: &mut impl Rng) {
     let mut lasting = join(trials[0], trials[1]);
     let mut unsettled = lasting;
     while unsettled != 0 && chance != 0 {
+        // The signed shift copies the next digit of `chance` into every trial's bit.
         let digit = i128::from(chance.cast_signed() >> 63).cast_unsigned();
         let differing = unsettled & join(random.next_u64(), random.next_u64());
         lasting &= !(differing & digit);

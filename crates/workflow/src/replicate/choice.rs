@@ -2,6 +2,7 @@
 
 use crate::chance::{NEVER, any, either};
 
+/// A time at which a replica could run on some node, and its chance of succeeding if it does.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Position {
     pub start: f64,
@@ -9,28 +10,34 @@ pub struct Position {
     pub chance: f64,
 }
 
+/// A replica that is chosen, or could be.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pick {
     pub node: usize,
     pub at: Position,
 }
 
-/// Equation 10.
+/// The chance that at least one of the replicas succeeds (equation 10).
 pub(super) fn chance_of(picks: &[Pick]) -> f64 {
     any(picks.iter().map(|pick| pick.at.chance))
 }
 
-/// The first few that meet the target together, or else the first `most`.
+/// Keeps the first few picks that meet the target together, or else the first `most`.
 pub(super) fn until_met(mut picks: Vec<Pick>, target: f64, most: usize) -> Vec<Pick> {
     let mut chance = NEVER;
-    let last = picks.iter().take(most).position(|pick| {
+    let mut kept = 0;
+    for pick in picks.iter().take(most) {
+        kept += 1;
         chance = either(chance, pick.at.chance);
-        chance >= target
-    });
-    picks.truncate(last.map_or(most, |last| last + 1));
+        if chance >= target {
+            break;
+        }
+    }
+    picks.truncate(kept);
     picks
 }
 
+/// Keeps the most reliable picks until they meet the target, with ties to the first to finish.
 pub(super) fn most_reliable(mut picks: Vec<Pick>, target: f64, most: usize) -> Vec<Pick> {
     picks.sort_by(|a, b| {
         b.at.chance.total_cmp(&a.at.chance).then(a.at.finish.total_cmp(&b.at.finish))
@@ -38,21 +45,24 @@ pub(super) fn most_reliable(mut picks: Vec<Pick>, target: f64, most: usize) -> V
     until_met(picks, target, most)
 }
 
-/// Solves the 0-1 program (16-19). Each node's positions are in order, so a later one is no less reliable.
+/// The picks that meet the target with the earliest last finish, which solves the 0-1 program of equations 16 to 19.
+/// Each node's positions are in order of time, so a later one is no less reliable.
 pub fn exact(positions: &[Vec<Position>], target: f64, most: usize) -> Vec<Pick> {
-    let finishing_by = |bound: f64| {
-        let latest = |(node, own): (usize, &Vec<Position>)| {
-            Some(Pick {
-                node,
-                at: own[own.partition_point(|at| at.finish <= bound).checked_sub(1)?],
-            })
-        };
-        most_reliable(positions.iter().enumerate().filter_map(latest).collect(), target, most)
+    let finishing_by = |deadline: f64| {
+        let mut latest = Vec::new();
+        for (node, own) in positions.iter().enumerate() {
+            let in_time = own.partition_point(|at| at.finish <= deadline);
+            if in_time > 0 {
+                latest.push(Pick { node, at: own[in_time - 1] });
+            }
+        }
+        most_reliable(latest, target, most)
     };
-    let mut bounds: Vec<f64> = positions.iter().flatten().map(|at| at.finish).collect();
-    bounds.sort_by(f64::total_cmp);
-    let least = bounds.partition_point(|&bound| chance_of(&finishing_by(bound)) < target);
-    finishing_by(bounds[least.min(bounds.len() - 1)])
+    let mut deadlines: Vec<f64> = positions.iter().flatten().map(|at| at.finish).collect();
+    deadlines.sort_by(f64::total_cmp);
+    let too_early =
+        deadlines.partition_point(|&deadline| chance_of(&finishing_by(deadline)) < target);
+    finishing_by(deadlines[too_early.min(deadlines.len() - 1)])
 }
 
 /// Drops each replica that the target can spare, last to finish first.

@@ -1,4 +1,4 @@
-//! Figure 9: the genetic algorithm that picks one task's replicas.
+//! The genetic algorithm that picks one task's replicas, from figure 9 of the paper. Chances and targets are logarithms.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,6 +15,7 @@ use crate::chance::{NEVER, either};
 /// For each node that has a replica, the index of its position.
 type Genes = BTreeMap<usize, usize>;
 
+/// One choice of replicas, with the last of their finishes and the chance that any succeeds.
 #[derive(Clone)]
 struct Individual {
     genes: Genes,
@@ -27,7 +28,7 @@ pub(super) struct Evolution<'a> {
     random: &'a mut Random,
     settings: ReplicaGenetic,
     target: f64,
-    /// By node. On a large platform most are never needed, and stay empty.
+    /// The positions on each node. On a large platform most nodes are never tried, and theirs stay empty.
     positions: Vec<Vec<Position>>,
     pool: Vec<Individual>,
 }
@@ -49,26 +50,32 @@ impl<'a> Evolution<'a> {
         }
     }
 
-    /// The first to finish of those that meet the target, or else the most reliable.
+    /// Evolves the population, and gives the first individual to finish of those that meet the target, or else the most
+    /// reliable.
     pub fn run(mut self) -> Vec<Pick> {
-        (0..self.settings.population).for_each(|_| self.add_random());
+        for _ in 0..self.settings.population {
+            self.add_random();
+        }
         for _ in 0..self.settings.generations {
             let parents = self.pool.len();
             self.cross();
-            (0..parents).for_each(|parent| self.mutate(parent));
+            for parent in 0..parents {
+                self.mutate(parent);
+            }
             self.select();
         }
         let meeting = self.pool.iter().filter(|individual| individual.chance >= self.target);
-        let best = meeting
-            .min_by(|a, b| a.finish.total_cmp(&b.finish))
-            .or(self.pool.iter().max_by(|a, b| a.chance.total_cmp(&b.chance)));
-        self.picks(&best.expect("a population is not empty").genes)
+        let earliest = meeting.min_by(|a, b| a.finish.total_cmp(&b.finish));
+        let most_reliable = self.pool.iter().max_by(|a, b| a.chance.total_cmp(&b.chance));
+        let best = earliest.or(most_reliable).expect("a population is not empty");
+        self.picks(&best.genes)
     }
 
     fn picks(&self, genes: &Genes) -> Vec<Pick> {
         genes.iter().map(|(&node, &index)| Pick { node, at: self.positions[node][index] }).collect()
     }
 
+    /// Adds an individual to the pool, if its number of replicas is allowed.
     fn admit(&mut self, genes: Genes) {
         if (1..=self.builder.problem.most_replicas()).contains(&genes.len()) {
             let picks = self.picks(&genes);
@@ -87,8 +94,10 @@ impl<'a> Evolution<'a> {
         self.random.random_range(0..self.positions[node].len())
     }
 
+    /// Adds an individual that takes random positions until it meets the target.
     fn add_random(&mut self) {
-        let (mut genes, mut chance) = (Genes::new(), NEVER);
+        let mut genes = Genes::new();
+        let mut chance = NEVER;
         while chance < self.target && genes.len() < self.builder.problem.most_replicas() {
             let node = self.random.random_range(0..self.positions.len());
             if genes.contains_key(&node) {
@@ -103,17 +112,15 @@ impl<'a> Evolution<'a> {
 
     /// The mates are paired off, and trade one or more of the nodes on which they differ (condition 2).
     fn cross(&mut self) {
-        let mates = index::sample(
-            self.random,
-            self.pool.len(),
-            self.pool.len().min(self.settings.mates as usize),
-        )
-        .into_vec();
-        for &pair in mates.as_chunks::<2>().0 {
+        let mate_count = self.pool.len().min(self.settings.mates as usize);
+        let mates = index::sample(self.random, self.pool.len(), mate_count).into_vec();
+        let (pairs, _) = mates.as_chunks();
+        for &[first_mate, second_mate] in pairs {
             if !self.random.random_bool(self.settings.crossover_rate) {
                 continue;
             }
-            let [mut one, mut other] = pair.map(|mate| self.pool[mate].genes.clone());
+            let mut one = self.pool[first_mate].genes.clone();
+            let mut other = self.pool[second_mate].genes.clone();
             let nodes: BTreeSet<usize> = one.keys().chain(other.keys()).copied().collect();
             let mut differing: Vec<usize> =
                 nodes.into_iter().filter(|node| one.get(node) != other.get(node)).collect();
@@ -121,17 +128,24 @@ impl<'a> Evolution<'a> {
                 continue;
             }
             differing.shuffle(self.random);
-            for &node in &differing[..self.random.random_range(1..=differing.len())] {
-                let (ours, theirs) = (one.remove(&node), other.remove(&node));
-                one.extend(theirs.map(|index| (node, index)));
-                other.extend(ours.map(|index| (node, index)));
+            let traded = self.random.random_range(1..=differing.len());
+            for &node in &differing[..traded] {
+                let from_one = one.remove(&node);
+                let from_other = other.remove(&node);
+                if let Some(index) = from_other {
+                    one.insert(node, index);
+                }
+                if let Some(index) = from_one {
+                    other.insert(node, index);
+                }
             }
             self.admit(one);
             self.admit(other);
         }
     }
 
-    /// The four ways of section 6.2.3.
+    /// Adds a mutant, in one of the four ways of section 6.2.3. A parent that does not exceed the target delays a replica
+    /// or gains one. Any other parent starts a replica sooner or loses one.
     fn mutate(&mut self, parent: usize) {
         if !self.random.random_bool(self.settings.mutation_rate) {
             return;
@@ -146,20 +160,18 @@ impl<'a> Evolution<'a> {
             };
             genes.insert(node, index);
         } else {
-            match genes
-                .iter()
-                .choose(self.random)
-                .map(|(&node, &index)| (node, index))
-                .expect("an individual has replicas")
-            {
-                (node, 0) => genes.remove(&node),
-                (node, index) => genes.insert(node, self.random.random_range(0..index)),
-            };
+            let (&node, &index) =
+                genes.iter().choose(self.random).expect("an individual has replicas");
+            if index == 0 {
+                genes.remove(&node);
+            } else {
+                genes.insert(node, self.random.random_range(0..index));
+            }
         }
         self.admit(genes);
     }
 
-    /// Takes turns between the ranking by finish and the ranking by reliability.
+    /// Picks the next population, taking turns between the ranking by finish and the ranking by reliability.
     fn select(&mut self) {
         let ranked = |key: fn(&Individual) -> f64| {
             let mut ranking: Vec<usize> = (0..self.pool.len()).collect();
@@ -169,8 +181,14 @@ impl<'a> Evolution<'a> {
         let mut rankings =
             [ranked(|individual| individual.finish), ranked(|individual| -individual.chance)];
         let mut pool: Vec<Option<Individual>> = self.pool.drain(..).map(Some).collect();
-        let turns = (0..self.settings.population as usize)
-            .filter_map(|turn| rankings[turn % 2].find_map(|index| pool[index].take()));
-        self.pool.extend(turns);
+        for turn in 0..self.settings.population as usize {
+            // An individual that the other ranking has taken is passed over.
+            for index in &mut rankings[turn % 2] {
+                if let Some(individual) = pool[index].take() {
+                    self.pool.push(individual);
+                    break;
+                }
+            }
+        }
     }
 }

@@ -1,4 +1,5 @@
-//! The paper's schedulers. Each takes the tasks by bottom level, and picks each task's replicas once.
+//! The paper's schedulers: RAMD, its exact form, RR and FTSA. Each takes the tasks by bottom level, and picks each
+//! task's replicas once. Chances and targets are logarithms.
 
 mod choice;
 mod genetic;
@@ -22,7 +23,9 @@ pub(crate) struct Replicator {
     settings: Workflow,
     random: Random,
     order: Vec<usize>,
+    /// How many tasks of `order` have their replicas.
     placed: usize,
+    /// The reliability that the whole workflow is to reach, which the paper calls R.
     target: f64,
     /// The chance of the tasks so far, by the formula.
     achieved: f64,
@@ -42,22 +45,23 @@ impl Replicator {
         }
     }
 
-    /// Equation 15. Once R is out of reach, the paper stops; here the rest get an even share of it.
+    /// The reliability that the next task must reach (equation 15). Once the workflow's target is out of reach, the paper
+    /// stops; here the remaining tasks get an even share of it.
     fn task_target(&self) -> f64 {
         let share = (self.target - self.achieved) / (self.order.len() - self.placed) as f64;
         if share < 0.0 { share } else { self.target / self.order.len() as f64 }
     }
 
+    /// FTSA's choice: the nodes that finish first when they wait for every copy, one more than the faults to tolerate.
     fn earliest_strict(&mut self) -> Vec<Pick> {
-        let (nodes, builder) = (self.builder.problem.node_count(), &mut self.builder);
-        let pick = |node: usize| {
+        let builder = &mut self.builder;
+        let mut picks = Vec::with_capacity(builder.problem.node_count());
+        for node in 0..builder.problem.node_count() {
             let start = builder.last_arrival(node).max(builder.ready(node));
-            Pick {
-                node,
-                at: Position { start, finish: start + builder.run_time(node), chance: 0.0 },
-            }
-        };
-        let mut picks: Vec<Pick> = (0..nodes).map(pick).collect();
+            let finish = start + builder.run_time(node);
+            // FTSA has no target, so it counts every replica as sure.
+            picks.push(Pick { node, at: Position { start, finish, chance: 0.0 } });
+        }
         picks.sort_by(|a, b| a.at.finish.total_cmp(&b.at.finish));
         picks.truncate(self.settings.faults as usize + 1);
         picks
@@ -69,6 +73,7 @@ impl Replicator {
             .collect()
     }
 
+    /// For each node, the replica that waits for every copy of every input.
     fn strict_picks(&mut self) -> Vec<Pick> {
         self.all_positions(Starts::Strict)
             .into_iter()
@@ -78,29 +83,33 @@ impl Replicator {
     }
 
     fn choose(&mut self, task: usize) -> Vec<Pick> {
-        let (target, most) = (self.task_target(), self.builder.problem.most_replicas());
+        let target = self.task_target();
+        let most = self.builder.problem.most_replicas();
         match self.strategy {
             WorkflowStrategy::Rr => most_reliable(self.strict_picks(), target, most),
             WorkflowStrategy::Exact => {
                 exact(&self.all_positions(self.settings.starts), target, most)
             }
-            // Figure 3.
+            // An entry task has only one position on each node, so it needs no search (figure 3).
             WorkflowStrategy::Ramd if self.builder.problem.graph.inputs[task].is_empty() => {
                 let mut picks = self.strict_picks();
                 picks.sort_by(|a, b| a.at.finish.total_cmp(&b.at.finish));
                 until_met(picks, target, most)
             }
             WorkflowStrategy::Ramd => {
-                let picks = Evolution::new(
+                let evolution = Evolution::new(
                     &mut self.builder,
                     &mut self.random,
                     self.settings.genetic,
                     target,
-                )
-                .run();
+                );
+                let picks = evolution.run();
                 if self.settings.prune { choice::pruned(picks, target) } else { picks }
             }
-            _ => self.earliest_strict(),
+            WorkflowStrategy::Ftsa => self.earliest_strict(),
+            WorkflowStrategy::Assured | WorkflowStrategy::Heft | WorkflowStrategy::Cpop => {
+                unreachable!("these strategies have their own planners")
+            }
         }
     }
 }
@@ -124,6 +133,7 @@ impl Planner for Replicator {
     }
 
     fn finish(self: Box<Self>) -> (Schedule, bool) {
+        // The target is negative, so this factor lowers it by enough to forgive rounding.
         const ROUNDING: f64 = 1.0 + 1e-9;
         (self.builder.schedule, self.achieved >= self.target * ROUNDING)
     }

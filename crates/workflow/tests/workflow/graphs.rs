@@ -1,12 +1,13 @@
+//! Tests the checks on a task graph, and the generator of random ones.
+
 use gridloom_schema::scenario::GraphModel;
 use gridloom_workflow::{Graph, Task, generate};
 
 #[test]
 fn a_bad_graph_names_its_tasks() {
     let refusal = |ids: &[&str], edges: &[(&str, &str, f64)]| {
-        Graph::by_ids(ids.iter().map(|&id| Task::new(id, 1.0)).collect(), edges)
-            .unwrap_err()
-            .to_string()
+        let tasks = ids.iter().map(|&id| Task::new(id, 1.0)).collect();
+        Graph::by_ids(tasks, edges).unwrap_err().to_string()
     };
     let cycle =
         [("in", "a", 0.0), ("a", "b", 0.0), ("b", "c", 0.0), ("c", "a", 0.0), ("c", "out", 0.0)];
@@ -19,22 +20,28 @@ fn a_bad_graph_names_its_tasks() {
 
 #[test]
 fn generated_graphs_have_the_papers_shape() {
-    let (mut work, mut data) = (0.0, 0.0);
-    for seed in 0..200 {
+    const GRAPHS: u64 = 200;
+    let mut mean_work = 0.0;
+    let mut mean_data = 0.0;
+    for seed in 0..GRAPHS {
         let graph = generate(GraphModel { tasks: 40, ccr: 0.4 }, seed);
-        let ends = |edges: &[Vec<usize>]| edges.iter().filter(|own| own.is_empty()).count();
-        assert_eq!((graph.tasks.len(), ends(&graph.inputs), ends(&graph.outputs)), (40, 1, 1));
-        work += graph.tasks.iter().map(|task| task.work).sum::<f64>() / 40.0 / 200.0;
-        data += graph.edges.iter().map(|edge| edge.data).sum::<f64>()
-            / graph.edges.len() as f64
-            / 200.0;
+        let entries = graph.inputs.iter().filter(|edges| edges.is_empty()).count();
+        let exits = graph.outputs.iter().filter(|edges| edges.is_empty()).count();
+        assert_eq!(graph.tasks.len(), 40);
+        assert_eq!(entries, 1);
+        assert_eq!(exits, 1);
+        let work: f64 = graph.tasks.iter().map(|task| task.work).sum();
+        let data: f64 = graph.edges.iter().map(|edge| edge.data).sum();
+        mean_work += work / 40.0 / GRAPHS as f64;
+        mean_data += data / graph.edges.len() as f64 / GRAPHS as f64;
     }
-    assert!(
-        (work / 1_500.0 - 1.0).abs() < 0.04 && (data / work - 0.4).abs() < 0.01,
-        "{work} {data}"
-    );
-    assert!(
-        (1..8)
-            .all(|tasks| generate(GraphModel { tasks, ccr: 1.0 }, 0).tasks.len() == tasks as usize)
-    );
+    assert!((mean_work / 1_500.0 - 1.0).abs() < 0.04, "{mean_work}");
+    assert!((mean_data / mean_work - 0.4).abs() < 0.01, "{mean_data} for {mean_work}");
+}
+
+#[test]
+fn the_smallest_generated_graphs_have_the_tasks_asked_for() {
+    for tasks in 1..8 {
+        assert_eq!(generate(GraphModel { tasks, ccr: 1.0 }, 0).tasks.len(), tasks as usize);
+    }
 }

@@ -1,3 +1,5 @@
+//! The tests of the workflow model, and the helpers that they share.
+
 mod graphs;
 mod reliability;
 mod schedulers;
@@ -9,7 +11,7 @@ use gridloom_workflow::{
     Aim, Channel, Edge, Graph, Platform, Problem, Schedule, Task, plan, planner,
 };
 
-/// Nodes of speed 1 with these failure rates, and links of bandwidth 1.
+/// A problem on nodes of speed 1 with these failure rates, and links of bandwidth 1. Edges are `(from, to, data)`.
 fn problem(
     tasks: Vec<Task>,
     edges: &[(usize, usize, f64)],
@@ -27,11 +29,9 @@ fn problem(
     }
 }
 
-/// With whether it reached the target.
+/// The strategy's schedule, and whether it reached the target.
 fn schedule(problem: &Problem, strategy: WorkflowStrategy, target: f64) -> (Schedule, bool) {
     let settings = Workflow { faults: 1, effort: 0.2, ..Workflow::default() };
-    plan(planner(
-        &Arc::new(problem.clone()),
-        Aim { strategy, settings: &settings, target: libm::log(target), seed: 0 },
-    ))
+    let aim = Aim { strategy, settings: &settings, target: libm::log(target), seed: 0 };
+    plan(planner(&Arc::new(problem.clone()), aim))
 }

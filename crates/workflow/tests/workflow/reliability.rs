@@ -1,3 +1,5 @@
+//! Tests the formula, the trials and the replay against hand calculations and plain twins.
+
 use gridloom_base::random::{Stream, stream};
 use gridloom_schema::scenario::WorkflowStrategy;
 use gridloom_testkit::seeded;
@@ -5,8 +7,8 @@ use gridloom_testkit::workflow::{self as plain, arbitrary};
 use gridloom_workflow::{
     Delivery, Problem, Replica, Schedule, Tally, Task, Trials, draw_faults, formula, replay,
 };
+use proptest::proptest;
 use proptest::sample::select;
-use proptest::{prop_assert, proptest};
 
 use crate::{problem, schedule};
 
@@ -40,17 +42,10 @@ fn two_feed_one(link_reliability: f64, copies: usize) -> (Problem, Schedule) {
         finish: 2.0,
         busy: 1.0,
     };
-    (
-        problem,
-        Schedule {
-            replicas: vec![
-                replica(0, 0, 0.0, 0..0),
-                replica(0, 1, 0.0, 0..0),
-                replica(1, 2, 2.0, 0..copies),
-            ],
-            deliveries: (0..copies).map(message).collect(),
-        },
-    )
+    let replicas =
+        vec![replica(0, 0, 0.0, 0..0), replica(0, 1, 0.0, 0..0), replica(1, 2, 2.0, 0..copies)];
+    let deliveries = (0..copies).map(message).collect();
+    (problem, Schedule { replicas, deliveries })
 }
 
 #[test]
@@ -68,10 +63,8 @@ fn the_formula_and_the_truth_in_two_cases_worked_by_hand() {
 fn a_fault_kills_what_has_not_finished_and_what_depends_on_it() {
     let (_, schedule) = two_feed_one(1.0, 2);
     let outcome = |faults: &[&str]| {
-        let survivors = replay(
-            &schedule,
-            &faults.iter().map(|fault| fault.parse().unwrap()).collect::<Vec<_>>(),
-        );
+        let faults: Vec<_> = faults.iter().map(|fault| fault.parse().unwrap()).collect();
+        let survivors = replay(&schedule, &faults);
         (survivors.replicas, survivors.lost_tasks)
     };
     assert_eq!(outcome(&["node:0@0.5"]), (vec![false, true, true], vec![]));
@@ -82,7 +75,7 @@ fn a_fault_kills_what_has_not_finished_and_what_depends_on_it() {
 
 #[test]
 fn the_interval_is_wilsons() {
-    // Newcombe, "Two-sided confidence intervals for the single proportion", for 81 of 263.
+    // The figures for 81 of 263 are from Newcombe, "Two-sided confidence intervals for the single proportion".
     let (low, high) = Tally { successes: 81, trials: 263 }.interval();
     assert!((low - 0.2553).abs() < 5e-5 && (high - 0.3662).abs() < 5e-5);
 }
@@ -100,20 +93,37 @@ fn the_validator_finds_broken_schedules() {
     assert!(fault(|schedule| schedule.replicas[0].busy = 0.5).contains("busy time"));
 }
 
+fn check_against_twins(problem: &Problem, strategy: WorkflowStrategy) {
+    const TRIALS: u32 = 4_001;
+    let (schedule, _) = schedule(problem, strategy, 0.8);
+    let by_formula = libm::exp(formula(problem, &schedule));
+    assert!((by_formula - plain::formula(problem, &schedule)).abs() < 1e-9);
+
+    let mut random = stream(1, Stream::Trials);
+    let twin_successes =
+        (0..TRIALS).filter(|_| plain::trial(problem, &schedule, &mut random)).count();
+    let survives_replay = |&trial: &u32| {
+        let faults = draw_faults(problem, &schedule, 0, trial);
+        replay(&schedule, &faults).lost_tasks.is_empty()
+    };
+    let replay_successes = (0..TRIALS).filter(survives_replay).count();
+
+    let truth = simulated(problem, &schedule, 100_001);
+    let standard_error = (truth * (1.0 - truth) / f64::from(TRIALS)).sqrt();
+    for successes in [twin_successes, replay_successes] {
+        let share = successes as f64 / f64::from(TRIALS);
+        assert!((share - truth).abs() <= 4.0 * standard_error + 0.001, "{share} against {truth}");
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
-    fn both_figures_equal_their_twins(problem in arbitrary::problem(), strategy in select(&[WorkflowStrategy::Ftsa, WorkflowStrategy::Exact, WorkflowStrategy::Heft][..])) {
-        const TRIALS: u32 = 4_001;
-        let (schedule, _) = schedule(&problem, strategy, 0.8);
-        prop_assert!((libm::exp(formula(&problem, &schedule)) - plain::formula(&problem, &schedule)).abs() < 1e-9);
-        let (truth, mut random) = (simulated(&problem, &schedule, 100_001), stream(1, Stream::Trials));
-        let twin = (0..TRIALS).filter(|_| plain::trial(&problem, &schedule, &mut random)).count();
-        let replays = (0..TRIALS).filter(|&trial| replay(&schedule, &draw_faults(&problem, &schedule, 0, trial)).lost_tasks.is_empty()).count();
-        for successes in [twin, replays] {
-            let error = (truth * (1.0 - truth) / f64::from(TRIALS)).sqrt();
-            prop_assert!((successes as f64 / f64::from(TRIALS) - truth).abs() <= 4.0 * error + 0.001);
-        }
+    fn both_figures_equal_their_twins(
+        problem in arbitrary::problem(),
+        strategy in select(&[WorkflowStrategy::Ftsa, WorkflowStrategy::Exact, WorkflowStrategy::Heft][..]),
+    ) {
+        check_against_twins(&problem, strategy);
     }
 }

@@ -1,3 +1,5 @@
+//! Tests the schedulers against a published example, hand calculations and brute force.
+
 use gridloom_base::random::{Stream, stream};
 use gridloom_schema::scenario::WorkflowStrategy;
 use gridloom_testkit::batch::arbitrary::named;
@@ -47,9 +49,10 @@ fn heft_and_cpop_give_the_makespans_of_topcuoglus_example() {
         .collect();
     let edges = edges.map(|(from, to, data)| (from - 1, to - 1, f64::from(data)));
     let problem = Problem { contention: false, ..problem(tasks, &edges, &[0.0; 3], 0.0) };
-    let makespans = [WorkflowStrategy::Heft, WorkflowStrategy::Cpop]
-        .map(|strategy| schedule(&problem, strategy, 0.5).0.makespan(&problem));
-    assert_eq!(makespans, [80.0, 86.0]);
+    for (strategy, makespan) in [(WorkflowStrategy::Heft, 80.0), (WorkflowStrategy::Cpop, 86.0)] {
+        let (schedule, _) = schedule(&problem, strategy, 0.5);
+        assert_eq!(schedule.makespan(&problem), makespan, "{strategy}");
+    }
 }
 
 #[test]
@@ -62,8 +65,10 @@ fn messages_on_one_channel_take_turns() {
         &[0.0; 2],
         0.0,
     );
-    let makespan =
-        |problem: &Problem| schedule(problem, WorkflowStrategy::Heft, 0.5).0.makespan(problem);
+    let makespan = |problem: &Problem| {
+        let (schedule, _) = schedule(problem, WorkflowStrategy::Heft, 0.5);
+        schedule.makespan(problem)
+    };
     assert_eq!(makespan(&shared), 1.0 + 5.0 + 5.0 + 1.0);
     assert_eq!(makespan(&Problem { contention: false, ..shared }), 2.0 + 5.0 + 1.0);
 }
@@ -86,19 +91,52 @@ fn a_lone_task_gets_the_replicas_that_its_target_needs() {
     }
 }
 
-/// The finish and the chance of failing, for every choice of at most one position on each node.
-fn every_choice(nodes: &[Vec<Position>]) -> Vec<(f64, f64)> {
-    nodes.iter().fold(vec![(0.0, 1.0)], |choices, positions| {
-        let with = |at: &Position| {
-            choices
-                .iter()
-                .map(|&(finish, fails): &(f64, f64)| {
-                    (finish.max(at.finish), fails * (1.0 - libm::exp(at.chance)))
-                })
-                .collect::<Vec<_>>()
-        };
-        positions.iter().flat_map(with).chain(choices.iter().copied()).collect()
-    })
+/// What a set of replicas achieves together.
+#[derive(Clone, Copy)]
+struct Choice {
+    finish: f64,
+    /// The plain chance that all of them fail.
+    fails: f64,
+}
+
+impl Choice {
+    const EMPTY: Self = Self { finish: 0.0, fails: 1.0 };
+
+    fn with(self, at: Position) -> Self {
+        Self {
+            finish: self.finish.max(at.finish),
+            fails: self.fails * (1.0 - libm::exp(at.chance)),
+        }
+    }
+
+    fn finish_if_it_meets(self, target: f64) -> Option<f64> {
+        (1.0 - self.fails >= target).then_some(self.finish)
+    }
+}
+
+/// Every choice of at most one position on each node.
+fn every_choice(nodes: &[Vec<Position>]) -> Vec<Choice> {
+    let mut choices = vec![Choice::EMPTY];
+    for positions in nodes {
+        let without_this_node = choices.clone();
+        for &at in positions {
+            choices.extend(without_this_node.iter().map(|choice| choice.with(at)));
+        }
+    }
+    choices
+}
+
+/// One node's positions. Each step says how much later and how much surer a position is than the one before.
+fn rising_positions(steps: &[(u32, f64)]) -> Vec<Position> {
+    let mut finish = 0.0;
+    let mut chance = 0.0;
+    let mut positions = Vec::new();
+    for &(later, surer) in steps {
+        finish += f64::from(later);
+        chance += surer;
+        positions.push(Position { start: 0.0, finish, chance: libm::log(chance) });
+    }
+    positions
 }
 
 proptest! {
@@ -106,25 +144,31 @@ proptest! {
 
     #[test]
     fn exact_equals_brute_force(steps in vec(vec((1..6_u32, 0.01..0.3_f64), 1..4), 1..5), target in 0.1..0.99_f64) {
-        let climb = |steps: &Vec<(u32, f64)>| steps.iter().scan((0.0, 0.0), |(finish, chance), &(later, surer)| {
-            (*finish, *chance) = (*finish + f64::from(later), *chance + surer);
-            Some(Position { start: 0.0, finish: *finish, chance: libm::log(*chance) })
-        }).collect();
-        let nodes: Vec<Vec<Position>> = steps.iter().map(climb).collect();
+        let nodes: Vec<Vec<Position>> = steps.iter().map(|steps| rising_positions(steps)).collect();
         let picks = exact(&nodes, libm::log(target), nodes.len());
-        let fails: f64 = picks.iter().map(|pick| 1.0 - libm::exp(pick.at.chance)).product();
-        let best = every_choice(&nodes).into_iter().filter(|&(_, fails)| 1.0 - fails >= target).map(|(finish, _)| finish).reduce(f64::min);
-        prop_assert_eq!(picks.iter().map(|pick| pick.at.finish).reduce(f64::max).filter(|_| 1.0 - fails >= target), best);
+        let found = picks.iter().fold(Choice::EMPTY, |choice, pick| choice.with(pick.at));
+        let finishes = every_choice(&nodes).into_iter().filter_map(|choice| choice.finish_if_it_meets(target));
+        prop_assert_eq!(found.finish_if_it_meets(target), finishes.reduce(f64::min));
     }
 
     #[test]
-    fn every_schedule_is_valid_and_keeps_its_promise(problem in arbitrary::problem(), strategy in named::<WorkflowStrategy>(), target in 0.05..0.95_f64) {
+    fn every_schedule_is_valid_and_keeps_its_promise(
+        problem in arbitrary::problem(),
+        strategy in named::<WorkflowStrategy>(),
+        target in 0.05..0.95_f64,
+    ) {
         let (schedule, reached) = schedule(&problem, strategy, target);
         prop_assert_eq!(validate(&problem, &schedule), Ok(()));
-        let reliability = match strategy {
-            WorkflowStrategy::Assured => Trials::new(&problem, &schedule, &mut stream(0, Stream::Trials)).run(&schedule, 20_000).interval().1,
-            _ => libm::exp(formula(&problem, &schedule)) + 1e-9,
+        // `assured` promises the simulated reliability, and the others promise the formula's.
+        let reliability = if strategy == WorkflowStrategy::Assured {
+            let trials = Trials::new(&problem, &schedule, &mut stream(0, Stream::Trials));
+            let (_, high) = trials.run(&schedule, 20_000).interval();
+            high
+        } else {
+            libm::exp(formula(&problem, &schedule)) + 1e-9
         };
-        prop_assert!(!(strategy.has_target() && reached) || reliability >= target);
+        if strategy.has_target() && reached {
+            prop_assert!(reliability >= target);
+        }
     }
 }
