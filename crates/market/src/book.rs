@@ -8,13 +8,22 @@ use gridloom_schema::report::Assignment;
 use crate::Problem;
 use crate::problem::ROUNDING;
 
+/// The tasks that a strategy gets done, with where and when each runs.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Plan {
-    /// In the order of booking.
+    /// The assignments are in the order in which they were booked.
     pub assignments: Vec<Assignment>,
     pub cost: f64,
-    /// The last finish.
+    /// The time of the last finish.
     pub time: f64,
+}
+
+/// One processing element (PE) of a resource, and the time from which it is free.
+#[derive(Clone, Copy)]
+pub(crate) struct Slot {
+    pub resource: usize,
+    pub pe: u32,
+    pub start: f64,
 }
 
 impl Plan {
@@ -22,30 +31,28 @@ impl Plan {
         Merit { done: self.assignments.len(), cost: self.cost, time: self.time }
     }
 
-    /// Books a task on a PE that is free from `start`, and gives its finish, if it can be afforded.
-    pub(crate) fn book(
-        &mut self,
-        problem: &Problem,
-        task: usize,
-        (resource, pe): (usize, u32),
-        start: f64,
-    ) -> Option<f64> {
-        let (finish, cost) =
-            (start + problem.time(task, resource), self.cost + problem.cost(task, resource));
-        (finish <= problem.deadline && cost <= problem.budget).then(|| {
-            self.assignments.push(Assignment {
-                task: task as u32,
-                resource: resource as u32,
-                pe,
-                start,
-                finish,
-            });
-            (self.cost, self.time) = (cost, self.time.max(finish));
-            finish
-        })
+    /// Books a task in `slot` and gives its finish, unless that would pass the deadline or the budget.
+    pub(crate) fn book(&mut self, problem: &Problem, task: usize, slot: Slot) -> Option<f64> {
+        let Slot { resource, pe, start } = slot;
+        let finish = start + problem.time(task, resource);
+        let total_cost = self.cost + problem.cost(task, resource);
+        if !problem.allows(finish, total_cost) {
+            return None;
+        }
+        self.assignments.push(Assignment {
+            task: task as u32,
+            resource: resource as u32,
+            pe,
+            start,
+            finish,
+        });
+        self.cost = total_cost;
+        self.time = self.time.max(finish);
+        Some(finish)
     }
 }
 
+/// The figures by which plans are compared.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Merit {
     pub done: usize,
@@ -54,7 +61,7 @@ pub(crate) struct Merit {
 }
 
 impl Merit {
-    /// More tasks, then less cost, then an earlier finish.
+    /// A plan is better if it does more tasks, then if it costs less, and then if it finishes earlier.
     pub fn beats(self, other: Self) -> bool {
         let costs_the_same = (self.cost - other.cost).abs() <= ROUNDING * other.cost;
         if self.done != other.done {
@@ -71,7 +78,8 @@ impl Merit {
 pub(crate) struct Book<'a> {
     problem: &'a Problem,
     pub plan: Plan,
-    /// By resource, when each PE is free. The bits of a float that is not negative sort as it does.
+    /// For each resource, its PEs by the time from which they are free. Times are kept as bits, which sort as a float
+    /// that is not negative does.
     free: Vec<BinaryHeap<Reverse<(u64, u32)>>>,
 }
 
@@ -80,6 +88,7 @@ impl<'a> Book<'a> {
         Self::after(problem, Plan::default())
     }
 
+    /// Carries on from the bookings of `plan`.
     pub fn after(problem: &'a Problem, plan: Plan) -> Self {
         let mut free: Vec<Vec<_>> = problem
             .resources
@@ -97,19 +106,16 @@ impl<'a> Book<'a> {
         self.problem.budget - self.plan.cost
     }
 
-    fn first_free(&self, resource: usize) -> (f64, u32) {
-        self.free[resource]
-            .peek()
-            .map(|&Reverse((bits, pe))| (f64::from_bits(bits), pe))
-            .expect("a resource has PEs")
+    fn first_free(&self, resource: usize) -> Slot {
+        let &Reverse((bits, pe)) = self.free[resource].peek().expect("a resource has PEs");
+        Slot { resource, pe, start: f64::from_bits(bits) }
     }
 
-    /// None if the task would miss the deadline there, or cannot be paid for.
+    /// When the task would finish on `resource`, unless it would miss the deadline there or cannot be paid for.
     pub fn finish(&self, task: usize, resource: usize) -> Option<f64> {
-        let finish = self.first_free(resource).0 + self.problem.time(task, resource);
-        (finish <= self.problem.deadline
-            && self.plan.cost + self.problem.cost(task, resource) <= self.problem.budget)
-            .then_some(finish)
+        let finish = self.first_free(resource).start + self.problem.time(task, resource);
+        let total_cost = self.plan.cost + self.problem.cost(task, resource);
+        self.problem.allows(finish, total_cost).then_some(finish)
     }
 
     /// Books the task where it finishes first, with ties to the first offered. Says whether it fitted anywhere.
@@ -120,23 +126,26 @@ impl<'a> Book<'a> {
         let Some((finish, resource)) = finishes.min_by_key(|&(finish, _)| finish) else {
             return false;
         };
-        let (start, pe) = self.first_free(resource);
-        self.plan.book(self.problem, task, (resource, pe), start);
-        self.free[resource]
-            .peek_mut()
-            .into_iter()
-            .for_each(|mut first| *first = Reverse((finish, pe)));
+        let slot = self.first_free(resource);
+        self.plan.book(self.problem, task, slot);
+        let mut first_free = self.free[resource].peek_mut().expect("a resource has PEs");
+        *first_free = Reverse((finish, slot.pe));
         true
     }
 
-    /// Each task goes to the first group in which it fits.
+    /// Books each task in the first group of resources in which it fits, if there is one.
     pub fn fill(
         mut self,
         tasks: impl IntoIterator<Item = usize>,
         groups: &[impl AsRef<[usize]>],
     ) -> Plan {
         for task in tasks {
-            _ = groups.iter().any(|group| self.take_earliest(task, group.as_ref().iter().copied()));
+            for group in groups {
+                let is_booked = self.take_earliest(task, group.as_ref().iter().copied());
+                if is_booked {
+                    break;
+                }
+            }
         }
         self.plan
     }

@@ -1,3 +1,5 @@
+//! The tasks, resources and limits that a strategy is given, and a generator of tasks.
+
 use std::sync::Arc;
 
 use gridloom_base::random::{self, Stream};
@@ -7,7 +9,7 @@ use gridloom_schema::scenario::{Resource, Task, TaskModel};
 /// Prices per MI that are this close, as a share, differ only by rounding.
 pub(crate) const ROUNDING: f64 = 1e-9;
 
-/// At least one task and one resource.
+/// A problem has at least one task and one resource.
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub tasks: Arc<[Task]>,
@@ -19,23 +21,29 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// A task holds its PE while its data travels.
+    /// The seconds that a task takes on a resource. It holds its PE while its data travels.
     pub fn time(&self, task: usize, resource: usize) -> f64 {
-        let (task, resource) = (self.tasks[task], &self.resources[resource]);
-        task.length / resource.mips
-            + resource.bandwidth.map_or(0.0, |bandwidth| task.data / bandwidth)
+        let task = self.tasks[task];
+        let resource = &self.resources[resource];
+        let transfer = resource.bandwidth.map_or(0.0, |bandwidth| task.data / bandwidth);
+        task.length / resource.mips + transfer
     }
 
-    /// Transfers are free.
+    /// What a task costs on a resource. Transfers are free.
     pub fn cost(&self, task: usize, resource: usize) -> f64 {
         self.tasks[task].length / self.resources[resource].mips * self.resources[resource].price
+    }
+
+    /// Whether a plan that ends at `finish` and costs `total_cost` keeps to the deadline and the budget.
+    pub(crate) fn allows(&self, finish: f64, total_cost: f64) -> bool {
+        finish <= self.deadline && total_cost <= self.budget
     }
 
     pub fn total_length(&self) -> f64 {
         self.tasks.iter().map(|task| task.length).sum()
     }
 
-    /// Resources of one price per MI, cheapest first, and otherwise as listed.
+    /// The resources in groups of one price per MI, cheapest group first. Within a group they are as listed.
     pub fn price_groups(&self) -> Vec<Vec<usize>> {
         let price = |resource: usize| self.resources[resource].price_per_mi();
         let mut order: Vec<usize> = (0..self.resources.len()).collect();
@@ -44,10 +52,13 @@ impl Problem {
             .chunk_by(|&a, &b| price(b) <= price(a) * (1.0 + ROUNDING))
             .map(Into::into)
             .collect();
-        groups.iter_mut().for_each(|group| group.sort_unstable());
+        for group in &mut groups {
+            group.sort_unstable();
+        }
         groups
     }
 
+    /// The indices of the tasks by length, then by data, and otherwise as listed.
     pub(crate) fn shortest_first(&self) -> Vec<usize> {
         let mut order: Vec<_> = self
             .tasks
@@ -60,6 +71,7 @@ impl Problem {
     }
 }
 
+/// Draws tasks whose data is in proportion to their length.
 pub fn generate(model: TaskModel, seed: u64) -> Vec<Task> {
     let mut random = random::stream(seed, Stream::Tasks);
     let lengths =

@@ -1,5 +1,7 @@
+//! Tests the market's strategies against their limits, brute force and cases worked by hand.
+
 use gridloom_market::utility::Utility;
-use gridloom_market::{Problem, bound, generate, plan};
+use gridloom_market::{Plan, Problem, bound, generate, plan};
 use gridloom_schema::Named;
 use gridloom_schema::scenario::{MarketStrategy, Resource, Task, TaskModel};
 use gridloom_testkit::seeded;
@@ -7,6 +9,7 @@ use proptest::collection::vec;
 use proptest::prelude::Strategy as Arbitrary;
 use proptest::{option, prop_assert, prop_assert_eq, proptest};
 
+/// A problem with no data to move. Each resource is `(PEs, MIPS, price)`.
 fn problem(lengths: &[f64], resources: &[(u32, f64, f64)], deadline: f64, budget: f64) -> Problem {
     Problem {
         tasks: lengths.iter().map(|&length| Task { length, data: 0.0 }).collect(),
@@ -26,7 +29,7 @@ fn problem(lengths: &[f64], resources: &[(u32, f64, f64)], deadline: f64, budget
     }
 }
 
-/// Speeds are powers of two, so that every sum is exact and limits are met exactly.
+/// Problems up to these sizes. Speeds are powers of two, so that every sum is exact and limits are met exactly.
 fn arbitrary(tasks: usize, resources: usize) -> impl Arbitrary<Value = Problem> {
     let task = (1..20_u32, 0..4_u32)
         .prop_map(|(length, data)| Task { length: length.into(), data: data.into() });
@@ -39,13 +42,9 @@ fn arbitrary(tasks: usize, resources: usize) -> impl Arbitrary<Value = Problem> 
             bandwidth: bandwidth.map(Into::into),
         },
     );
-    (
-        vec(task, 1..=tasks),
-        vec(resource, 1..=resources),
-        1..4 * tasks as u32,
-        1..15 * tasks as u32,
-        proptest::bool::ANY,
-    )
+    let deadline = 1..4 * tasks as u32;
+    let budget = 1..15 * tasks as u32;
+    (vec(task, 1..=tasks), vec(resource, 1..=resources), deadline, budget, proptest::bool::ANY)
         .prop_map(|(tasks, resources, deadline, budget, count_queue)| Problem {
             tasks: tasks.into(),
             resources,
@@ -55,39 +54,74 @@ fn arbitrary(tasks: usize, resources: usize) -> impl Arbitrary<Value = Problem> 
         })
 }
 
-fn time_and_cost(task: Task, resource: &Resource) -> (f64, f64) {
-    (
-        task.length / resource.mips
-            + resource.bandwidth.map_or(0.0, |bandwidth| task.data / bandwidth),
-        task.length / resource.mips * resource.price,
-    )
+fn time_on(task: Task, resource: &Resource) -> f64 {
+    task.length / resource.mips + resource.bandwidth.map_or(0.0, |bandwidth| task.data / bandwidth)
 }
 
-/// Tasks done, cost and time of the best of all ways to give each task a PE or none.
-fn brute_force(problem: &Problem) -> (usize, f64, f64) {
+fn cost_on(task: Task, resource: &Resource) -> f64 {
+    task.length / resource.mips * resource.price
+}
+
+#[derive(Debug, Default, PartialEq)]
+struct Outcome {
+    done: usize,
+    cost: f64,
+    time: f64,
+}
+
+/// The outcome of one way to give each task a PE or none. `code` has a digit for each task, in base `pes.len() + 1`.
+fn outcome_of(mut code: usize, tasks: &[Task], pes: &[&Resource]) -> Outcome {
+    let mut outcome = Outcome::default();
+    let mut loads = vec![0.0; pes.len()];
+    for &task in tasks {
+        let pe = code % (pes.len() + 1);
+        code /= pes.len() + 1;
+        if let Some(resource) = pes.get(pe) {
+            loads[pe] += time_on(task, resource);
+            outcome.done += 1;
+            outcome.cost += cost_on(task, resource);
+            outcome.time = outcome.time.max(loads[pe]);
+        }
+    }
+    outcome
+}
+
+/// The best of all ways to give each task a PE or none: most tasks, then least cost, then least time.
+fn brute_force(problem: &Problem) -> Outcome {
     let pes: Vec<&Resource> = problem
         .resources
         .iter()
-        .flat_map(|resource| (0..resource.pes).map(move |_| resource))
+        .flat_map(|resource| std::iter::repeat_n(resource, resource.pes as usize))
         .collect();
-    let outcome = |mut code: usize| {
-        let (mut loads, mut cost, mut done) = (vec![0.0; pes.len()], 0.0, 0);
-        for &task in problem.tasks.iter() {
-            let pe = code % (pes.len() + 1);
-            code /= pes.len() + 1;
-            if let Some(resource) = pes.get(pe) {
-                let (time, price) = time_and_cost(task, resource);
-                (loads[pe], cost, done) = (loads[pe] + time, cost + price, done + 1);
-            }
-        }
-        (done, cost, loads.into_iter().fold(0.0, f64::max))
-    };
-    let allowed = (0..(pes.len() + 1).pow(problem.tasks.len() as u32))
-        .map(outcome)
-        .filter(|&(_, cost, time)| cost <= problem.budget && time <= problem.deadline);
-    allowed
-        .min_by(|a, b| b.0.cmp(&a.0).then(a.1.total_cmp(&b.1)).then(a.2.total_cmp(&b.2)))
+    let ways = (pes.len() + 1).pow(problem.tasks.len() as u32);
+    (0..ways)
+        .map(|code| outcome_of(code, &problem.tasks, &pes))
+        .filter(|outcome| outcome.cost <= problem.budget && outcome.time <= problem.deadline)
+        .min_by(|a, b| {
+            b.done.cmp(&a.done).then(a.cost.total_cmp(&b.cost)).then(a.time.total_cmp(&b.time))
+        })
         .unwrap()
+}
+
+fn assert_valid(problem: &Problem, plan: &Plan) {
+    let mut spent = 0.0;
+    for (index, one) in plan.assignments.iter().enumerate() {
+        let task = problem.tasks[one.task as usize];
+        let resource = &problem.resources[one.resource as usize];
+        spent += cost_on(task, resource);
+        assert!(one.pe < resource.pes);
+        assert!(one.start >= 0.0);
+        assert_eq!(one.finish, one.start + time_on(task, resource));
+        assert!(one.finish <= problem.deadline);
+        for other in &plan.assignments[..index] {
+            assert_ne!(one.task, other.task);
+            let is_same_pe = one.resource == other.resource && one.pe == other.pe;
+            let overlaps = one.start < other.finish && other.start < one.finish;
+            assert!(!(is_same_pe && overlaps));
+        }
+    }
+    assert_eq!(spent, plan.cost);
+    assert!(spent <= problem.budget);
 }
 
 proptest! {
@@ -98,25 +132,16 @@ proptest! {
         let most = plan(&problem, MarketStrategy::MostDone).assignments.len();
         prop_assert!(most <= bound(&problem));
         for &strategy in MarketStrategy::ALL {
-            let (plan, mut spent) = (plan(&problem, strategy), 0.0);
-            for (index, one) in plan.assignments.iter().enumerate() {
-                let resource = &problem.resources[one.resource as usize];
-                let (time, cost) = time_and_cost(problem.tasks[one.task as usize], resource);
-                spent += cost;
-                prop_assert!(one.start >= 0.0 && one.finish == one.start + time && one.finish <= problem.deadline && one.pe < resource.pes);
-                for other in &plan.assignments[..index] {
-                    let shares_a_pe = (one.resource, one.pe) == (other.resource, other.pe) && one.start < other.finish && other.start < one.finish;
-                    prop_assert!(one.task != other.task && !shares_a_pe);
-                }
-            }
-            prop_assert!(spent == plan.cost && spent <= problem.budget && plan.assignments.len() <= most);
+            let plan = plan(&problem, strategy);
+            assert_valid(&problem, &plan);
+            prop_assert!(plan.assignments.len() <= most);
         }
     }
 
     #[test]
     fn most_done_equals_brute_force(problem in arbitrary(6, 2)) {
-        let found = plan(&problem, MarketStrategy::MostDone);
-        prop_assert_eq!((found.assignments.len(), found.cost, found.time), brute_force(&problem));
+        let Plan { assignments, cost, time } = plan(&problem, MarketStrategy::MostDone);
+        prop_assert_eq!(Outcome { done: assignments.len(), cost, time }, brute_force(&problem));
     }
 }
 
@@ -133,9 +158,8 @@ fn equations_1_to_4_match_a_hand_worked_case() {
         libm::pow(5.0 / 40.0, 0.25) * libm::pow(1.0 - 10.0 / 240.0, 0.75),
     ];
     for (resource, finish) in [(0, 10.0), (1, 5.0)] {
-        assert!(
-            (libm::exp(utility.of(0, resource, finish, 240.0)) - expected[resource]).abs() < 1e-12
-        );
+        let found = libm::exp(utility.of(0, resource, finish, 240.0));
+        assert!((found - expected[resource]).abs() < 1e-12);
     }
 }
 
@@ -159,18 +183,24 @@ fn each_rule_places_tasks_as_worked_by_hand() {
 
 #[test]
 fn most_done_meets_the_bound_in_nine_tenths_of_the_papers_cells() {
-    let cells = (0..10).flat_map(|seed| {
-        (0..56).map(move |cell| (seed, 100 + 500 * (cell / 8), 5_000 + 2_000 * (cell % 8)))
-    });
-    let meets = |&(seed, deadline, budget): &(u64, i32, i32)| {
-        let problem = Problem {
-            tasks: generate(TaskModel::default(), seed).into(),
-            resources: Resource::wwg_like(),
-            deadline: deadline.into(),
-            budget: budget.into(),
-            count_queue: false,
-        };
-        plan(&problem, MarketStrategy::MostDone).assignments.len() == bound(&problem)
-    };
-    assert!(cells.filter(meets).count() >= 504);
+    let mut cells = 0;
+    let mut met = 0;
+    for seed in 0..10 {
+        for deadline in (100..=3_100).step_by(500) {
+            for budget in (5_000..=19_000).step_by(2_000) {
+                let problem = Problem {
+                    tasks: generate(TaskModel::default(), seed).into(),
+                    resources: Resource::wwg_like(),
+                    deadline: deadline.into(),
+                    budget: budget.into(),
+                    count_queue: false,
+                };
+                cells += 1;
+                if plan(&problem, MarketStrategy::MostDone).assignments.len() == bound(&problem) {
+                    met += 1;
+                }
+            }
+        }
+    }
+    assert!(10 * met >= 9 * cells, "{met} of {cells}");
 }

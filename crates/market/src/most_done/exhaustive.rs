@@ -1,25 +1,30 @@
-//! Branch and bound over every plan.
+//! Searches every plan for a few tasks, by branch and bound.
 
-use crate::book::Merit;
+use crate::book::{Merit, Slot};
 use crate::{Plan, Problem};
 
+/// Problems with more tasks are not searched.
 const MOST_TASKS: usize = 14;
-/// It gives up after looking at this many places for tasks, and keeps the best so far.
+/// The search gives up after looking at this many places for tasks, and keeps the best plan so far.
 const MOST_TRIES: u32 = 2_000_000;
 
+/// The best plan that the search finds, or `best` if it finds none better.
 pub(super) fn improve(problem: &Problem, best: Plan) -> Plan {
     if problem.tasks.len() > MOST_TASKS {
         return best;
     }
-    let cheapest = problem.price_groups().concat();
-    let pes = cheapest.iter().flat_map(|&resource| {
-        (0..problem.resources[resource].pes.min(MOST_TASKS as u32))
-            .map(move |pe| ((resource, pe), 0.0))
-    });
+    let cheapest_first = problem.price_groups().concat();
+    let mut slots = Vec::new();
+    for &resource in &cheapest_first {
+        let usable_pes = problem.resources[resource].pes.min(MOST_TASKS as u32);
+        for pe in 0..usable_pes {
+            slots.push(Slot { resource, pe, start: 0.0 });
+        }
+    }
     let mut search = Search {
         problem,
-        cheapest: cheapest[0],
-        pes: pes.collect(),
+        cheapest: cheapest_first[0],
+        slots,
         plan: Plan::default(),
         best,
         tries: 0,
@@ -30,44 +35,54 @@ pub(super) fn improve(problem: &Problem, best: Plan) -> Plan {
 
 struct Search<'a> {
     problem: &'a Problem,
+    /// The resource with the lowest price per MI.
     cheapest: usize,
-    /// With when each is free.
-    pes: Vec<((usize, u32), f64)>,
+    /// Each PE, with the time from which it is free in `plan`.
+    slots: Vec<Slot>,
+    /// The plan on the present branch.
     plan: Plan,
     best: Plan,
     tries: u32,
 }
 
 impl Search<'_> {
-    /// `tasks` are those still to be decided, shortest first.
+    /// Tries the longest of `tasks` on each PE and on none, and then the rest likewise. `tasks` are those still to be
+    /// decided, shortest first.
     fn place(&mut self, tasks: &[usize]) {
-        let before = self.plan.merit();
-        let least_cost = tasks
-            .iter()
-            .fold(before.cost, |sum, &task| sum + self.problem.cost(task, self.cheapest));
-        if self.tries > MOST_TRIES
-            || !(Merit { done: before.done + tasks.len(), cost: least_cost, ..before })
-                .beats(self.best.merit())
-        {
+        if self.tries > MOST_TRIES || !self.best_case(tasks).beats(self.best.merit()) {
             return;
         }
         let Some((&task, rest)) = tasks.split_last() else {
-            return self.best.clone_from(&self.plan);
+            self.best.clone_from(&self.plan);
+            return;
         };
-        self.tries += self.pes.len() as u32;
-        for index in 0..self.pes.len() {
-            let (place, free) = self.pes[index];
-            let is_like_the_last = place.1 > 0 && self.pes[index - 1].1 == free;
-            if !is_like_the_last
-                && let Some(finish) = self.plan.book(self.problem, task, place, free)
-            {
-                self.pes[index].1 = finish;
+        let before = self.plan.merit();
+        self.tries += self.slots.len() as u32;
+        for index in 0..self.slots.len() {
+            let slot = self.slots[index];
+            // Two PEs of one resource that are free at the same time lead to the same plans.
+            if slot.pe > 0 && self.slots[index - 1].start == slot.start {
+                continue;
+            }
+            if let Some(finish) = self.plan.book(self.problem, task, slot) {
+                self.slots[index].start = finish;
                 self.place(rest);
+                self.slots[index] = slot;
                 self.plan.assignments.pop();
-                (self.pes[index].1, self.plan.cost, self.plan.time) =
-                    (free, before.cost, before.time);
+                self.plan.cost = before.cost;
+                self.plan.time = before.time;
             }
         }
         self.place(rest);
+    }
+
+    /// The merit of the plan if all of `tasks` were added at the lowest price, and took no time.
+    fn best_case(&self, tasks: &[usize]) -> Merit {
+        let mut merit = self.plan.merit();
+        merit.done += tasks.len();
+        for &task in tasks {
+            merit.cost += self.problem.cost(task, self.cheapest);
+        }
+        merit
     }
 }

@@ -13,30 +13,48 @@ use crate::bound::largest;
 use crate::{Plan, Problem, bound};
 
 pub(crate) fn plan(problem: &Problem) -> Plan {
-    let (order, groups, bound) = (problem.shortest_first(), problem.price_groups(), bound(problem));
-    let mut best = Book::new(problem).fill(order.iter().copied(), &groups);
-    let others = MarketStrategy::ALL.iter().filter(|&&other| other != MarketStrategy::MostDone);
-    others.for_each(|&other| keep_better(&mut best, crate::plan(problem, other)));
-    for greed in [Greed::Tasks, Greed::Length] {
-        let floor = best.assignments.len().saturating_sub(1);
-        let mut packs_all = |count: usize| {
-            let packed = pack(problem, &order[..count], greed);
-            let is_whole = packed.assignments.len() == count;
-            keep_better(&mut best, packed);
-            is_whole
-        };
-        if !packs_all(bound) {
-            largest(bound.saturating_sub(floor + 1), |more| packs_all(floor + more));
+    let shortest_first = problem.shortest_first();
+    let groups = problem.price_groups();
+    let mut best = Book::new(problem).fill(shortest_first.iter().copied(), &groups);
+    for &strategy in MarketStrategy::ALL {
+        if strategy != MarketStrategy::MostDone {
+            keep_better(&mut best, crate::plan(problem, strategy));
         }
     }
-    let mut is_done = vec![false; order.len()];
-    best.assignments.iter().for_each(|booked| is_done[booked.task as usize] = true);
-    best = Book::after(problem, best)
-        .fill(order.iter().copied().filter(|&task| !is_done[task]), &groups);
+    let within_bound = &shortest_first[..bound(problem)];
+    for greed in [Greed::Tasks, Greed::Length] {
+        improve_by_packing(&mut best, problem, within_bound, greed);
+    }
+    best = topped_up(problem, best, &shortest_first, &groups);
     if let Some(level) = levelled(problem, &best, &groups) {
         keep_better(&mut best, level);
     }
     exhaustive::improve(problem, best)
+}
+
+/// Packs all of `tasks`, which are shortest first. If they do not fit, it bisects for the most that do, starting from
+/// one fewer than `best` has. Every packing on the way may replace `best`.
+fn improve_by_packing(best: &mut Plan, problem: &Problem, tasks: &[usize], greed: Greed) {
+    let fewest = best.assignments.len().saturating_sub(1);
+    let mut packs_all = |count: usize| {
+        let packed = pack(problem, &tasks[..count], greed);
+        let is_whole = packed.assignments.len() == count;
+        keep_better(best, packed);
+        is_whole
+    };
+    if !packs_all(tasks.len()) {
+        largest(tasks.len().saturating_sub(fewest + 1), |more| packs_all(fewest + more));
+    }
+}
+
+/// `plan` with each task that it left out and that still fits, taken in `order`.
+fn topped_up(problem: &Problem, plan: Plan, order: &[usize], groups: &[Vec<usize>]) -> Plan {
+    let mut is_done = vec![false; order.len()];
+    for booked in &plan.assignments {
+        is_done[booked.task as usize] = true;
+    }
+    let left_out = order.iter().copied().filter(|&task| !is_done[task]);
+    Book::after(problem, plan).fill(left_out, groups)
 }
 
 fn keep_better(best: &mut Plan, other: Plan) {
@@ -45,24 +63,27 @@ fn keep_better(best: &mut Plan, other: Plan) {
     }
 }
 
-/// The same tasks at the same prices, spread evenly over each group's PEs, longest first.
+/// The same tasks at the same prices, spread evenly over each group's PEs, longest first, if they all fit that way.
 fn levelled(problem: &Problem, plan: &Plan, groups: &[Vec<usize>]) -> Option<Plan> {
     let mut group_of = vec![0; problem.resources.len()];
-    groups
-        .iter()
-        .enumerate()
-        .for_each(|(index, group)| group.iter().for_each(|&resource| group_of[resource] = index));
-    let mut booked: Vec<_> = plan
-        .assignments
-        .iter()
-        .map(|booked| {
-            (problem.tasks[booked.task as usize].length.to_bits(), booked.task, booked.resource)
-        })
-        .collect();
-    booked.sort_unstable();
+    for (index, group) in groups.iter().enumerate() {
+        for &resource in group {
+            group_of[resource] = index;
+        }
+    }
+    let mut by_length = Vec::with_capacity(plan.assignments.len());
+    for booked in &plan.assignments {
+        let length = problem.tasks[booked.task as usize].length;
+        by_length.push((length.to_bits(), booked.task, booked.resource));
+    }
+    by_length.sort_unstable();
+
     let mut book = Book::new(problem);
-    let all_fit = booked.iter().rev().all(|&(_, task, resource)| {
-        book.take_earliest(task as usize, groups[group_of[resource as usize]].iter().copied())
-    });
-    all_fit.then_some(book.plan)
+    for &(_, task, resource) in by_length.iter().rev() {
+        let group = &groups[group_of[resource as usize]];
+        if !book.take_earliest(task as usize, group.iter().copied()) {
+            return None;
+        }
+    }
+    Some(book.plan)
 }

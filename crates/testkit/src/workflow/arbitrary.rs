@@ -8,29 +8,33 @@ use proptest::prelude::{Strategy, any};
 use crate::batch::arbitrary::named;
 
 fn graph() -> impl Strategy<Value = Graph> {
-    (vec(0..6_u32, 1..9), vec((0..9_usize, 0..9_usize, 0..5_u32), 0..20)).prop_map(
-        |(works, ends)| {
-            let edges = ends.into_iter().filter(|&(to, from, _)| to < from && from < works.len());
-            let edges =
-                edges.map(|(to, from, data)| Edge { from, to, data: data.into() }).collect();
-            Graph::new(
-                works
-                    .iter()
-                    .enumerate()
-                    .map(|(id, &work)| Task::new(id.to_string(), work.into()))
-                    .collect(),
-                edges,
-            )
-            .unwrap()
-        },
-    )
+    let works = vec(0..6_u32, 1..9);
+    let possible_edges = vec((0..9_usize, 0..9_usize, 0..5_u32), 0..20);
+    (works, possible_edges).prop_map(|(works, possible_edges)| {
+        let tasks = works
+            .iter()
+            .enumerate()
+            .map(|(id, &work)| Task::new(id.to_string(), work.into()))
+            .collect();
+        let mut edges = Vec::new();
+        for (to, from, data) in possible_edges {
+            // Edges lead only to lower numbers, so there is no cycle, and the tasks are not listed in topological order.
+            if to < from && from < works.len() {
+                edges.push(Edge { from, to, data: data.into() });
+            }
+        }
+        Graph::new(tasks, edges).unwrap()
+    })
+}
+
+/// A speed or a bandwidth, and a failure rate.
+fn hardware() -> impl Strategy<Value = (f64, f64)> {
+    (1..4_u32, 0..5_u32).prop_map(|(amount, rate)| (f64::from(amount), f64::from(rate) / 50.0))
 }
 
 fn platform() -> impl Strategy<Value = Platform> {
-    let figures = || {
-        (1..4_u32, 0..5_u32).prop_map(|(amount, rate)| (f64::from(amount), f64::from(rate) / 50.0))
-    };
-    (vec(figures(), 2..6), vec(figures(), 10)).prop_map(|(nodes, links)| {
+    // Five nodes have ten links between them.
+    (vec(hardware(), 2..6), vec(hardware(), 10)).prop_map(|(nodes, links)| {
         let nodes =
             nodes.into_iter().map(|(speed, failure_rate)| Node { speed, failure_rate }).collect();
         let mut platform = Platform::uniform(nodes, Channel { bandwidth: 1.0, failure_rate: 0.0 });
@@ -39,7 +43,9 @@ fn platform() -> impl Strategy<Value = Platform> {
             .zip(links)
             .map(|(link, (bandwidth, failure_rate))| Link { bandwidth, failure_rate, ..link })
             .collect();
-        listed.into_iter().for_each(|link| platform.set(link));
+        for link in listed {
+            platform.set(link);
+        }
         platform
     })
 }

@@ -1,4 +1,4 @@
-//! For replicated task graphs.
+//! Test tools for replicated task graphs: arbitrary problems, plain twins of the reliabilities, and a validator.
 
 pub mod arbitrary;
 mod twin;

@@ -1,9 +1,10 @@
-//! The two reliabilities, one replica and one trial at a time.
+//! Plain twins of a schedule's two reliabilities, by formula and by trial, which take one replica and one trial at a time.
 
 use gridloom_base::random::{self, Random};
 use gridloom_schema::scenario::Exposure;
 use gridloom_workflow::{Delivery, Problem, Replica, Schedule};
 
+/// The copies of one input that a replica waits for.
 fn copies<'a>(
     schedule: &'a Schedule,
     replica: &Replica,
@@ -12,10 +13,10 @@ fn copies<'a>(
     schedule.deliveries[replica.inputs.clone()].iter().filter(move |copy| copy.edge == edge)
 }
 
-/// Equations 5 to 11, in plain chances.
+/// The reliability by equations 5 to 11 of He et al., as a plain chance and not its logarithm.
 pub fn formula(problem: &Problem, schedule: &Schedule) -> f64 {
     let platform = &problem.platform;
-    let is_lost = |copy: &Delivery| {
+    let chance_of_loss = |copy: &Delivery| {
         if copy.from == copy.to {
             0.0
         } else {
@@ -23,9 +24,9 @@ pub fn formula(problem: &Problem, schedule: &Schedule) -> f64 {
         }
     };
     let succeeds = |replica: &Replica| {
-        let inputs = problem.graph.inputs[replica.task]
-            .iter()
-            .map(|&edge| 1.0 - copies(schedule, replica, edge).map(is_lost).product::<f64>());
+        let inputs = problem.graph.inputs[replica.task].iter().map(|&edge| {
+            1.0 - copies(schedule, replica, edge).map(chance_of_loss).product::<f64>()
+        });
         libm::exp(-platform.nodes[replica.node].failure_rate * replica.busy)
             * inputs.product::<f64>()
     };
@@ -40,9 +41,11 @@ pub fn formula(problem: &Problem, schedule: &Schedule) -> f64 {
     (0..problem.graph.tasks.len()).map(|task| 1.0 - fails(task)).product()
 }
 
-/// Whether every task succeeds. Hardware draws its lifetime when it is first needed.
+/// Runs one trial, and says whether every task succeeds. Hardware draws its lifetime when it is first needed.
 pub fn trial(problem: &Problem, schedule: &Schedule, random: &mut Random) -> bool {
-    let (platform, nodes) = (&problem.platform, problem.node_count());
+    let platform = &problem.platform;
+    let nodes = problem.node_count();
+    // A node is the channel from itself to itself.
     let mut lifetimes = vec![None; nodes * nodes];
     let mut lasts = |from: usize, to: usize, busy: f64, finish: f64| {
         let rate = if from == to {
@@ -52,9 +55,11 @@ pub fn trial(problem: &Problem, schedule: &Schedule, random: &mut Random) -> boo
         };
         let lifetime = *lifetimes[from * nodes + to]
             .get_or_insert_with(|| random::exponential(random, 1.0 / rate));
-        lifetime >= if problem.exposure == Exposure::Busy { busy } else { finish }
+        let time_at_risk = if problem.exposure == Exposure::Busy { busy } else { finish };
+        lifetime >= time_at_risk
     };
-    let (mut succeeded, mut is_done) = (Vec::new(), vec![false; problem.graph.tasks.len()]);
+    let mut succeeded = Vec::new();
+    let mut is_done = vec![false; problem.graph.tasks.len()];
     for replica in &schedule.replicas {
         let has_input = |&edge: &usize| {
             copies(schedule, replica, edge).any(|copy| {

@@ -2,18 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use gridloom_workflow::{Problem, Schedule};
+use gridloom_workflow::{Delivery, Problem, Replica, Schedule};
 
-/// The first broken rule, if there is one.
+/// Checks a schedule, and names the first rule that it breaks.
 pub fn validate(problem: &Problem, schedule: &Schedule) -> Result<(), &'static str> {
     let places: BTreeSet<_> =
         schedule.replicas.iter().map(|replica| (replica.task, replica.node)).collect();
     require(places.len() == schedule.replicas.len(), "a task is twice on one node")?;
-    require(
-        places.iter().map(|place| place.0).collect::<BTreeSet<_>>().len()
-            == problem.graph.tasks.len(),
-        "a task has no replica",
-    )?;
+    let tasks: BTreeSet<_> = schedule.replicas.iter().map(|replica| replica.task).collect();
+    require(tasks.len() == problem.graph.tasks.len(), "a task has no replica")?;
     inputs_arrive(problem, schedule)?;
     hardware_is_not_shared(problem, schedule)
 }
@@ -28,12 +25,9 @@ fn is_near(a: f64, b: f64) -> bool {
 
 fn inputs_arrive(problem: &Problem, schedule: &Schedule) -> Result<(), &'static str> {
     for replica in &schedule.replicas {
+        let due = replica.start + problem.run_time(replica.task, replica.node);
         require(
-            replica.start >= 0.0
-                && is_near(
-                    replica.finish,
-                    replica.start + problem.run_time(replica.task, replica.node),
-                ),
+            replica.start >= 0.0 && is_near(replica.finish, due),
             "a replica runs for the wrong time",
         )?;
         let copies = &schedule.deliveries[replica.inputs.clone()];
@@ -43,11 +37,11 @@ fn inputs_arrive(problem: &Problem, schedule: &Schedule) -> Result<(), &'static 
             "a replica lacks an input",
         )?;
         for copy in copies {
-            let (sender, edge) = (&schedule.replicas[copy.sender], problem.graph.edges[copy.edge]);
-            require(
-                (sender.task, sender.node, replica.node) == (edge.from, copy.from, copy.to),
-                "a copy has the wrong ends",
-            )?;
+            let sender = &schedule.replicas[copy.sender];
+            let edge = problem.graph.edges[copy.edge];
+            let has_right_ends =
+                sender.task == edge.from && sender.node == copy.from && replica.node == copy.to;
+            require(has_right_ends, "a copy has the wrong ends")?;
             require(
                 sender.finish <= copy.start && copy.finish <= replica.start,
                 "a copy leaves too soon or comes too late",
@@ -63,25 +57,32 @@ fn inputs_arrive(problem: &Problem, schedule: &Schedule) -> Result<(), &'static 
     Ok(())
 }
 
-/// A node is the channel from itself to itself.
+/// A replica's use of its node, or a message's use of its channel.
+struct Use {
+    start: f64,
+    finish: f64,
+    busy: f64,
+}
+
 fn hardware_is_not_shared(problem: &Problem, schedule: &Schedule) -> Result<(), &'static str> {
-    let mut uses: BTreeMap<(usize, usize), Vec<[f64; 3]>> = BTreeMap::new();
-    for replica in &schedule.replicas {
-        uses.entry((replica.node, replica.node)).or_default().push([
-            replica.start,
-            replica.finish,
-            replica.busy,
-        ]);
+    // A node is the channel from itself to itself.
+    let mut by_channel: BTreeMap<(usize, usize), Vec<Use>> = BTreeMap::new();
+    for &Replica { node, start, finish, busy, .. } in &schedule.replicas {
+        by_channel.entry((node, node)).or_default().push(Use { start, finish, busy });
     }
-    for copy in schedule.messages().filter(|_| problem.contention) {
-        uses.entry((copy.from, copy.to)).or_default().push([copy.start, copy.finish, copy.busy]);
+    if problem.contention {
+        for &Delivery { from, to, start, finish, busy, .. } in schedule.messages() {
+            by_channel.entry((from, to)).or_default().push(Use { start, finish, busy });
+        }
     }
-    for stays in uses.values_mut() {
-        stays.sort_by_key(|stay| stay.map(f64::to_bits));
-        let (mut free_from, mut worked) = (0.0, 0.0);
-        for &mut [start, finish, busy] in stays {
+    for mut uses in by_channel.into_values() {
+        uses.sort_by_key(|used| [used.start, used.finish, used.busy].map(f64::to_bits));
+        let mut free_from = 0.0;
+        let mut worked = 0.0;
+        for Use { start, finish, busy } in uses {
             require(start >= free_from, "a node or a channel does two things at once")?;
-            (free_from, worked) = (finish, worked + finish - start);
+            free_from = finish;
+            worked = worked + finish - start;
             require(is_near(busy, worked), "a busy time is not the sum of what came before")?;
         }
     }
