@@ -1,4 +1,4 @@
-//! What no schedule can beat.
+//! Lower bounds on the makespan, from the work that only the larger sites can take.
 
 use gridloom_base::Work;
 use gridloom_schema::Overrun;
@@ -26,14 +26,15 @@ pub fn width_classes(jobs: &[Job], sizes: &[u32], overrun: Overrun) -> Vec<Width
     let mut limits = [&[0], sizes].concat();
     limits.sort_unstable();
     limits.dedup();
-    let mut work_up_to = vec![0; limits.len() + 1];
+    // Entry i is the work of the jobs that fit limit i but not the one before. The last is of those that fit no site.
+    let mut work_by_limit = vec![0; limits.len() + 1];
     for job in jobs {
-        work_up_to[limits.partition_point(|&limit| limit < job.width)] +=
-            job.time_run(overrun).on(job.width);
+        let least_limit = limits.partition_point(|&limit| limit < job.width);
+        work_by_limit[least_limit] += job.time_run(overrun).on(job.width);
     }
     let class = |index: usize| WidthClass {
         wider_than: limits[index],
-        work: work_up_to[index + 1..limits.len()].iter().sum(),
+        work: work_by_limit[index + 1..limits.len()].iter().sum(),
         processors: sizes.iter().filter(|&&size| size > limits[index]).sum(),
     };
     (0..limits.len() - 1).map(class).collect()

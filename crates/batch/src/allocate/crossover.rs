@@ -12,9 +12,9 @@ use super::{Allocation, Task};
 /// A crossover's random choices. Each kind reads only its own.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Pattern {
-    /// From S1 up to S2.
+    /// The columns from the paper's S1 up to its S2.
     pub segment: Range<usize>,
-    /// By column. True names parent 1.
+    /// A bit for each column, which is true for parent 1.
     pub mask: Vec<bool>,
 }
 
@@ -24,12 +24,14 @@ impl Pattern {
         if kind.has_mask() {
             Self { mask: (0..columns).map(|_| random.random()).collect(), ..Self::default() }
         } else {
-            let (a, b) = (random.random_range(0..=columns), random.random_range(0..=columns));
+            let a = random.random_range(0..=columns);
+            let b = random.random_range(0..=columns);
             Self { segment: a.min(b)..a.max(b), ..Self::default() }
         }
     }
 }
 
+/// The length of the longest queue.
 pub(super) fn columns(allocation: &Allocation) -> usize {
     allocation.iter().map(Vec::len).max().unwrap_or(0)
 }
@@ -54,21 +56,24 @@ pub fn cross(
         }
         Crossover::Tpm => {
             child.copy(FIRST, |column| !segment.contains(&column), None);
+            // What parent 1 has after the segment is set aside, so that parent 2's jobs go in between.
             let split = |queue: &mut Vec<JobId>| queue.split_off(segment.start.min(queue.len()));
             let tails: Vec<Vec<JobId>> = child.queues.iter_mut().map(split).collect();
             child.copy(SECOND, |_| true, None);
-            child.queues.iter_mut().zip(tails).for_each(|(queue, tail)| queue.extend(tail));
+            for (queue, tail) in child.queues.iter_mut().zip(tails) {
+                queue.extend(tail);
+            }
         }
         Crossover::Obxm | Crossover::Obxms => {
             child.copy(FIRST, |column| mask[column], sort_by);
             child.copy(SECOND, |_| true, None);
         }
         Crossover::Ppxm => {
-            let mut unused = [0, 0];
+            let mut next_column = [0, 0];
             for &bit in mask {
                 let parent = if bit { FIRST } else { SECOND };
-                child.copy_column(parent, unused[parent]);
-                unused[parent] += 1;
+                child.copy_column(parent, next_column[parent]);
+                next_column[parent] += 1;
             }
             child.copy(FIRST, |_| true, None);
         }
@@ -76,13 +81,15 @@ pub fn cross(
     (child.queues, child.from_first)
 }
 
+/// These are the indices of the two parents.
 const FIRST: usize = 0;
 const SECOND: usize = 1;
 
-/// A job keeps the site that it has in the parent it is copied from, and is copied once.
+/// A child under construction. A job is copied once, and keeps the site that it has in the parent it is copied from.
 struct Child<'a> {
     parents: [&'a Allocation; 2],
     queues: Allocation,
+    /// For each job that has been copied, whether it came from parent 1.
     from_first: Vec<Option<bool>>,
 }
 
@@ -94,12 +101,14 @@ impl Child<'_> {
         }
     }
 
-    /// With `sort_by`, what each queue gains is put in ascending width.
+    /// Copies the wanted columns of a parent. With `sort_by`, what each queue gains is put in ascending width.
     fn copy(&mut self, parent: usize, is_wanted: impl Fn(usize) -> bool, sort_by: Option<&[Task]>) {
         for (site, queue) in self.parents[parent].iter().enumerate() {
             let before = self.queues[site].len();
-            for (_, &job) in queue.iter().enumerate().filter(|&(column, _)| is_wanted(column)) {
-                self.take(parent, site, job);
+            for (column, &job) in queue.iter().enumerate() {
+                if is_wanted(column) {
+                    self.take(parent, site, job);
+                }
             }
             if let Some(tasks) = sort_by {
                 self.queues[site][before..].sort_by_key(|job| tasks[job.index()].width);

@@ -1,3 +1,5 @@
+//! The Pareto front of makespan and turnaround that an optimiser has found.
+
 use gridloom_schema::scenario::Weights;
 
 use super::{Allocation, Candidate, Fitness};
@@ -7,7 +9,7 @@ const MOST_POINTS: usize = 20;
 /// The allocations that no other beats on both makespan and turnaround, thinned where they crowd.
 #[derive(Clone, Debug)]
 pub struct Front {
-    /// Shortest makespan first, and so longest turnaround first.
+    /// The points have the shortest makespan first, and so the longest turnaround first.
     points: Vec<Candidate>,
     weights: Weights,
 }
@@ -21,7 +23,7 @@ impl Front {
         &self.points
     }
 
-    /// The index of the point of least OWA, which thinning never removes.
+    /// The index of the point of least ordered weighted average (OWA), which thinning never removes.
     pub fn best(&self) -> Option<usize> {
         self.best_for(self.weights)
     }
@@ -31,6 +33,7 @@ impl Front {
         (0..self.points.len()).min_by(|a, b| owa(a).total_cmp(&owa(b)))
     }
 
+    /// Adds an allocation unless a point is at least as good on both counts, and drops the points that it beats.
     pub fn offer(&mut self, allocation: &Allocation, fitness: Fitness) {
         let covers =
             |a: Fitness, b: Fitness| a.makespan <= b.makespan && a.turnaround <= b.turnaround;
@@ -45,11 +48,12 @@ impl Front {
         }
     }
 
-    /// The inner point that alone dominates the least area.
+    /// Drops the inner point that alone dominates the least area.
     fn drop_most_crowded(&mut self) {
         let area = |&index: &usize| {
-            let [before, point, after] =
-                [index - 1, index, index + 1].map(|index| self.points[index].fitness);
+            let before = self.points[index - 1].fitness;
+            let point = self.points[index].fitness;
+            let after = self.points[index + 1].fitness;
             (after.makespan - point.makespan) * (before.turnaround - point.turnaround)
         };
         let best = self.best();

@@ -11,7 +11,7 @@ use super::{
     mutate,
 };
 
-/// So that tests and benchmarks can put the plain twin in the fast path's place.
+/// Scores an allocation. It is a trait so that tests and benchmarks can put the plain twin in the fast path's place.
 pub trait Evaluate {
     fn evaluate(&mut self, tasks: &[Task], sizes: &[u32], allocation: &Allocation) -> Fitness;
 }
@@ -19,6 +19,7 @@ pub trait Evaluate {
 #[derive(Clone)]
 struct Individual {
     allocation: Allocation,
+    /// The ordered weighted average of its makespan and turnaround. Less is better.
     owa: f64,
 }
 
@@ -28,10 +29,10 @@ pub struct GeneticAlgorithm<E> {
     settings: Genetic,
     evaluator: E,
     random: Random,
-    /// Empty while the first, random generation is being made.
+    /// The last full generation, which is empty while the first, random one is being made.
     parents: Vec<Individual>,
     children: Vec<Individual>,
-    record: f64,
+    best_owa: f64,
     generations_without_gain: u32,
     front: Front,
 }
@@ -53,11 +54,12 @@ impl<E: Evaluate> GeneticAlgorithm<E> {
             random: random::stream(seed, Stream::Genetic),
             parents: Vec::new(),
             children: Vec::new(),
-            record: f64::INFINITY,
+            best_owa: f64::INFINITY,
             generations_without_gain: 0,
         }
     }
 
+    /// The index of the best of a few parents drawn at random.
     fn tournament(&mut self) -> usize {
         let drawn =
             (0..self.settings.tournament).map(|_| self.random.random_range(0..self.parents.len()));
@@ -68,19 +70,15 @@ impl<E: Evaluate> GeneticAlgorithm<E> {
 
     fn breed(&mut self) -> Allocation {
         let Genetic { crossover, crossover_rate, mutation, mutation_rate, .. } = self.settings;
-        let parents =
-            [self.tournament(), self.tournament()].map(|index| &self.parents[index].allocation);
-        let mut child = match self.random.random_bool(crossover_rate) {
-            true => {
-                cross(
-                    crossover,
-                    parents,
-                    &Pattern::draw(crossover, parents, &mut self.random),
-                    &self.tasks,
-                )
-                .0
-            }
-            false => parents[0].clone(),
+        let first = self.tournament();
+        let second = self.tournament();
+        let parents = [&self.parents[first].allocation, &self.parents[second].allocation];
+        let mut child = if self.random.random_bool(crossover_rate) {
+            let pattern = Pattern::draw(crossover, parents, &mut self.random);
+            let (child, _) = cross(crossover, parents, &pattern, &self.tasks);
+            child
+        } else {
+            parents[0].clone()
         };
         if self.random.random_bool(mutation_rate) {
             let columns = draw_columns(mutation, &child, &mut self.random);
@@ -89,7 +87,7 @@ impl<E: Evaluate> GeneticAlgorithm<E> {
         child
     }
 
-    /// The best individual lives on.
+    /// Makes the children the parents. The best of them lives on into the next generation.
     fn begin_generation(&mut self) {
         self.parents = std::mem::take(&mut self.children);
         let best = self
@@ -98,8 +96,8 @@ impl<E: Evaluate> GeneticAlgorithm<E> {
             .min_by(|a, b| a.owa.total_cmp(&b.owa))
             .expect("a generation is not empty");
         self.generations_without_gain =
-            if best.owa < self.record { 0 } else { self.generations_without_gain + 1 };
-        self.record = best.owa;
+            if best.owa < self.best_owa { 0 } else { self.generations_without_gain + 1 };
+        self.best_owa = best.owa;
         self.children.push(best.clone());
     }
 }

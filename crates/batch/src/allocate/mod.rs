@@ -1,7 +1,7 @@
 //! Offline allocation: one ordered queue for each site, each run under EASY.
 //!
-//! An [`Optimiser`] advances one evaluation at a time and never looks at its budget. So stopping it
-//! after n evaluations, for whatever reason, always gives the same result.
+//! An [`Optimiser`] advances one evaluation at a time, and is not told how many it will get. So stopping it after n
+//! evaluations, for whatever reason, always gives the same result.
 
 mod beliefs;
 mod crossover;
@@ -26,6 +26,7 @@ pub trait Optimiser {
     fn step(&mut self);
     /// Whether its own stop rule holds.
     fn has_stalled(&self) -> bool;
-    /// Empty until the first step. Fitness is as the optimiser believes it to be.
+    /// The best allocations so far, of which there are none before the first step. Their fitness is as the optimiser
+    /// believes it to be.
     fn front(&self) -> &Front;
 }

@@ -7,7 +7,7 @@ use rand::RngExt;
 use super::Allocation;
 use super::crossover::columns;
 
-/// S1 and S2, which differ unless there is only one column.
+/// Draws the two queue positions that the paper calls S1 and S2. They differ unless there is only one column.
 pub fn draw_columns(
     kind: Mutation,
     allocation: &Allocation,
@@ -22,12 +22,13 @@ pub fn draw_columns(
         Mutation::Switch => (one, one + 1),
         Mutation::Insert | Mutation::Swap => {
             let other = random.random_range(0..count);
+            // Stepping over `other` makes every pair of different columns equally likely.
             (one + usize::from(one >= other), other)
         }
     }
 }
 
-/// A queue that lacks either column is left alone.
+/// Moves column `s2` to `s1`, or swaps the two, in every queue. A queue that lacks either column is left alone.
 pub fn mutate(kind: Mutation, allocation: &mut Allocation, (s1, s2): (usize, usize)) {
     for queue in allocation.iter_mut().filter(|queue| queue.len() > s1.max(s2)) {
         match kind {

@@ -1,3 +1,5 @@
+//! The problem that the optimisers solve, the form of a solution, and how one is measured.
+
 use gridloom_base::random::Random;
 use gridloom_base::{JobId, SiteId, Time};
 use gridloom_schema::scenario::Weights;
@@ -10,7 +12,7 @@ use crate::{Attempt, Job, Schedule, Setup, simulate};
 /// Each site's queue. Every job that fits a site is in exactly one, at a site wide enough.
 pub type Allocation = Vec<Vec<JobId>>;
 
-/// In seconds.
+/// An allocation's makespan and mean turnaround, in seconds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Fitness {
     pub makespan: f64,
@@ -18,7 +20,7 @@ pub struct Fitness {
 }
 
 impl Fitness {
-    /// Equation 1 of Yaurima et al. Offline, the makespan is always the larger value.
+    /// The ordered weighted average, by equation 1 of Yaurima et al. Offline, the makespan is always the larger value.
     pub fn owa(self, weights: Weights) -> f64 {
         weights.makespan * self.makespan + weights.turnaround * self.turnaround
     }
@@ -34,7 +36,7 @@ pub struct Candidate {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Task {
     pub width: u32,
-    /// What EASY goes by.
+    /// EASY plans with this time, while the job takes `run`.
     pub estimate: Time,
     pub run: Time,
 }
@@ -43,12 +45,14 @@ pub struct Task {
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub jobs: Vec<Job>,
+    /// The number of processors at each site.
     pub sizes: Vec<u32>,
     pub overrun: Overrun,
     pub weights: Weights,
 }
 
 impl Problem {
+    /// The sites that are wide enough for `job`.
     pub fn sites_for(&self, job: JobId) -> impl Iterator<Item = usize> + Clone {
         let width = self.jobs[job.index()].width;
         (0..self.sizes.len()).filter(move |&site| self.sizes[site] >= width)
@@ -66,11 +70,13 @@ impl Problem {
     pub fn random_allocation(&self, random: &mut Random) -> Allocation {
         let mut order = self.accepted();
         order.shuffle(random);
-        let (mut allocation, mut sites) = (vec![Vec::new(); self.sizes.len()], Vec::new());
+        let mut allocation = vec![Vec::new(); self.sizes.len()];
+        let mut sites = Vec::new();
         for job in order {
             sites.clear();
             sites.extend(self.sites_for(job));
-            allocation[*sites.choose(random).expect("an accepted job fits")].push(job);
+            let site = *sites.choose(random).expect("an accepted job fits");
+            allocation[site].push(job);
         }
         allocation
     }
@@ -109,12 +115,17 @@ impl Problem {
         let mut works: Vec<u128> =
             accepted.iter().map(|job| job.time_run(self.overrun).on(job.width)).collect();
         works.sort_unstable();
-        let weighted = works
+        // So the k-th largest work delays k jobs, counting its own.
+        let delays = works
             .iter()
             .rev()
-            .zip(1..)
-            .map(|(&work, later): (_, u32)| work as f64 * f64::from(later));
-        let squashed = weighted.sum::<f64>() / f64::from(self.sizes.iter().sum::<u32>()) / 1000.0;
-        Fitness { makespan, turnaround: squashed.max(lengths.sum()) / accepted.len().max(1) as f64 }
+            .zip(1_u32..)
+            .map(|(&work, delayed)| work as f64 * f64::from(delayed));
+        let processors: u32 = self.sizes.iter().sum();
+        let total_on_one_machine = delays.sum::<f64>() / f64::from(processors) / 1000.0;
+        let total_without_waits: f64 = lengths.sum();
+        let turnaround =
+            total_on_one_machine.max(total_without_waits) / accepted.len().max(1) as f64;
+        Fitness { makespan, turnaround }
     }
 }

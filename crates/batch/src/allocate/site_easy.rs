@@ -7,11 +7,11 @@ use super::{Allocation, Evaluate, Fitness, Task};
 
 const WORD: usize = u64::BITS as usize;
 
-/// In milliseconds.
+/// When a site's jobs finish, in milliseconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct SiteOutcome {
     pub last_finish: f64,
-    pub finishes: f64,
+    pub sum_of_finishes: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -21,27 +21,39 @@ struct Running {
     width: u32,
 }
 
+/// What a backfilled job may use without delaying the head of the queue.
+#[derive(Clone, Copy)]
+struct Hole {
+    /// The time from now until the shadow time.
+    length: Time,
+    /// The extra processors, which the head does not need even then.
+    extra: u32,
+}
+
+/// Runs one queue after another, and keeps its buffers between them.
 #[derive(Default)]
 pub struct SiteEasy {
     queue: Vec<Task>,
     /// A bit for each position of the queue that has not started.
     waiting: Vec<u64>,
-    /// Row c has a bit for each job narrower than 2^(c + 1).
+    /// Rows as long as `waiting`. Row c has a bit for each job narrower than 2^(c + 1).
     narrow: Vec<u64>,
-    /// Latest planned end first.
+    /// The running jobs, with the latest planned end first.
     running: Vec<Running>,
     now: Time,
     free: u32,
-    finishes: u128,
+    sum_of_finishes: u128,
 }
 
 impl Evaluate for SiteEasy {
     fn evaluate(&mut self, tasks: &[Task], sizes: &[u32], allocation: &Allocation) -> Fitness {
-        let (mut last_finish, mut finishes, mut count) = (0.0_f64, 0.0, 0);
+        let mut last_finish = 0.0_f64;
+        let mut finishes = 0.0;
+        let mut count = 0;
         for (queue, &size) in allocation.iter().zip(sizes) {
             let site = self.run(tasks, size, queue);
             last_finish = last_finish.max(site.last_finish);
-            finishes += site.finishes;
+            finishes += site.sum_of_finishes;
             count += queue.len();
         }
         Fitness {
@@ -52,6 +64,7 @@ impl Evaluate for SiteEasy {
 }
 
 impl SiteEasy {
+    /// Runs `queue` on an empty site of `size` processors.
     pub(super) fn run(&mut self, tasks: &[Task], size: u32, queue: &[JobId]) -> SiteOutcome {
         self.load(tasks, size, queue);
         while let Some(head) = self.head() {
@@ -64,21 +77,29 @@ impl SiteEasy {
         }
         let last_finish =
             self.running.iter().map(|running| running.finish).fold(self.now, Time::max);
-        SiteOutcome { last_finish: last_finish.millis() as f64, finishes: self.finishes as f64 }
+        SiteOutcome {
+            last_finish: last_finish.millis() as f64,
+            sum_of_finishes: self.sum_of_finishes as f64,
+        }
     }
 
     fn load(&mut self, tasks: &[Task], size: u32, queue: &[JobId]) {
-        (self.now, self.free, self.finishes) = (Time::ZERO, size, 0);
+        self.now = Time::ZERO;
+        self.free = size;
+        self.sum_of_finishes = 0;
         self.running.clear();
         self.queue.clear();
         self.queue.extend(queue.iter().map(|job| tasks[job.index()]));
-        let (words, rows) = (queue.len().div_ceil(WORD), size.ilog2() as usize + 1);
+
+        let words = queue.len().div_ceil(WORD);
+        let rows = size.ilog2() as usize + 1;
         self.narrow.clear();
         self.narrow.resize(rows * words, 0);
         for (position, task) in self.queue.iter().enumerate() {
-            self.narrow[task.width.ilog2() as usize * words + position / WORD] |=
-                1 << (position % WORD);
+            let row = task.width.ilog2() as usize;
+            self.narrow[row * words + position / WORD] |= 1 << (position % WORD);
         }
+        // Each row takes in the row before, so the last has every job.
         for index in words..rows * words {
             self.narrow[index] |= self.narrow[index - words];
         }
@@ -86,6 +107,7 @@ impl SiteEasy {
         self.waiting.extend(&self.narrow[(rows - 1) * words..]);
     }
 
+    /// The position of the first job that is waiting.
     fn head(&self) -> Option<usize> {
         let word = self.waiting.iter().position(|&bits| bits != 0)?;
         Some(word * WORD + self.waiting[word].trailing_zeros() as usize)
@@ -96,7 +118,8 @@ impl SiteEasy {
         let started = Running { finish: self.now + run, planned_end: self.now + estimate, width };
         self.waiting[position / WORD] &= !(1 << (position % WORD));
         self.free -= width;
-        self.finishes += started.finish.wide();
+        self.sum_of_finishes += started.finish.wide();
+        // One pass of insertion sort keeps `running` in order.
         let mut place = self.running.len();
         self.running.push(started);
         while place > 0 && self.running[place - 1].planned_end < started.planned_end {
@@ -106,8 +129,10 @@ impl SiteEasy {
         self.running[place] = started;
     }
 
+    /// Moves the clock to the next finish, and frees the processors of all jobs that end then.
     fn finish_next(&mut self) {
         let now = self.running.iter().map(|running| running.finish).fold(Time::MAX, Time::min);
+        // The loop is written without branches, as which jobs end is hard for the processor to predict.
         let mut kept = 0;
         for index in 0..self.running.len() {
             let running = self.running[index];
@@ -119,9 +144,10 @@ impl SiteEasy {
         self.now = now;
     }
 
+    /// Starts every job that fits now and does not delay the one at `head`.
     fn backfill(&mut self, head: usize) {
         let words = self.waiting.len();
-        // Most passes have no candidate, so the shadow time waits for the first.
+        // Most passes have no candidate, so the hole is worked out only for the first one.
         let mut hole = None;
         for word in head / WORD..words {
             let mut candidates = self.waiting[word] & self.narrow_enough(word);
@@ -132,10 +158,9 @@ impl SiteEasy {
                 if width > self.free {
                     continue;
                 }
-                let (length, extra) =
-                    hole.get_or_insert_with(|| self.reserve(self.queue[head].width));
-                if estimate <= *length || width <= *extra {
-                    *extra -= if estimate > *length { width } else { 0 };
+                let hole = hole.get_or_insert_with(|| self.hole_before(self.queue[head].width));
+                if estimate <= hole.length || width <= hole.extra {
+                    hole.extra -= if estimate > hole.length { width } else { 0 };
                     self.start(position);
                     candidates &= self.narrow_enough(word);
                 }
@@ -143,17 +168,18 @@ impl SiteEasy {
         }
     }
 
-    /// Those that fit now, and some that are up to twice too wide.
+    /// One word of the set of jobs that fit the free processors, with some that are up to twice too wide.
     fn narrow_enough(&self, word: usize) -> u64 {
-        self.free
-            .checked_ilog2()
-            .map_or(0, |row| self.narrow[row as usize * self.waiting.len() + word])
+        match self.free.checked_ilog2() {
+            Some(row) => self.narrow[row as usize * self.waiting.len() + word],
+            None => 0,
+        }
     }
 
-    /// The time until the shadow time, and the extra processors.
-    fn reserve(&self, head_width: u32) -> (Time, u32) {
+    /// The hole that a reservation for a head of this width leaves.
+    fn hole_before(&self, head_width: u32) -> Hole {
         let ends = self.running.iter().rev().map(|running| (running.planned_end, running.width));
         let (shadow_time, extra) = crate::local::reserve(head_width, self.now, self.free, ends);
-        (shadow_time - self.now, extra)
+        Hole { length: shadow_time - self.now, extra }
     }
 }

@@ -1,3 +1,5 @@
+//! The totals by which a broker compares the tentative schedules of sites.
+
 use gridloom_base::Time;
 
 use crate::job::Waiting;
@@ -5,14 +7,18 @@ use crate::job::Waiting;
 /// How much later than now the queued jobs start, in milliseconds.
 #[derive(Clone, Copy)]
 pub(super) struct Delays {
+    /// The latest planned end of a queued job.
     pub last_finish: Time,
+    /// When the job that the broker is placing would start.
     pub new_start: Time,
+    /// The sum of the delays.
     pub sum: u128,
-    /// By work. It is costly, and so left out unless the broker reads it.
+    /// The sum of each delay times its job's work. It is costly, and so left out unless the broker reads it.
     pub weighted: Option<u128>,
 }
 
 impl Delays {
+    /// The totals of an empty queue.
     pub fn none(is_weighted: bool) -> Self {
         Self {
             last_finish: Time::ZERO,
@@ -22,6 +28,7 @@ impl Delays {
         }
     }
 
+    /// Counts a job that is planned to start at `start`.
     #[inline]
     pub fn add(&mut self, job: &Waiting, start: Time, now: Time) {
         let delay = (start - now).wide();

@@ -1,3 +1,5 @@
+//! The number by which a broker ranks a site for a job.
+
 use std::cmp::Ordering;
 
 /// All the scores of one broker are of one kind.
@@ -5,6 +7,7 @@ use std::cmp::Ordering;
 pub enum Score {
     /// A numerator and a denominator. They compare exactly, so that no rounding decides between two sites.
     Ratio(u128, u128),
+    /// The value of a user's formula.
     Formula(f64),
 }
 
@@ -13,7 +16,7 @@ impl Score {
         Self::Ratio(value, 1)
     }
 
-    /// A ratio has its times in milliseconds.
+    /// The score as a float. The times in a ratio are in milliseconds.
     pub fn value(self) -> f64 {
         match self {
             Self::Ratio(numerator, denominator) => numerator as f64 / denominator as f64,
@@ -24,6 +27,7 @@ impl Score {
 
 impl Ord for Score {
     fn cmp(&self, other: &Self) -> Ordering {
+        // The full 256-bit product has its high half first, so that the pairs compare as the numbers do.
         let product = |a: u128, b: u128| {
             let (low, high) = a.carrying_mul(b, 0);
             (high, low)

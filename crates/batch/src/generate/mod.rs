@@ -17,6 +17,7 @@ pub fn generate(generator: &Generator, seed: u64) -> Workload {
     }
 }
 
+/// A workload of the first `count` jobs, each given with its priority, numbered from 1.
 fn numbered(count: u32, jobs: impl Iterator<Item = (Job, i32)>) -> Workload {
     (1..=count)
         .zip(jobs)

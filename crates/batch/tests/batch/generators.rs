@@ -1,3 +1,5 @@
+//! Tests that synthetic workloads have the distributions and limits that their settings ask for.
+
 use gridloom_batch::Job;
 use gridloom_batch::generate::generate;
 use gridloom_schema::scenario::{Generator, Lublin, Simple};
@@ -45,7 +47,8 @@ fn the_arrival_rate_changes_arrivals_alone() {
     let at_rate = |arrival_rate| {
         jobs(Generator::Lublin(Lublin { jobs: 20_000, arrival_rate, ..Lublin::default() }), 1)
     };
-    let (usual, doubled) = (at_rate(1.0), at_rate(2.0));
+    let usual = at_rate(1.0);
+    let doubled = at_rate(2.0);
     assert!(usual.iter().zip(&doubled).all(|(a, b)| (a.width, a.run) == (b.width, b.run)));
     let ratio = usual[19_999].submit.secs() / doubled[19_999].submit.secs();
     assert!((ratio - 2.0).abs() < 0.02, "{ratio}");

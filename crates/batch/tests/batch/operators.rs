@@ -1,3 +1,5 @@
+//! Tests the genetic algorithm's crossovers and mutations against the paper's figure and cases worked by hand.
+
 use gridloom_base::random::{Stream, stream};
 use gridloom_base::{JobId, Time};
 use gridloom_batch::allocate::{Allocation, Beliefs, Pattern, Task, cross, draw_columns, mutate};
@@ -6,19 +8,20 @@ use gridloom_testkit::batch::{arbitrary, is_allocation};
 use gridloom_testkit::seeded;
 use proptest::{prop_assert, proptest};
 
-/// Queues parted by `|`.
+/// Reads an allocation from job numbers, with `|` between the queues.
 fn queues(text: &str) -> Allocation {
     let queue =
         |jobs: &str| jobs.split_whitespace().map(|job| JobId::new(job.parse().unwrap())).collect();
     text.split('|').map(queue).collect()
 }
 
-/// The higher a job's number, the narrower it is.
+/// Crosses two allocations, in which the higher a job's number is, the narrower the job.
 fn child(kind: Crossover, first: &str, second: &str, pattern: &Pattern) -> Allocation {
     let tasks: Vec<Task> = (0..50)
         .map(|job| Task { width: 50 - job, estimate: Time::TICK, run: Time::TICK })
         .collect();
-    cross(kind, [&queues(first), &queues(second)], pattern, &tasks).0
+    let (child, _) = cross(kind, [&queues(first), &queues(second)], pattern, &tasks);
+    child
 }
 
 fn mask(bits: &str) -> Pattern {
@@ -48,11 +51,8 @@ fn the_other_crossovers_match_hand_work() {
         (Crossover::Obxms, &mask("1010"), "2 0 7 5 | 6 4 3 1"),
         (Crossover::Ppxm, &mask("0110"), "7 0 1 2 | 3 4 5 6"),
     ] {
-        assert_eq!(
-            child(kind, "0 1 2 3 | 4 5 6 7", "7 5 6 0 | 3 1 2 4", pattern),
-            queues(expected),
-            "{kind}"
-        );
+        let found = child(kind, "0 1 2 3 | 4 5 6 7", "7 5 6 0 | 3 1 2 4", pattern);
+        assert_eq!(found, queues(expected), "{kind}");
     }
 }
 
@@ -74,12 +74,15 @@ proptest! {
 
     #[test]
     fn operators_keep_each_job_once_at_a_site_wide_enough(
-        problem in arbitrary::problem(30), crossover in arbitrary::named(), mutation in arbitrary::named(), seed: u64,
+        problem in arbitrary::problem(30),
+        crossover in arbitrary::named(),
+        mutation in arbitrary::named(),
+        seed: u64,
     ) {
         let random = &mut stream(seed, Stream::Genetic);
         let parents = [&problem.random_allocation(random), &problem.random_allocation(random)];
         let pattern = Pattern::draw(crossover, parents, random);
-        let mut child = cross(crossover, parents, &pattern, &Beliefs::Actual.literal(&problem)).0;
+        let (mut child, _) = cross(crossover, parents, &pattern, &Beliefs::Actual.literal(&problem));
         prop_assert!(is_allocation(&problem, &child));
         let columns = draw_columns(mutation, &child, random);
         mutate(mutation, &mut child, columns);

@@ -1,3 +1,5 @@
+//! Tests the two optimisers, their fast evaluation and the lower bound.
+
 use gridloom_base::Time;
 use gridloom_base::random::{Stream, stream};
 use gridloom_batch::Job;
@@ -10,7 +12,7 @@ use gridloom_testkit::batch::{PlainEasy, arbitrary, is_allocation, jobs};
 use gridloom_testkit::seeded;
 use proptest::{prop_assert, prop_assert_eq, proptest};
 
-/// Of the search, and of the genetic algorithm.
+/// The fronts of the search and of the genetic algorithm, in that order.
 fn fronts(problem: &Problem, beliefs: Beliefs, evaluations: usize) -> [Vec<Candidate>; 2] {
     let settings = Genetic { population: 10, ..Genetic::CALIB_GA };
     let genetic =
@@ -18,11 +20,14 @@ fn fronts(problem: &Problem, beliefs: Beliefs, evaluations: usize) -> [Vec<Candi
     let optimisers: [Box<dyn Optimiser>; 2] =
         [Box::new(Search::new(problem, beliefs, 1)), Box::new(genetic)];
     optimisers.map(|mut optimiser| {
-        (0..evaluations).for_each(|_| optimiser.step());
+        for _ in 0..evaluations {
+            optimiser.step();
+        }
         optimiser.front().points().to_vec()
     })
 }
 
+/// A problem whose jobs are `(submit, width, run time, estimate)`, in seconds.
 fn problem(rows: &[(i64, u32, i64, i64)], sizes: &[u32]) -> Problem {
     Problem {
         jobs: jobs(rows),
@@ -51,12 +56,13 @@ fn the_genetic_algorithm_stops_after_ten_generations_without_gain() {
     let alone = problem(&[(0, 1, 5, 5)], &[1]).into();
     let mut algorithm =
         GeneticAlgorithm::new(alone, Beliefs::Actual, Genetic::CALIB_GA, 0, SiteEasy::default());
-    let stalls = |_: &u32| {
+    let mut evaluations = 0;
+    while !algorithm.has_stalled() {
         algorithm.step();
-        algorithm.has_stalled()
-    };
+        evaluations += 1;
+    }
     // The best of each generation lives on, and is not evaluated again.
-    assert_eq!((1..).find(stalls), Some(100 + 10 * 99));
+    assert_eq!(evaluations, 100 + 10 * 99);
 }
 
 proptest! {
@@ -72,15 +78,19 @@ proptest! {
 
     #[test]
     fn fronts_are_true_and_undominated(problem in arbitrary::problem(20)) {
-        let (tasks, bound) = (Beliefs::Actual.literal(&problem), problem.lower_bound());
+        let tasks = Beliefs::Actual.literal(&problem);
+        let bound = problem.lower_bound();
         for front in fronts(&problem, Beliefs::Actual, 100) {
             for Candidate { allocation, fitness } in &front {
                 prop_assert!(is_allocation(&problem, allocation));
                 let plain = PlainEasy.evaluate(&tasks, &problem.sizes, allocation);
-                prop_assert!(plain.makespan == fitness.makespan && (plain.turnaround - fitness.turnaround).abs() < 1e-9);
-                prop_assert!(plain.makespan >= bound.makespan - 1e-9 && plain.turnaround >= bound.turnaround - 1e-9);
+                prop_assert_eq!(plain.makespan, fitness.makespan);
+                prop_assert!((plain.turnaround - fitness.turnaround).abs() < 1e-9);
+                prop_assert!(plain.makespan >= bound.makespan - 1e-9);
+                prop_assert!(plain.turnaround >= bound.turnaround - 1e-9);
             }
-            prop_assert!(front.is_sorted_by(|a, b| a.fitness.makespan < b.fitness.makespan && a.fitness.turnaround > b.fitness.turnaround));
+            prop_assert!(front.is_sorted_by(|a, b| a.fitness.makespan < b.fitness.makespan));
+            prop_assert!(front.is_sorted_by(|a, b| a.fitness.turnaround > b.fitness.turnaround));
         }
     }
 

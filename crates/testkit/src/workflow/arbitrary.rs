@@ -18,7 +18,8 @@ fn graph() -> impl Strategy<Value = Graph> {
             .collect();
         let mut edges = Vec::new();
         for (to, from, data) in possible_edges {
-            // Edges lead only to lower numbers, so there is no cycle, and the tasks are not listed in topological order.
+            // Edges lead only to lower numbers, so there is no cycle, and the tasks are not listed in topological
+            // order.
             if to < from && from < works.len() {
                 edges.push(Edge { from, to, data: data.into() });
             }

@@ -1,4 +1,5 @@
-//! Plain twins of a schedule's two reliabilities, by formula and by trial, which take one replica and one trial at a time.
+//! Plain twins of a schedule's two reliabilities, by formula and by trial, which take one replica and one trial at
+//! a time.
 
 use gridloom_base::random::{self, Random};
 use gridloom_schema::scenario::Exposure;

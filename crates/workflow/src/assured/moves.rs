@@ -96,8 +96,8 @@ impl Mover<'_> {
         Some(())
     }
 
-    /// Moves the task at `place` in the order, between its predecessors and its successors. The schedule changes only if
-    /// it passes a task that shares one of its nodes.
+    /// Moves the task at `place` in the order, between its predecessors and its successors. The schedule changes
+    /// only if it passes a task that shares one of its nodes.
     fn reorder(&mut self, layout: &mut Layout, place: usize) -> Option<()> {
         let graph = &self.problem.graph;
         let task = layout.order.remove(place);

@@ -202,8 +202,8 @@ impl Search {
         }
     }
 
-    /// Gives a layout more trials if it looks good enough for the front, and adds it if it is. `found` must be the layout
-    /// last built.
+    /// Gives a layout more trials if it looks good enough for the front, and adds it if it is. `found` must be the
+    /// layout last built.
     fn screen(&mut self, found: &Found) {
         let is_most_reliable = self.front.last().is_none_or(|best| best.log_odds < found.log_odds);
         let is_of_use = found.log_odds >= self.aim || is_most_reliable;

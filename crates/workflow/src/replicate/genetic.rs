@@ -1,4 +1,5 @@
-//! The genetic algorithm that picks one task's replicas, from figure 9 of the paper. Chances and targets are logarithms.
+//! The genetic algorithm that picks one task's replicas, from figure 9 of the paper. Chances and targets are
+//! logarithms.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -144,8 +145,8 @@ impl<'a> Evolution<'a> {
         }
     }
 
-    /// Adds a mutant, in one of the four ways of section 6.2.3. A parent that does not exceed the target delays a replica
-    /// or gains one. Any other parent starts a replica sooner or loses one.
+    /// Adds a mutant, in one of the four ways of section 6.2.3. A parent that does not exceed the target delays a
+    /// replica or gains one. Any other parent starts a replica sooner or loses one.
     fn mutate(&mut self, parent: usize) {
         if !self.random.random_bool(self.settings.mutation_rate) {
             return;

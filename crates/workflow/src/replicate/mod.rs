@@ -45,8 +45,8 @@ impl Replicator {
         }
     }
 
-    /// The reliability that the next task must reach (equation 15). Once the workflow's target is out of reach, the paper
-    /// stops; here the remaining tasks get an even share of it.
+    /// The reliability that the next task must reach (equation 15). Once the workflow's target is out of reach, the
+    /// paper stops; here the remaining tasks get an even share of it.
     fn task_target(&self) -> f64 {
         let share = (self.target - self.achieved) / (self.order.len() - self.placed) as f64;
         if share < 0.0 { share } else { self.target / self.order.len() as f64 }

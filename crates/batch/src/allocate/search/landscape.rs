@@ -1,4 +1,4 @@
-//! The problem as the search sees it.
+//! The problem as the search sees it: the sites, and the jobs' run times in each world that it thinks possible.
 
 use gridloom_base::JobId;
 use gridloom_base::random::{self, Random, Stream};
@@ -6,7 +6,8 @@ use rand::RngExt;
 
 use crate::allocate::{Beliefs, Problem, Task};
 
-/// With few, the search fits their luck: 32 flatter the result by 8%, and these by 3%.
+/// The number of worlds when run times are in doubt. With few, the search fits their luck: 32 flatter the result by 8%,
+/// and these by 3%.
 const WORLDS: usize = 256;
 
 /// What differs between searching one known world and many possible ones.
@@ -16,9 +17,9 @@ pub(super) struct Tuning {
     pub squarings: u32,
     /// The most moves that are screened for one that is run.
     pub screened: f64,
-    /// The most jobs that are drawn for the one at the latest site.
+    /// The most jobs that are drawn in order to move the one whose site finishes last.
     pub entrants: u32,
-    /// As a share of the energy.
+    /// The temperature at the start, as a share of the energy.
     pub first_temperature: f64,
 }
 
@@ -30,14 +31,15 @@ const UNCERTAIN: Tuning =
 
 pub(super) struct Landscape {
     pub tuning: Tuning,
+    /// The number of processors at each site.
     pub sizes: Vec<u32>,
     /// Ways in which the batch might turn out. Fitness is the mean over them.
     pub worlds: Vec<Vec<Task>>,
-    /// The jobs that fit a site, least work first.
+    /// The jobs that fit a site, least work first. A job's index here is its rank.
     pub jobs: Vec<JobId>,
-    /// By job, in milliseconds, as a mean over the worlds.
+    /// Each job's run time in milliseconds, as a mean over the worlds.
     run_times: Vec<f64>,
-    /// Along `jobs`, for drawing the large ones more often.
+    /// The running total of the weights of `jobs`, by which the large ones are drawn more often.
     cumulative_weights: Vec<f64>,
 }
 
@@ -59,11 +61,11 @@ impl Landscape {
         };
         let mut jobs = std::mem::take(&mut landscape.jobs);
         jobs.sort_by(|&a, &b| landscape.work(a).total_cmp(&landscape.work(b)));
-        let weights = jobs.iter().scan(0.0, |sum, &job| {
-            *sum += (landscape.work(job) + 1.0).sqrt();
-            Some(*sum)
-        });
-        landscape.cumulative_weights = weights.collect();
+        let mut total_weight = 0.0;
+        for &job in &jobs {
+            total_weight += (landscape.work(job) + 1.0).sqrt();
+            landscape.cumulative_weights.push(total_weight);
+        }
         landscape.jobs = jobs;
         landscape
     }
@@ -76,6 +78,7 @@ impl Landscape {
         self.run_times[job.index()]
     }
 
+    /// A job's work in processor-milliseconds, as a mean over the worlds.
     pub fn work(&self, job: JobId) -> f64 {
         self.run_time(job) * f64::from(self.width(job))
     }
@@ -85,7 +88,7 @@ impl Landscape {
         task.run.millis() as f64 * f64::from(task.width)
     }
 
-    /// A job of about as much work.
+    /// Draws a job of about as much work as the one at `rank`.
     pub fn draw_similar(&self, rank: usize, random: &mut Random) -> JobId {
         self.jobs[super::moves::near(rank, self.jobs.len() - 1, random)]
     }
@@ -94,7 +97,7 @@ impl Landscape {
         self.width(job) <= self.sizes[site]
     }
 
-    /// An index into `jobs`.
+    /// Draws an index into `jobs`, with a chance that grows as the square root of the job's work.
     pub fn draw_rank(&self, random: &mut Random) -> usize {
         let point = random.random::<f64>() * self.cumulative_weights[self.jobs.len() - 1];
         self.cumulative_weights.partition_point(|&sum| sum < point)

@@ -18,13 +18,14 @@ use super::{Beliefs, Front, Optimiser, Problem};
 
 /// The temperature halves over this many evaluations, and then falls as their inverse.
 const COOLING_EVALUATIONS: f64 = 10_000.0;
-/// One evaluation in this many goes to a scout, which widens the front.
+/// One evaluation in this many goes to a scout, which is a short greedy walk with other weights that widens the front.
 const SCOUTING_PERIOD: u64 = 10;
 /// Each scout in turn weighs the makespan by one of these.
 const SCOUT_WEIGHTS: [f64; 4] = [0.3, 0.02, 0.1, 0.95];
+/// A scout is replaced after this many evaluations.
 const SCOUT_EVALUATIONS: u64 = 250;
 
-/// Most changes are dropped long before the last world.
+/// An evaluation runs about this many worlds, as most changes are dropped long before the last.
 const USUAL_WORLDS: usize = 32;
 
 pub struct Search {
@@ -32,6 +33,7 @@ pub struct Search {
     weights: Weights,
     random: Random,
     front: Front,
+    /// The walk with the problem's own weights, which sets out from the best start.
     main: Option<Chain>,
     scout: Option<Chain>,
     evaluations: u64,
@@ -57,31 +59,28 @@ impl Search {
     }
 
     fn try_start(&mut self, rule: start::Rule) {
-        let chain = Chain::new(
-            &self.landscape,
-            start::build(&self.landscape, rule),
-            self.weights,
-            &mut self.front,
-        );
+        let allocation = start::build(&self.landscape, rule);
+        let chain = Chain::new(&self.landscape, allocation, self.weights, &mut self.front);
         if self.main.as_ref().is_none_or(|best| chain.energy < best.energy) {
             self.main = Some(chain);
         }
     }
 
+    /// Advances the scout, or replaces it when its time is up.
     fn scout(&mut self) {
         let turn = self.evaluations / SCOUTING_PERIOD;
-        match self.scout.as_mut().filter(|_| !turn.is_multiple_of(SCOUT_EVALUATIONS)) {
-            Some(scout) => scout.step(&self.landscape, 0.0, &mut self.random, &mut self.front),
-            None => {
-                let makespan =
-                    SCOUT_WEIGHTS[(turn / SCOUT_EVALUATIONS % SCOUT_WEIGHTS.len() as u64) as usize];
-                let weights = Weights { makespan, turnaround: 1.0 - makespan };
-                let base = self.front.best_for(weights).expect("the starts are on the front");
-                let allocation = self.front.points()[base].allocation.clone();
-                self.scout =
-                    Some(Chain::new(&self.landscape, allocation, weights, &mut self.front));
-            }
+        if let Some(scout) = &mut self.scout
+            && !turn.is_multiple_of(SCOUT_EVALUATIONS)
+        {
+            scout.step(&self.landscape, 0.0, &mut self.random, &mut self.front);
+            return;
         }
+        let scouts_so_far = turn / SCOUT_EVALUATIONS;
+        let makespan = SCOUT_WEIGHTS[(scouts_so_far % SCOUT_WEIGHTS.len() as u64) as usize];
+        let weights = Weights { makespan, turnaround: 1.0 - makespan };
+        let best = self.front.best_for(weights).expect("the starts are on the front");
+        let allocation = self.front.points()[best].allocation.clone();
+        self.scout = Some(Chain::new(&self.landscape, allocation, weights, &mut self.front));
     }
 }
 

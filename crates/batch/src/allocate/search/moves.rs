@@ -1,4 +1,4 @@
-//! The changes that the search tries.
+//! The changes to an allocation that the search tries.
 
 use gridloom_base::JobId;
 use gridloom_base::random::Random;
@@ -8,11 +8,14 @@ use rand::seq::IteratorRandom;
 use super::landscape::Landscape;
 use crate::allocate::Allocation;
 
-/// Shares of each kind of move.
+/// This share of the moves across sites are swaps, and the rest are shifts.
 const SWAPS_ACROSS: f64 = 0.6;
+/// This share of the moves within a queue are swaps.
 const SWAPS_WITHIN: f64 = 0.3;
+/// This share of the shifts go to any place in the queue, rather than to a likely one.
 const SHIFTS_TO_ANY_PLACE: f64 = 0.4;
 
+/// A job and the site whose queue it is in.
 #[derive(Clone, Copy)]
 pub(super) struct Located {
     pub job: JobId,
@@ -28,7 +31,7 @@ pub(super) enum Move {
 }
 
 impl Move {
-    /// Changes a job's site, if the draw allows it.
+    /// Draws a move to another site for the job at `rank` in the landscape's jobs, unless what is drawn does not fit.
     pub fn across(
         landscape: &Landscape,
         rank: usize,
@@ -49,20 +52,18 @@ impl Move {
         }
     }
 
+    /// Draws a move that keeps a job in its queue.
     pub fn within(one: Located, allocation: &Allocation, random: &mut Random) -> Self {
-        let queue = &allocation[one.site];
-        match random.random_bool(SWAPS_WITHIN) {
-            true => Self::Swap(
-                one,
-                Located {
-                    job: queue[near(position(allocation, one), queue.len() - 1, random)],
-                    ..one
-                },
-            ),
-            false => Self::Shift(one, one.site),
+        if random.random_bool(SWAPS_WITHIN) {
+            let queue = &allocation[one.site];
+            let nearby = near(position(allocation, one), queue.len() - 1, random);
+            Self::Swap(one, Located { job: queue[nearby], site: one.site })
+        } else {
+            Self::Shift(one, one.site)
         }
     }
 
+    /// The site that the job leaves and the one that it goes to, which may be the same.
     pub fn sites(self) -> [usize; 2] {
         match self {
             Self::Swap(one, other) => [one.site, other.site],
@@ -83,23 +84,25 @@ impl Move {
     pub fn apply(self, landscape: &Landscape, allocation: &mut Allocation, random: &mut Random) {
         match self {
             Self::Swap(one, other) => {
-                let (here, there) = (position(allocation, one), position(allocation, other));
-                (allocation[one.site][here], allocation[other.site][there]) = (other.job, one.job);
+                let here = position(allocation, one);
+                let there = position(allocation, other);
+                allocation[one.site][here] = other.job;
+                allocation[other.site][there] = one.job;
             }
             Self::Shift(one, site) => {
                 let from = position(allocation, one);
                 allocation[one.site].remove(from);
                 let queue = &mut allocation[site];
-                let by_work = || {
+                let place = if random.random_bool(SHIFTS_TO_ANY_PLACE) {
+                    random.random_range(0..=queue.len())
+                } else if site == one.site {
+                    near(from, queue.len(), random)
+                } else {
+                    // This is the job's place if the queue had the least work first.
                     queue
                         .iter()
                         .filter(|&&job| landscape.work(job) < landscape.work(one.job))
                         .count()
-                };
-                let place = match random.random_bool(SHIFTS_TO_ANY_PLACE) {
-                    true => random.random_range(0..=queue.len()),
-                    false if site == one.site => near(from, queue.len(), random),
-                    false => by_work(),
                 };
                 queue.insert(place, one.job);
             }
@@ -111,13 +114,10 @@ fn position(allocation: &Allocation, Located { job, site }: Located) -> usize {
     allocation[site].iter().position(|&other| other == job).expect("a job is at its site")
 }
 
-/// From 0 to `last`, and the nearer to `from` the likelier.
+/// Draws an index from 0 to `last`. The nearer it is to `from`, the likelier it is.
 pub(super) fn near(from: usize, last: usize, random: &mut Random) -> usize {
     let doublings = random.random_range(0..=last.max(1).ilog2());
     let reach = random.random_range(1_usize << doublings..2 << doublings);
-    if (random.random() && from > 0) || from == last {
-        from.saturating_sub(reach)
-    } else {
-        (from + reach).min(last)
-    }
+    let goes_down = (random.random() && from > 0) || from == last;
+    if goes_down { from.saturating_sub(reach) } else { (from + reach).min(last) }
 }

@@ -5,14 +5,15 @@ use gridloom_base::JobId;
 use super::landscape::Landscape;
 use crate::allocate::Allocation;
 
-/// A job counts as urgent or as large by its run time over its site's load.
+/// A job is urgent if its run time is more than the share `urgent` of its site's load, and otherwise large if it is
+/// more than the share `large`.
 #[derive(Clone, Copy)]
 pub(super) struct Rule {
     urgent: f64,
     large: f64,
 }
 
-/// The last is best for turnaround alone.
+/// The rules that the search tries. The last is best for turnaround alone.
 pub(super) const RULES: [Rule; 6] = [
     Rule { urgent: 0.3, large: 0.1 },
     Rule { urgent: 0.3, large: 0.3 },
@@ -21,6 +22,14 @@ pub(super) const RULES: [Rule; 6] = [
     Rule { urgent: 0.5, large: 0.2 },
     Rule { urgent: f64::INFINITY, large: f64::INFINITY },
 ];
+
+/// The parts of a queue, from its head on.
+#[derive(PartialEq, PartialOrd)]
+enum Part {
+    Urgent,
+    Small,
+    Large,
+}
 
 /// The most constrained and largest jobs are placed first, each at the site that it leaves least
 /// loaded. A queue then has its urgent jobs; its small ones, least work first, for turnaround; and
@@ -31,7 +40,8 @@ pub(super) fn build(landscape: &Landscape, rule: Rule) -> Allocation {
     let mut order: Vec<JobId> = landscape.jobs.iter().rev().copied().collect();
     order.sort_by_cached_key(|&job| choices(job).count());
 
-    let (mut allocation, mut loads) = (vec![Vec::new(); sites.len()], vec![0.0; sites.len()]);
+    let mut allocation = vec![Vec::new(); sites.len()];
+    let mut loads = vec![0.0; sites.len()];
     for job in order {
         let load_with =
             |site: usize| loads[site] + landscape.work(job) / f64::from(landscape.sizes[site]);
@@ -42,10 +52,15 @@ pub(super) fn build(landscape: &Landscape, rule: Rule) -> Allocation {
         allocation[site].push(job);
     }
     for (queue, load) in allocation.iter_mut().zip(loads) {
-        let key = |job: JobId| match landscape.run_time(job) / load {
-            length if length > rule.urgent => (0, -length),
-            length if length > rule.large => (2, -length),
-            _ => (1, landscape.work(job)),
+        let key = |job: JobId| {
+            let share = landscape.run_time(job) / load;
+            if share > rule.urgent {
+                (Part::Urgent, -share)
+            } else if share > rule.large {
+                (Part::Large, -share)
+            } else {
+                (Part::Small, landscape.work(job))
+            }
         };
         queue.sort_by(|&a, &b| key(a).partial_cmp(&key(b)).expect("no key is NaN"));
     }

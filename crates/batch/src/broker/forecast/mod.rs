@@ -4,15 +4,15 @@
 //! every pass during its run could have spared its processors, it changes nothing afterwards either.
 //! Otherwise, only what follows the first pass that it disturbs is simulated again.
 
-mod ends;
-mod line;
+mod machine;
+mod queue;
 mod sieve;
 
 use std::ops::Range;
 
-use ends::Ends;
 use gridloom_base::Time;
-use line::Line;
+use machine::PlannedMachine;
+use queue::PlannedQueue;
 
 use super::delays::Delays;
 use crate::job::Waiting;
@@ -21,21 +21,24 @@ use crate::site::Site;
 /// Looking at this many passes costs about as much as one event.
 const PASSES_PER_EFFORT: u64 = 64;
 
-/// What a pass left over.
+/// The processors that one pass of the scheduler left idle.
 #[derive(Clone, Copy)]
 struct Gap {
     time: Time,
-    /// `Time::MAX` if no job was left waiting.
+    /// The shadow time, at which the head of the queue starts. It is `Time::MAX` if no job was left waiting.
     shadow: Time,
     free: u32,
+    /// The extra processors, which the head does not need at the shadow time.
     extra: u32,
 }
 
 impl Gap {
+    /// Whether a job that runs until `end` fits without delaying the head.
     fn takes(&self, width: u32, end: Time) -> bool {
         width <= self.free && (end <= self.shadow || width <= self.extra)
     }
 
+    /// Takes away the processors of a job that runs until `end`.
     fn fill(&mut self, width: u32, end: Time) {
         self.free -= width;
         self.extra -= if end > self.shadow { width } else { 0 };
@@ -43,104 +46,140 @@ impl Gap {
 }
 
 /// The site at some moment of the schedule.
-struct Tail {
-    machine: Ends,
+struct Moment {
+    machine: PlannedMachine,
     clock: Time,
     delays: Delays,
 }
 
+/// Where a further job would go in the schedule.
+struct Placement {
+    start: Time,
+    /// The indices of the gaps from its start until its end.
+    passes: Range<usize>,
+}
+
 pub(super) struct Forecast {
     now: Time,
-    /// Under FCFS, only `tail` is kept.
+    /// Whether the site runs EASY. Under FCFS, only `tail` is kept up to date.
     backfills: bool,
-    line: Line,
-    /// One for each pass, up to the last start.
+    queue: PlannedQueue,
+    /// There is a gap for each pass, up to the last start.
     gaps: Vec<Gap>,
-    /// Just after the last start.
-    tail: Tail,
+    /// The site just after the last start.
+    tail: Moment,
 }
 
 impl Forecast {
-    pub fn new(site: &Site, queued: &[Waiting], now: Time, backfills: bool, none: Delays) -> Self {
-        let line = Line::new(site, now, none);
-        let tail = Tail { machine: Ends::of(&site.machine), clock: now, delays: none };
-        let mut forecast = Self { now, backfills, line, gaps: Vec::new(), tail };
+    /// Plans the `queued` jobs. `no_delays` is the empty totals, which say whether the weighted sum is wanted.
+    pub fn new(
+        site: &Site,
+        queued: &[Waiting],
+        now: Time,
+        backfills: bool,
+        no_delays: Delays,
+    ) -> Self {
+        let queue = PlannedQueue::new(site, now, no_delays);
+        let tail =
+            Moment { machine: PlannedMachine::of(&site.machine), clock: now, delays: no_delays };
+        let mut forecast = Self { now, backfills, queue, gaps: Vec::new(), tail };
         if backfills {
-            queued.iter().for_each(|&job| forecast.line.push(job, now));
-            forecast.tail = forecast.line.redo_from(now, &mut forecast.gaps);
+            for &job in queued {
+                forecast.queue.push(job, now);
+            }
+            forecast.tail = forecast.queue.redo_from(now, &mut forecast.gaps);
         } else {
-            queued.iter().for_each(|&job| forecast.add(job));
+            for &job in queued {
+                forecast.add(job);
+            }
         }
         forecast
     }
 
+    /// The work done since the last call, counted in events.
     pub fn take_effort(&mut self) -> u64 {
-        std::mem::take(&mut self.line.effort)
+        std::mem::take(&mut self.queue.effort)
     }
 
-    /// What `add` would lead to.
+    /// The totals that adding `job` would lead to. With `wants_start_only`, only their `new_start` can be trusted.
     pub fn probe(&mut self, job: Waiting, wants_start_only: bool) -> Delays {
-        let (start, during) = self.place(&job);
+        let placement = self.place(&job);
+        let start = placement.start;
         let mut delays = self.tail.delays;
         delays.add(&job, start, self.now);
-        if !wants_start_only && let Some(disturbed) = self.first_disturbed(&job, start, during) {
-            delays = self.line.try_from(disturbed, &job, start);
+        if !wants_start_only && let Some(disturbed) = self.first_disturbed(&job, &placement) {
+            delays = self.queue.try_from(disturbed, &job, start);
         }
         Delays { new_start: start, ..delays }
     }
 
+    /// Adds `job` at the end of the queue.
     pub fn add(&mut self, job: Waiting) {
-        let (start, during) = self.place(&job);
-        let end = start + job.estimate;
+        let placement = self.place(&job);
+        let start = placement.start;
         if !self.backfills {
             self.tail.machine.release_due(start);
             self.tail.machine.start(&job, start);
             self.tail.clock = start;
-            return self.tail.delays.add(&job, start, self.now);
+            self.tail.delays.add(&job, start, self.now);
+            return;
         }
-        let is_inside = !during.is_empty() && during.end < self.gaps.len();
-        let redone = self
-            .first_disturbed(&job, start, during.clone())
-            .or((!is_inside).then(|| start.min(self.tail.clock)));
-        let kept =
-            redone.map_or(during.end, |from| self.gaps.partition_point(|gap| gap.time < from));
-        if redone.is_none() && self.gaps[kept].time > end {
-            self.gaps.insert(kept, Gap { time: end, ..self.gaps[kept - 1] });
-        }
-        self.gaps[during.start.min(kept)..kept].iter_mut().for_each(|gap| gap.fill(job.width, end));
-        self.line.push(job, start);
-        match redone {
-            Some(from) => {
-                self.gaps.truncate(kept);
-                self.tail = self.line.redo_from(from, &mut self.gaps);
-            }
-            None => self.tail.delays.add(&job, start, self.now),
+        let ends_before_tail =
+            !placement.passes.is_empty() && placement.passes.end < self.gaps.len();
+        if let Some(disturbed) = self.first_disturbed(&job, &placement) {
+            self.add_and_redo(job, placement, disturbed);
+        } else if ends_before_tail {
+            self.add_in_gaps(job, placement);
+        } else {
+            self.add_and_redo(job, placement, start.min(self.tail.clock));
         }
     }
 
-    /// When a further job would start, and the passes from then until it ends. O(passes).
-    fn place(&mut self, job: &Waiting) -> (Time, Range<usize>) {
-        let first = self
-            .gaps
-            .iter()
-            .position(|gap| gap.takes(job.width, gap.time + job.estimate))
-            .unwrap_or(self.gaps.len());
-        self.line.effort += 1 + first as u64 / PASSES_PER_EFFORT;
-        let start = self.gaps.get(first).map_or_else(
-            || self.tail.machine.reservation(job.width, self.tail.clock).0,
-            |gap| gap.time,
-        );
-        (
-            start,
-            first
-                ..first + self.gaps[first..].partition_point(|gap| gap.time < start + job.estimate),
-        )
+    /// Adds a job that only uses up idle processors, and moves no other.
+    fn add_in_gaps(&mut self, job: Waiting, Placement { start, passes }: Placement) {
+        let end = start + job.estimate;
+        // The job's end brings a pass of its own, unless there is one at that time.
+        if self.gaps[passes.end].time > end {
+            self.gaps.insert(passes.end, Gap { time: end, ..self.gaps[passes.end - 1] });
+        }
+        for gap in &mut self.gaps[passes] {
+            gap.fill(job.width, end);
+        }
+        self.queue.push(job, start);
+        self.tail.delays.add(&job, start, self.now);
     }
 
-    fn first_disturbed(&self, job: &Waiting, start: Time, during: Range<usize>) -> Option<Time> {
-        self.gaps[during]
-            .iter()
-            .find(|gap| !gap.takes(job.width, start + job.estimate))
-            .map(|gap| gap.time)
+    /// Adds a job, and simulates the schedule again from `from` on.
+    fn add_and_redo(&mut self, job: Waiting, Placement { start, passes }: Placement, from: Time) {
+        let kept = self.gaps.partition_point(|gap| gap.time < from);
+        self.gaps.truncate(kept);
+        for gap in &mut self.gaps[passes.start.min(kept)..] {
+            gap.fill(job.width, start + job.estimate);
+        }
+        self.queue.push(job, start);
+        self.tail = self.queue.redo_from(from, &mut self.gaps);
+    }
+
+    /// Finds the first gap that takes a further job, or else its start after the tail, in O(passes).
+    fn place(&mut self, job: &Waiting) -> Placement {
+        let takes_job = |gap: &Gap| gap.takes(job.width, gap.time + job.estimate);
+        let first = self.gaps.iter().position(takes_job).unwrap_or(self.gaps.len());
+        self.queue.effort += 1 + first as u64 / PASSES_PER_EFFORT;
+        let start = if let Some(gap) = self.gaps.get(first) {
+            gap.time
+        } else {
+            let (enough_free_at, _) = self.tail.machine.reservation(job.width, self.tail.clock);
+            enough_free_at
+        };
+        let pass_count = self.gaps[first..].partition_point(|gap| gap.time < start + job.estimate);
+        Placement { start, passes: first..first + pass_count }
+    }
+
+    /// The time of the first pass during the job's run that could not have spared its processors.
+    fn first_disturbed(&self, job: &Waiting, placement: &Placement) -> Option<Time> {
+        let end = placement.start + job.estimate;
+        let disturbed =
+            self.gaps[placement.passes.clone()].iter().find(|gap| !gap.takes(job.width, end))?;
+        Some(disturbed.time)
     }
 }
