@@ -131,14 +131,10 @@ fn a_released_journal_merges_without_its_inputs() {
 }
 
 #[test]
-fn a_journal_of_another_version_merges_but_does_not_resume() {
+fn a_released_journal_does_not_resume_but_keeps_its_version_when_merged() {
     let folder = folder_with_journal();
-    for name in stored_files("journal/runs").keys() {
-        let path = format!("runs/{name}");
-        folder.write(&path, folder.read(&path).replace("\"0.1.0\"", "\"0.0.9\""));
-    }
     folder.assert_refused("run study.toml --out .", 1, "`gridloom merge` opens");
-    assert_eq!(folder.json("merge .")["gridloom"], "0.0.9");
+    assert_eq!(folder.json("merge .")["gridloom"], "0.1.0");
     assert_eq!(differences("study", "journal", &folder), [""; 0]);
 }
 

@@ -45,6 +45,7 @@ fn a_job_array_replaces_only_its_own_files() {
 #[test]
 fn a_study_that_can_only_fail_claims_no_folder() {
     for (setting, cause) in [
+        ("workload.load = nan", "load"),
         ("workload.load = -1", "load"),
         ("workload.resample = true", "Resampling needs"),
         ("workload.window.from = '9d'", "The window holds no job"),
