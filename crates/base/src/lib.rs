@@ -1,10 +1,14 @@
-//! Time, typed ids and seeded randomness, shared by every model.
+//! Time, typed ids, seeded randomness and numbers as text. It depends on no other crate of Gridloom's.
 //!
 //! Internal to Gridloom: only the `gridloom` crate promises a stable API.
 
 mod ids;
+mod named;
 pub mod random;
+pub mod spreadsheet;
+pub mod text;
 mod time;
 
 pub use ids::{JobId, SiteId};
+pub use named::Named;
 pub use time::{Time, Work};

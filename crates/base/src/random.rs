@@ -1,6 +1,5 @@
 //! Seeded randomness that gives the same draws natively and in wasm.
 
-use gridloom_schema::scenario::{Distribution, Shape};
 use rand::rngs::ChaCha8Rng;
 use rand::{Rng, RngExt, SeedableRng};
 
@@ -67,12 +66,21 @@ pub fn weibull(random: &mut Random, mean: f64, shape: f64) -> f64 {
     mean / libm::tgamma(1.0 + 1.0 / shape) * libm::pow(exponential(random, 1.0), 1.0 / shape)
 }
 
-pub fn draw(Distribution { shape, low, high }: Distribution, random: &mut Random) -> f64 {
-    match shape {
-        Shape::Fixed => low,
-        Shape::Exponential => exponential(random, low),
-        Shape::Uniform => uniform(random, low, high),
-        Shape::LogUniform => log_uniform(random, low, high),
+/// A distribution from which one number is drawn.
+#[derive(Clone, Copy, Debug)]
+pub enum Law {
+    Fixed(f64),
+    Exponential { mean: f64 },
+    Uniform { low: f64, high: f64 },
+    LogUniform { low: f64, high: f64 },
+}
+
+pub fn draw(law: impl Into<Law>, random: &mut Random) -> f64 {
+    match law.into() {
+        Law::Fixed(value) => value,
+        Law::Exponential { mean } => exponential(random, mean),
+        Law::Uniform { low, high } => uniform(random, low, high),
+        Law::LogUniform { low, high } => log_uniform(random, low, high),
     }
 }
 

@@ -54,12 +54,6 @@ impl Time {
     }
 }
 
-impl From<gridloom_schema::Span> for Time {
-    fn from(span: gridloom_schema::Span) -> Self {
-        Self::from_secs_f64(span.secs())
-    }
-}
-
 impl Add for Time {
     type Output = Self;
     fn add(self, other: Self) -> Self {

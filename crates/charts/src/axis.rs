@@ -1,6 +1,6 @@
 //! Round values for ticks.
 
-use gridloom_schema::text;
+use gridloom_base::text;
 
 use crate::gantt::Extent;
 use crate::{Anchor, Label, Rect, Shape};

@@ -2,9 +2,9 @@
 
 use std::f64::consts::TAU;
 
+use gridloom_base::text;
 use gridloom_schema::report::Monitoring;
 use gridloom_schema::scenario::Topology;
-use gridloom_schema::text;
 
 use crate::legend::legend;
 use crate::{Anchor, Chart, Ink, Label, Rect, Scene, Shape};

@@ -1,7 +1,7 @@
 //! A market's schedule, its spending, and two strategies over deadlines and budgets.
 
+use gridloom_base::text;
 use gridloom_schema::report::{Contrast, HeatCell, Heatmap, MarketReport};
-use gridloom_schema::text;
 use gridloom_schema::view::{MarketView, TaskRun};
 
 use crate::axis::time_axis;

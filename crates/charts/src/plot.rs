@@ -1,6 +1,6 @@
 //! A small chart with two axes.
 
-use gridloom_schema::text;
+use gridloom_base::text;
 
 use crate::axis::{duration_levels, number_ticks};
 use crate::legend::{Entry, legend};

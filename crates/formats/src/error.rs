@@ -1,13 +1,13 @@
 use std::fmt::Display;
 use std::io;
 
+use gridloom_base::text::count;
 use gridloom_schema::Named;
 use gridloom_schema::limits::{
     MAX_CLASSES, MAX_DOCUMENT_BYTES, MAX_LABEL_BYTES, MAX_LINE_BYTES, MAX_LINES, MAX_RECORDS,
     MAX_UNPACKED_BYTES,
 };
 use gridloom_schema::scenario::InputKind;
-use gridloom_schema::text::count;
 use gridloom_workflow::GraphError;
 
 #[derive(Debug, thiserror::Error)]

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use gridloom_base::Time;
+use gridloom_base::spreadsheet::as_text;
 use gridloom_batch::{Attempt, Ending, Id, Job};
-use gridloom_schema::spreadsheet::as_text;
 use gridloom_schema::view::processor_list;
 
 const COLUMNS: [&str; 15] = [

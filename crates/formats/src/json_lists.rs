@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::fmt;
 
-use gridloom_schema::text::count;
+use gridloom_base::text::count;
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use crate::Cause;

@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 
+use gridloom_base::text::count;
 use gridloom_schema::limits::{MAX_MARKET_TASKS, MAX_RESOURCES};
 use gridloom_schema::report::Assignment;
 use gridloom_schema::scenario::{InputKind, Resource, Task};
-use gridloom_schema::text::count;
 
 use crate::lines::Lines;
 use crate::number::{Fault, decimal};

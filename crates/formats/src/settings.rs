@@ -1,8 +1,9 @@
 //! A scenario's settings by their paths, such as `grid.sites[0].processors`.
 
+use gridloom_base::text;
 use gridloom_schema::limits::{MAX_LEVELS, MAX_RUNS};
 use gridloom_schema::scenario::{GridPreset, LOGS_KEY, Site, Sweep, Value};
-use gridloom_schema::{Named, Scenario, text};
+use gridloom_schema::{Named, Scenario};
 use serde_json::{Value as Json, json};
 
 /// It goes through the scenario's own parser, so whatever a file can say, a study can set.

@@ -1,6 +1,6 @@
 use std::io::{self, Write};
 
-use gridloom_schema::spreadsheet::as_number_or_text;
+use gridloom_base::spreadsheet::as_number_or_text;
 
 /// Numbers stay numbers, and all else stays text.
 pub fn write_table(out: impl Write, rows: impl Iterator<Item = Vec<String>>) -> io::Result<()> {

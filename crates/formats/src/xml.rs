@@ -1,7 +1,7 @@
 //! XML as a flat run of events, with names in lower case and without their namespaces.
 
+use gridloom_base::text::count;
 use gridloom_schema::limits::{MAX_ATTRIBUTES, MAX_NESTING, MAX_XML_MARKS};
-use gridloom_schema::text::count;
 use quick_xml::events::{BytesStart, Event as Raw};
 use quick_xml::{Reader, XmlVersion};
 

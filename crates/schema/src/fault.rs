@@ -1,9 +1,10 @@
 use std::fmt;
 use std::str::FromStr;
 
+use gridloom_base::text;
 use serde::{Deserialize, Serialize};
 
-use crate::{Span, text};
+use crate::Span;
 
 /// What to replay a schedule under.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -14,13 +14,11 @@ mod policy;
 pub mod report;
 pub mod scenario;
 mod span;
-pub mod spreadsheet;
 mod strategy;
-pub mod text;
 pub mod view;
 
+pub use gridloom_base::Named;
 pub use metric::{Metric, Metrics};
-pub use names::Named;
 pub use policy::{Broker, Estimates, LocalPolicy, Overrun};
 pub use scenario::Scenario;
 pub use span::Span;

@@ -59,4 +59,3 @@ pub const MAX_TYPED_BYTES: usize = 100_000;
 pub const MAX_RUNS: usize = 100_000;
 /// The values of one setting in a sweep.
 pub const MAX_LEVELS: usize = 1_000;
-pub const MAX_FORMULA_BYTES: usize = 500;

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use crate::text;
+use gridloom_base::text;
 
 /// Times are in seconds. A figure that would divide by zero is `None`.
 pub type Metrics = BTreeMap<Metric, Option<f64>>;

@@ -1,6 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use gridloom_base::{Time, text};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::limits::MAX_SECONDS;
@@ -27,6 +28,12 @@ impl Span {
 
     pub const fn secs(self) -> f64 {
         self.0
+    }
+}
+
+impl From<Span> for Time {
+    fn from(span: Span) -> Self {
+        Self::from_secs_f64(span.secs())
     }
 }
 
@@ -83,7 +90,7 @@ impl Serialize for Span {
 
 impl<'de> Deserialize<'de> for Span {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        crate::text::from_number_or_text(deserializer)
+        text::from_number_or_text(deserializer)
     }
 }
 

@@ -1,9 +1,9 @@
+use gridloom_base::text::{count, counted};
 use gridloom_formats::{Cause, ReadError};
 use gridloom_schema::Scenario;
 use gridloom_schema::limits::MAX_OPTIMIZED_JOBS;
 use gridloom_schema::message::Remedy;
 use gridloom_schema::scenario::Mistake;
-use gridloom_schema::text::{count, counted};
 
 #[derive(Debug, thiserror::Error)]
 pub enum StudyError {

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use gridloom_base::random::{self, Stream};
+use gridloom_base::text::counted;
 use gridloom_batch::Setup;
 use gridloom_batch::federation::{Entrant, Federating};
 use gridloom_formats::Trace;
 use gridloom_schema::report::{Warning, WarningKind};
 use gridloom_schema::scenario::{Entry, Forwarding};
-use gridloom_schema::text::counted;
 use gridloom_schema::{LocalPolicy, RunName, Scenario, Strategy};
 use rand::RngExt;
 

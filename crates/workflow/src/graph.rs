@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use gridloom_base::text::count;
 use gridloom_schema::limits::{MAX_AMOUNT, MAX_EDGES, MAX_TASKS};
-use gridloom_schema::text::count;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Task {

@@ -2,7 +2,7 @@
 
 use gloo::events::EventListener;
 use gloo::file::{Blob, ObjectUrl};
-use gridloom_schema::spreadsheet::as_number_or_text;
+use gridloom_base::spreadsheet::as_number_or_text;
 use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, Element, HtmlCanvasElement, HtmlImageElement};
 

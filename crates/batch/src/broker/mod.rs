@@ -9,17 +9,18 @@ use std::collections::BTreeSet;
 
 use gridloom_base::random::{self, Random, Stream};
 use gridloom_base::{JobId, SiteId, Time};
+use gridloom_formula::Formula;
 use gridloom_schema::Broker;
-use gridloom_schema::formula::{Formula, SiteValue};
+use gridloom_schema::formula::SiteValue;
 use rand::RngExt;
-
-pub use score::Score;
 use tentative::Planner;
 
 use crate::job::Waiting;
 use crate::local::Policy;
 use crate::site::Site;
 use crate::{Job, Observer, Setup};
+
+pub use score::Score;
 
 pub(crate) struct Arrival<'a> {
     pub job: Waiting,

@@ -2,8 +2,9 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
 use gridloom_base::{JobId, Time};
+use gridloom_formula::Formula;
 use gridloom_schema::LocalPolicy;
-use gridloom_schema::formula::{Formula, JobValue};
+use gridloom_schema::formula::JobValue;
 use gridloom_schema::scenario::Formulas;
 
 use super::{Candidates, Easy, Queue, conservative, fcfs, formula, sorted};

@@ -1,6 +1,6 @@
 //! The lanes, their names and the time axis.
 
-use gridloom_schema::text;
+use gridloom_base::text;
 
 use super::Layout;
 use crate::axis::time_axis;

@@ -1,6 +1,6 @@
 //! Utilization and queue length, on the chart's time axis.
 
-use gridloom_schema::text;
+use gridloom_base::text;
 use gridloom_schema::view::GanttView;
 
 use super::Layout;

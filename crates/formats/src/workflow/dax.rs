@@ -1,7 +1,7 @@
 //! Pegasus DAX.
 
+use gridloom_base::text::{count, parse_number};
 use gridloom_schema::limits::MAX_FILE_USES;
-use gridloom_schema::text::{count, parse_number};
 use gridloom_workflow::Graph;
 
 use super::file_flow::{self, Ends, Step};

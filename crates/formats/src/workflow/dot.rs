@@ -1,6 +1,6 @@
 //! DOT as daggen writes it: `size` is flop on a node, and bytes on an edge.
 
-use gridloom_schema::text::parse_number;
+use gridloom_base::text::parse_number;
 use gridloom_workflow::{Graph, Task};
 
 use crate::Cause;

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use gridloom_base::text::counted;
 use gridloom_schema::limits::MAX_DOCUMENT_BYTES;
-use gridloom_schema::text::counted;
 use gridloom_workflow::{Graph, Task};
 
 use crate::Cause;

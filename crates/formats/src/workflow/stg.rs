@@ -1,6 +1,6 @@
 //! The Standard Task Graph Set of Tobita and Kasahara. Its dummy entry and exit stay, as tasks of no work.
 
-use gridloom_schema::text::{count, parse_number, parse_whole};
+use gridloom_base::text::{count, parse_number, parse_whole};
 use gridloom_workflow::{Graph, Task};
 
 use crate::Cause;

@@ -2,10 +2,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
+use gridloom_base::text;
 use gridloom_charts::optimize::level_means;
+use gridloom_schema::Metric;
 use gridloom_schema::report::{Analysis, AnovaRow, LevelMean};
 use gridloom_schema::scenario::Example;
-use gridloom_schema::{Metric, text};
 use gridloom_study::Outcome;
 
 use super::execute::{SaveFlag, present};

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::Args;
+use gridloom_base::text::counted;
 use gridloom_formats::{is_written_trace, write_trace};
 use gridloom_schema::message::TraceFormat;
 use gridloom_schema::scenario::Example;
-use gridloom_schema::text::counted;
 use gridloom_study::{Selection, to_json};
 
 use super::named::by_name;

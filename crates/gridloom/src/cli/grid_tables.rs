@@ -1,6 +1,7 @@
 use clap::Args;
+use gridloom_base::text;
 use gridloom_schema::report::Report;
-use gridloom_schema::{Metric, Metrics, text};
+use gridloom_schema::{Metric, Metrics};
 
 use super::table::{row, table};
 

@@ -2,11 +2,11 @@ use std::path::Path;
 
 use anyhow::Result;
 use clap::Args;
+use gridloom_base::text::{duration, percent};
 use gridloom_formats::read_workflow;
 use gridloom_schema::Scenario;
 use gridloom_schema::report::{Histogram, Profile, Warning, WorkloadSummary};
 use gridloom_schema::scenario::{Example, InputKind};
-use gridloom_schema::text::{duration, percent};
 use gridloom_study::{GridStudy, InTurn, Inputs, StudyError, run_to_end, summarise_graph, to_json};
 use serde::Serialize;
 

@@ -1,8 +1,9 @@
 use anyhow::{Result, ensure};
 use clap::Args;
+use gridloom_base::text;
+use gridloom_schema::Metric;
 use gridloom_schema::report::Optimization;
 use gridloom_schema::scenario::{Crossover, Example, Knows, Method, Mutation, Optimize, Weights};
-use gridloom_schema::{Metric, text};
 use gridloom_study::Outcome;
 
 use super::closer_look::LookFlags;

@@ -5,8 +5,9 @@ use std::str::FromStr;
 
 use anyhow::Result;
 use clap::Args;
+use gridloom_base::text;
 use gridloom_schema::scenario::{Example, Fluctuation, GridPreset, Site};
-use gridloom_schema::{Estimates, Named, Overrun, Scenario, Span, text};
+use gridloom_schema::{Estimates, Named, Overrun, Scenario, Span};
 
 use super::Common;
 use super::generator_flags::GeneratorFlags;

@@ -1,8 +1,9 @@
+use gridloom_base::text;
 use serde::{Deserialize, Serialize};
 
 use super::{Warning, WorkloadSummary};
 use crate::scenario::{Crossover, Knows, Mutation};
-use crate::{Metric, Scenario, text};
+use crate::{Metric, Scenario};
 
 /// Every crossover with every mutation, repeated.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

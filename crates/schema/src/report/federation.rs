@@ -1,7 +1,7 @@
+use gridloom_base::text;
 use serde::{Deserialize, Serialize};
 
 use super::Column;
-use crate::text;
 
 /// What a federation's schedulers did in one run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,7 +1,9 @@
 //! Any figure that a study records, by its key.
 
+use gridloom_base::text;
+
 use super::{Column, MarketRun, WorkflowRun};
-use crate::{Metric, Named, text};
+use crate::{Metric, Named};
 
 /// Beside those of the tables of runs.
 const COUNTS: [(&str, &str); 6] = [

@@ -1,8 +1,9 @@
+use gridloom_base::text;
 use serde::{Deserialize, Serialize};
 
 use super::Column;
+use crate::Scenario;
 use crate::scenario::MarketStrategy;
-use crate::{Scenario, text};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MarketReport {

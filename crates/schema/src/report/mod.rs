@@ -15,12 +15,16 @@ pub use calibration::{Analysis, AnovaRow, Calibration, CalibrationRun, LevelMean
 pub use column::Column;
 pub use federation::{Flow, Monitoring, PriorityWait, SchedulerLoad};
 pub use gauge::Gauge;
+use gridloom_base::text;
 pub use market::{
     Assignment, Bag, Contrast, HeatCell, Heatmap, MarketReport, MarketRun, Measure, Totals,
 };
 pub use optimization::{Demonstration, FrontPoint, Milestone, Optimization, Panel, Standing, Tone};
 pub use profile::{Histogram, Profile};
 use serde::{Deserialize, Serialize};
+
+use crate::scenario::{Knows, Site};
+use crate::{Metric, Metrics, RunName, Scenario};
 pub use study::{Cell, Estimate, Levels, Ranking, Readings, RunRecord, StudyReport, SweepReport};
 pub use workflow::{
     GraphSummary, PlacedReplica, Reliability, Replay, SentMessage, Tradeoff, TradeoffPoint,
@@ -29,9 +33,6 @@ pub use workflow::{
 pub use workload::{
     Machine, MachineSource, RecordCounts, Repair, SkipReason, Tally, WorkloadSummary,
 };
-
-use crate::scenario::{Knows, Site};
-use crate::{Metric, Metrics, RunName, Scenario, text};
 
 /// What any scenario gives. Its JSON is that of the report inside.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

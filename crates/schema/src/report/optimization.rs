@@ -1,7 +1,7 @@
+use gridloom_base::text;
 use serde::{Deserialize, Serialize};
 
 use super::Run;
-use crate::text;
 
 /// How the first run of a report was found.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

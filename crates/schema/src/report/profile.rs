@@ -1,6 +1,5 @@
+use gridloom_base::text;
 use serde::{Deserialize, Serialize};
-
-use crate::text;
 
 /// What a workload looks like.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

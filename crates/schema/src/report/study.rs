@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use gridloom_base::text;
 use serde::{Deserialize, Serialize};
 
 use super::{Analysis, Gauge, Warning};
-use crate::{Scenario, text};
+use crate::Scenario;
 
 pub type Readings = Vec<(String, Option<f64>)>;
 

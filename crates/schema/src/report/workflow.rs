@@ -1,9 +1,10 @@
+use gridloom_base::text;
 use serde::{Deserialize, Serialize};
 
 use super::{Column, Warning};
+use crate::Scenario;
 use crate::fault::Fault;
 use crate::scenario::{Node, WorkflowStrategy};
-use crate::{Scenario, text};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WorkflowReport {

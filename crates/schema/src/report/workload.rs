@@ -1,9 +1,10 @@
 //! The account of a trace's records.
 
+use gridloom_base::text;
 use serde::{Deserialize, Serialize};
 
+use crate::Named;
 use crate::scenario::Site;
-use crate::{Named, text};
 
 /// A trace or generated workload, after its window.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -77,7 +77,7 @@ impl Axis {
     /// From `1, 2, 5` or `1 to 5 by 2`.
     pub fn typed(key: &str, text: &str) -> Result<Self, String> {
         let number = |word: &str| {
-            crate::text::parse_number(word)
+            gridloom_base::text::parse_number(word)
                 .or_else(|why| word.parse().map(Span::secs).map_err(|_| why))
         };
         let steps = |from, to, step| {

@@ -1,9 +1,10 @@
 use std::ops::Range;
 use std::str::FromStr;
 
+use gridloom_base::text;
 use serde::{Deserialize, Serialize};
 
-use crate::{Span, Strategy, text};
+use crate::{Span, Strategy};
 
 /// The grid's sites are its clusters.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,9 +1,11 @@
 use std::fmt;
 use std::str::FromStr;
 
+use gridloom_base::random::Law;
+use gridloom_base::text;
 use serde::{Deserialize, Serialize};
 
-use crate::{Named, Span, text};
+use crate::{Named, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
@@ -87,6 +89,17 @@ pub struct Distribution {
     /// The one parameter of a shape that has no range.
     pub low: f64,
     pub high: f64,
+}
+
+impl From<Distribution> for Law {
+    fn from(Distribution { shape, low, high }: Distribution) -> Self {
+        match shape {
+            Shape::Fixed => Self::Fixed(low),
+            Shape::Exponential => Self::Exponential { mean: low },
+            Shape::Uniform => Self::Uniform { low, high },
+            Shape::LogUniform => Self::LogUniform { low, high },
+        }
+    }
 }
 
 impl Distribution {

@@ -1,9 +1,10 @@
 use std::fmt;
 use std::str::FromStr;
 
+use gridloom_base::text;
 use serde::{Deserialize, Serialize};
 
-use crate::{Named, text};
+use crate::Named;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]

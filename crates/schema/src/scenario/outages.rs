@@ -1,8 +1,9 @@
 use std::str::FromStr;
 
+use gridloom_base::text;
 use serde::{Deserialize, Serialize};
 
-use crate::{Span, text};
+use crate::Span;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]

@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 use std::fmt;
 use std::str::FromStr;
 
+use gridloom_base::text;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Grid, Site};
-use crate::{Named, Span, Strategy, text};
+use crate::{Named, Span, Strategy};
 
 /// Written `processors=+25%`, or for several at once `policy=SJBF&wall-limit=1d`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

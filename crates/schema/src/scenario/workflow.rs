@@ -1,10 +1,10 @@
 use std::fmt;
 use std::str::FromStr;
 
+use gridloom_base::text;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Distribution, Platform};
-use crate::text;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]

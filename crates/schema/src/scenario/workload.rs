@@ -1,10 +1,11 @@
 use std::fmt;
 use std::str::FromStr;
 
+use gridloom_base::text;
 use serde::{Deserialize, Serialize};
 
 use super::Generator;
-use crate::{Estimates, Span, text};
+use crate::{Estimates, Span};
 
 /// Jobs come from one of `traces`, `table` and `generator`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -86,7 +86,7 @@ impl Mover {
             format!("Job {}", self.id),
             [self.width.to_string()]
                 .into_iter()
-                .chain(self.waits.map(crate::text::duration))
+                .chain(self.waits.map(gridloom_base::text::duration))
                 .collect(),
         )
     }

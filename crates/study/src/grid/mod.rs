@@ -13,24 +13,23 @@ mod warnings;
 
 use std::sync::Arc;
 
+use allocations::Question;
+use gridloom_base::text;
 use gridloom_batch::bounds::{WidthClass, width_classes};
-
 use gridloom_batch::{Ending, Job, Schedule, Setup, Simulation};
 use gridloom_formats::Trace;
 use gridloom_schema::limits::MAX_OUTAGES;
 use gridloom_schema::report::{Optimization, Report, Run, Warning, WorkloadSummary};
 use gridloom_schema::scenario::{Grid, Outages, Site};
-use gridloom_schema::text;
 use gridloom_schema::{Metric, RunName, Scenario, Strategy};
-
-pub use allocations::Allocations;
-use allocations::Question;
-pub(crate) use comparison::irms;
-pub(crate) use ground::{Ground, Row};
-pub use result::GridResult;
 use variant::{Variant, variants};
 
 use crate::{Selection, Stepped, Study, StudyError};
+
+pub use allocations::Allocations;
+pub(crate) use comparison::irms;
+pub(crate) use ground::{Ground, Row};
+pub use result::GridResult;
 
 pub(crate) const EFFORT_PER_STEP: u64 = 20_000;
 

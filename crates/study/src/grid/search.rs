@@ -1,6 +1,6 @@
 //! Finds a job by its id. Ids repeat in a mix of logs, and within a log whose counter wrapped round.
 
-use gridloom_schema::text::counted;
+use gridloom_base::text::counted;
 use gridloom_schema::view::JobDetails;
 
 use super::GridResult;

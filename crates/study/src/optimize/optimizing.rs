@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use gridloom_base::text;
 use gridloom_batch::allocate::{
     Allocation, Beliefs, Evaluate, Fitness, GeneticAlgorithm, Optimiser, Search, SiteEasy, Task,
 };
 use gridloom_formats::Trace;
 use gridloom_schema::report::{FrontPoint, Milestone, Optimization, Standing};
 use gridloom_schema::scenario::{Genetic, Knows, Method, Optimize};
-use gridloom_schema::{Metric, RunName, Scenario, Scheduler, text};
+use gridloom_schema::{Metric, RunName, Scenario, Scheduler};
 
 use super::{Batch, JOBS_PER_STEP};
 use crate::grid::Row;

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use gridloom_base::Time;
+use gridloom_base::{Time, text};
 use gridloom_batch::{Job, Record, WorkloadBuilder};
 use gridloom_formats::Trace;
+use gridloom_schema::Scenario;
 use gridloom_schema::report::SkipReason;
 use gridloom_schema::scenario::Filter;
-use gridloom_schema::{Scenario, text};
 
 use crate::StudyError;
 

@@ -1,9 +1,9 @@
 //! Why one job waited.
 
-use gridloom_base::{JobId, SiteId, Time};
+use gridloom_base::text::{counted, exact_duration};
+use gridloom_base::{JobId, SiteId, Time, text};
 use gridloom_batch::story::{Event, Happening};
 use gridloom_batch::{Attempt, Score};
-use gridloom_schema::text::{self, counted, exact_duration};
 use gridloom_schema::view::{Explanation, SiteScore};
 use gridloom_schema::{Broker, Named};
 

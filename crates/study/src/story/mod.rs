@@ -3,11 +3,11 @@
 mod explanation;
 mod route;
 
+use gridloom_base::text::{counted, exact_duration};
 use gridloom_base::{JobId, SiteId, Time};
 use gridloom_batch::story::{Event, Happening, Scene, Story};
 use gridloom_batch::{Ending, Schedule};
 use gridloom_schema::scenario::Site;
-use gridloom_schema::text::{counted, exact_duration};
 use gridloom_schema::view::{Moment, SiteMoment, Token, Tokens};
 use gridloom_schema::{LocalPolicy, RunName};
 

@@ -1,12 +1,13 @@
 //! A study as numbered runs. Any one can be found without listing the others.
 
+use gridloom_base::text;
 use gridloom_formats::settings::{check_finite, check_study, set};
 use gridloom_schema::limits::{MAX_RUNS, MAX_SEED};
 use gridloom_schema::report::Levels;
 use gridloom_schema::scenario::{
     Axis, Case, Command, Crossover, LOGS_KEY, Mutation, Settings, Study, Sweep, Value,
 };
-use gridloom_schema::{Named, Scenario, text};
+use gridloom_schema::{Named, Scenario};
 
 use super::labels::labels;
 use crate::StudyError;

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+use gridloom_base::text::counted;
 use gridloom_formats::write_table;
 use gridloom_schema::message::StudyTable;
 use gridloom_schema::report::{Levels, RunRecord, StudyReport, Warning};
-use gridloom_schema::text::counted;
 
 use super::Plan;
 use super::summary::{Row, distinct, summarise};

@@ -7,17 +7,18 @@ mod warnings;
 
 use std::sync::Arc;
 
+use gridloom_base::text::counted;
 use gridloom_formats::WorkflowFile;
 use gridloom_schema::Scenario;
 use gridloom_schema::report::{GraphSummary, Warning, WorkflowReport, WorkflowRun};
 use gridloom_schema::scenario::{Target, WorkflowStrategy};
-use gridloom_schema::text::counted;
 use gridloom_workflow::{Aim, Platform, Problem, Schedule, formula, plan, planner};
-pub use result::WorkflowResult;
 use scheduling::Scheduling;
-pub use tradeoff::TradeoffStudy;
 
 use crate::{Study, StudyError};
+
+pub use result::WorkflowResult;
+pub use tradeoff::TradeoffStudy;
 
 pub struct WorkflowStudy {
     scenario: Scenario,

@@ -1,6 +1,6 @@
+use gridloom_base::text::{chance, duration};
 use gridloom_schema::report::{Warning, WarningKind, WorkflowRun};
 use gridloom_schema::scenario::{Platform, Workflow, WorkflowStrategy};
-use gridloom_schema::text::{chance, duration};
 use gridloom_workflow::Problem;
 
 /// The formula misleads if it is above the trials' whole interval by this much.

@@ -1,9 +1,9 @@
 use std::rc::Rc;
 
+use gridloom_base::text::{count, counted, percent};
 use gridloom_charts::federation::{Thing, topology};
 use gridloom_schema::report::{Flow, Monitoring, PriorityWait, SchedulerLoad};
 use gridloom_schema::scenario::Topology;
-use gridloom_schema::text::{count, counted, percent};
 use yew::prelude::*;
 
 use crate::parts::{Card, as_table, column_table, plain_table};

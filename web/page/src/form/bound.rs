@@ -1,7 +1,7 @@
 //! A setting tied to its place in the scenario, from which a field follows in one call.
 
+use gridloom_base::text::{parse_number, parse_whole};
 use gridloom_schema::scenario::{Change, Distribution, Status, Target, UserLimit};
-use gridloom_schema::text::{parse_number, parse_whole};
 use gridloom_schema::{Named, Span, Strategy};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;

@@ -1,10 +1,10 @@
 //! What every view has: its examples, its seed, and saving and opening.
 
+use gridloom_base::text::parse_whole;
 use gridloom_schema::Named;
 use gridloom_schema::limits::MAX_SEED;
 use gridloom_schema::message::Request;
 use gridloom_schema::scenario::Example;
-use gridloom_schema::text::parse_whole;
 use yew::prelude::*;
 
 use super::{Look, Section, Select, TextField, typing, use_editor};

@@ -1,7 +1,7 @@
 //! What the chart says about one job.
 
+use gridloom_base::text::{counted, duration, exact_duration};
 use gridloom_schema::scenario::Site;
-use gridloom_schema::text::{counted, duration, exact_duration};
 use gridloom_schema::view::{Ending, JobDetails, processor_list};
 use yew::prelude::*;
 

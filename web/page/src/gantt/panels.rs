@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
+use gridloom_base::text::{count, duration, exact_duration, percent};
 use gridloom_schema::Metric;
 use gridloom_schema::message::{Query, Reply, Request};
-use gridloom_schema::text::{count, duration, exact_duration, percent};
 use gridloom_schema::view::{JobDetails, Mover};
 use yew::prelude::*;
 

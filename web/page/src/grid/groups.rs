@@ -1,6 +1,7 @@
+use gridloom_base::text;
 use gridloom_schema::report::{GroupRun, Report};
 use gridloom_schema::scenario::Grouping;
-use gridloom_schema::{Metric, Named, text};
+use gridloom_schema::{Metric, Named};
 use yew::prelude::*;
 
 use crate::form::{Look, Select, use_editor};

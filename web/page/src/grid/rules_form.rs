@@ -1,5 +1,5 @@
+use gridloom_base::text::parse_number;
 use gridloom_schema::scenario::Fluctuation;
-use gridloom_schema::text::parse_number;
 use yew::prelude::*;
 
 use crate::form::{Check, Look, Section, TextField, choice, part, typing, use_editor};

@@ -1,6 +1,6 @@
+use gridloom_base::text::parse_whole;
 use gridloom_schema::Named;
 use gridloom_schema::scenario::{GridPreset, Site};
-use gridloom_schema::text::parse_whole;
 use yew::prelude::*;
 
 use crate::form::{Look, Section, TextField, mistake_line, part, typing, use_editor};

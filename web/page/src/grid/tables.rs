@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
+use gridloom_base::text;
 use gridloom_schema::report::Run;
 use gridloom_schema::scenario::Site;
-use gridloom_schema::{Metric, Named, text};
+use gridloom_schema::{Metric, Named};
 use yew::prelude::*;
 
 use crate::form::shown;

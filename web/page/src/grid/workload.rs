@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
+use gridloom_base::text::{duration, percent};
 use gridloom_charts::histogram::histogram;
 use gridloom_schema::Named;
 use gridloom_schema::message::{Query, Reply, TraceFormat};
 use gridloom_schema::report::{Histogram, WorkloadSummary};
-use gridloom_schema::text::{duration, percent};
 use yew::prelude::*;
 
 use crate::download::Download;

@@ -1,10 +1,10 @@
 use std::rc::Rc;
 
+use gridloom_base::text::{duration, number};
 use gridloom_charts::market::heatmap;
 use gridloom_schema::Span;
 use gridloom_schema::report::{AnyReport, Contrast, HeatCell, Measure};
 use gridloom_schema::scenario::MarketStrategy;
-use gridloom_schema::text::{duration, number};
 use yew::prelude::*;
 
 use crate::figure::{Spot, figure};

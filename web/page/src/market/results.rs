@@ -1,11 +1,11 @@
 use std::rc::Rc;
 
+use gridloom_base::text::{counted, duration, number};
 use gridloom_charts::market::{period, spending, timeline};
 use gridloom_schema::Named;
 use gridloom_schema::message::{Query, Reply};
 use gridloom_schema::report::{AnyReport, MarketReport, MarketRun};
 use gridloom_schema::scenario::{Command, Market};
-use gridloom_schema::text::{counted, duration, number};
 use gridloom_schema::view::TaskRun;
 use yew::prelude::*;
 

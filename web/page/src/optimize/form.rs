@@ -1,5 +1,5 @@
+use gridloom_base::text::{parse_number, parse_whole};
 use gridloom_schema::scenario::{Command, Genetic, Method, Weights};
-use gridloom_schema::text::{parse_number, parse_whole};
 use yew::prelude::*;
 
 use crate::form::{

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
+use gridloom_base::text::{counted, duration};
 use gridloom_charts::workflow::{Target, graph, timeline};
 use gridloom_schema::fault::{Fault, Part, Trouble};
 use gridloom_schema::message::{Query, Reply};
 use gridloom_schema::report::AnyReport;
-use gridloom_schema::text::{counted, duration};
 use gridloom_schema::view::WorkflowView;
 use yew::prelude::*;
 

@@ -1,6 +1,6 @@
 //! Which columns hold what.
 
-use gridloom_schema::text::counted;
+use gridloom_base::text::counted;
 
 use crate::Cause;
 use crate::table::{Column, Header, Sample};

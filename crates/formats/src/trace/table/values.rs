@@ -36,7 +36,7 @@ impl<'a> Cell<'a> {
     pub fn label(self) -> &'a str {
         self.text
             .strip_prefix('\'')
-            .filter(|rest| gridloom_schema::spreadsheet::needs_mark(rest))
+            .filter(|rest| gridloom_base::spreadsheet::needs_mark(rest))
             .unwrap_or(self.text)
     }
 

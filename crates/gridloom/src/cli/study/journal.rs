@@ -8,8 +8,9 @@ use std::str::FromStr;
 use std::sync::Mutex;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use gridloom_base::text;
+use gridloom_schema::Scenario;
 use gridloom_schema::report::RunRecord;
-use gridloom_schema::{Scenario, text};
 use serde::{Deserialize, Serialize};
 
 use crate::cli::files::Files;

@@ -9,9 +9,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
+use gridloom_base::text;
 use gridloom_schema::report::RunRecord;
 use gridloom_schema::scenario::{Axis, Example, Paper};
-use gridloom_schema::{Named, Scenario, text};
+use gridloom_schema::{Named, Scenario};
 use gridloom_study::{Plan, Stepped, Study, StudyResult, SweepStudy, example, paper};
 use journal::{Gathered, Heading, Journal, Shard};
 use rayon::prelude::*;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use gridloom_schema::text::{count, counted};
+use gridloom_base::text::{count, counted};
 use gridloom_study::Plan;
 
 use crate::cli::execute::scenario_text;

@@ -8,10 +8,12 @@ mod workflow;
 
 use std::fmt;
 
+use gridloom_base::text::count;
+use gridloom_formula::Formula;
+
 use super::{Command, Distribution, Scenario, Shape};
-use crate::formula::{Formula, JobValue, SiteValue};
+use crate::formula::{JobValue, SiteValue};
 use crate::limits::{LEAST_SPEED, MAX_AMOUNT, MAX_SEED, MAX_STRATEGIES};
-use crate::text::count;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mistake {

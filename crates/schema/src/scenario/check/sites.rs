@@ -1,9 +1,10 @@
 //! A grid's sites, their outages and their federation.
 
+use gridloom_base::text::{count, counted};
+
 use super::Check;
 use crate::limits::{MAX_PROCESSORS, MAX_RETRIES, MAX_SITES, MAX_STRATEGIES};
 use crate::scenario::{Command, Federation, Grid, Outages, Site};
-use crate::text::{count, counted};
 use crate::{Scenario, Span};
 
 impl Check {

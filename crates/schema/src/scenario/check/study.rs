@@ -1,10 +1,11 @@
 //! The shape of a study. A run's own mistakes are reported in its row.
 
+use gridloom_base::text::count;
+
 use super::Check;
 use crate::limits::{MAX_LEVELS, MAX_RUNS};
 use crate::report::Gauge;
 use crate::scenario::Study;
-use crate::text::count;
 
 impl Check {
     pub(super) fn study(&mut self, study: &Study) {

@@ -1,7 +1,8 @@
+use gridloom_base::text::counted;
+
 use super::{Check, Mistake};
 use crate::limits::{MAX_NODES, MAX_TASKS, MAX_TRIALS};
 use crate::scenario::{Platform, ReplicaGenetic, Target, Workflow, WorkflowStrategy};
-use crate::text::counted;
 
 impl Platform {
     /// For a platform that a file lists.

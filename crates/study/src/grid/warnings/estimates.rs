@@ -1,7 +1,7 @@
 //! Warnings about what schedulers are told of run times.
 
+use gridloom_base::text::{counted, percent};
 use gridloom_batch::Job;
-use gridloom_schema::text::{counted, percent};
 use gridloom_schema::{Estimates, Overrun};
 
 use crate::GridStudy;

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use gridloom_base::JobId;
+use gridloom_base::text::{counted, percent};
 use gridloom_batch::Undefined;
 use gridloom_schema::report::{Warning, WarningKind};
-use gridloom_schema::text::{counted, percent};
 
 use crate::GridStudy;
 use crate::grid::Row;

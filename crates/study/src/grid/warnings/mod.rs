@@ -6,10 +6,10 @@ mod ranking;
 mod recorded;
 
 use gridloom_base::Work;
+use gridloom_base::text::{count, counted, duration, percent};
 use gridloom_batch::{Ending, Job, Schedule};
 use gridloom_schema::report::{MachineSource, Repair, Run, SkipReason, Warning, WarningKind};
 use gridloom_schema::scenario::{Command, Resize};
-use gridloom_schema::text::{count, counted, duration, percent};
 use gridloom_schema::{Named, RunName};
 
 use super::{GridStudy, Row};

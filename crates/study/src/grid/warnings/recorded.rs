@@ -3,9 +3,9 @@
 //! A replay has no down time and none of a real scheduler's limits, so waits that are a few times
 //! shorter than the log's are usual. Only a gap beyond that says something about this log.
 
+use gridloom_base::text::duration;
 use gridloom_schema::report::{MachineSource, Run};
 use gridloom_schema::scenario::{Command, Filter};
-use gridloom_schema::text::duration;
 use gridloom_schema::{Estimates, LocalPolicy, Metric, RunName};
 
 use crate::GridStudy;

@@ -109,7 +109,7 @@ pub fn parse_whole<T: FromStr>(text: &str) -> Result<T, String> {
 }
 
 /// For a setting that a file may give with or without quotes.
-pub(crate) fn from_number_or_text<'de, T: FromStr<Err = String>, D: Deserializer<'de>>(
+pub fn from_number_or_text<'de, T: FromStr<Err = String>, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<T, D::Error> {
     #[derive(Deserialize)]
