@@ -52,22 +52,25 @@ pub fn read(scenario: &Scenario, source: Source) -> Result<Loaded, StudyError> {
 pub type OnProgress<'a> = &'a (dyn Fn(f64) + Sync);
 
 pub fn run(scenario: Scenario, inputs: &Inputs, on_progress: OnProgress<'_>) -> Result<Outcome> {
-    Ok(dispatch(scenario, inputs, clock, Threads(on_progress))?)
+    Ok(dispatch(scenario, inputs, clock, Threads(on_progress))??)
 }
 
 struct Threads<'a>(OnProgress<'a>);
 
 impl Driver for Threads<'_> {
-    type Output = Outcome;
+    type Output = Result<Outcome, StudyError>;
 
-    fn together<S: Study<Result: Into<Outcome>>>(self, study: S) -> Outcome {
+    fn together<S: Study<Result: Into<Outcome>>>(self, study: S) -> Self::Output {
         let count = study.run_count();
         let run = |index| run_one(study.start(index), &|gain| self.0(gain / count as f64));
-        study.fold((0..count).into_par_iter().with_max_len(1).map(run).collect()).into()
+        let ends: Vec<_> = (0..count).into_par_iter().with_max_len(1).map(run).collect();
+        // Of several errors, the first run's is reported, whichever thread came first.
+        let outputs = ends.into_iter().collect::<Result<_, _>>()?;
+        Ok(study.fold(outputs).into())
     }
 
-    fn optimizing(self, run: Optimizing) -> Outcome {
-        run_one(run, self.0).into()
+    fn optimizing(self, run: Optimizing) -> Self::Output {
+        Ok(run_one(run, self.0)?.into())
     }
 }
 
@@ -76,12 +79,15 @@ pub fn clock() -> f64 {
     START.elapsed().as_secs_f64()
 }
 
-pub fn run_one<R: Stepped>(mut run: R, on_progress: OnProgress<'_>) -> R::Output {
+pub fn run_one<R: Stepped>(
+    mut run: R,
+    on_progress: OnProgress<'_>,
+) -> Result<R::Output, StudyError> {
     let mut reported = 0.0;
-    while !run.step() {
+    while !run.step()? {
         let progress = run.progress().max(reported);
         on_progress(progress - std::mem::replace(&mut reported, progress));
     }
     on_progress(1.0 - reported);
-    run.finish()
+    Ok(run.finish())
 }

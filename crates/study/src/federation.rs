@@ -126,9 +126,9 @@ pub enum FederationRun {
 impl Stepped for FederationRun {
     type Output = Row;
 
-    fn step(&mut self) -> bool {
+    fn step(&mut self) -> Result<bool, StudyError> {
         match self {
-            Self::Federated(federating, ..) => federating.advance(EFFORT_PER_STEP),
+            Self::Federated(federating, ..) => Ok(federating.advance(EFFORT_PER_STEP)),
             Self::Central(run) => run.step(),
         }
     }

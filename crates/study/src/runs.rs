@@ -3,12 +3,14 @@
 
 use gridloom_schema::message::Figures;
 
+use crate::StudyError;
+
 /// Work that its driver can pause between steps of a few milliseconds.
 pub trait Stepped {
     type Output;
 
-    /// Says whether the work has ended.
-    fn step(&mut self) -> bool;
+    /// Says whether the work has ended. After an error, the work must be dropped.
+    fn step(&mut self) -> Result<bool, StudyError>;
     /// From 0 to 1.
     fn progress(&self) -> f64;
     fn finish(self) -> Self::Output;
@@ -26,9 +28,9 @@ pub trait Study: Sync + 'static {
     fn fold(&self, outputs: Vec<<Self::Run as Stepped>::Output>) -> Self::Result;
 }
 
-pub fn run_to_end<S: Stepped>(mut work: S) -> S::Output {
-    while !work.step() {}
-    work.finish()
+pub fn run_to_end<S: Stepped>(mut work: S) -> Result<S::Output, StudyError> {
+    while !work.step()? {}
+    Ok(work.finish())
 }
 
 /// Work whose output is cut down to a few figures.
@@ -37,7 +39,7 @@ pub struct Condensed<S: Stepped>(pub S, pub fn(S::Output) -> Figures);
 impl<S: Stepped> Stepped for Condensed<S> {
     type Output = Figures;
 
-    fn step(&mut self) -> bool {
+    fn step(&mut self) -> Result<bool, StudyError> {
         self.0.step()
     }
 
@@ -56,8 +58,8 @@ pub struct AtOnce<T>(pub Box<dyn FnOnce() -> T>);
 impl<T> Stepped for AtOnce<T> {
     type Output = T;
 
-    fn step(&mut self) -> bool {
-        true
+    fn step(&mut self) -> Result<bool, StudyError> {
+        Ok(true)
     }
 
     fn progress(&self) -> f64 {
@@ -89,10 +91,14 @@ impl<S: Study> InTurn<S> {
 impl<S: Study> Stepped for InTurn<S> {
     type Output = S::Result;
 
-    fn step(&mut self) -> bool {
-        self.current.get_or_insert_with(|| self.study.start(self.outputs.len()));
-        self.outputs.extend(self.current.take_if(|run| run.step()).map(Stepped::finish));
-        self.outputs.len() == self.study.run_count()
+    fn step(&mut self) -> Result<bool, StudyError> {
+        let run = self.current.get_or_insert_with(|| self.study.start(self.outputs.len()));
+        if run.step()?
+            && let Some(ended) = self.current.take()
+        {
+            self.outputs.push(ended.finish());
+        }
+        Ok(self.outputs.len() == self.study.run_count())
     }
 
     fn progress(&self) -> f64 {

@@ -45,7 +45,8 @@ fn load(kind: InputKind, source: Source) {
     if let Ok(Loaded::Trace(trace)) = Loading::new(&scenario, source).and_then(Loading::finish)
         && trace.workload.len() <= MOST_JOBS_RUN
         && let Ok(study) = GridStudy::new(scenario, &[trace.clone(), trace])
+        && let Ok(result) = run_to_end(InTurn::new(study))
     {
-        run_to_end(InTurn::new(study)).profile(0);
+        result.profile(0);
     }
 }

@@ -46,7 +46,8 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
     };
     let replay =
         Scenario { workload: scenario.workload, seed: scenario.seed, ..Scenario::default() };
-    let result = run_to_end(InTurn::new(GridStudy::new(replay.clone(), &inputs.traces(&replay)?)?));
+    let result =
+        run_to_end(InTurn::new(GridStudy::new(replay.clone(), &inputs.traces(&replay)?)?))?;
     let (summary, profile) = (&result.report.workload, result.profile(0));
     if common.json {
         return common.print(&to_json(&Inspection {

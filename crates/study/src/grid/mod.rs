@@ -206,8 +206,8 @@ pub struct StrategyRun {
 impl Stepped for StrategyRun {
     type Output = Row;
 
-    fn step(&mut self) -> bool {
-        self.simulation.advance(EFFORT_PER_STEP, &mut ())
+    fn step(&mut self) -> Result<bool, StudyError> {
+        Ok(self.simulation.advance(EFFORT_PER_STEP, &mut ()))
     }
 
     fn progress(&self) -> f64 {

@@ -154,12 +154,15 @@ impl Stepped for GeneticRun {
     /// The makespan and mean turnaround with actual run times, and the number of evaluations.
     type Output = Figures;
 
-    fn step(&mut self) -> bool {
-        (0..JOBS_PER_STEP.div_ceil(self.problem.jobs.len())).any(|_| {
+    fn step(&mut self) -> Result<bool, StudyError> {
+        for _ in 0..JOBS_PER_STEP.div_ceil(self.problem.jobs.len()) {
             self.algorithm.step();
             self.evaluations += 1;
-            self.algorithm.has_stalled()
-        })
+            if self.algorithm.has_stalled() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn progress(&self) -> f64 {

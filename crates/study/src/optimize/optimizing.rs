@@ -207,13 +207,16 @@ impl Optimizing {
 impl Stepped for Optimizing {
     type Output = GridResult;
 
-    fn step(&mut self) -> bool {
+    fn step(&mut self) -> Result<bool, StudyError> {
         let (study, next) = (&self.batch.study, self.heuristics.len());
         if next < study.run_count() {
-            self.heuristic_under_way.get_or_insert_with(|| study.start(next));
-            self.heuristics
-                .extend(self.heuristic_under_way.take_if(|run| run.step()).map(Stepped::finish));
-            return false;
+            let run = self.heuristic_under_way.get_or_insert_with(|| study.start(next));
+            if run.step()?
+                && let Some(ended) = self.heuristic_under_way.take()
+            {
+                self.heuristics.push(ended.finish());
+            }
+            return Ok(false);
         }
         let began = (self.clock)();
         for _ in 0..self.per_step {
@@ -222,7 +225,7 @@ impl Stepped for Optimizing {
             }
         }
         self.seconds_spent += (self.clock)() - began;
-        self.has_ended()
+        Ok(self.has_ended())
     }
 
     /// A genetic algorithm with no budget cannot know.

@@ -51,7 +51,7 @@ impl Driver for Portion {
 
 impl<S: Study<Result: Into<Outcome>>> Work for InTurn<S> {
     fn advance(mut self: Box<Self>) -> Result<Next, StudyError> {
-        Ok(if self.step() { Next::Keep(self.finish().into()) } else { Next::Continue(self) })
+        Ok(if self.step()? { Next::Keep(self.finish().into()) } else { Next::Continue(self) })
     }
 
     fn status(&self) -> Progress {
@@ -61,7 +61,7 @@ impl<S: Study<Result: Into<Outcome>>> Work for InTurn<S> {
 
 impl Work for Optimizing {
     fn advance(mut self: Box<Self>) -> Result<Next, StudyError> {
-        Ok(if self.step() { Next::Keep(self.finish().into()) } else { Next::Continue(self) })
+        Ok(if self.step()? { Next::Keep(self.finish().into()) } else { Next::Continue(self) })
     }
 
     fn status(&self) -> Progress {
@@ -84,7 +84,7 @@ struct OneOfMany<R> {
 
 impl<R: Stepped<Output: Into<Part>> + 'static> Work for OneOfMany<R> {
     fn advance(mut self: Box<Self>) -> Result<Next, StudyError> {
-        Ok(if self.run.step() {
+        Ok(if self.run.step()? {
             Next::Reply(Reply::Part(self.run.finish().into()))
         } else {
             Next::Continue(self)

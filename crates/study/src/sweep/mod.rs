@@ -92,11 +92,12 @@ impl SweepRun {
 impl Stepped for SweepRun {
     type Output = RunRecord;
 
-    fn step(&mut self) -> bool {
+    /// It never fails, as an error belongs in the run's own record.
+    fn step(&mut self) -> Result<bool, StudyError> {
         if let Some(work) = self.work.take() {
             self.follow(work.advance());
         }
-        self.work.is_none()
+        Ok(self.work.is_none())
     }
 
     fn progress(&self) -> f64 {

@@ -7,7 +7,7 @@ use gridloom_schema::report::{Reliability, WorkflowRun};
 use gridloom_schema::scenario::WorkflowStrategy;
 use gridloom_workflow::{Aim, Planner, Problem, Schedule, Trials, formula, planner};
 
-use crate::Stepped;
+use crate::{Stepped, StudyError};
 
 /// Of the progress bar.
 const PLANNING_SHARE: f64 = 0.8;
@@ -38,16 +38,15 @@ impl Scheduling {
 impl Stepped for Scheduling {
     type Output = (WorkflowRun, Schedule);
 
-    fn step(&mut self) -> bool {
+    fn step(&mut self) -> Result<bool, StudyError> {
         if let Some(planner) = self.planner.take_if(|planner| planner.step()) {
             let (schedule, reached) = planner.finish();
             let trials =
                 Trials::new(&self.problem, &schedule, &mut stream(self.seed, Stream::Trials));
             self.planned = Some((schedule, reached, trials));
         }
-        self.planned
-            .as_mut()
-            .is_some_and(|(schedule, _, trials)| trials.step(schedule, self.trial_count))
+        let Some((schedule, _, trials)) = &mut self.planned else { return Ok(false) };
+        Ok(trials.step(schedule, self.trial_count))
     }
 
     fn progress(&self) -> f64 {

@@ -41,7 +41,7 @@ fn study(trace: &Arc<Trace>, edit: impl FnOnce(&mut Scenario)) -> GridStudy {
 }
 
 fn run(trace: &Arc<Trace>, edit: impl FnOnce(&mut Scenario)) -> GridResult {
-    run_to_end(InTurn::new(study(trace, edit)))
+    run_to_end(InTurn::new(study(trace, edit))).unwrap()
 }
 
 fn sites(sizes: &[u32]) -> Vec<Site> {

@@ -17,7 +17,7 @@ fn optimizing(scenario: &Scenario, clock: Clock) -> Optimizing {
 }
 
 fn optimized(scenario: &Scenario) -> GridResult {
-    run_to_end(optimizing(scenario, || 0.0))
+    run_to_end(optimizing(scenario, || 0.0)).unwrap()
 }
 
 #[test]
@@ -63,13 +63,14 @@ fn a_run_that_is_stopped_or_timed_is_repeated_by_its_scenario() {
     static TICKS: AtomicU32 = AtomicU32::new(0);
     let mut scenario = example(Example::SmallBatch);
     scenario.optimize.seconds = Some(3.0);
-    let timed = run_to_end(optimizing(&scenario, || TICKS.fetch_add(1, Ordering::Relaxed).into()));
+    let timed =
+        run_to_end(optimizing(&scenario, || TICKS.fetch_add(1, Ordering::Relaxed).into())).unwrap();
 
     let mut stopped = optimizing(&scenario, || 0.0);
-    (0..7).for_each(|_| assert!(!stopped.step()));
+    (0..7).for_each(|_| assert!(!stopped.step().unwrap()));
     stopped.stop();
 
-    for (result, evaluations) in [(timed, 1_500), (run_to_end(stopped), 1_000)] {
+    for (result, evaluations) in [(timed, 1_500), (run_to_end(stopped).unwrap(), 1_000)] {
         assert_eq!(result.report.scenario.optimize.evaluations, Some(evaluations));
         assert_eq!(optimized(&result.report.scenario).report, result.report);
     }
@@ -97,7 +98,8 @@ fn a_pool_calibrates_as_one_worker_does() {
     let pooled = ask(Portion::Fold(parts.collect()));
 
     let trace = generated_trace(&scenario.workload.generator.unwrap(), scenario.seed);
-    let whole = run_to_end(InTurn::new(CalibrationStudy::new(scenario, &[trace.into()]).unwrap()));
+    let whole =
+        run_to_end(InTurn::new(CalibrationStudy::new(scenario, &[trace.into()]).unwrap())).unwrap();
     let freedoms = |rows: &[gridloom_schema::report::AnovaRow]| {
         rows.iter().map(|row| row.degrees_of_freedom).collect::<Vec<_>>()
     };

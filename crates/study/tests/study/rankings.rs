@@ -24,7 +24,8 @@ fn sweep(text: &str) -> SweepReport {
     let files =
         [("/logs/a.swf".into(), log(10, 40, 10)), ("/logs/b.swf".into(), log(100, 200, 100))];
     let inputs = Inputs { files: files.into(), ..Inputs::default() };
-    let result = run_to_end(InTurn::new(SweepStudy { plan: plan(text), inputs, clock: || 0.0 }));
+    let result =
+        run_to_end(InTurn::new(SweepStudy { plan: plan(text), inputs, clock: || 0.0 })).unwrap();
     assert_eq!(result.report.sweeps[0].failures().next(), None);
     result.report.sweeps[0].clone()
 }

@@ -98,7 +98,8 @@ fn no_grid_example_warns_but_of_what_it_is_meant_to_show() {
     for &name in Example::ALL.iter().filter(|name| name.command() == Command::Simulate) {
         let scenario = example(name);
         let traces = Inputs::default().traces(&scenario).unwrap();
-        let report = run_to_end(InTurn::new(GridStudy::new(scenario, &traces).unwrap())).report;
+        let report =
+            run_to_end(InTurn::new(GridStudy::new(scenario, &traces).unwrap())).unwrap().report;
         let kinds: Vec<_> = report.warnings.iter().map(|warning| warning.kind).collect();
         assert_eq!(
             kinds,

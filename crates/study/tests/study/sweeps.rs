@@ -74,7 +74,7 @@ fn a_shared_allocation_changes_no_schedule() {
         scenario.workload.window.first = Some(200);
         scenario.strategies = names.iter().map(|name| name.parse().unwrap()).collect();
         let traces = Inputs::default().traces(&scenario).unwrap();
-        let result = run_to_end(InTurn::new(GridStudy::new(scenario, &traces).unwrap()));
+        let result = run_to_end(InTurn::new(GridStudy::new(scenario, &traces).unwrap())).unwrap();
         (0..names.len()).map(|row| result.schedule(row).clone()).collect::<Vec<_>>()
     };
     let names = ["Min_WT+EASY-FCFS", "Min_WT+EASY-EASY", "Min_CT+EASY-EASY", "Min_WT+LSF-EASY"];

@@ -13,7 +13,7 @@ use gridloom_testkit::data;
 use gridloom_testkit::workflow::validate;
 
 fn run(scenario: Scenario, file: &WorkflowFile) -> WorkflowResult {
-    let result = run_to_end(InTurn::new(WorkflowStudy::new(scenario, file).unwrap()));
+    let result = run_to_end(InTurn::new(WorkflowStudy::new(scenario, file).unwrap())).unwrap();
     result.schedules.iter().for_each(|schedule| {
         assert_eq!(validate(&result.problem, schedule), Ok(()), "{}", file.name)
     });
@@ -141,7 +141,7 @@ fn a_bandwidth_in_the_wrong_unit_is_suspected() {
             ..Workflow::default()
         };
         let tradeoff =
-            run_to_end(InTurn::new(TradeoffStudy::new(scenario.clone(), &file).unwrap()));
+            run_to_end(InTurn::new(TradeoffStudy::new(scenario.clone(), &file).unwrap())).unwrap();
         assert_eq!(tradeoff.warnings, run(scenario, &file).report.warnings);
         tradeoff.warnings
     };

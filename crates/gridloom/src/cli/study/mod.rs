@@ -155,7 +155,11 @@ fn check_some_run_starts(study: &SweepStudy) -> Result<()> {
     for index in 0..study.run_count() {
         let first_step = AssertUnwindSafe(|| {
             let mut run = study.start(index);
-            if run.step() { run.finish().error } else { None }
+            match run.step() {
+                Ok(true) => run.finish().error,
+                Ok(false) => None,
+                Err(error) => Some(error.to_string()),
+            }
         });
         match catch_unwind(first_step) {
             Ok(Some(error)) => first_error.get_or_insert(error),
@@ -171,8 +175,11 @@ fn run_all(study: &SweepStudy, runs: &[usize], journal: &Journal) -> Result<()> 
         runs.iter().par_bridge().try_for_each(|&run| {
             let on_gain = |gain| on_progress(gain / runs.len() as f64);
             let attempt = AssertUnwindSafe(|| driver::run_one(study.start(run), &on_gain));
-            let record = catch_unwind(attempt)
-                .unwrap_or_else(|_| RunRecord::failed(run, "Gridloom crashed in this run.".into()));
+            let record = match catch_unwind(attempt) {
+                Ok(Ok(record)) => record,
+                Ok(Err(error)) => RunRecord::failed(run, error.to_string()),
+                Err(_) => RunRecord::failed(run, "Gridloom crashed in this run.".into()),
+            };
             journal.append(&record)
         })
     })
