@@ -17,7 +17,7 @@ use crate::form::Editor;
 use crate::lessons;
 use crate::masthead::Masthead;
 use crate::memory::{self, Address};
-use crate::view::View;
+use crate::views::View;
 
 /// The ways to the worker and to a view's draft.
 #[derive(Clone, PartialEq)]

@@ -9,7 +9,7 @@ use yew::prelude::*;
 use crate::draft::{Action, Draft};
 use crate::lessons::Lesson;
 use crate::memory::{self, Address};
-use crate::view::View;
+use crate::views::View;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Desk {

@@ -11,7 +11,7 @@ use web_sys::File;
 use yew::prelude::*;
 
 use crate::engine::{Engine, Ticket};
-use crate::view::View;
+use crate::views::View;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Input {

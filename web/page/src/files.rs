@@ -9,7 +9,7 @@ use yew::prelude::*;
 
 use crate::app::{Services, use_services};
 use crate::draft::Action;
-use crate::view::View;
+use crate::views::View;
 
 /// The worker tells from a file's content what it is, and so which view it belongs to.
 #[hook]

@@ -8,23 +8,17 @@ mod download;
 mod draft;
 mod engine;
 mod export;
-mod federation;
 mod figure;
 mod files;
 mod form;
 mod gantt;
-mod grid;
 mod lessons;
-mod market;
 mod masthead;
 mod memory;
-mod optimize;
 mod parts;
 mod run;
 mod sketch;
-mod studies;
-mod view;
-mod workflow;
+mod views;
 
 fn main() {
     yew::Renderer::<app::App>::new().render();

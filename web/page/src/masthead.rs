@@ -2,7 +2,7 @@ use yew::prelude::*;
 
 use crate::lessons::LESSONS;
 use crate::memory;
-use crate::view::View;
+use crate::views::View;
 
 /// `auto` follows the system.
 const THEMES: [&str; 3] = ["auto", "light", "dark"];

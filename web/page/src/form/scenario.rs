@@ -13,7 +13,7 @@ use crate::download::Download;
 use crate::draft::Action;
 use crate::files::FileButton;
 use crate::memory;
-use crate::view::View;
+use crate::views::View;
 
 #[component]
 pub fn ExampleMenu() -> Html {
@@ -40,8 +40,8 @@ fn fresh_seed() -> u64 {
 pub fn ScenarioForm() -> Html {
     let (editor, dispatch) = (use_editor(), use_services().dispatch);
     let input = editor.input.clone();
-    let sweep =
-        dispatch.reform(move |_| Action::Adopt(input.clone().edited(crate::studies::add_sweep)));
+    let sweep = dispatch
+        .reform(move |_| Action::Adopt(input.clone().edited(crate::views::studies::add_sweep)));
     let (copied, scenario) = (use_state(|| None), editor.scenario.clone());
     let is_copied = copied.as_ref() == Some(&scenario);
     let copy_link = move |_| {

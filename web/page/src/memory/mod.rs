@@ -8,7 +8,7 @@ use wasm_bindgen::JsValue;
 use web_sys::History;
 
 use crate::lessons::{LESSONS, Lesson};
-use crate::view::View;
+use crate::views::View;
 
 /// What the address asks for.
 pub enum Address {

@@ -11,7 +11,7 @@ use yew::prelude::*;
 
 use crate::form::ScenarioForm;
 use crate::run::use_run;
-use crate::view::frame;
+use crate::views::frame;
 
 /// A first sweep of another view's settings.
 pub fn add_sweep(scenario: &mut Scenario) {

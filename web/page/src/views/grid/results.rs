@@ -7,10 +7,10 @@ use super::groups::Groups;
 use super::tables::{Comparison, site_table};
 use super::workload::{WorkloadCard, account};
 use crate::download::json_button;
-use crate::federation;
 use crate::gantt::Gantt;
 use crate::parts::{self, Card, warnings};
 use crate::run::Shown;
+use crate::views::federation;
 
 #[derive(PartialEq, Properties)]
 pub struct ResultsProps {

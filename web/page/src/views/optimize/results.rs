@@ -8,9 +8,9 @@ use yew::prelude::*;
 use crate::download::json_button;
 use crate::figure::{Spot, figure};
 use crate::gantt::Gantt;
-use crate::grid::{Comparison, headline, jobs_read};
 use crate::parts::{Card, switch, warnings};
 use crate::run::Shown;
+use crate::views::grid::{Comparison, headline, jobs_read};
 
 const CURVES: [(Metric, &str); 3] =
     [(Metric::Owa, "OWA"), (Metric::Makespan, "Makespan"), (Metric::MeanTurnaround, "Turnaround")];

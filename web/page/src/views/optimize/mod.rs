@@ -13,9 +13,9 @@ use results::Results;
 use yew::prelude::*;
 
 use crate::form::ScenarioForm;
-use crate::grid::{RulesForm, SitesForm, WorkloadForm};
 use crate::run::use_run;
-use crate::view::frame;
+use crate::views::frame;
+use crate::views::grid::{RulesForm, SitesForm, WorkloadForm};
 
 #[component]
 pub fn OptimizeView() -> Html {

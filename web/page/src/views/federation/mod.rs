@@ -7,9 +7,9 @@ pub use monitoring::{map, tables};
 use yew::prelude::*;
 
 use crate::form::{ScenarioForm, use_editor};
-use crate::grid::{Results, RulesForm, SitesForm, WorkloadForm};
 use crate::run::use_run;
-use crate::view::frame;
+use crate::views::frame;
+use crate::views::grid::{Results, RulesForm, SitesForm, WorkloadForm};
 
 #[component]
 pub fn FederationView() -> Html {

@@ -4,9 +4,9 @@ use yew::prelude::*;
 
 use crate::download::json_button;
 use crate::figure::figure;
-use crate::grid::headline;
 use crate::parts::{Card, plain_table, warnings};
 use crate::run::Shown;
+use crate::views::grid::headline;
 
 pub fn results(shown: &Shown, report: &Calibration) -> Html {
     html! {

@@ -9,7 +9,7 @@ use crate::files::drop_zone;
 use crate::form::{
     Bound, Editor, ExampleMenu, Look, Section, Select, TextField, part, typing, use_editor,
 };
-use crate::view::View;
+use crate::views::View;
 
 #[component]
 pub fn StudyForm() -> Html {

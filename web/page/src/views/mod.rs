@@ -1,17 +1,24 @@
 //! One view for each question, and the frame that they all have.
 
+mod federation;
+mod grid;
+mod market;
+mod optimize;
+pub mod studies;
+mod workflow;
+
 use gridloom_schema::Scenario;
 use gridloom_schema::scenario::{Command, Example, InputKind, Platform};
 use yew::prelude::*;
 
-use crate::federation::FederationView;
-use crate::grid::GridView;
-use crate::market::MarketView;
-use crate::optimize::OptimizeView;
+use self::federation::FederationView;
+use self::grid::GridView;
+use self::market::MarketView;
+use self::optimize::OptimizeView;
+use self::studies::StudiesView;
+use self::workflow::WorkflowView;
 use crate::parts::RunStatus;
 use crate::run::Run;
-use crate::studies::StudiesView;
-use crate::workflow::WorkflowView;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum View {

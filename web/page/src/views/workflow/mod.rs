@@ -11,7 +11,7 @@ use yew::prelude::*;
 
 use crate::form::{ScenarioForm, use_editor};
 use crate::run::use_run;
-use crate::view::frame;
+use crate::views::frame;
 
 #[component]
 pub fn WorkflowView() -> Html {

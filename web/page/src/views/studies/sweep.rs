@@ -13,9 +13,9 @@ use crate::app::use_services;
 use crate::draft::Action;
 use crate::figure::figure;
 use crate::form::{Look, Select, part};
-use crate::optimize::analysis_card;
 use crate::parts::{Card, plain_table, switch};
 use crate::run::Shown;
+use crate::views::optimize::analysis_card;
 
 const MOST_ROWS: usize = 300;
 const MOST_ANALYSES: usize = 20;
