@@ -8,7 +8,9 @@ pub mod random;
 pub mod spreadsheet;
 pub mod text;
 mod time;
+mod unit;
 
 pub use ids::{JobId, SiteId};
 pub use named::Named;
 pub use time::{Time, Work};
+pub use unit::{Better, Unit};

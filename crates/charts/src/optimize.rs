@@ -6,32 +6,56 @@ use gridloom_schema::report::{Analysis, LevelMean, Optimization, Run, Standing};
 use crate::plot::{Axis, Plot, Scale};
 use crate::{Ink, Scene};
 
-fn value_of(standing: Standing, metric: Metric) -> f64 {
-    match metric {
-        Metric::Makespan => standing.makespan,
-        Metric::MeanTurnaround => standing.mean_turnaround,
-        _ => standing.owa,
+/// A figure that an optimiser tracks as it searches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Objective {
+    Owa,
+    Makespan,
+    MeanTurnaround,
+}
+
+impl Objective {
+    fn metric(self) -> Metric {
+        match self {
+            Self::Owa => Metric::Owa,
+            Self::Makespan => Metric::Makespan,
+            Self::MeanTurnaround => Metric::MeanTurnaround,
+        }
+    }
+
+    fn value_in(self, standing: Standing) -> f64 {
+        match self {
+            Self::Owa => standing.owa,
+            Self::Makespan => standing.makespan,
+            Self::MeanTurnaround => standing.mean_turnaround,
+        }
     }
 }
 
 /// The best so far, scored on actual run times like the `heuristics` beside it.
-pub fn convergence(found: &Optimization, heuristics: &[Run], metric: Metric) -> Scene<'static> {
+pub fn convergence(
+    found: &Optimization,
+    heuristics: &[Run],
+    objective: Objective,
+) -> Scene<'static> {
+    let metric = objective.metric();
     let mut curve: Vec<(f64, f64)> = Vec::new();
     for milestone in &found.convergence {
         let x = f64::from(milestone.evaluations);
         curve.extend(curve.last().map(|&(_, y)| (x, y)));
-        curve.push((x, value_of(milestone.actual, metric)));
+        curve.push((x, objective.value_in(milestone.actual)));
     }
     let level = |run: &Run| {
         Some((run.metric(metric)?, run.strategy.to_string().replace("-EASY", ""), Ink::FaintText))
     };
-    let bound = (value_of(found.lower_bound, metric), "Lower bound".into(), Ink::Queue);
+    let bound = (objective.value_in(found.lower_bound), "Lower bound".into(), Ink::Queue);
     let levels: Vec<_> = heuristics.iter().filter_map(level).chain([bound]).collect();
 
     let values = curve.iter().map(|point| point.1).chain(levels.iter().map(|level| level.0));
     let x = Axis::new("Evaluations", Scale::Count, [found.evaluations.into()]);
     let entries = [(Some(Ink::Busy), "best so far, on actual run times".into())];
-    let mut plot = Plot::new(x, Axis::new(metric.label(), Scale::Duration, values), &entries, 76.0);
+    let mut plot =
+        Plot::new(x, Axis::new(metric.label(), Scale::of(metric.unit()), values), &entries, 76.0);
     plot.levels(levels);
     curve.last().inspect(|&&last| plot.dot(last, 3.5, Ink::Busy));
     plot.line(curve, Ink::Busy, 2.0);

@@ -1,6 +1,6 @@
 //! A small chart with two axes.
 
-use gridloom_base::text;
+use gridloom_base::{Unit, text};
 
 use crate::axis::{duration_levels, number_ticks};
 use crate::legend::{Entry, legend};
@@ -19,6 +19,23 @@ pub(crate) enum Scale {
     Count,
     /// At 0, 1, 2 and so on.
     Names(Vec<String>),
+}
+
+impl Scale {
+    /// The scale that fits the values of a figure with this unit.
+    pub fn of(unit: Unit) -> Self {
+        match unit {
+            Unit::Seconds => Self::Duration,
+            Unit::ProcessorSeconds
+            | Unit::PerSecond
+            | Unit::Share
+            | Unit::Probability
+            | Unit::Count
+            | Unit::RatioToBound
+            | Unit::Money
+            | Unit::Number => Self::Number,
+        }
+    }
 }
 
 pub(crate) struct Axis {

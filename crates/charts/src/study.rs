@@ -129,7 +129,7 @@ impl Slice<'_> {
 
     fn lines(&self) -> Scene<'static> {
         let (axis, places) = across(&self.sweep.axes[0]);
-        let scale = if self.gauge().is_duration() { Scale::Duration } else { Scale::Number };
+        let scale = Scale::of(self.gauge().unit);
         let y = Axis::new(
             &self.title(),
             scale,

@@ -18,7 +18,7 @@ mod strategy;
 pub mod view;
 
 pub use gridloom_base::Named;
-pub use metric::{Metric, Metrics};
+pub use metric::{Metric, MetricScope, Metrics};
 pub use policy::{Broker, Estimates, LocalPolicy, Overrun};
 pub use scenario::Scenario;
 pub use span::Span;

@@ -1,8 +1,10 @@
+//! The metrics of a schedule of rigid jobs: their names, their units, and which runs have them.
+
 use std::collections::BTreeMap;
 
-use gridloom_base::text;
+use gridloom_base::{Better, Named, Unit};
 
-/// Times are in seconds. A figure that would divide by zero is `None`.
+/// Each value is in its metric's unit. A figure that would divide by zero is `None`.
 pub type Metrics = BTreeMap<Metric, Option<f64>>;
 
 named_enum! {
@@ -17,15 +19,38 @@ named_enum! {
         P95Wait = "p95_wait": "95% of the jobs waited this long or less (nearest rank).",
         MaxWait = "max_wait": "The longest time from submit to start.",
         MeanTurnaround = "mean_turnaround": "The mean of finish minus submit.",
-        MeanResponseRatio = "mean_response_ratio": "The mean of (wait + p) / p, where p is the time run but at least 1 s.",
-        MeanBoundedSlowdown = "mean_bounded_slowdown": "The mean of turnaround over time run. A job counts as at least 10 s long, and its slowdown as at least 1.",
+        MeanResponseRatio = "mean_response_ratio":
+            "The mean of (wait + p) / p, where p is the time run but at least 1 s.",
+        MeanBoundedSlowdown = "mean_bounded_slowdown":
+            "The mean of turnaround over time run. A job counts as at least 10 s long, and its slowdown as at least 1.",
         CompetitiveRatio = "competitive_ratio": "The makespan over a lower bound on it. 1 cannot be beaten.",
         LowerBound = "lower_bound": "No allocation of these jobs has a shorter makespan.",
         Restarts = "restarts": "How many times a job went back to a queue because its site failed.",
-        LostWork = "lost_work": "Processor time that failures threw away: all since a job's last checkpoint, and all of a job that failed.",
+        LostWork = "lost_work":
+            "Processor time that failures threw away: all since a job's last checkpoint, and all of a job that failed.",
         KilledWork = "killed_work": "Processor time that went to jobs which were then killed.",
         Goodput = "goodput": "The share of the processor time used that was not lost.",
     }
+}
+
+/// Which runs have a metric.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MetricScope {
+    EveryRun,
+    /// Runs on sites that can fail.
+    WithOutages,
+    /// Runs in a comparison of which at least one has a wall limit.
+    WithWallLimit,
+    /// An optimiser's run, and the heuristics' runs beside it.
+    WithOptimiser,
+}
+
+/// All that tables, charts and rankings need to know of a metric.
+struct Definition {
+    label: &'static str,
+    unit: Unit,
+    better: Better,
+    scope: MetricScope,
 }
 
 impl Metric {
@@ -47,44 +72,61 @@ impl Metric {
     /// Those that a schedule has if its sites can fail.
     pub const OF_OUTAGES: [Self; 3] = [Self::Restarts, Self::LostWork, Self::Goodput];
 
-    pub fn label(self) -> &'static str {
+    /// This match has no catch-all arm, so that a new metric does not compile until it is defined here.
+    fn definition(self) -> Definition {
+        use Better::{Higher, Lower};
+        use MetricScope::{EveryRun, WithOptimiser, WithOutages, WithWallLimit};
+        use Unit::{Count, Number, PerSecond, ProcessorSeconds, RatioToBound, Seconds, Share};
+
+        let define = |label, unit, better, scope| Definition { label, unit, better, scope };
         match self {
-            Self::Owa => "OWA",
-            Self::Restarts => "Restarts",
-            Self::LostWork => "Lost work",
-            Self::KilledWork => "Killed work",
-            Self::Goodput => "Goodput",
-            Self::LowerBound => "Lower bound",
-            Self::Makespan => "Makespan",
-            Self::Utilization => "Utilization",
-            Self::Throughput => "Throughput",
-            Self::MeanWait => "Mean wait",
-            Self::MedianWait => "Median wait",
-            Self::P95Wait => "95% wait",
-            Self::MaxWait => "Longest wait",
-            Self::MeanTurnaround => "Mean turnaround",
-            Self::MeanResponseRatio => "Response ratio",
-            Self::MeanBoundedSlowdown => "Bounded slowdown",
-            Self::CompetitiveRatio => "Competitive ratio",
+            Self::Owa => define("OWA", Seconds, Lower, WithOptimiser),
+            Self::Makespan => define("Makespan", Seconds, Lower, EveryRun),
+            Self::Utilization => define("Utilization", Share, Higher, EveryRun),
+            Self::Throughput => define("Throughput", PerSecond, Higher, EveryRun),
+            Self::MeanWait => define("Mean wait", Seconds, Lower, EveryRun),
+            Self::MedianWait => define("Median wait", Seconds, Lower, EveryRun),
+            Self::P95Wait => define("95% wait", Seconds, Lower, EveryRun),
+            Self::MaxWait => define("Longest wait", Seconds, Lower, EveryRun),
+            Self::MeanTurnaround => define("Mean turnaround", Seconds, Lower, EveryRun),
+            Self::MeanResponseRatio => define("Response ratio", Number, Lower, EveryRun),
+            Self::MeanBoundedSlowdown => define("Bounded slowdown", Number, Lower, EveryRun),
+            Self::CompetitiveRatio => define("Competitive ratio", RatioToBound, Lower, EveryRun),
+            Self::LowerBound => define("Lower bound", Seconds, Lower, WithOptimiser),
+            Self::Restarts => define("Restarts", Count, Lower, WithOutages),
+            Self::LostWork => define("Lost work", ProcessorSeconds, Lower, WithOutages),
+            Self::KilledWork => define("Killed work", ProcessorSeconds, Lower, WithWallLimit),
+            Self::Goodput => define("Goodput", Share, Higher, WithOutages),
         }
+    }
+
+    /// The metrics that have this scope, in the order of their declaration.
+    pub fn with_scope(scope: MetricScope) -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(move |metric| metric.scope() == scope)
+    }
+
+    pub fn label(self) -> &'static str {
+        self.definition().label
+    }
+
+    pub fn unit(self) -> Unit {
+        self.definition().unit
+    }
+
+    pub fn better(self) -> Better {
+        self.definition().better
+    }
+
+    pub fn scope(self) -> MetricScope {
+        self.definition().scope
     }
 
     pub fn higher_is_better(self) -> bool {
-        matches!(self, Self::Utilization | Self::Throughput | Self::Goodput)
+        self.better() == Better::Higher
     }
 
+    /// Shows a value in the metric's unit, or a dash if it is undefined.
     pub fn show(self, value: Option<f64>) -> String {
-        let Some(value) = value else { return "–".into() };
-        match self {
-            Self::Utilization | Self::Goodput => text::percent(value),
-            Self::Restarts => text::whole(value),
-            Self::LostWork | Self::KilledWork => {
-                format!("{} proc·h", text::number(value / 3_600.0))
-            }
-            Self::Throughput => format!("{}/h", text::number(value * 3_600.0)),
-            Self::MeanResponseRatio | Self::MeanBoundedSlowdown => text::number(value),
-            Self::CompetitiveRatio => format!("{value:.3}"),
-            _ => text::duration(value),
-        }
+        self.unit().show_or_dash(value)
     }
 }

@@ -1,4 +1,4 @@
-use gridloom_base::text;
+use gridloom_base::{Better, Unit, text};
 use serde::{Deserialize, Serialize};
 
 use super::Column;
@@ -50,57 +50,65 @@ impl SchedulerLoad {
             key: "processors",
             label: "Processors",
             summary: "In all its clusters.",
+            unit: Unit::Count,
+            better: Better::Neither,
             value: |load| load.processors.into(),
-            show: text::whole,
         },
         Column {
             key: "entered",
             label: "Entered",
             summary: "Jobs that were submitted to it.",
+            unit: Unit::Count,
+            better: Better::Neither,
             value: |load| load.entered.into(),
-            show: text::whole,
         },
         Column {
             key: "sent",
             label: "Sent",
             summary: "Jobs that it forwarded.",
+            unit: Unit::Count,
+            better: Better::Neither,
             value: |load| load.sent.into(),
-            show: text::whole,
         },
         Column {
             key: "received",
             label: "Received",
             summary: "Jobs forwarded to it.",
+            unit: Unit::Count,
+            better: Better::Neither,
             value: |load| load.received.into(),
-            show: text::whole,
         },
         Column {
             key: "ran",
             label: "Ran",
             summary: "Jobs that ran on its clusters.",
+            unit: Unit::Count,
+            better: Better::Neither,
             value: |load| load.ran.into(),
-            show: text::whole,
         },
         Column {
             key: "utilization",
             label: "Utilization",
             summary: "The share of its processors' time that was used.",
+            unit: Unit::Share,
+            better: Better::Higher,
             value: |load| load.utilization,
-            show: text::percent,
         },
         Column {
             key: "mean_queue",
             label: "Mean queue",
             summary: "Jobs in its queue, averaged over the makespan.",
+            unit: Unit::Number,
+            better: Better::Lower,
             value: |load| load.mean_queue,
-            show: text::number,
         },
         Column {
             key: "max_queue",
             label: "Longest queue",
             summary: "The most jobs that waited in its queue at once.",
+            unit: Unit::Count,
+            better: Better::Lower,
             value: |load| load.max_queue.into(),
-            show: text::whole,
         },
     ];
 }
@@ -125,15 +133,17 @@ impl PriorityWait {
             key: "jobs",
             label: "Jobs",
             summary: "Those of this priority that ran.",
+            unit: Unit::Count,
+            better: Better::Neither,
             value: |class| class.jobs.into(),
-            show: text::whole,
         },
         Column {
             key: "mean_wait",
             label: "Mean wait",
             summary: "The mean of start minus submit.",
+            unit: Unit::Seconds,
+            better: Better::Lower,
             value: |class| class.mean_wait,
-            show: text::duration,
         },
     ];
 }

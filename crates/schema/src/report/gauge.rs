@@ -1,78 +1,87 @@
-//! Any figure that a study records, by its key.
+//! Looks up any figure that a study records, of any model, by its key.
 
-use gridloom_base::text;
+use gridloom_base::{Better, Named, Unit, text};
 
 use super::{Column, MarketRun, WorkflowRun};
-use crate::{Metric, Named};
+use crate::Metric;
 
-/// Beside those of the tables of runs.
-const COUNTS: [(&str, &str); 6] = [
-    ("jobs", "Jobs that ran"),
-    ("rejected", "Rejected jobs"),
-    ("evaluations", "Evaluations"),
-    ("forwarded_jobs", "Forwarded jobs"),
-    ("hops", "Hops"),
-    ("bound", "Bound"),
-];
-const BETTER_HIGH: [&str; 6] =
-    ["simulated", "formula", "completed", "completion_rate", "bound", "jobs"];
-
-#[derive(Clone, Copy)]
+/// A figure that a study averages over its repeats, charts and ranks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Gauge {
     pub key: &'static str,
     pub label: &'static str,
-    form: Form,
+    /// The unit in which the figure's mean is shown.
+    pub unit: Unit,
+    pub better: Better,
 }
 
-#[derive(Clone, Copy)]
-enum Form {
-    Metric(Metric),
-    Other(fn(f64) -> String),
-}
+/// A study records these counts beside the metrics and the columns.
+const COUNTS: [Gauge; 6] = [
+    Gauge::of_count("jobs", "Jobs that ran", Better::Higher),
+    Gauge::of_count("rejected", "Rejected jobs", Better::Lower),
+    Gauge::of_count("evaluations", "Evaluations", Better::Lower),
+    Gauge::of_count("forwarded_jobs", "Forwarded jobs", Better::Lower),
+    Gauge::of_count("hops", "Hops", Better::Lower),
+    Gauge::of_count("bound", "Bound", Better::Higher),
+];
 
 impl Gauge {
-    fn all() -> impl Iterator<Item = Self> + Clone {
-        fn of_column<R>(column: &Column<R>) -> Gauge {
-            // A mean of counts has decimals.
-            let show =
-                if (column.show)(1.5) == text::whole(1.5) { text::number } else { column.show };
-            Gauge { key: column.key, label: column.label, form: Form::Other(show) }
-        }
-        let metrics = Metric::ALL.iter().map(|&metric| Self {
-            key: metric.name(),
-            label: metric.label(),
-            form: Form::Metric(metric),
-        });
-        let counts =
-            COUNTS.map(|(key, label)| Self { key, label, form: Form::Other(text::number) });
-        metrics
-            .chain(WorkflowRun::COLUMNS.iter().map(of_column))
-            .chain(MarketRun::COLUMNS.iter().map(of_column))
-            .chain(counts)
+    const fn of_count(key: &'static str, label: &'static str, better: Better) -> Self {
+        Self { key, label, unit: Unit::Number, better }
     }
 
+    fn of_metric(metric: Metric) -> Self {
+        Self {
+            key: metric.name(),
+            label: metric.label(),
+            unit: metric.unit(),
+            better: metric.better(),
+        }
+    }
+
+    fn of_column<R>(column: &Column<R>) -> Self {
+        Self {
+            key: column.key,
+            label: column.label,
+            unit: column.unit.of_mean(),
+            better: column.better,
+        }
+    }
+
+    fn all() -> impl Iterator<Item = Self> {
+        let metrics = Metric::ALL.iter().copied().map(Self::of_metric);
+        let of_workflows = WorkflowRun::COLUMNS.iter().map(Self::of_column);
+        let of_markets = MarketRun::COLUMNS.iter().map(Self::of_column);
+        metrics.chain(of_workflows).chain(of_markets).chain(COUNTS)
+    }
+
+    /// Finds the gauge with this key. The error suggests the nearest key.
     pub fn of(key: &str) -> Result<Self, String> {
-        Self::all().find(|gauge| gauge.key == key).ok_or_else(|| {
-            format!(
-                "Unknown metric \"{key}\".{}",
-                text::did_you_mean(key, Self::all().map(|gauge| gauge.key))
-            )
-        })
+        if let Some(gauge) = Self::all().find(|gauge| gauge.key == key) {
+            return Ok(gauge);
+        }
+        let hint = text::did_you_mean(key, Self::all().map(|gauge| gauge.key));
+        Err(format!("Unknown metric \"{key}\".{hint}"))
     }
 
     pub fn higher_is_better(self) -> bool {
-        BETTER_HIGH.contains(&self.key)
-            || matches!(self.form, Form::Metric(metric) if metric.higher_is_better())
+        self.better == Better::Higher
     }
 
     pub fn show(self, value: f64) -> String {
-        match self.form {
-            Form::Metric(metric) => metric.show(Some(value)),
-            Form::Other(show) => show(value),
-        }
+        self.unit.show(value)
     }
+}
 
-    pub fn is_duration(self) -> bool {
-        self.show(90.0) == text::duration(90.0)
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Models may share a key, as they do `makespan`, but a study looks a figure up by its key alone.
+    #[test]
+    fn figures_that_share_a_key_agree() {
+        for gauge in Gauge::all() {
+            assert_eq!(Gauge::of(gauge.key), Ok(gauge));
+        }
     }
 }

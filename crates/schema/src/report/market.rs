@@ -1,4 +1,4 @@
-use gridloom_base::text;
+use gridloom_base::{Better, Unit, text};
 use serde::{Deserialize, Serialize};
 
 use super::Column;
@@ -99,29 +99,33 @@ impl MarketRun {
             key: "completed",
             label: "Completed",
             summary: "Tasks that finish within the deadline and the budget.",
+            unit: Unit::Count,
+            better: Better::Higher,
             value: |run| run.completed.into(),
-            show: text::whole,
         },
         Column {
             key: "completion_rate",
             label: "Completion rate",
             summary: "The share of all tasks that are completed.",
+            unit: Unit::Share,
+            better: Better::Higher,
             value: |run| run.completion_rate,
-            show: text::percent,
         },
         Column {
             key: "cost",
             label: "Cost",
             summary: "Each completed task's run time times its resource's price, added up.",
+            unit: Unit::Money,
+            better: Better::Lower,
             value: |run| run.cost,
-            show: text::number,
         },
         Column {
             key: "time",
             label: "Time",
             summary: "The last finish.",
+            unit: Unit::Seconds,
+            better: Better::Lower,
             value: |run| run.time,
-            show: text::duration,
         },
     ];
 }

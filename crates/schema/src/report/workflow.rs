@@ -1,4 +1,4 @@
-use gridloom_base::text;
+use gridloom_base::{Better, Unit, text};
 use serde::{Deserialize, Serialize};
 
 use super::{Column, Warning};
@@ -81,50 +81,57 @@ impl WorkflowRun {
             key: "makespan",
             label: "Makespan",
             summary: "The last finish of any replica of an exit task.",
+            unit: Unit::Seconds,
+            better: Better::Lower,
             value: |run| run.makespan,
-            show: text::duration,
         },
         Column {
             key: "simulated",
             label: "Simulated reliability",
             summary: "The share of trials with random failures in which every task succeeds.",
+            unit: Unit::Probability,
+            better: Better::Higher,
             value: |run| run.reliability.simulated,
-            show: text::chance,
         },
         Column {
             key: "formula",
             label: "By the formula",
             summary: "The reliability by the equations of He et al., which ignore whether a sender succeeded.",
+            unit: Unit::Probability,
+            better: Better::Higher,
             value: |run| run.reliability.formula,
-            show: text::chance,
         },
         Column {
             key: "replicas",
             label: "Replicas",
             summary: "Copies of tasks, over all nodes.",
+            unit: Unit::Count,
+            better: Better::Lower,
             value: |run| run.replica_count.into(),
-            show: text::whole,
         },
         Column {
             key: "messages",
             label: "Messages",
             summary: "Copies of inputs that cross a link.",
+            unit: Unit::Count,
+            better: Better::Lower,
             value: |run| run.message_count.into(),
-            show: text::whole,
         },
         Column {
             key: "compute_use",
             label: "Compute use",
             summary: "The run times of all replicas, added up.",
+            unit: Unit::Seconds,
+            better: Better::Lower,
             value: |run| run.compute_use,
-            show: text::duration,
         },
         Column {
             key: "communication_use",
             label: "Link use",
             summary: "The lengths of all messages, added up.",
+            unit: Unit::Seconds,
+            better: Better::Lower,
             value: |run| run.communication_use,
-            show: text::duration,
         },
     ];
 

@@ -1,4 +1,4 @@
-use gridloom_schema::{Broker, LocalPolicy, Metric, Named, Strategy};
+use gridloom_schema::{Broker, LocalPolicy, Metric, MetricScope, Named, Strategy};
 use yew::prelude::*;
 
 use crate::form::{
@@ -29,7 +29,7 @@ pub fn StrategiesForm() -> Html {
             </div>
         }
     };
-    let compared = |&metric: &Metric| {
+    let compared = |metric: Metric| {
         let ontoggle = editor.on(move |scenario, is_on: bool| {
             scenario.compare.retain(|&other| other != metric);
             scenario.compare.extend(is_on.then_some(metric));
@@ -65,7 +65,7 @@ pub fn StrategiesForm() -> Html {
                 <TextField look={Look::Above} label="Strategies by name" value={names}
                     hint="Such as FCFS, Min_CT+FCFS-EASY." ontype={typing(parse_names, set.clone())} />
                 <p class="hint">{ "\"From best\" is the mean distance from the best value over these metrics:" }</p>
-                <div class="checks">{ for Metric::COMMON.iter().map(compared) }</div>
+                <div class="checks">{ for Metric::with_scope(MetricScope::EveryRun).map(compared) }</div>
             </More>
         </Section>
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use gridloom_base::text;
 use gridloom_schema::report::Run;
 use gridloom_schema::scenario::Site;
-use gridloom_schema::{Metric, Named};
+use gridloom_schema::{Metric, MetricScope, Named};
 use yew::prelude::*;
 
 use crate::form::shown;
@@ -61,7 +61,7 @@ pub fn Comparison(props: &ComparisonProps) -> Html {
     let report = props.shown.grid();
     let mut all: Vec<Metric> = report.runs[0].metrics.keys().copied().collect();
     // The rarer ones were asked for, so they must not scroll out of sight.
-    all.sort_by_key(|metric| Metric::COMMON.contains(metric));
+    all.sort_by_key(|metric| metric.scope() == MetricScope::EveryRun);
     let metrics = if props.metrics.is_empty() { &all } else { props.metrics };
     let is_comparison = report.runs.len() > 1;
     let mut rows: Vec<(usize, &Run)> = report.runs.iter().enumerate().collect();

@@ -1,6 +1,7 @@
 use std::rc::Rc;
 
-use gridloom_charts::{Rect, optimize};
+use gridloom_charts::Rect;
+use gridloom_charts::optimize::{self, Objective};
 use gridloom_schema::Metric;
 use gridloom_schema::report::{FrontPoint, Report, Standing};
 use yew::prelude::*;
@@ -12,8 +13,11 @@ use crate::parts::{Card, switch, warnings};
 use crate::run::Shown;
 use crate::views::grid::{Comparison, headline, jobs_read};
 
-const CURVES: [(Metric, &str); 3] =
-    [(Metric::Owa, "OWA"), (Metric::Makespan, "Makespan"), (Metric::MeanTurnaround, "Turnaround")];
+const CURVES: [(Objective, &str); 3] = [
+    (Objective::Owa, "OWA"),
+    (Objective::Makespan, "Makespan"),
+    (Objective::MeanTurnaround, "Turnaround"),
+];
 const METRICS: &[Metric] = &[
     Metric::Owa,
     Metric::Makespan,
@@ -40,7 +44,7 @@ enum Charted {
 
 #[component]
 pub fn Results(ResultsProps { shown, restart }: &ResultsProps) -> Html {
-    let (charted, curve) = (use_state_eq(|| Charted::Run(0)), use_state_eq(|| Metric::Owa));
+    let (charted, curve) = (use_state_eq(|| Charted::Run(0)), use_state_eq(|| Objective::Owa));
     let report @ Report { runs, optimization: Some(found), .. } = shown.grid() else {
         return Html::default();
     };
