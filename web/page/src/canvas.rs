@@ -5,20 +5,30 @@ use gridloom_charts::{Anchor, FONT_FAMILY, Ink, Label, Rect, Scene, Shape};
 use wasm_bindgen::Clamped;
 use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageData, WheelEvent};
-use yew::Callback;
+use yew::{Callback, NodeRef};
+
+/// A chart is laid out at this width until its canvas is on the page and can be measured.
+pub const WIDTH_UNTIL_MEASURED: f64 = 1_000.0;
+const OUTLINE_WIDTH: f64 = 2.0;
+
+/// Returns the width of a canvas in CSS pixels, or None while it is hidden or not yet on the page.
+pub fn width_of(canvas: &NodeRef) -> Option<f64> {
+    let width = f64::from(canvas.cast::<HtmlCanvasElement>()?.client_width());
+    (width > 0.0).then_some(width)
+}
 
 pub fn paint(canvas: &HtmlCanvasElement, scene: &Scene<'_>) -> Result<(), JsValue> {
     let ratio = gloo::utils::window().device_pixel_ratio();
-    let context = cleared(
-        canvas,
-        (scene.width * ratio).round() as u32,
-        (scene.height * ratio).round() as u32,
-    )?;
+    let width = (scene.width * ratio).round() as u32;
+    let height = (scene.height * ratio).round() as u32;
+    let context = blank_context(canvas, width, height)?;
     context.scale(ratio, ratio)?;
     context.set_line_join("round");
     Painter { context, fill: None }.draw_all(&scene.shapes)
 }
 
+/// Listens for the wheel over a canvas, and for changes of the window's size.
+///
 /// Yew's own listeners are passive, and so cannot keep the wheel from scrolling the page.
 pub fn listen(
     canvas: &HtmlCanvasElement,
@@ -34,7 +44,8 @@ pub fn listen(
     ]
 }
 
-fn cleared(
+/// Sets a canvas's size in device pixels, which clears it, and returns its context.
+fn blank_context(
     canvas: &HtmlCanvasElement,
     width: u32,
     height: u32,
@@ -61,12 +72,8 @@ impl Painter {
                 self.filling(*ink).fill_rect(rect.left, rect.top, rect.width(), rect.height())
             }
             Shape::Outline(rect, ink) => {
-                self.stroking(*ink, 2.0).stroke_rect(
-                    rect.left,
-                    rect.top,
-                    rect.width(),
-                    rect.height(),
-                );
+                let context = self.stroking(*ink, OUTLINE_WIDTH);
+                context.stroke_rect(rect.left, rect.top, rect.width(), rect.height());
             }
             Shape::Line { points, ink, width } => {
                 self.trace(points);
@@ -92,19 +99,23 @@ impl Painter {
                 self.context.clip();
                 self.draw_all(shapes)?;
                 self.context.restore();
+                // Restoring the context may have changed its colour.
                 self.fill = None;
             }
         }
         Ok(())
     }
 
+    /// Returns the context, set to fill with this ink.
     fn filling(&mut self, ink: Ink) -> &CanvasRenderingContext2d {
-        if self.fill.replace(ink) != Some(ink) {
+        if self.fill != Some(ink) {
+            self.fill = Some(ink);
             self.context.set_fill_style_str(&ink.hex());
         }
         &self.context
     }
 
+    /// Returns the context, set to draw lines of this ink and width.
     fn stroking(&self, ink: Ink, width: f64) -> &CanvasRenderingContext2d {
         self.context.set_stroke_style_str(&ink.hex());
         self.context.set_line_width(width);
@@ -113,7 +124,9 @@ impl Painter {
 
     fn trace(&self, points: &[(f64, f64)]) {
         self.context.begin_path();
-        points.iter().for_each(|&(x, y)| self.context.line_to(x, y));
+        for &(x, y) in points {
+            self.context.line_to(x, y);
+        }
     }
 
     fn write(&mut self, label: &Label) -> Result<(), JsValue> {
@@ -127,17 +140,23 @@ impl Painter {
         self.filling(label.ink).fill_text(&label.text, label.x, label.baseline())
     }
 
+    /// Fills an area with a grid of opacities, by stretching an image that has one pixel for each cell.
     fn shade(&self, area: &Rect, columns: u32, cells: &[u8], ink: Ink) -> Result<(), JsValue> {
         let [red, green, blue] = ink.rgb();
         let pixels: Vec<[u8; 4]> =
             cells.iter().map(|&opacity| [red, green, blue, opacity]).collect();
         let image = ImageData::new_with_u8_clamped_array(Clamped(pixels.as_flattened()), columns)?;
-        let sheet: HtmlCanvasElement =
+        let offscreen: HtmlCanvasElement =
             gloo::utils::document().create_element("canvas")?.unchecked_into();
-        cleared(&sheet, image.width(), image.height())?.put_image_data(&image, 0.0, 0.0)?;
+        blank_context(&offscreen, image.width(), image.height())?
+            .put_image_data(&image, 0.0, 0.0)?;
         self.context.set_image_smoothing_enabled(false);
-        let (left, top, width, height) = (area.left, area.top, area.width(), area.height());
-        self.context
-            .draw_image_with_html_canvas_element_and_dw_and_dh(&sheet, left, top, width, height)
+        self.context.draw_image_with_html_canvas_element_and_dw_and_dh(
+            &offscreen,
+            area.left,
+            area.top,
+            area.width(),
+            area.height(),
+        )
     }
 }

@@ -10,16 +10,17 @@ use yew::prelude::*;
 use crate::app::use_services;
 use crate::run::Shown;
 
-/// The browser reads the blob some time after the click.
+/// A blob is kept for this long, as the browser reads it some time after the click.
 const KEEP_MILLIS: u32 = 60_000;
 
 pub fn save(name: &str, bytes: &[u8]) {
     let url = ObjectUrl::from(Blob::new_with_options(bytes, Some("application/octet-stream")));
-    follow(&url, name);
+    save_url(&url, name);
     Timeout::new(KEEP_MILLIS, move || drop(url)).forget();
 }
 
-pub fn follow(url: &str, name: &str) {
+/// Downloads what a URL points to, by clicking a link that is never shown.
+pub fn save_url(url: &str, name: &str) {
     let link: HtmlAnchorElement =
         gloo::utils::document().create_element("a").unwrap_throw().unchecked_into();
     link.set_href(url);
@@ -42,10 +43,11 @@ impl Picture {
     }
 
     pub fn buttons(name: &str, onsave: &Callback<Self>) -> Html {
-        let button = |(picture, label): (Self, &'static str)| {
-            html! { <button title={format!("Download {name}.{}", label.to_lowercase())} onclick={onsave.reform(move |_| picture)}>{ label }</button> }
+        let button = |picture: Self, label: &'static str| {
+            let title = format!("Download {name}.{}", label.to_lowercase());
+            html! { <button {title} onclick={onsave.reform(move |_| picture)}>{ label }</button> }
         };
-        [(Self::Svg, "SVG"), (Self::Png, "PNG")].into_iter().map(button).collect()
+        html! { <>{ button(Self::Svg, "SVG") }{ button(Self::Png, "PNG") }</> }
     }
 }
 
@@ -53,7 +55,7 @@ impl Picture {
 pub struct DownloadProps {
     pub label: AttrValue,
     pub name: AttrValue,
-    /// One that a file answers.
+    /// The worker must answer this request with a file.
     pub request: Request,
     #[prop_or_default]
     pub disabled: bool,
@@ -61,7 +63,9 @@ pub struct DownloadProps {
 
 #[component]
 pub fn Download(props: &DownloadProps) -> Html {
-    let (services, request, name) = (use_services(), props.request.clone(), props.name.clone());
+    let services = use_services();
+    let request = props.request.clone();
+    let name = props.name.clone();
     let onclick = move |_| {
         let name = name.clone();
         services.ask(request.clone(), move |reply| {
@@ -70,7 +74,8 @@ pub fn Download(props: &DownloadProps) -> Html {
             }
         });
     };
-    html! { <button {onclick} disabled={props.disabled} title={format!("Download {}", props.name)}>{ &props.label }</button> }
+    let title = format!("Download {}", props.name);
+    html! { <button {onclick} disabled={props.disabled} {title}>{ &props.label }</button> }
 }
 
 pub fn json_button(shown: &Shown) -> Html {

@@ -6,8 +6,9 @@ use gridloom_base::spreadsheet::as_number_or_text;
 use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, Element, HtmlCanvasElement, HtmlImageElement};
 
-use crate::download::{follow, save};
+use crate::download::{save, save_url};
 
+/// A PNG has this many pixels to each of the chart's, so that it is sharp on dense screens.
 const PNG_SCALE: u32 = 2;
 
 fn descendants(parent: &Element, selector: &str) -> Vec<Element> {
@@ -15,37 +16,45 @@ fn descendants(parent: &Element, selector: &str) -> Vec<Element> {
     (0..found.length()).filter_map(|index| Some(found.get(index)?.unchecked_into())).collect()
 }
 
-/// A cell gives its full value where it has one.
+/// Returns a cell's unrounded value if it has one, or else its text in quotes.
 fn csv_cell(cell: &Element) -> String {
-    cell.get_attribute("data-value").unwrap_or_else(|| {
-        let text = cell.text_content().unwrap_or_default();
-        format!("\"{}\"", as_number_or_text(text.trim()).replace('"', "\"\""))
-    })
+    if let Some(value) = cell.get_attribute("data-value") {
+        return value;
+    }
+    let text = cell.text_content().unwrap_or_default();
+    let escaped = as_number_or_text(text.trim()).replace('"', "\"\"");
+    format!("\"{escaped}\"")
 }
 
-pub fn save_tables(card: &Element, name: &str) {
-    let row = |row: &Element| {
-        descendants(row, "th, td").iter().map(csv_cell).collect::<Vec<_>>().join(",") + "\n"
-    };
-    let tables: Vec<String> = descendants(card, "table")
-        .iter()
-        .map(|table| descendants(table, "tr").iter().map(row).collect())
-        .collect();
-    save(&format!("{}.csv", name.to_lowercase().replace(' ', "-")), tables.join("\n").as_bytes());
+fn csv_line(row: &Element) -> String {
+    let cells: Vec<String> = descendants(row, "th, td").iter().map(csv_cell).collect();
+    cells.join(",") + "\n"
+}
+
+fn csv_table(table: &Element) -> String {
+    descendants(table, "tr").iter().map(csv_line).collect()
+}
+
+/// Saves all the tables of a card in one file, with an empty line between them.
+pub fn save_tables(card: &Element, title: &str) {
+    let tables: Vec<String> = descendants(card, "table").iter().map(csv_table).collect();
+    let name = format!("{}.csv", title.to_lowercase().replace(' ', "-"));
+    save(&name, tables.join("\n").as_bytes());
 }
 
 pub fn save_png(name: &str, svg: &str) {
-    let (image, name) = (HtmlImageElement::new().unwrap_throw(), format!("{name}.png"));
+    let image = HtmlImageElement::new().unwrap_throw();
+    let name = format!("{name}.png");
     let source = ObjectUrl::from(Blob::new_with_options(svg, Some("image/svg+xml")));
     image.set_src(&source);
     EventListener::once(&image.clone(), "load", move |_| {
-        follow(&rasterised(&image).unwrap_throw(), &name);
+        save_url(&png_data_url(&image).unwrap_throw(), &name);
         drop(source);
     })
     .forget();
 }
 
-fn rasterised(image: &HtmlImageElement) -> Result<String, JsValue> {
+fn png_data_url(image: &HtmlImageElement) -> Result<String, JsValue> {
     let canvas: HtmlCanvasElement =
         gloo::utils::document().create_element("canvas")?.unchecked_into();
     canvas.set_width(image.width() * PNG_SCALE);

@@ -2,6 +2,7 @@
 
 mod app;
 mod canvas;
+mod canvas_chart;
 mod column_picker;
 mod desk;
 mod download;
@@ -17,7 +18,6 @@ mod masthead;
 mod memory;
 mod parts;
 mod run;
-mod sketch;
 mod views;
 
 fn main() {

@@ -1,4 +1,4 @@
-//! One web worker. `gloo-worker` can neither end a worker nor report its crash.
+//! The connection to one web worker. `gloo-worker` is not used, as it can neither end a worker nor report its crash.
 
 use gloo::events::EventListener;
 use gridloom_schema::message::{BUILD, Reply, Request, RunId};
@@ -13,24 +13,25 @@ pub enum Event {
     Crashed,
 }
 
-/// Dropping it ends the worker.
-pub struct Link {
+/// Dropping a link ends its worker.
+pub struct WorkerLink {
     worker: Worker,
+    /// Whether this is the light worker, which loads sooner but answers only some requests.
     pub is_light: bool,
-    /// Messages held back until the worker is ready.
+    /// Messages are held back here until the worker is ready. From then on it is None.
     backlog: Option<Vec<Array>>,
     _listeners: [EventListener; 2],
 }
 
-impl Link {
+impl WorkerLink {
     pub fn open(is_light: bool, on_event: Callback<Event>) -> Option<Self> {
         let selector = if is_light {
             "meta[name=gridloom-light-worker]"
         } else {
             "meta[name=gridloom-worker]"
         };
-        let address = gloo::utils::document().query_selector(selector).ok()??;
-        let worker = Worker::new(&address.get_attribute("content")?).ok()?;
+        let meta_tag = gloo::utils::document().query_selector(selector).ok()??;
+        let worker = Worker::new(&meta_tag.get_attribute("content")?).ok()?;
         let on_crash = on_event.clone();
         let listeners = [
             EventListener::new(&worker, "message", move |event| {
@@ -46,15 +47,15 @@ impl Link {
     }
 
     pub fn mark_ready(&mut self) {
-        for message in self.backlog.take().into_iter().flatten() {
+        for message in self.backlog.take().unwrap_or_default() {
             self.worker.post_message(&message).unwrap_throw();
         }
     }
 
     pub fn post(&mut self, id: RunId, request: &Request, files: &[File]) {
         let body = serde_wasm_bindgen::to_value(request).unwrap_throw();
-        let message =
-            Array::of4(&BUILD.into(), &id.0.into(), &body, &files.iter().collect::<Array>());
+        let files: Array = files.iter().collect();
+        let message = Array::of4(&BUILD.into(), &id.0.into(), &body, &files);
         match &mut self.backlog {
             Some(backlog) => backlog.push(message),
             None => self.worker.post_message(&message).unwrap_throw(),
@@ -62,16 +63,20 @@ impl Link {
     }
 }
 
-impl Drop for Link {
+impl Drop for WorkerLink {
     fn drop(&mut self) {
         self.worker.terminate();
     }
 }
 
+/// A reply is the array `[build, id, body]`. Any other message says that the worker is ready.
 fn decode(data: JsValue) -> Event {
     let Ok(message) = data.dyn_into::<Array>() else { return Event::Ready };
-    let reply =
-        serde_wasm_bindgen::from_value(message.get(2)).ok().filter(|_| message.get(0) == BUILD);
-    let reply = reply.unwrap_or_else(|| Reply::Failed(gridloom_schema::message::OUTDATED.into()));
-    Event::Reply(RunId(message.get(1).as_f64().unwrap_or_default() as u32), reply)
+    let is_same_build = message.get(0) == BUILD;
+    let id = RunId(message.get(1).as_f64().unwrap_or_default() as u32);
+    let reply = match serde_wasm_bindgen::from_value(message.get(2)) {
+        Ok(reply) if is_same_build => reply,
+        _ => Reply::Failed(gridloom_schema::message::OUTDATED.into()),
+    };
+    Event::Reply(id, reply)
 }

@@ -11,16 +11,19 @@ use yew::Callback;
 use super::{Engine, Ticket};
 use crate::draft::Input;
 
-/// Each worker holds its own copy of the input.
+/// The workers are limited in number because each holds its own copy of the input.
 const MOST_WORKERS: usize = 8;
 
 pub struct Pool {
     input: Input,
+    /// How many runs there are in all.
     count: usize,
-    /// Hears progress, and any failure.
+    /// This callback hears progress, and any failure.
     listener: Callback<Reply>,
     on_done: Callback<Vec<Part>>,
+    /// The runs that a worker is busy with, by their index.
     under_way: RefCell<BTreeMap<usize, Ticket>>,
+    /// The results of the finished runs, by their index.
     parts: RefCell<BTreeMap<usize, Part>>,
 }
 
@@ -40,7 +43,9 @@ impl Pool {
             parts: RefCell::default(),
         });
         let cores = gloo::utils::window().navigator().hardware_concurrency() as usize;
-        (0..cores.clamp(1, MOST_WORKERS)).for_each(|_| pool.assign(&Engine::default()));
+        for _ in 0..cores.clamp(1, MOST_WORKERS) {
+            pool.assign_next_run(&Engine::default());
+        }
         pool
     }
 
@@ -48,19 +53,21 @@ impl Pool {
         self.parts.borrow().values().cloned().collect()
     }
 
-    fn assign(self: &Rc<Self>, worker: &Engine) {
+    fn assign_next_run(self: &Rc<Self>, worker: &Engine) {
         let index = self.parts.borrow().len() + self.under_way.borrow().len();
         if index < self.count {
             let pool = Rc::downgrade(self);
             let listener = Callback::from(move |reply| {
-                pool.upgrade().map_or((), |pool| pool.hear(index, reply))
+                if let Some(pool) = pool.upgrade() {
+                    pool.on_reply(index, reply);
+                }
             });
             let ticket = self.input.send(worker, Portion::One(index), listener);
             self.under_way.borrow_mut().insert(index, ticket);
         }
     }
 
-    fn hear(self: &Rc<Self>, index: usize, reply: Reply) {
+    fn on_reply(self: &Rc<Self>, index: usize, reply: Reply) {
         let part = match reply {
             Reply::Part(part) => part,
             Reply::Progress(_) => return,
@@ -71,11 +78,13 @@ impl Pool {
         };
         self.parts.borrow_mut().insert(index, part);
         let ticket = self.under_way.borrow_mut().remove(&index);
-        ticket.inspect(|ticket| self.assign(&ticket.engine));
+        if let Some(ticket) = ticket {
+            self.assign_next_run(&ticket.engine);
+        }
         let done = self.parts.borrow().len();
         let stage = format!("{done} of {} runs", self.count);
-        self.listener
-            .emit(Reply::Progress(Progress { stage, done: done as f64 / self.count as f64 }));
+        let progress = Progress { stage, done: done as f64 / self.count as f64 };
+        self.listener.emit(Reply::Progress(progress));
         if done == self.count {
             self.on_done.emit(self.parts.take().into_values().collect());
         }

@@ -8,7 +8,10 @@ use yew::prelude::*;
 
 use super::{Check, Look, TextField, choice, optional, part, typing};
 
-/// `bind!(editor, workflow.trials)`.
+/// A list shows at most this many rows. Every cell holds a copy of the list, and more would not be edited by hand.
+const MOST_ROWS: usize = 100;
+
+/// Makes the `Bound` of a setting from its path in the scenario, as in `bind!(editor, workflow.trials)`.
 macro_rules! bind {
     ($editor:expr, $($key:ident).+) => {
         $crate::form::Bound {
@@ -20,18 +23,24 @@ macro_rules! bind {
 }
 pub(crate) use bind;
 
-/// The cells of one row of a list: `cells!(node, index, speed: "Speed of node")`.
+/// Makes a cell for each named field of one row of a list, as in `cells!(node, index, speed: "Speed of node")`.
 macro_rules! cells {
     ($row:expr, $index:expr, $($key:ident: $label:literal),+) => {
-        [$($row.part(concat!(".", stringify!($key)), |row| &mut row.$key).cell(format!("{} {}", $label, $index))),+].into_iter().collect::<yew::Html>()
+        [$(
+            $row.part(concat!(".", stringify!($key)), |row| &mut row.$key)
+                .cell(format!("{} {}", $label, $index))
+        ),+]
+        .into_iter()
+        .collect::<yew::Html>()
     };
 }
 pub(crate) use cells;
 
+/// A setting's present value, and the way to change it.
 #[derive(Clone)]
 pub struct Bound<T> {
     pub value: T,
-    /// Its path, by which a mistake finds it.
+    /// The setting's path in the scenario, which tells a field which mistakes are its own.
     pub setting: String,
     pub set: Callback<T>,
 }
@@ -42,6 +51,7 @@ pub trait Typed: Sized + 'static {
     fn show(&self) -> String;
 }
 
+/// Implements `Typed` for each list of types, with the function that reads them.
 macro_rules! typed {
     ($($read:expr => $($type:ty),+;)+) => {
         $($(impl Typed for $type {
@@ -84,25 +94,27 @@ impl<T: Typed> Typed for Vec<T> {
 }
 
 impl<T: Clone + 'static> Bound<T> {
-    /// `key` is what the part adds to the path, such as `.speed` or `[2]`.
+    /// Binds a field or an item of this value. `key` is what it adds to the path, such as `.speed` or `[2]`.
     pub fn part<P: Clone + 'static>(
         &self,
         key: &str,
-        reach: impl Fn(&mut T) -> &mut P + 'static,
+        part_of: impl Fn(&mut T) -> &mut P + 'static,
     ) -> Bound<P> {
         Bound {
-            value: reach(&mut self.value.clone()).clone(),
+            value: part_of(&mut self.value.clone()).clone(),
             setting: format!("{}{key}", self.setting),
-            set: part(&self.value, &self.set, move |whole, value| *reach(whole) = value),
+            set: part(&self.value, &self.set, move |whole, value| *part_of(whole) = value),
         }
     }
 
+    /// Returns a click handler that edits the value.
     pub fn on_click(&self, edit: impl Fn(&mut T) + 'static) -> Callback<MouseEvent> {
         part(&self.value, &self.set, move |whole, _| edit(whole))
     }
 }
 
 impl<T: Typed> Bound<T> {
+    /// Shows a text field, with its unit after the label and its hint below.
     pub fn field(
         self,
         label: &'static str,
@@ -112,7 +124,7 @@ impl<T: Typed> Bound<T> {
         self.field_or("", label, unit, hint)
     }
 
-    /// `placeholder` says what an empty field stands for.
+    /// Shows a text field whose `placeholder` says what it stands for when empty.
     pub fn field_or(
         self,
         placeholder: impl Into<AttrValue>,
@@ -120,12 +132,18 @@ impl<T: Typed> Bound<T> {
         unit: &'static str,
         hint: impl Into<AttrValue>,
     ) -> Html {
-        html! { <TextField {label} {unit} hint={hint.into()} placeholder={placeholder.into()} value={self.value.show()} setting={self.setting} ontype={typing(T::read, self.set)} /> }
+        html! {
+            <TextField {label} {unit} hint={hint.into()} placeholder={placeholder.into()} value={self.value.show()}
+                setting={self.setting} ontype={typing(T::read, self.set)} />
+        }
     }
 
-    /// For a row of a list.
+    /// Shows a text field for a row of a list, where only screen readers get the label.
     pub fn cell(self, label: String) -> Html {
-        html! { <TextField look={Look::Bare} {label} value={self.value.show()} setting={self.setting} ontype={typing(T::read, self.set)} /> }
+        html! {
+            <TextField look={Look::Bare} {label} value={self.value.show()} setting={self.setting}
+                ontype={typing(T::read, self.set)} />
+        }
     }
 }
 
@@ -142,15 +160,18 @@ impl Bound<bool> {
 }
 
 impl<T: Named + Ord> Bound<Vec<T>> {
-    /// A box for each name.
+    /// Shows a check box for each name.
     pub fn checks(self) -> Html {
         let check = |&name: &T| {
             let ontoggle = part(&self.value, &self.set, move |chosen, is_on: bool| {
                 chosen.retain(|&other| other != name);
-                chosen.extend(is_on.then_some(name));
+                if is_on {
+                    chosen.push(name);
+                }
                 chosen.sort();
             });
-            html! { <Check label={name.name()} hint={name.summary()} checked={self.value.contains(&name)} {ontoggle} /> }
+            let checked = self.value.contains(&name);
+            html! { <Check label={name.name()} hint={name.summary()} {checked} {ontoggle} /> }
         };
         T::ALL.iter().map(check).collect()
     }
@@ -161,43 +182,56 @@ impl<T: Clone + 'static> Bound<Vec<T>> {
         html! { <button onclick={self.on_click(move |items| items.push(item.clone()))}>{ label }</button> }
     }
 
-    /// A table with a row for each item. `cells` gets the item and its index.
+    /// Shows a table with a row for each item. `cells` gets the item and its index.
     pub fn rows(
         &self,
         noun: &str,
         headings: &[&'static str],
         cells: impl Fn(Bound<T>, usize) -> Html,
     ) -> Html {
-        // Every cell holds a copy of the list, and so many would not be edited by hand anyway.
-        const MOST_ROWS: usize = 100;
         let row = |index: usize| {
+            let item = self.part(&format!("[{index}]"), move |items| &mut items[index]);
+            let remove = self.on_click(move |items| _ = items.remove(index));
             html! {
                 <div class="row list">
                     <span class="faint">{ index }</span>
-                    { cells(self.part(&format!("[{index}]"), move |items| &mut items[index]), index) }
-                    <button class="quiet" aria-label={format!("Remove {noun} {index}")} onclick={self.on_click(move |items| drop(items.remove(index)))}>{ "✕" }</button>
+                    { cells(item, index) }
+                    <button class="quiet" aria-label={format!("Remove {noun} {index}")} onclick={remove}>
+                        { "✕" }
+                    </button>
                 </div>
             }
         };
+        let hidden_rows = self.value.len().saturating_sub(MOST_ROWS);
         html! {
             if !self.value.is_empty() {
                 <div class="rows" style={format!("--columns:{}", headings.len())}>
-                    <div class="row list heads" aria-hidden="true"><span />for &heading in headings { <span>{ heading }</span> }</div>
+                    <div class="row list heads" aria-hidden="true">
+                        <span />
+                        for &heading in headings { <span>{ heading }</span> }
+                    </div>
                     { for (0..self.value.len().min(MOST_ROWS)).map(row) }
-                    if self.value.len() > MOST_ROWS { <p class="hint">{ format!("And {} more, which a saved scenario lists.", self.value.len() - MOST_ROWS) }</p> }
+                    if hidden_rows > 0 {
+                        <p class="hint">{ format!("And {hidden_rows} more, which a saved scenario lists.") }</p>
+                    }
                 </div>
             }
         }
     }
 }
 
-/// It stands at the stop nearest to `value`.
+/// Shows a slider that moves between `stops`, and stands at the one nearest to `value`.
 pub fn slider(label: &'static str, stops: Vec<f64>, value: f64, set: Callback<f64>) -> Html {
+    let distance = |stop: usize| (stops[stop] - value).abs();
     let nearest =
-        (0..stops.len()).min_by_key(|&stop| (stops[stop] - value).abs().to_bits()).unwrap_or(0);
+        (0..stops.len()).min_by(|&a, &b| distance(a).total_cmp(&distance(b))).unwrap_or(0);
     let max = (stops.len() - 1).to_string();
     let oninput = set.reform(move |event: InputEvent| {
-        stops[event.target_unchecked_into::<HtmlInputElement>().value_as_number() as usize]
+        let stop = event.target_unchecked_into::<HtmlInputElement>().value_as_number();
+        stops[stop as usize]
     });
-    html! { <input type="range" aria-label={label} aria-valuetext={value.to_string()} min="0" {max} value={nearest.to_string()} {oninput} /> }
+    html! {
+        <input type="range" aria-label={label} aria-valuetext={value.to_string()} min="0" {max}
+            value={nearest.to_string()} {oninput} />
+    }
 }

@@ -1,3 +1,5 @@
+//! The basic controls of a form: a text field, a menu and a check box.
+
 use gridloom_schema::Named;
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
@@ -9,11 +11,13 @@ pub enum Look {
     /// The label stands beside the control.
     #[default]
     Beside,
+    /// The label stands above a control of full width.
     Above,
     /// A column heading stands for the label, which only screen readers get.
     Bare,
 }
 
+/// Lays out a control with its label, and with a hint or a mistake `below`.
 fn field(look: Look, label: &AttrValue, unit: &AttrValue, control: Html, below: Html) -> Html {
     let (class, label_class) = match look {
         Look::Beside => ("field", None),
@@ -23,7 +27,10 @@ fn field(look: Look, label: &AttrValue, unit: &AttrValue, control: Html, below: 
     html! {
         <div {class}>
             <label>
-                <span class={label_class}>{ label }if !unit.is_empty() { <span class="unit">{ format!(" ({unit})") }</span> }</span>
+                <span class={label_class}>
+                    { label }
+                    if !unit.is_empty() { <span class="unit">{ format!(" ({unit})") }</span> }
+                </span>
                 { control }
             </label>
             { below }
@@ -40,7 +47,7 @@ pub struct TextFieldProps {
     pub label: AttrValue,
     pub value: AttrValue,
     pub ontype: Typing,
-    /// Its path in the scenario, by which a mistake finds it.
+    /// The setting's path in the scenario, which tells the field which mistakes are its own.
     #[prop_or_default]
     pub setting: AttrValue,
     #[prop_or_default]
@@ -53,30 +60,43 @@ pub struct TextFieldProps {
     pub look: Look,
 }
 
+/// Text that is being typed, which the scenario's own spelling of the value must not overwrite.
+#[derive(Clone, PartialEq)]
+struct TypedText {
+    text: AttrValue,
+    /// Why the text could not be read, if it could not.
+    error: Option<String>,
+}
+
 #[component]
 pub fn TextField(props: &TextFieldProps) -> Html {
-    // What is being typed, which the scenario's own spelling must not overwrite, and its fault.
-    let typed = use_state_eq(|| None::<(AttrValue, Option<String>)>);
+    let typed = use_state_eq(|| None::<TypedText>);
     let node = use_node_ref();
     use_effect_with(props.value.clone(), {
-        let (typed, node) = (typed.setter(), node.clone());
+        let typed = typed.setter();
+        let node = node.clone();
         move |_| {
-            if gloo::utils::document().active_element() != node.cast() {
+            let has_focus = gloo::utils::document().active_element() == node.cast();
+            if !has_focus {
                 typed.set(None);
             }
         }
     });
-    let (text, fault) = (*typed).clone().unwrap_or_else(|| (props.value.clone(), None));
+    let TypedText { text, error } =
+        (*typed).clone().unwrap_or_else(|| TypedText { text: props.value.clone(), error: None });
     let oninput = {
-        let (typed, ontype) = (typed.setter(), props.ontype.clone());
+        let typed = typed.setter();
+        let ontype = props.ontype.clone();
         move |event: InputEvent| {
             let text = event.target_unchecked_into::<HtmlInputElement>().value();
-            typed.set(Some((text.clone().into(), ontype.emit(text).err())));
+            let error = ontype.emit(text.clone()).err();
+            typed.set(Some(TypedText { text: text.into(), error }));
         }
     };
-    let onblur = fault.is_none().then(|| Callback::from(move |_| typed.set(None)));
+    // Text that cannot be read stays in the field when the focus leaves, so that it can be mended.
+    let onblur = error.is_none().then(|| Callback::from(move |_| typed.set(None)));
     let out_of_range = use_editor().mistake(&props.setting);
-    let mistake = fault.or(out_of_range);
+    let mistake = error.or(out_of_range);
     let control = html! {
         <input type="text" ref={node} value={text} placeholder={&props.placeholder} spellcheck="false"
             aria-invalid={mistake.is_some().to_string()} {oninput} {onblur} />
@@ -88,7 +108,7 @@ pub fn TextField(props: &TextFieldProps) -> Html {
 #[derive(PartialEq, Properties)]
 pub struct SelectProps {
     pub label: AttrValue,
-    /// Each with its explanation.
+    /// Each option is a name and its explanation.
     pub options: Vec<(AttrValue, AttrValue)>,
     pub chosen: usize,
     pub onchoose: Callback<usize>,
@@ -99,18 +119,20 @@ pub struct SelectProps {
 #[component]
 pub fn Select(props: &SelectProps) -> Html {
     // Once the user has touched a menu, the browser ignores the `selected` attribute.
-    let (node, chosen) = (use_node_ref(), props.chosen);
+    let node = use_node_ref();
+    let chosen = props.chosen;
     use_effect({
         let node = node.clone();
         move || {
-            node.cast::<HtmlSelectElement>()
-                .map_or((), |menu| menu.set_selected_index(chosen as i32))
+            if let Some(menu) = node.cast::<HtmlSelectElement>() {
+                menu.set_selected_index(chosen as i32);
+            }
         }
     });
     let onchange = props.onchoose.reform(|event: Event| {
         event.target_unchecked_into::<HtmlSelectElement>().selected_index() as usize
     });
-    let explanation = &props.options[chosen].1;
+    let (_, explanation) = &props.options[chosen];
     let control = html! {
         <select ref={node} title={explanation} aria-label={&props.label} {onchange}>
             for (name, explanation) in &props.options { <option title={explanation}>{ name }</option> }
@@ -120,7 +142,7 @@ pub fn Select(props: &SelectProps) -> Html {
     field(props.look, &props.label, &AttrValue::default(), control, below)
 }
 
-/// A menu of all the names of one kind.
+/// Shows a menu of all the names of one kind.
 pub fn choice<T: Named>(
     label: impl Into<AttrValue>,
     look: Look,

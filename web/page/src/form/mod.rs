@@ -20,6 +20,7 @@ use crate::draft::{Action, Input};
 /// Takes typed text, and returns why it was refused, if it was.
 pub type Typing = Callback<String, Result<(), String>>;
 
+/// What a form reads and edits: a view's scenario, with the mistakes in it.
 #[derive(Clone, PartialEq)]
 pub struct Editor {
     pub scenario: Rc<Scenario>,
@@ -46,6 +47,7 @@ impl Editor {
         }
     }
 
+    /// Returns a callback that edits the scenario with the value that it is given.
     pub fn on<T: 'static>(&self, edit: impl Fn(&mut Scenario, T) + Clone + 'static) -> Callback<T> {
         self.dispatch.reform(move |value| {
             let edit = edit.clone();
@@ -53,6 +55,7 @@ impl Editor {
         })
     }
 
+    /// Returns what is wrong with the setting at this path, if anything is.
     pub fn mistake(&self, setting: &str) -> Option<String> {
         self.mistakes
             .iter()
@@ -61,14 +64,18 @@ impl Editor {
     }
 }
 
+/// Returns a field's handler, which parses the text and passes a good value to `set`.
 pub fn typing<T: 'static>(
     parse: impl Fn(&str) -> Result<T, String> + 'static,
     set: Callback<T>,
 ) -> Typing {
-    Callback::from(move |text: String| parse(&text).map(|value| set.emit(value)))
+    Callback::from(move |text: String| {
+        set.emit(parse(&text)?);
+        Ok(())
+    })
 }
 
-/// An empty field stands for no value.
+/// Extends a parser so that an empty field stands for no value.
 pub fn optional<T>(
     parse: impl Fn(&str) -> Result<T, String>,
 ) -> impl Fn(&str) -> Result<Option<T>, String> {
@@ -79,11 +86,12 @@ pub fn parsed<T: FromStr<Err = String>>(text: &str) -> Result<T, String> {
     text.parse()
 }
 
+/// Returns the value's text, or an empty string if there is no value.
 pub fn shown<T: ToString>(value: Option<T>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
-/// Edits one part of a value, and hands on the whole.
+/// Returns a callback that edits one part of a copy of `whole`, and passes that copy to `set`.
 pub fn part<W: Clone + 'static, T: 'static>(
     whole: &W,
     set: &Callback<W>,
@@ -120,7 +128,7 @@ pub fn Section(props: &SectionProps) -> Html {
 #[derive(PartialEq, Properties)]
 pub struct MoreProps {
     pub title: AttrValue,
-    /// Settings that are in force must not be hidden.
+    /// Whether a setting inside is in force, in which case it must not be hidden.
     #[prop_or_default]
     pub in_use: bool,
     pub children: Html,

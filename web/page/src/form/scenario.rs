@@ -17,13 +17,17 @@ use crate::views::View;
 
 #[component]
 pub fn ExampleMenu() -> Html {
-    let (services, view) = (use_services(), View::of_scenario(&use_editor().scenario));
+    let services = use_services();
+    let editor = use_editor();
+    let view = View::of_scenario(&editor.scenario);
     let examples: Vec<Example> =
         Example::ALL.iter().copied().filter(|example| View::of_example(*example) == view).collect();
-    let labels =
-        ["Or open an example…"].into_iter().chain(examples.iter().map(|example| example.summary()));
-    let options: Vec<_> = labels.map(|label| (label.into(), AttrValue::default())).collect();
+    let mut options = vec![("Or open an example…".into(), AttrValue::default())];
+    for example in &examples {
+        options.push((example.summary().into(), AttrValue::default()));
+    }
     let onchoose = move |index: usize| {
+        // The first option is only the prompt.
         if let Some(index) = index.checked_sub(1) {
             services.open_scenario(Request::Example(examples[index]));
         }
@@ -31,23 +35,26 @@ pub fn ExampleMenu() -> Html {
     html! { <Select label="Example" look={Look::Bare} {options} chosen=0 {onchoose} /> }
 }
 
-/// Short enough to read out to a class.
+/// Draws a seed that is short enough to read out to a class.
 fn fresh_seed() -> u64 {
     getrandom::u64().map_or(0, |bits| bits % 1_000_000)
 }
 
 #[component]
 pub fn ScenarioForm() -> Html {
-    let (editor, dispatch) = (use_editor(), use_services().dispatch);
+    let editor = use_editor();
+    let services = use_services();
+    let copied = use_state(|| None);
     let input = editor.input.clone();
-    let sweep = dispatch
+    let start_sweep = services
+        .dispatch
         .reform(move |_| Action::Adopt(input.clone().edited(crate::views::studies::add_sweep)));
-    let (copied, scenario) = (use_state(|| None), editor.scenario.clone());
+    let scenario = editor.scenario.clone();
     let is_copied = copied.as_ref() == Some(&scenario);
     let copy_link = move |_| {
         // Only a secure page has a clipboard. The address bar has the link in any case.
-        if let Some(link) =
-            memory::link_to(&scenario).filter(|_| gloo::utils::window().is_secure_context())
+        if let Some(link) = memory::link_to(&scenario)
+            && gloo::utils::window().is_secure_context()
         {
             _ = gloo::utils::window().navigator().clipboard().write_text(&link);
             copied.set(Some(scenario.clone()));
@@ -62,14 +69,18 @@ pub fn ScenarioForm() -> Html {
                 ontype={typing(parse_whole, set_seed.clone())} />
             <div class="buttons">
                 <button onclick={set_seed.reform(|_| fresh_seed())}>{ "New seed" }</button>
-                <Download label="Save" name="scenario.toml" request={save} disabled={editor.scenario.seed > MAX_SEED} />
+                <Download label="Save" name="scenario.toml" request={save}
+                    disabled={editor.scenario.seed > MAX_SEED} />
                 <FileButton class={classes!("button")} accept=".toml">{ "Open" }</FileButton>
                 <button onclick={copy_link}>{ if is_copied { "Copied" } else { "Copy link" } }</button>
             </div>
             if editor.scenario.study.is_none() {
-                <div class="buttons"><button onclick={sweep}>{ "Sweep these settings" }</button></div>
+                <div class="buttons"><button onclick={start_sweep}>{ "Sweep these settings" }</button></div>
             }
-            <p class="hint">{ "A saved scenario also runs on the command line. A link, like the page's address, holds every setting but no file." }</p>
+            <p class="hint">
+                { "A saved scenario also runs on the command line. \
+                   A link, like the page's address, holds every setting but no file." }
+            </p>
         </Section>
     }
 }

@@ -8,19 +8,24 @@ use yew::prelude::*;
 const ZOOM_STEP: f64 = 1.6;
 const PAN_STEP: f64 = 0.2;
 const PIXELS_PER_ZOOM_STEP: f64 = 140.0;
+/// Some browsers measure the wheel in lines, and not in pixels.
 const PIXELS_PER_LINE: f64 = 32.0;
+/// The middle of the plot, as a share of its width or height.
+const MIDDLE: f64 = 0.5;
 
 #[derive(Clone, Copy)]
 pub enum Gesture {
-    /// A factor, and the share of the way across the plot that stays in place.
-    ZoomTime(f64, f64),
-    ZoomStack(f64, f64),
-    /// In shares of the plot.
-    Pan(f64, f64),
-    /// On this time.
+    /// Zooms the time axis. The point at the share `anchor` of the plot's width stays in place.
+    ZoomTime { factor: f64, anchor: f64 },
+    /// Zooms the stack of processors. The point at the share `anchor` of the plot's height stays in place.
+    ZoomStack { factor: f64, anchor: f64 },
+    /// Moves the view by these shares of the plot's width and height.
+    Pan { across: f64, down: f64 },
+    /// Centres the view on this time.
     Centre(f64),
+    /// Shows the whole run.
     Fit,
-    /// On the job that is picked.
+    /// Zooms to the job that is picked.
     Focus,
 }
 
@@ -30,14 +35,14 @@ impl Gesture {
             return None;
         }
         Some(match event.key().as_str() {
-            "w" | "+" | "=" => Self::ZoomTime(ZOOM_STEP, 0.5),
-            "s" | "-" => Self::ZoomTime(1.0 / ZOOM_STEP, 0.5),
-            "W" => Self::ZoomStack(ZOOM_STEP, 0.5),
-            "S" => Self::ZoomStack(1.0 / ZOOM_STEP, 0.5),
-            "a" | "ArrowLeft" => Self::Pan(-PAN_STEP, 0.0),
-            "d" | "ArrowRight" => Self::Pan(PAN_STEP, 0.0),
-            "ArrowUp" => Self::Pan(0.0, -PAN_STEP),
-            "ArrowDown" => Self::Pan(0.0, PAN_STEP),
+            "w" | "+" | "=" => Self::ZoomTime { factor: ZOOM_STEP, anchor: MIDDLE },
+            "s" | "-" => Self::ZoomTime { factor: 1.0 / ZOOM_STEP, anchor: MIDDLE },
+            "W" => Self::ZoomStack { factor: ZOOM_STEP, anchor: MIDDLE },
+            "S" => Self::ZoomStack { factor: 1.0 / ZOOM_STEP, anchor: MIDDLE },
+            "a" | "ArrowLeft" => Self::Pan { across: -PAN_STEP, down: 0.0 },
+            "d" | "ArrowRight" => Self::Pan { across: PAN_STEP, down: 0.0 },
+            "ArrowUp" => Self::Pan { across: 0.0, down: -PAN_STEP },
+            "ArrowDown" => Self::Pan { across: 0.0, down: PAN_STEP },
             "0" => Self::Fit,
             "f" => Self::Focus,
             _ => return None,
@@ -47,43 +52,56 @@ impl Gesture {
     pub fn of_wheel(event: &WheelEvent, plot: Rect) -> Self {
         let scale =
             if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { PIXELS_PER_LINE };
-        let (sideways, downward) = (event.delta_x() * scale, event.delta_y() * scale);
+        let sideways = event.delta_x() * scale;
+        let downward = event.delta_y() * scale;
         let (across, down) = plot.shares(super::position(event));
         let factor = |pixels: f64| js_sys::Math::pow(ZOOM_STEP, -pixels / PIXELS_PER_ZOOM_STEP);
         // With Shift held, some systems report the wheel as sideways.
         if event.shift_key() {
-            Self::ZoomStack(factor(sideways + downward), down)
+            Self::ZoomStack { factor: factor(sideways + downward), anchor: down }
         } else if sideways.abs() > downward.abs() {
-            Self::Pan(sideways / plot.width(), 0.0)
+            Self::Pan { across: sideways / plot.width(), down: 0.0 }
         } else {
-            Self::ZoomTime(factor(downward), across)
+            Self::ZoomTime { factor: factor(downward), anchor: across }
         }
     }
 
-    pub fn apply(self, Camera { time, stack }: Camera, picked: Option<&JobDetails>) -> Camera {
-        let (time, stack) = match (self, picked) {
-            (Self::ZoomTime(factor, share), _) => (time.zoomed(factor, share), stack),
-            (Self::ZoomStack(factor, share), _) => (time, stack.zoomed(factor, share)),
-            (Self::Pan(across, down), _) => (time.panned(across), stack.panned(down)),
-            (Self::Centre(at), _) => (time.panned(time.share_of(at) - 0.5), stack),
-            (Self::Fit, _) => (time.showing(f64::MIN, f64::MAX), stack.showing(0.0, 1.0)),
-            (Self::Focus, Some(job)) => {
-                let margin = ((job.finish - job.submit) / 4.0).max(1.0);
-                (time.showing(job.submit - margin, job.finish + margin), stack)
+    /// Returns the camera as it is after this gesture.
+    pub fn apply(self, camera: Camera, picked: Option<&JobDetails>) -> Camera {
+        let Camera { mut time, mut stack } = camera;
+        match self {
+            Self::ZoomTime { factor, anchor } => time = time.zoomed(factor, anchor),
+            Self::ZoomStack { factor, anchor } => stack = stack.zoomed(factor, anchor),
+            Self::Pan { across, down } => {
+                time = time.panned(across);
+                stack = stack.panned(down);
             }
-            (Self::Focus, None) => (time, stack),
-        };
+            Self::Centre(at) => time = time.panned(time.share_of(at) - MIDDLE),
+            Self::Fit => {
+                time = time.showing(f64::MIN, f64::MAX);
+                stack = stack.showing(0.0, 1.0);
+            }
+            Self::Focus => {
+                if let Some(job) = picked {
+                    let margin = ((job.finish - job.submit) / 4.0).max(1.0);
+                    time = time.showing(job.submit - margin, job.finish + margin);
+                }
+            }
+        }
         Camera { time, stack }
     }
 }
 
-pub fn zoom_buttons(is_whole: bool, perform: &Callback<Gesture>) -> Html {
-    let on = |gesture: Gesture| perform.reform(move |_| gesture);
+/// `is_whole` says that the whole run is in view already, so that there is nothing to zoom out to.
+pub fn zoom_buttons(is_whole: bool, ongesture: &Callback<Gesture>) -> Html {
+    let perform = |gesture: Gesture| ongesture.reform(move |_| gesture);
+    let zoom_in = Gesture::ZoomTime { factor: 2.0 * ZOOM_STEP, anchor: MIDDLE };
+    let zoom_out = Gesture::ZoomTime { factor: 0.5 / ZOOM_STEP, anchor: MIDDLE };
     html! {
         <>
-            <button aria-label="Zoom in" onclick={on(Gesture::ZoomTime(2.0 * ZOOM_STEP, 0.5))}>{ "+" }</button>
-            <button aria-label="Zoom out" disabled={is_whole} onclick={on(Gesture::ZoomTime(0.5 / ZOOM_STEP, 0.5))}>{ "−" }</button>
-            <button disabled={is_whole} onclick={on(Gesture::Fit)}>{ "Fit" }</button>
+            <button aria-label="Zoom in" onclick={perform(zoom_in)}>{ "+" }</button>
+            <button aria-label="Zoom out" disabled={is_whole} onclick={perform(zoom_out)}>{ "−" }</button>
+            <button disabled={is_whole} onclick={perform(Gesture::Fit)}>{ "Fit" }</button>
         </>
     }
 }

@@ -1,6 +1,5 @@
 //! The interactive Gantt chart: one run or two on one time axis, and the ways to look closer.
 
-mod asker;
 mod details;
 mod gesture;
 mod minimap;
@@ -8,6 +7,7 @@ mod panels;
 mod playback;
 mod plot;
 mod state;
+mod throttle;
 mod toolbar;
 
 use std::rc::Rc;
@@ -21,7 +21,7 @@ use minimap::Minimap;
 use panels::{Movers, Selection, Why};
 use playback::Playback;
 use plot::Plot;
-use state::{Sight, on};
+use state::{GanttState, PickedJob, edit_state};
 use toolbar::Toolbar;
 use yew::prelude::*;
 
@@ -33,6 +33,7 @@ use crate::run::Shown;
 /// A press that moves less than this many pixels is a click.
 pub const CLICK_SLACK: f64 = 4.0;
 
+/// The x and y of a point on a canvas, in CSS pixels from its top left corner.
 pub type Point = (f64, f64);
 
 pub fn position(event: &MouseEvent) -> Point {
@@ -46,108 +47,158 @@ pub struct GanttProps {
 }
 
 impl GanttProps {
+    /// Returns the period that covers this run, and the run in the row `beside` too.
     fn period(&self, beside: Option<usize>) -> (f64, f64) {
-        let periods = [self.row]
-            .into_iter()
-            .chain(beside)
-            .filter_map(|row| self.shown.grid().rows().nth(row)?.period);
-        periods.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
+        let period_of = |row: usize| self.shown.grid().rows().nth(row)?.period;
+        match (period_of(self.row), beside.and_then(period_of)) {
+            (Some((from, to)), Some((other_from, other_to))) => {
+                (from.min(other_from), to.max(other_to))
+            }
+            (own, other) => own.or(other).unwrap_or_default(),
+        }
+    }
+
+    /// Says whether both runs are of the same jobs on the same sites, and begin at the same time.
+    fn is_comparable_to(&self, other: &Self) -> bool {
+        let report = self.shown.grid();
+        let other_report = other.shown.grid();
+        let (start, _) = self.period(None);
+        let (other_start, _) = other.period(None);
+        report.workload == other_report.workload
+            && report.sites == other_report.sites
+            && start == other_start
     }
 }
 
-/// Another run keeps the view, if it is of the same jobs and sites.
+/// Returns the handle of the stored state, and that state as it must be for these props.
+///
+/// Another run keeps the view, if it is of the same jobs and sites. The stored state catches up after the render.
 #[hook]
-fn use_sight(props: &GanttProps) -> (UseReducerHandle<Sight>, Sight) {
-    let handle = use_reducer_eq(|| Sight::whole(props.period(None)));
-    let seen = use_mut_ref(|| props.clone());
-    let (old, mut sight) = (seen.replace(props.clone()), Sight::clone(&handle));
-    sight.beside.take_if(|&mut row| row == props.row || row >= props.shown.grid().runs.len());
-    let (was, now, period) = (old.shown.grid(), props.shown.grid(), props.period(sight.beside));
-    sight.camera = sight.camera.carried_to(period);
-    if old != *props {
-        if was.workload != now.workload
-            || was.sites != now.sites
-            || old.period(None).0 != props.period(None).0
-        {
-            (sight.camera, sight.selection) = (Camera::whole(period), None);
-        }
-        (sight.picked, sight.moment, sight.step) = (None, None, sight.step.map(|_| 0));
+fn use_gantt_state(props: &GanttProps) -> (UseReducerHandle<GanttState>, GanttState) {
+    let handle = use_reducer_eq(|| GanttState::whole(props.period(None)));
+    let last_props = use_mut_ref(|| props.clone());
+    let old_props = last_props.replace(props.clone());
+    let is_another_run = old_props != *props;
+
+    let mut state = GanttState::clone(&handle);
+    if state.beside.is_some_and(|row| row == props.row || row >= props.shown.grid().runs.len()) {
+        state.beside = None;
     }
-    let settled = (old != *props || sight.camera.time.bounds() != handle.camera.time.bounds())
-        .then(|| sight.clone());
-    let store = on(&handle, |sight, settled| *sight = settled);
-    use_effect(move || settled.into_iter().for_each(|settled| store.emit(settled)));
-    (handle, sight)
+    let period = props.period(state.beside);
+    state.camera = state.camera.carried_to(period);
+    if is_another_run {
+        if !old_props.is_comparable_to(props) {
+            state.camera = Camera::whole(period);
+            state.selection = None;
+        }
+        state.picked = None;
+        state.moment = None;
+        if state.step.is_some() {
+            state.step = Some(0);
+        }
+    }
+
+    let must_store = is_another_run || state.camera.time.bounds() != handle.camera.time.bounds();
+    let to_store = must_store.then(|| state.clone());
+    let store = edit_state(&handle, |stored, state| *stored = state);
+    use_effect(move || {
+        if let Some(state) = to_store {
+            store.emit(state);
+        }
+    });
+    (handle, state)
 }
 
 #[component]
 pub fn Gantt(props: &GanttProps) -> Html {
-    let ((handle, sight), services) = (use_sight(props), use_services());
-    let (GanttProps { shown, row }, report) = (props.clone(), props.shown.grid());
-    let (strategy, ongesture) = (report.row(row).strategy, on(&handle, Sight::perform));
-    let pick = on(&handle, |sight, (row, job): (usize, Option<Box<JobDetails>>)| {
-        sight.picked = job.map(|job| (row, job.into()))
-    });
-    let (held, camera, colouring) = (Rc::clone(&shown), sight.camera, sight.colouring);
-    let save = Callback::from(move |picture: Picture| {
-        let figure = Figure::new(held.grid(), row, camera).coloured(colouring);
-        services.ask(
-            held.question(Query::View { row, viewport: figure.viewport() }),
-            move |reply| {
+    let (handle, state) = use_gantt_state(props);
+    let services = use_services();
+    let GanttProps { shown, row } = props.clone();
+    let report = props.shown.grid();
+    let strategy = report.row(row).strategy;
+    let camera = state.camera;
+    let colouring = state.colouring;
+
+    let ongesture = edit_state(&handle, GanttState::perform);
+    let onpick = edit_state(&handle, |state, picked| state.picked = picked);
+    let onstep = edit_state(&handle, |state, step| state.step = Some(step));
+    let toggle_why = edit_state(&handle, |state, _| state.asks_why = !state.asks_why);
+    let save_picture = Callback::from({
+        let shown = Rc::clone(&shown);
+        move |picture: Picture| {
+            let figure = Figure::new(shown.grid(), row, camera).coloured(colouring);
+            let question = shown.question(Query::View { row, viewport: figure.viewport() });
+            services.ask(question, move |reply| {
                 if let Reply::View(view) = reply {
                     picture.save(&format!("gantt.{strategy}"), &figure.to_svg(&view));
                 }
-            },
-        );
+            });
+        }
     });
+
     let actions = html! {
         <>
             { zoom_buttons(camera.is_whole(), &ongesture) }
-            { Picture::buttons("gantt", &save) }
-            <Download label="Jobs CSV" name={format!("jobs.{strategy}.csv")} request={shown.question(Query::JobsCsv { row })} />
+            { Picture::buttons("gantt", &save_picture) }
+            <Download label="Jobs CSV" name={format!("jobs.{strategy}.csv")}
+                request={shown.question(Query::JobsCsv { row })} />
         </>
     };
-    let plot = |of: usize| {
+    let plot = |plot_row: usize| {
+        let picked =
+            state.picked.clone().filter(|picked| picked.row == plot_row).map(|picked| picked.job);
+        let moment = if plot_row == row { state.moment.clone() } else { None };
+        let onpick = onpick.reform(move |job: Option<Box<JobDetails>>| {
+            job.map(|job| PickedJob { row: plot_row, job: job.into() })
+        });
+        let onselect = edit_state(&handle, |state, span| state.selection = span);
         html! {
-            <Plot shown={Rc::clone(&shown)} row={of} {camera} {colouring} selection={sight.selection}
-                picked={sight.picked.clone().filter(|&(row, _)| row == of).map(|(_, job)| job)} moment={sight.moment.clone().filter(|_| of == row)}
-                ongesture={&ongesture} onpick={pick.reform(move |job| (of, job))} onselect={on(&handle, |sight, span| sight.selection = span)} />
+            <Plot shown={Rc::clone(&shown)} row={plot_row} {camera} {colouring} selection={state.selection}
+                {picked} {moment} ongesture={&ongesture} {onpick} {onselect} />
         }
     };
-    let onstep = on(&handle, |sight, step| sight.step = Some(step));
     html! {
         <>
             <Card title="Schedule" subtitle={strategy.to_string()} {actions}>
-                <Toolbar shown={Rc::clone(&shown)} {row} sight={handle.clone()} />
+                <Toolbar shown={Rc::clone(&shown)} {row} state={handle.clone()} />
                 { plot(row) }
-                if let Some(other) = sight.beside {
+                if let Some(other) = state.beside {
                     <p class="beside">{ report.row(other).strategy.to_string() }</p>
                     { plot(other) }
                 }
                 <Minimap shown={Rc::clone(&shown)} {row} time={camera.time} ongesture={&ongesture} />
-                if let Some(step) = sight.step {
-                    <Playback shown={Rc::clone(&shown)} {row} {step} moment={sight.moment.clone()} onstep={&onstep} onmoment={on(&handle, Sight::show)} />
+                if let Some(step) = state.step {
+                    <Playback shown={Rc::clone(&shown)} {row} {step} moment={state.moment.clone()}
+                        onstep={&onstep} onmoment={edit_state(&handle, GanttState::show)} />
                 }
                 <div class="chart-footer" aria-live="polite">
-                    if let Some((_, job)) = &sight.picked {
-                        { details::details(job, &report.sites, camera.time.origin()) }
+                    if let Some(picked) = &state.picked {
+                        { details::details(&picked.job, &report.sites, camera.time.origin()) }
                         <div class="buttons">
-                            <button aria-pressed={sight.asks_why.to_string()} onclick={on(&handle, |sight, _| sight.asks_why ^= true)}>{ "Why did it wait?" }</button>
-                            <button title="Or press F" onclick={ongesture.reform(|_| Gesture::Focus)}>{ "Zoom to it" }</button>
-                            <button class="quiet" aria-label="Close the details" onclick={pick.reform(|_| (0, None))}>{ "✕" }</button>
+                            <button aria-pressed={state.asks_why.to_string()} onclick={toggle_why}>
+                                { "Why did it wait?" }
+                            </button>
+                            <button title="Or press F" onclick={ongesture.reform(|_| Gesture::Focus)}>
+                                { "Zoom to it" }
+                            </button>
+                            <button class="quiet" aria-label="Close the details" onclick={onpick.reform(|_| None)}>
+                                { "✕" }
+                            </button>
                         </div>
                     } else {
                         { details::help() }
                     }
                 </div>
-                if let Some((of, job)) = sight.picked.as_ref().filter(|_| sight.asks_why) {
-                    <Why question={shown.question(Query::Why { row: *of, attempt: job.attempt })} onstep={(*of == row).then_some(onstep)} />
+                if let Some(picked) = state.job_to_explain() {
+                    <Why question={shown.question(Query::Why { row: picked.row, attempt: picked.job.attempt })}
+                        onstep={(picked.row == row).then_some(onstep)} />
                 }
             </Card>
-            if let Some(span) = sight.selection {
-                <Selection shown={Rc::clone(&shown)} {row} {span} onclose={on(&handle, |sight, _| sight.selection = None)} />
+            if let Some(span) = state.selection {
+                <Selection shown={Rc::clone(&shown)} {row} {span}
+                    onclose={edit_state(&handle, |state, _| state.selection = None)} />
             }
-            if let Some(other) = sight.beside { <Movers shown={Rc::clone(&shown)} rows={[row, other]} /> }
+            if let Some(other) = state.beside { <Movers shown={Rc::clone(&shown)} rows={[row, other]} /> }
         </>
     }
 }

@@ -14,26 +14,33 @@ use crate::run::{Shown, use_answer};
 #[derive(PartialEq, Properties)]
 pub struct WhyProps {
     pub question: Request,
+    /// Moves playback to a step. It is None for a job of the second run, which has no playback.
     pub onstep: Option<Callback<usize>>,
 }
 
+/// Explains why a job waited.
 #[component]
 pub fn Why(props: &WhyProps) -> Html {
     let answer = use_answer(props.question.clone());
-    let Some(Reply::Explanation(why)) =
-        answer.as_ref().filter(|(_, is_current)| *is_current).map(|(reply, _)| &**reply)
-    else {
+    let current_reply = match &answer {
+        Some((reply, true)) => Some(&**reply),
+        _ => None,
+    };
+    let Some(Reply::Explanation(why)) = current_reply else {
         return html! { <p class="caption">{ "Replaying the run…" }</p> };
     };
     let step = why.step;
+    let scores = why.scores.iter().map(|score| (score.site.clone(), vec![score.text.clone()]));
     html! {
         <div class="panel why" aria-live="polite">
             <ol>for sentence in &why.sentences { <li>{ sentence }</li> }</ol>
             <div>
                 if !why.scores.is_empty() {
-                    { plain_table(["Site", "Score; the lowest wins"], why.scores.iter().map(|score| (score.site.clone(), vec![score.text.clone()]))) }
+                    { plain_table(["Site", "Score; the lowest wins"], scores) }
                 }
-                if let Some(onstep) = &props.onstep { <button onclick={onstep.reform(move |_| step)}>{ "Replay its start" }</button> }
+                if let Some(onstep) = &props.onstep {
+                    <button onclick={onstep.reform(move |_| step)}>{ "Replay its start" }</button>
+                }
             </div>
         </div>
     }
@@ -47,6 +54,7 @@ pub struct SelectionProps {
     pub onclose: Callback<MouseEvent>,
 }
 
+/// Shows the figures of a span of time, and the first jobs that started in it.
 #[component]
 pub fn Selection(
     &SelectionProps { ref shown, row, span: (from, to), ref onclose }: &SelectionProps,
@@ -55,7 +63,8 @@ pub fn Selection(
     let Some(Reply::Span(span)) = answer.as_ref().map(|(reply, _)| &**reply) else {
         return Html::default();
     };
-    let (report, origin) = (shown.grid(), shown.grid().row(row).period.unwrap_or_default().0);
+    let report = shown.grid();
+    let (origin, _) = report.row(row).period.unwrap_or_default();
     let figures = [
         ("Utilization", percent(span.utilization)),
         ("Longest queue", count(span.longest_queue)),
@@ -64,22 +73,30 @@ pub fn Selection(
         ("Their mean wait", Metric::MeanWait.show(span.mean_wait)),
         ("Their longest wait", Metric::MaxWait.show(span.max_wait)),
     ];
-    let line = |job: &JobDetails| {
-        let site = report
-            .sites
-            .get(job.site as usize)
-            .map(|site| site.label(job.site as usize))
-            .unwrap_or_default();
-        let times = [job.submit - origin, job.start - origin, job.wait, job.finish - job.start]
-            .map(exact_duration);
-        (job.id.clone(), [site, job.width.to_string()].into_iter().chain(times).collect())
+    let headings = ["Job", "Site", "Processors", "Submitted", "Started", "Waited", "Ran"];
+    let job_row = |job: &JobDetails| {
+        let site_index = job.site as usize;
+        let site = report.sites.get(site_index).map(|site| site.label(site_index));
+        let cells = vec![
+            site.unwrap_or_default(),
+            job.width.to_string(),
+            exact_duration(job.submit - origin),
+            exact_duration(job.start - origin),
+            exact_duration(job.wait),
+            exact_duration(job.finish - job.start),
+        ];
+        (job.id.clone(), cells)
     };
+    let subtitle =
+        format!("From {} to {}", duration((from - origin).max(0.0)), duration(to - origin));
     let actions = html! { <button class="quiet" aria-label="Close the selection" onclick={onclose}>{ "✕" }</button> };
     html! {
-        <Card title="Selection" subtitle={format!("From {} to {}", duration((from - origin).max(0.0)), duration(to - origin))} {actions}>
+        <Card title="Selection" {subtitle} {actions}>
             <div class="card-body">{ facts(figures) }</div>
-            <div class="long">{ plain_table(["Job", "Site", "Processors", "Submitted", "Started", "Waited", "Ran"], span.first_jobs.iter().map(line)) }</div>
-            if span.started as usize > span.first_jobs.len() { <p class="caption">{ "These are the first to start. The jobs CSV has them all." }</p> }
+            <div class="long">{ plain_table(headings, span.first_jobs.iter().map(job_row)) }</div>
+            if span.started as usize > span.first_jobs.len() {
+                <p class="caption">{ "These are the first to start. The jobs CSV has them all." }</p>
+            }
         </Card>
     }
 }
@@ -90,6 +107,7 @@ pub struct MoversProps {
     pub rows: [usize; 2],
 }
 
+/// Lists the jobs whose waits differ the most between two runs.
 #[component]
 pub fn Movers(MoversProps { shown, rows }: &MoversProps) -> Html {
     let answer = use_answer(shown.question(Query::Movers(*rows)));
@@ -97,7 +115,9 @@ pub fn Movers(MoversProps { shown, rows }: &MoversProps) -> Html {
         return Html::default();
     };
     let [one, other] = rows.map(|row| shown.grid().row(row).strategy);
-    let waits = [one, other].map(|name| format!("Wait, {name}"));
+    let first_wait = format!("Wait, {one}");
+    let second_wait = format!("Wait, {other}");
+    let headings = ["Job", "Processors", &first_wait, &second_wait];
     html! {
         <div class="pair">
             for (title, jobs) in movers.lists() {
@@ -105,7 +125,7 @@ pub fn Movers(MoversProps { shown, rows }: &MoversProps) -> Html {
                     if jobs.is_empty() {
                         <p class="caption">{ "No job did." }</p>
                     } else {
-                        { plain_table(["Job", "Processors", &waits[0], &waits[1]], jobs.iter().map(Mover::row)) }
+                        { plain_table(headings, jobs.iter().map(Mover::row)) }
                     }
                 </Card>
             }

@@ -10,14 +10,14 @@ use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 use yew::prelude::*;
 
-use super::asker::Asker;
+use super::throttle::RequestThrottle;
 use super::{CLICK_SLACK, Gesture, Point, details, position, tooltip};
 use crate::app::Services;
 use crate::canvas;
 use crate::draft::Action;
 use crate::run::Shown;
 
-/// More would be slow to draw, and too small to see.
+/// More bars than this would be slow to draw, and too small to see.
 const MAX_BARS: u32 = 4_000;
 
 #[derive(PartialEq, Properties)]
@@ -48,7 +48,8 @@ pub enum Message {
 }
 
 struct Drag {
-    last: Point,
+    last_point: Point,
+    /// How far the pointer has moved in all, in pixels.
     distance: f64,
     /// The time at which a selection began.
     selects_from: Option<f64>,
@@ -59,13 +60,14 @@ pub struct Plot {
     canvas: NodeRef,
     layout: Layout,
     view: Option<Box<GanttView>>,
+    /// The viewport that the worker was last asked for.
     asked_for: Option<Viewport>,
     pointer: Option<Point>,
     drag: Option<Drag>,
     hovered: Option<Box<JobDetails>>,
-    views: Asker,
-    hovers: Asker,
-    picks: Asker,
+    view_requests: RequestThrottle,
+    hover_requests: RequestThrottle,
+    pick_requests: RequestThrottle,
     needs_paint: bool,
     listeners: Vec<EventListener>,
 }
@@ -89,20 +91,20 @@ impl Component for Plot {
             .link()
             .context::<Services>(Callback::noop())
             .expect("the app provides its services");
-        let asker = |message: fn(Reply) -> Message| {
-            Asker::new(&services.engine, ctx.link().callback(message))
+        let throttle = |message: fn(Reply) -> Message| {
+            RequestThrottle::new(&services.engine, ctx.link().callback(message))
         };
         Self {
             canvas: NodeRef::default(),
-            layout: layout(ctx.props(), 1_000.0),
+            layout: layout(ctx.props(), canvas::WIDTH_UNTIL_MEASURED),
             view: None,
             asked_for: None,
             pointer: None,
             drag: None,
             hovered: None,
-            views: asker(Message::Viewed),
-            hovers: asker(Message::Hovered),
-            picks: asker(Message::Picked),
+            view_requests: throttle(Message::Viewed),
+            hover_requests: throttle(Message::Hovered),
+            pick_requests: throttle(Message::Picked),
             needs_paint: true,
             listeners: Vec::new(),
             services,
@@ -112,49 +114,37 @@ impl Component for Plot {
     fn changed(&mut self, ctx: &Context<Self>, old: &PlotProps) -> bool {
         let props = ctx.props();
         if props.shown != old.shown || props.row != old.row {
-            [&mut self.views, &mut self.picks].into_iter().for_each(Asker::cancel);
+            self.view_requests.cancel();
+            self.pick_requests.cancel();
             self.asked_for = None;
             // A run's best so far replaces the last without a blank frame between them.
-            self.view.take_if(|_| !props.shown.is_of_run(&old.shown) || props.row != old.row);
+            if !props.shown.is_of_run(&old.shown) || props.row != old.row {
+                self.view = None;
+            }
         }
         if self.asked_for.is_none() || props.camera != old.camera {
             self.stop_hovering();
         }
-        self.aim(props, self.layout.width);
+        self.lay_out(props, self.layout.width);
         true
     }
 
     fn update(&mut self, ctx: &Context<Self>, message: Message) -> bool {
         let props = ctx.props();
         match message {
-            Message::Measure => self.width().map_or((), |width| self.aim(props, width)),
-            Message::Wheel(event) => {
-                let gesture = Gesture::of_wheel(&event, self.layout.plot);
-                // With nothing left to zoom out of, the wheel scrolls the page as usual.
-                if !props.camera.time.is_whole()
-                    || gesture.apply(props.camera, None) != props.camera
-                {
-                    event.prevent_default();
-                    props.ongesture.emit(gesture);
+            Message::Measure => {
+                if let Some(width) = canvas::width_of(&self.canvas) {
+                    self.lay_out(props, width);
                 }
             }
+            Message::Wheel(event) => self.on_wheel(props, &event),
             Message::Key(event) => self.on_key(props, &event),
-            Message::Press(event) => {
-                // So that a drag goes on outside the canvas.
-                _ = event
-                    .target_unchecked_into::<web_sys::Element>()
-                    .set_pointer_capture(event.pointer_id());
-                let last = position(&event);
-                self.drag = Some(Drag {
-                    last,
-                    distance: 0.0,
-                    selects_from: event.shift_key().then(|| self.time_at(last)),
-                });
-            }
+            Message::Press(event) => self.on_press(&event),
             Message::Move(point) => self.on_move(props, point),
             Message::Release(point) => {
-                if self.drag.take().is_some_and(|drag| drag.distance < CLICK_SLACK) {
-                    self.pick(props, point)
+                let is_click = self.drag.take().is_some_and(|drag| drag.distance < CLICK_SLACK);
+                if is_click {
+                    self.pick(props, point);
                 }
             }
             Message::Leave => {
@@ -162,9 +152,12 @@ impl Component for Plot {
                 self.stop_hovering();
             }
             Message::Viewed(reply) => {
-                self.views.answered();
+                self.view_requests.answered();
                 match reply {
-                    Reply::View(view) => (self.view, self.needs_paint) = (Some(view), true),
+                    Reply::View(view) => {
+                        self.view = Some(view);
+                        self.needs_paint = true;
+                    }
                     Reply::Failed(message) => {
                         self.services.dispatch.emit(Action::Error(Some(message)))
                     }
@@ -172,12 +165,13 @@ impl Component for Plot {
                 }
             }
             Message::Hovered(reply) => {
-                self.hovers.answered();
-                self.needs_paint |=
-                    std::mem::replace(&mut self.hovered, job_in(reply)) != self.hovered;
+                self.hover_requests.answered();
+                let hovered = job_in(reply);
+                self.needs_paint |= hovered != self.hovered;
+                self.hovered = hovered;
             }
             Message::Picked(reply) => {
-                self.picks.answered();
+                self.pick_requests.answered();
                 props.onpick.emit(job_in(reply));
             }
         }
@@ -185,15 +179,21 @@ impl Component for Plot {
     }
 
     fn view(&self, ctx: &Context<Self>) -> Html {
-        let (props, link) = (ctx.props(), ctx.link());
-        let (strategy, time) = (props.shown.grid().row(props.row).strategy, props.camera.time);
-        let content =
-            self.view.as_ref().filter(|_| !self.views.is_waiting()).map(|view| {
-                match view.content {
-                    Content::Bars(_) => "jobs",
-                    Content::Occupancy(_) => "occupancy",
-                }
-            });
+        let props = ctx.props();
+        let link = ctx.link();
+        let strategy = props.shown.grid().row(props.row).strategy;
+        let time = props.camera.time;
+        let content = match &self.view {
+            Some(view) if !self.view_requests.is_waiting() => match view.content {
+                Content::Bars(_) => Some("jobs"),
+                Content::Occupancy(_) => Some("occupancy"),
+            },
+            _ => None,
+        };
+        let onpointerdown = link.batch_callback(|event: PointerEvent| {
+            let is_main_button = event.button() == 0;
+            is_main_button.then_some(Message::Press(event))
+        });
         html! {
             <div class="chart">
                 <canvas ref={&self.canvas} tabindex="0" role="img" style={format!("height:{}px", self.layout.height)}
@@ -201,22 +201,20 @@ impl Component for Plot {
                     class={classes!(self.hovered.is_some().then_some("over-job"))}
                     data-content={content} data-from={time.from.to_string()} data-to={time.to.to_string()}
                     onkeydown={link.callback(Message::Key)}
-                    onpointerdown={link.batch_callback(|event: PointerEvent| (event.button() == 0).then_some(Message::Press(event)))}
+                    {onpointerdown}
                     onpointermove={link.callback(|event: PointerEvent| Message::Move(position(&event)))}
                     onpointerup={link.callback(|event: PointerEvent| Message::Release(position(&event)))}
                     onpointerleave={link.callback(|_| Message::Leave)}
                     ondblclick={props.ongesture.reform(|_| Gesture::Fit)} />
                 if let (Some(job), Some(point)) = (&self.hovered, self.pointer) {
-                    { tooltip(&details::brief(job), point, self.layout.width) }
+                    { tooltip(&details::tooltip_text(job), point, self.layout.width) }
                 }
             </div>
         }
     }
 
     fn rendered(&mut self, ctx: &Context<Self>, _: bool) {
-        let (Some(canvas), props) = (self.canvas.cast::<HtmlCanvasElement>(), ctx.props()) else {
-            return;
-        };
+        let Some(canvas) = self.canvas.cast::<HtmlCanvasElement>() else { return };
         if self.listeners.is_empty() {
             self.listeners = canvas::listen(
                 &canvas,
@@ -224,42 +222,63 @@ impl Component for Plot {
                 ctx.link().callback(|()| Message::Measure),
             );
         }
-        if self.width().is_some_and(|width| width != self.layout.width || self.asked_for.is_none())
-        {
+        let needs_layout = canvas::width_of(&self.canvas)
+            .is_some_and(|width| width != self.layout.width || self.asked_for.is_none());
+        if needs_layout {
             ctx.link().send_message(Message::Measure);
-        } else if std::mem::take(&mut self.needs_paint) {
-            let marked: Vec<&JobDetails> =
-                [props.picked.as_deref(), self.hovered.as_deref()].into_iter().flatten().collect();
-            let mut scene = gantt::draw(&self.layout, self.view.as_deref(), &marked);
-            scene.shapes.extend(
-                props.selection.into_iter().flat_map(|span| overlay::selection(&self.layout, span)),
-            );
-            scene.shapes.extend(
-                props.moment.iter().flat_map(|moment| overlay::moment(&self.layout, moment)),
-            );
-            canvas::paint(&canvas, &scene).unwrap_throw();
+        } else if self.needs_paint {
+            self.needs_paint = false;
+            self.paint(ctx.props(), &canvas);
         }
     }
 }
 
 impl Plot {
-    fn width(&self) -> Option<f64> {
-        self.canvas
-            .cast::<HtmlCanvasElement>()
-            .map(|canvas| f64::from(canvas.client_width()))
-            .filter(|&width| width > 0.0)
+    fn paint(&self, props: &PlotProps, canvas: &HtmlCanvasElement) {
+        let marked: Vec<&JobDetails> =
+            [props.picked.as_deref(), self.hovered.as_deref()].into_iter().flatten().collect();
+        let mut scene = gantt::draw(&self.layout, self.view.as_deref(), &marked);
+        if let Some(span) = props.selection {
+            scene.shapes.extend(overlay::selection(&self.layout, span));
+        }
+        if let Some(moment) = &props.moment {
+            scene.shapes.extend(overlay::moment(&self.layout, moment));
+        }
+        canvas::paint(canvas, &scene).unwrap_throw();
     }
 
     fn time_at(&self, point: Point) -> f64 {
-        self.layout.camera.time.at(self.layout.plot.shares(point).0)
+        let (across, _) = self.layout.plot.shares(point);
+        self.layout.camera.time.at(across)
     }
 
-    fn aim(&mut self, props: &PlotProps, width: f64) {
-        (self.layout, self.needs_paint) = (layout(props, width), true);
+    /// Lays the chart out at this width, and asks the worker for the viewport if that has changed.
+    fn lay_out(&mut self, props: &PlotProps, width: f64) {
+        self.layout = layout(props, width);
+        self.needs_paint = true;
         let viewport = self.layout.viewport(1.0, MAX_BARS);
-        if self.asked_for.replace(viewport.clone()).as_ref() != Some(&viewport) {
-            self.views.ask(props.shown.question(Query::View { row: props.row, viewport }));
+        if self.asked_for.as_ref() != Some(&viewport) {
+            self.asked_for = Some(viewport.clone());
+            self.view_requests.ask(props.shown.question(Query::View { row: props.row, viewport }));
         }
+    }
+
+    fn on_wheel(&self, props: &PlotProps, event: &WheelEvent) {
+        let gesture = Gesture::of_wheel(event, self.layout.plot);
+        // With nothing left to zoom out of, the wheel scrolls the page as usual.
+        if !props.camera.time.is_whole() || gesture.apply(props.camera, None) != props.camera {
+            event.prevent_default();
+            props.ongesture.emit(gesture);
+        }
+    }
+
+    fn on_press(&mut self, event: &PointerEvent) {
+        // Capturing the pointer lets a drag go on outside the canvas.
+        let canvas: web_sys::Element = event.target_unchecked_into();
+        _ = canvas.set_pointer_capture(event.pointer_id());
+        let point = position(event);
+        let selects_from = event.shift_key().then(|| self.time_at(point));
+        self.drag = Some(Drag { last_point: point, distance: 0.0, selects_from });
     }
 
     fn on_key(&mut self, props: &PlotProps, event: &KeyboardEvent) {
@@ -283,37 +302,44 @@ impl Plot {
     }
 
     fn on_move(&mut self, props: &PlotProps, point: Point) {
-        let (time, plot) = (self.time_at(point), self.layout.plot);
+        let time = self.time_at(point);
+        let plot = self.layout.plot;
         if let Some(drag) = &mut self.drag {
-            let (right, down) = (point.0 - drag.last.0, point.1 - drag.last.1);
-            (drag.last, drag.distance) = (point, drag.distance + right.abs() + down.abs());
-            match drag.selects_from {
-                Some(from) => {
-                    props.onselect.emit((from != time).then_some((from.min(time), from.max(time))))
-                }
-                None => {
-                    props.ongesture.emit(Gesture::Pan(-right / plot.width(), -down / plot.height()))
-                }
+            let (x, y) = point;
+            let (last_x, last_y) = drag.last_point;
+            let right = x - last_x;
+            let down = y - last_y;
+            drag.last_point = point;
+            drag.distance = drag.distance + right.abs() + down.abs();
+            if let Some(from) = drag.selects_from {
+                let span = (from.min(time), from.max(time));
+                props.onselect.emit((from != time).then_some(span));
+            } else {
+                props.ongesture.emit(Gesture::Pan {
+                    across: -right / plot.width(),
+                    down: -down / plot.height(),
+                });
             }
         } else if let Some(question) = self.question_at(props, point) {
             self.pointer = Some(point);
-            self.hovers.ask(question);
+            self.hover_requests.ask(question);
         } else {
             self.stop_hovering();
         }
     }
 
     fn stop_hovering(&mut self) {
-        self.hovers.cancel();
+        self.hover_requests.cancel();
         self.needs_paint |= self.hovered.take().is_some();
     }
 
     fn pick(&mut self, props: &PlotProps, point: Point) {
         if let Some(question) = self.question_at(props, point) {
-            self.picks.ask(question);
+            self.pick_requests.ask(question);
         }
     }
 
+    /// Returns the request for the job under a point, unless the point is outside the lanes.
     fn question_at(&self, props: &PlotProps, point: Point) -> Option<Request> {
         let (time, processor) = self.layout.locate(point)?;
         Some(props.shown.question(Query::JobAt { row: props.row, time, processor }))

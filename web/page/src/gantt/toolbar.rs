@@ -1,3 +1,5 @@
+//! The controls above a Gantt chart: colours, a second run, the search for a job, measuring and playback.
+
 use std::rc::Rc;
 
 use gridloom_schema::Named;
@@ -7,7 +9,7 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::Gesture;
-use super::state::{Sight, on};
+use super::state::{GanttState, PickedJob, edit_state};
 use crate::app::use_services;
 use crate::form::{Look, Select};
 use crate::run::Shown;
@@ -16,67 +18,79 @@ use crate::run::Shown;
 pub struct ToolbarProps {
     pub shown: Rc<Shown>,
     pub row: usize,
-    pub sight: UseReducerHandle<Sight>,
+    pub state: UseReducerHandle<GanttState>,
 }
 
 #[component]
-pub fn Toolbar(&ToolbarProps { ref shown, row, ref sight }: &ToolbarProps) -> Html {
-    let (services, unknown, held) =
-        (use_services(), use_state_eq(|| None::<String>), Rc::clone(shown));
-    let found = on(sight, move |sight, job| {
-        sight.picked = Some((row, job));
-        sight.perform(Gesture::Focus);
+pub fn Toolbar(&ToolbarProps { ref shown, row, ref state }: &ToolbarProps) -> Html {
+    let services = use_services();
+    let search_error = use_state_eq(|| None::<String>);
+    let show_job = edit_state(state, move |state, job| {
+        state.picked = Some(PickedJob { row, job });
+        state.perform(Gesture::Focus);
     });
-    let set_unknown = unknown.setter();
-    let search = move |event: KeyboardEvent| {
-        let (id, found, set_unknown) = (
-            event.target_unchecked_into::<HtmlInputElement>().value(),
-            found.clone(),
-            set_unknown.clone(),
-        );
-        set_unknown.set(None);
-        if event.key() == "Enter" {
-            services.ask(held.question(Query::JobNamed { row, id }), move |reply| match reply {
-                Reply::Found(Ok(job)) => found.emit(job.into()),
-                Reply::Found(Err(why_not)) => set_unknown.set(Some(why_not)),
-                _ => {}
-            });
+    let search = {
+        let shown = Rc::clone(shown);
+        let search_error = search_error.setter();
+        move |event: KeyboardEvent| {
+            let id = event.target_unchecked_into::<HtmlInputElement>().value();
+            search_error.set(None);
+            if event.key() == "Enter" {
+                let show_job = show_job.clone();
+                let search_error = search_error.clone();
+                services.ask(
+                    shown.question(Query::JobNamed { row, id }),
+                    move |reply| match reply {
+                        Reply::Found(Ok(job)) => show_job.emit(job.into()),
+                        Reply::Found(Err(message)) => search_error.set(Some(message)),
+                        _ => {}
+                    },
+                );
+            }
         }
     };
-    let colourings: Vec<_> = Colouring::ALL
+    let toggle_selection = edit_state(state, |state, _| state.toggle_selection());
+    let toggle_playback = edit_state(state, |state, _| state.toggle_playback());
+    html! {
+        <div class="pickers roomy">
+            { colour_menu(state) }
+            { second_run_menu(shown, row, state) }
+            <div class="field">
+                <input type="text" aria-label="Find a job" placeholder="Find a job by id" enterkeyhint="search"
+                    onkeyup={search} />
+            </div>
+            <button title="Figures and a table of the jobs in view. Or press M"
+                aria-pressed={state.selection.is_some().to_string()} onclick={toggle_selection}>{ "Measure" }</button>
+            <button aria-pressed={state.step.is_some().to_string()} onclick={toggle_playback}>{ "Playback" }</button>
+            if let Some(message) = &*search_error { <p class="mistake" role="alert">{ message }</p> }
+        </div>
+    }
+}
+
+fn colour_menu(state: &UseReducerHandle<GanttState>) -> Html {
+    let options: Vec<_> = Colouring::ALL
         .iter()
         .map(|by| (format!("Colour by {by}").into(), by.summary().into()))
         .collect();
-    let runs = &shown.grid().runs;
-    let others: Vec<Option<usize>> =
-        [None].into_iter().chain((0..runs.len()).filter(|&other| other != row).map(Some)).collect();
-    let name = |other: &Option<usize>| {
-        (
-            other
-                .map_or("Beside another run…".into(), |other| {
-                    format!("Beside {}", runs[other].strategy)
-                })
-                .into(),
-            AttrValue::default(),
-        )
-    };
-    let (options, chosen): (Vec<_>, _) = (
-        others.iter().map(name).collect(),
-        others.iter().position(|&other| other == sight.beside).unwrap_or(0),
-    );
-    let measure = on(sight, |sight, _| {
-        sight.selection = sight.selection.xor(Some((sight.camera.time.from, sight.camera.time.to)))
-    });
-    html! {
-        <div class="pickers roomy">
-            <Select label="Colour" look={Look::Bare} options={colourings} chosen={sight.colouring as usize} onchoose={on(sight, |sight, index: usize| sight.colouring = Colouring::ALL[index])} />
-            if others.len() > 1 {
-                <Select label="Second run" look={Look::Bare} {options} {chosen} onchoose={on(sight, |sight, other| sight.beside = other).reform(move |index: usize| others[index])} />
-            }
-            <div class="field"><input type="text" aria-label="Find a job" placeholder="Find a job by id" enterkeyhint="search" onkeyup={search} /></div>
-            <button title="Figures and a table of the jobs in view. Or press M" aria-pressed={sight.selection.is_some().to_string()} onclick={measure}>{ "Measure" }</button>
-            <button aria-pressed={sight.step.is_some().to_string()} onclick={on(sight, |sight, _| (sight.step, sight.moment) = (sight.step.xor(Some(0)), None))}>{ "Playback" }</button>
-            if let Some(message) = &*unknown { <p class="mistake" role="alert">{ message }</p> }
-        </div>
+    let onchoose = edit_state(state, |state, index: usize| state.colouring = Colouring::ALL[index]);
+    html! { <Select label="Colour" look={Look::Bare} {options} chosen={state.colouring as usize} {onchoose} /> }
+}
+
+/// Offers each run but the one in `row`. There is no menu if there is no other run.
+fn second_run_menu(shown: &Shown, row: usize, state: &UseReducerHandle<GanttState>) -> Html {
+    let mut choices = vec![None];
+    let mut options = vec![("Beside another run…".into(), AttrValue::default())];
+    for (other, run) in shown.grid().runs.iter().enumerate() {
+        if other != row {
+            choices.push(Some(other));
+            options.push((format!("Beside {}", run.strategy).into(), AttrValue::default()));
+        }
     }
+    if choices.len() == 1 {
+        return Html::default();
+    }
+    let chosen = choices.iter().position(|&choice| choice == state.beside).unwrap_or(0);
+    let set_beside = edit_state(state, |state, other| state.beside = other);
+    let onchoose = set_beside.reform(move |index: usize| choices[index]);
+    html! { <Select label="Second run" look={Look::Bare} {options} {chosen} {onchoose} /> }
 }

@@ -10,11 +10,15 @@ use web_sys::History;
 use crate::lessons::{LESSONS, Lesson};
 use crate::views::View;
 
+const STORAGE_FAILED: &str = "This browser's storage is full or switched off. \
+    Your settings are safe in the page's address, and Save puts them in a file.";
+
 /// What the address asks for.
 pub enum Address {
     View(View),
     Settings(Box<Scenario>),
     Lesson(&'static Lesson),
+    /// The address has settings that cannot be read. The message tells the user so.
     Damaged(View, String),
 }
 
@@ -30,79 +34,91 @@ impl Address {
         }
         let view =
             View::ALL.into_iter().find(|view| hash.starts_with(view.hash())).unwrap_or_default();
-        match hash
+        let token = hash
             .strip_prefix(view.hash())
             .and_then(|rest| rest.strip_prefix('/'))
-            .filter(|rest| !rest.is_empty())
-            .map(token::read)
-        {
-            None => Self::View(view),
-            Some(Ok(scenario)) => Self::Settings(scenario.into()),
-            Some(Err(fault)) => Self::Damaged(
-                view,
-                format!(
+            .unwrap_or_default();
+        if token.is_empty() {
+            return Self::View(view);
+        }
+        match token::read(token) {
+            Ok(scenario) => Self::Settings(scenario.into()),
+            Err(fault) => {
+                let message = format!(
                     "This link is {fault}, so it was not opened. Your own settings are unchanged."
-                ),
-            ),
+                );
+                Self::Damaged(view, message)
+            }
         }
     }
 }
 
 fn hash_of(scenario: &Scenario) -> Option<String> {
-    Some(format!("{}/{}", View::of_scenario(scenario).hash(), token::write(scenario)?))
+    let token = token::write(scenario)?;
+    Some(format!("{}/{token}", View::of_scenario(scenario).hash()))
 }
 
 pub fn link_to(scenario: &Scenario) -> Option<String> {
-    Some(format!("{}{}", window().location().href().ok()?.split('#').next()?, hash_of(scenario)?))
+    let address = window().location().href().ok()?;
+    let page = address.split('#').next()?;
+    Some(format!("{page}{}", hash_of(scenario)?))
 }
 
-/// Settings that follow other settings get an entry of their own, so that Back undoes them, unless they
-/// only `amend` the last. Says whether they took the place of other settings.
+/// Puts the settings in the page's address, and says whether they took the place of other settings.
+///
+/// Settings that follow other settings get their own entry in the history, so that Back undoes them, unless they
+/// only `amend` the last entry.
 pub fn show_in_address(scenario: &Scenario, amend: bool) -> bool {
-    let (Some(wanted), Ok(history)) = (hash_of(scenario), window().history()) else { return false };
-    let follows = match Address::present() {
+    let Some(hash) = hash_of(scenario) else { return false };
+    let Ok(history) = window().history() else { return false };
+    let follows_settings = match Address::present() {
         Address::Settings(shown) if *shown == *scenario => return false,
-        address => matches!(address, Address::Settings(_)),
+        Address::Settings(_) => true,
+        _ => false,
     };
-    let enter = if follows && !amend {
-        History::push_state_with_url
+    let outcome = if follows_settings && !amend {
+        History::push_state_with_url(&history, &JsValue::NULL, "", Some(&hash))
     } else {
-        History::replace_state_with_url
+        History::replace_state_with_url(&history, &JsValue::NULL, "", Some(&hash))
     };
-    enter(&history, &JsValue::NULL, "", Some(&wanted)).is_ok() && follows
+    outcome.is_ok() && follows_settings
 }
 
+/// Reads a value from the browser's storage.
 pub fn recall(key: &str) -> Option<String> {
-    window().local_storage().ok()??.get_item(&format!("gridloom.{key}")).ok()?
+    let storage = window().local_storage().ok()??;
+    storage.get_item(&format!("gridloom.{key}")).ok()?
 }
 
-/// Says whether it is kept.
+/// Writes a value to the browser's storage, and says whether that worked.
 pub fn keep(key: &str, value: &str) -> bool {
-    window()
-        .local_storage()
-        .ok()
-        .flatten()
-        .is_some_and(|storage| storage.set_item(&format!("gridloom.{key}"), value).is_ok())
+    let Ok(Some(storage)) = window().local_storage() else { return false };
+    storage.set_item(&format!("gridloom.{key}"), value).is_ok()
 }
 
 fn key_of(view: View) -> &'static str {
     view.hash().trim_start_matches("#/")
 }
 
+/// Stores a scenario as the settings of its view.
 pub fn store(scenario: &Scenario) -> Result<(), String> {
-    match token::write(scenario).is_none_or(|token| keep(key_of(View::of_scenario(scenario)), &token)) {
-true => Ok(()),
-false => Err("This browser's storage is full or switched off. Your settings are safe in the page's address, and Save puts them in a file.".into()),
-}
+    let Some(token) = token::write(scenario) else { return Ok(()) };
+    let key = key_of(View::of_scenario(scenario));
+    if keep(key, &token) { Ok(()) } else { Err(STORAGE_FAILED.into()) }
 }
 
-/// What cannot be read is put aside, as new settings will take its place.
+/// Returns the stored settings of a view, if it has any.
 pub fn stored(view: View) -> Result<Option<Scenario>, String> {
-    let read = |token: String| {
-        token::read(&token).map_err(|fault| {
-            keep(&format!("{}.unread", key_of(view)), &token);
-            format!("The settings that this browser kept are {fault}, so an example was opened.")
-        })
-    };
-    recall(key_of(view)).map(read).transpose()
+    let key = key_of(view);
+    let Some(token) = recall(key) else { return Ok(None) };
+    match token::read(&token) {
+        Ok(scenario) => Ok(Some(scenario)),
+        Err(fault) => {
+            // The token is put aside, as new settings will take its place.
+            keep(&format!("{key}.unread"), &token);
+            Err(format!(
+                "The settings that this browser kept are {fault}, so an example was opened."
+            ))
+        }
+    }
 }

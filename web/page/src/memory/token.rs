@@ -7,39 +7,43 @@ use js_sys::JSON;
 use serde::Serialize;
 
 const VERSION: &str = "1";
+const DAMAGED: &str = "damaged or cut short";
+const NEWER: &str = "from a newer Gridloom";
 
-/// FNV-1a.
+/// Returns the 32-bit FNV-1a hash of the text, in hexadecimal.
 fn checksum(text: &str) -> String {
-    format!(
-        "{:08x}",
-        text.bytes()
-            .fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
-    )
+    const OFFSET_BASIS: u32 = 0x811c_9dc5;
+    const PRIME: u32 = 0x0100_0193;
+    let mut hash = OFFSET_BASIS;
+    for byte in text.bytes() {
+        hash = (hash ^ u32::from(byte)).wrapping_mul(PRIME);
+    }
+    format!("{hash:08x}")
 }
 
 pub fn write(scenario: &Scenario) -> Option<String> {
     let value = scenario.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).ok()?;
-    let body = BASE64_URL_SAFE_NO_PAD.encode(String::from(JSON::stringify(&value).ok()?));
+    let json = String::from(JSON::stringify(&value).ok()?);
+    let body = BASE64_URL_SAFE_NO_PAD.encode(json);
     Some(format!("{VERSION}.{}.{body}", checksum(&body)))
 }
 
-/// The error completes "It is".
+/// Reads a token. An error is the end of a sentence that begins "This link is".
 pub fn read(token: &str) -> Result<Scenario, &'static str> {
-    const DAMAGED: &str = "damaged or cut short";
-    const NEWER: &str = "from a newer Gridloom";
-    match token.split('.').collect::<Vec<_>>()[..] {
-        [VERSION, sum, body] if sum == checksum(body) => {
-            let json = BASE64_URL_SAFE_NO_PAD
-                .decode(body)
-                .ok()
-                .and_then(|bytes| JSON::parse(str::from_utf8(&bytes).ok()?).ok())
-                .ok_or(DAMAGED)?;
-            serde_wasm_bindgen::from_value(json)
-                .ok()
-                .filter(|scenario: &Scenario| scenario.version == SCENARIO_VERSION)
-                .ok_or(NEWER)
-        }
+    let parts: Vec<&str> = token.split('.').collect();
+    match parts[..] {
+        [VERSION, sum, body] if sum == checksum(body) => read_body(body),
         [version, ..] if version.parse().is_ok_and(|version: u32| version > 1) => Err(NEWER),
         _ => Err(DAMAGED),
+    }
+}
+
+fn read_body(body: &str) -> Result<Scenario, &'static str> {
+    let bytes = BASE64_URL_SAFE_NO_PAD.decode(body).map_err(|_| DAMAGED)?;
+    let text = str::from_utf8(&bytes).map_err(|_| DAMAGED)?;
+    let json = JSON::parse(text).map_err(|_| DAMAGED)?;
+    match serde_wasm_bindgen::from_value::<Scenario>(json) {
+        Ok(scenario) if scenario.version == SCENARIO_VERSION => Ok(scenario),
+        _ => Err(NEWER),
     }
 }

@@ -6,8 +6,8 @@ use gridloom_schema::report::{Flow, Monitoring, PriorityWait, SchedulerLoad};
 use gridloom_schema::scenario::Topology;
 use yew::prelude::*;
 
+use crate::canvas_chart::CanvasChart;
 use crate::parts::{Card, as_table, column_table, plain_table};
-use crate::sketch::Sketch;
 
 const MOST_FLOWS_LISTED: usize = 500;
 
@@ -47,9 +47,9 @@ pub fn map(monitoring: &Monitoring, kind: Topology) -> Html {
         .take(MOST_FLOWS_LISTED)
         .map(|flow| (route(monitoring, flow), vec![count(flow.jobs)]));
     html! {
-        <Sketch<Thing> title="Topology" subtitle={monitoring.summary()} name="topology" draw={move |(width, _)| topology(&drawn, kind, width)} {describe}>
+        <CanvasChart<Thing> title="Topology" subtitle={monitoring.summary()} name="topology" draw={move |(width, _)| topology(&drawn, kind, width)} {describe}>
             { as_table(plain_table(["Largest flows", "Jobs"], rows)) }
-        </Sketch<Thing>>
+        </CanvasChart<Thing>>
     }
 }
 

@@ -10,11 +10,11 @@ use gridloom_schema::view::TaskRun;
 use yew::prelude::*;
 
 use super::heat::Heat;
+use crate::canvas_chart::CanvasChart;
 use crate::download::{Download, json_button};
 use crate::figure::figure;
 use crate::parts::{Card, as_table, headline, plain_table, run_table};
 use crate::run::{Shown, SideRun, use_answer};
-use crate::sketch::Sketch;
 
 /// Up to this many tasks times resources, the heat map is worked out unasked.
 const QUICK_SIZE: u64 = 30_000;
@@ -111,5 +111,5 @@ fn Schedule(ScheduleProps { shown, row }: &ScheduleProps) -> Html {
             ),
         ]
     };
-    html! { <Sketch<TaskRun> title="Schedule" {subtitle} name="market" {period} draw={move |(width, time)| timeline(&drawn.0, &drawn.1, width, time)} {describe} /> }
+    html! { <CanvasChart<TaskRun> title="Schedule" {subtitle} name="market" {period} draw={move |(width, time)| timeline(&drawn.0, &drawn.1, width, time)} {describe} /> }
 }

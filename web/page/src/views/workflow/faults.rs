@@ -10,10 +10,10 @@ use gridloom_schema::report::AnyReport;
 use gridloom_schema::view::WorkflowView;
 use yew::prelude::*;
 
+use crate::canvas_chart::CanvasChart;
 use crate::form::{Look, TextField, part, typing};
 use crate::parts::{Card, switch};
 use crate::run::{Shown, use_answer};
-use crate::sketch::Sketch;
 
 const FAULTS_NAMED: usize = 8;
 
@@ -76,14 +76,14 @@ pub fn Schedule(props: &ScheduleProps) -> Html {
     html! {
         <>
             <div class="pair">
-                <Sketch<u32> title="Graph" subtitle="Click a task to follow it. A lost task is red." name="graph"
+                <CanvasChart<u32> title="Graph" subtitle="Click a task to follow it. A lost task is red." name="graph"
                     draw={with(view, |view, (width, _)| graph(view, width))} describe={with(view, describe_task)} onclick={toggle_focus.reform(|(task, _)| Some(task))} />
                 { props.children.clone() }
             </div>
-            <Sketch<Target> title="Schedule" {subtitle} name={format!("replicas.{}", run.strategy)} period={(0.0, run.makespan)}
+            <CanvasChart<Target> title="Schedule" {subtitle} name={format!("replicas.{}", run.strategy)} period={(0.0, run.makespan)}
                 draw={with(view, |view, (width, time)| timeline(view, width, time))} describe={with(view, describe)} {onclick}>
                 { controls }
-            </Sketch<Target>>
+            </CanvasChart<Target>>
         </>
     }
 }
