@@ -1,6 +1,7 @@
 //! A market's schedule, its spending, and two strategies over deadlines and budgets.
 
 use gridloom_base::text;
+use gridloom_present::market::{contrast_text, contrast_title};
 use gridloom_schema::report::{Contrast, HeatCell, Heatmap, MarketReport};
 use gridloom_schema::view::{MarketView, TaskRun};
 
@@ -145,11 +146,11 @@ pub fn heatmap(report: &Heatmap, contrast: Contrast) -> (Scene<'static>, Vec<Rec
                 CONTRAST_STEPS.partition_point(|&step| step <= percent.abs()) as i8
                     * percent.signum() as i8,
             ),
-            contrast.text(cell),
+            contrast_text(contrast, cell),
         )
     };
     Heat {
-        title: contrast.title(),
+        title: contrast_title(contrast),
         entries: vec![
             (Some(Ink::Contrast(-2)), "less".into()),
             (Some(Ink::Contrast(2)), "more".into()),

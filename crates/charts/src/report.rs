@@ -1,18 +1,16 @@
 //! A study as one HTML file that needs nothing else.
 
-use gridloom_schema::report::{AnovaRow, StudyReport, SweepReport};
+use gridloom_present::{Table, calibration, study};
+use gridloom_schema::report::{StudyReport, SweepReport};
 
 use crate::optimize::level_means;
 use crate::study::{Kind, Slice};
 use crate::svg::Escaped;
 
-/// For each metric of a sweep. The CSV files hold the rest.
+/// Each metric of a sweep gets at most this many charts. The CSV files hold the rest.
 const MOST_CHARTS: usize = 10;
 const MOST_ROWS: usize = 1_000;
 const MOST_NOTES: usize = 50;
-
-pub const INTERVALS: &str =
-    "Bands, whiskers and ± are 95% intervals of the mean. Repeats that are all alike have none.";
 
 const START: &str = "<!doctype html>\n<html lang=en><meta charset=utf-8>\
     <meta name=viewport content=\"width=device-width\">";
@@ -22,121 +20,132 @@ pub fn is_report(start: &str) -> bool {
     start.starts_with(START) && start.contains(". Gridloom ")
 }
 
-fn element(tag: &str, text: &str) -> String {
-    format!("<{tag}>{}</{}>", Escaped(text), tag.split(' ').next().unwrap_or(tag))
-}
-
-fn table<'a>(
-    caption: &str,
-    headings: impl IntoIterator<Item = &'a str>,
-    rows: impl Iterator<Item = (String, Vec<String>)>,
-) -> String {
-    let head: String =
-        headings.into_iter().map(|heading| element("th scope=col", heading)).collect();
-    let row = |(heading, cells): (String, Vec<String>)| {
-        format!(
-            "<tr>{}{}</tr>\n",
-            element("th scope=row", &heading),
-            cells.iter().map(|cell| element("td", cell)).collect::<String>()
-        )
-    };
-    format!(
-        "<table>{}<thead><tr>{head}</tr></thead><tbody>\n{}</tbody></table>\n",
-        element("caption", caption),
-        rows.take(MOST_ROWS).map(row).collect::<String>()
-    )
-}
-
-fn flow(parts: impl Iterator<Item = String>) -> String {
-    format!("<div class=flow>{}</div>\n", parts.collect::<String>())
-}
-
-/// `scenario` is the report's own, as TOML.
+/// The whole file. `scenario` is the report's own scenario, as TOML.
 pub fn html(report: &StudyReport, scenario: &str) -> String {
-    let notes = report
-        .warnings
-        .iter()
-        .map(|warning| warning.message.clone())
-        .chain(report.sweeps.iter().flat_map(SweepReport::failures));
-    let notes: String = notes.take(MOST_NOTES).map(|note| element("li", &note)).collect();
-    let inputs = report.inputs.iter().map(|(name, hash)| (name.clone(), vec![hash.clone()]));
-    [
+    let title = study::title(report);
+    let subtitle =
+        format!("{}. Gridloom {}. {}", study::summary(report), report.gridloom, study::INTERVALS);
+    let scenario: String = scenario.lines().map(|line| format!("{}\n", Escaped(line))).collect();
+    let parts = [
         START.into(),
-        element("title", report.title()),
+        element("title", title),
         format!("<style>\n{}</style><main>", include_str!("report.css")),
-        element("h1", report.title()),
-        element(
-            "p class=faint",
-            &format!("{}. Gridloom {}. {INTERVALS}", report.summary(), report.gridloom),
-        ),
-        element("p", report.about()),
-        if notes.is_empty() { notes } else { format!("<ul class=notes>{notes}</ul>") },
-        report.sweeps.iter().map(sweep).collect(),
+        element("h1", title),
+        element("p class=faint", &subtitle),
+        element("p", study::about(report)),
+        notes(report),
+        report.sweeps.iter().map(sweep_section).collect(),
         element("h2", "Inputs and scenario"),
-        if report.inputs.is_empty() {
-            element("p", "It read no file.")
-        } else {
-            table("", ["File", "SHA-256"], inputs)
-        },
-        format!(
-            "<pre>{}</pre></main></html>\n",
-            scenario.lines().map(|line| format!("{}\n", Escaped(line))).collect::<String>()
-        ),
-    ]
-    .join("\n")
+        inputs(report),
+        format!("<pre>{scenario}</pre></main></html>\n"),
+    ];
+    parts.join("\n")
 }
 
-fn sweep(sweep: &SweepReport) -> String {
+/// A list of the warnings and the failures, or nothing if there are none.
+fn notes(report: &StudyReport) -> String {
+    let warnings = report.warnings.iter().map(|warning| warning.message.clone());
+    let notes = warnings.chain(study::failures(report)).take(MOST_NOTES);
+    let items: String = notes.map(|note| element("li", &note)).collect();
+    if items.is_empty() { String::new() } else { format!("<ul class=notes>{items}</ul>") }
+}
+
+fn inputs(report: &StudyReport) -> String {
+    if report.inputs.is_empty() {
+        return element("p", "It read no file.");
+    }
+    let mut files = Table::new(["File", "SHA-256"]);
+    for (name, hash) in report.inputs.iter().take(MOST_ROWS) {
+        files.push(name, [hash.clone()]);
+    }
+    table("", &files)
+}
+
+fn sweep_section(sweep: &SweepReport) -> String {
+    let heading = if sweep.name.is_empty() { "Results" } else { &sweep.name };
+    let parts = [
+        element("h2", heading),
+        side_by_side(&rankings(sweep)),
+        side_by_side(&charts(sweep)),
+        means(sweep),
+        side_by_side(&analyses(sweep)),
+    ];
+    parts.concat()
+}
+
+fn rankings(sweep: &SweepReport) -> String {
+    let mut html = String::new();
+    for ranking in &sweep.rankings {
+        html += &table(&study::ranking_basis(ranking), &study::ranking_table(ranking, MOST_ROWS));
+    }
+    html
+}
+
+fn charts(sweep: &SweepReport) -> String {
     let kinds = Kind::all_for(sweep);
-    let slices = |metric: usize, kind: Kind| {
-        let strategies = if kind.needs_strategy(sweep) { sweep.strategies.len() } else { 1 };
-        kind.held_points(sweep)
-            .flat_map(move |point| {
-                (0..strategies).map(move |strategy| Slice { sweep, kind, metric, point, strategy })
-            })
-            .take(MOST_CHARTS)
-            .map(|slice| slice.draw().to_svg())
-    };
     let is_surface =
         sweep.axes.len() == 2 && sweep.axes[1].labels.len() > 2 && kinds.contains(&Kind::Heat);
-    let charts = (0..sweep.charted)
-        .flat_map(|metric| slices(metric, if is_surface { Kind::Heat } else { kinds[0] }));
-    let means = (0..sweep.charted).map(|metric| {
-        let rows = sweep.cells.iter().map(|cell| sweep.row(cell, metric));
-        let cut = if sweep.cells.len() > MOST_ROWS {
-            "The first rows. summary.csv has them all."
-        } else {
-            ""
-        };
-        format!(
-            "<details>{}{}</details>",
-            element("summary", &format!("{}, as a table", sweep.gauge(metric).label)),
-            table(cut, SweepReport::HEADINGS, rows)
-        )
-    });
-    let analyses = sweep.analyses.iter().flat_map(|(point, analysis)| {
+    let kind = if is_surface { Kind::Heat } else { kinds[0] };
+    let strategies = if kind.needs_strategy(sweep) { sweep.strategies.len() } else { 1 };
+
+    let mut html = String::new();
+    for metric in 0..sweep.charted {
+        let slices = kind.held_points(sweep).flat_map(|point| {
+            (0..strategies).map(move |strategy| Slice { sweep, kind, metric, point, strategy })
+        });
+        for slice in slices.take(MOST_CHARTS) {
+            html += &slice.draw().to_svg();
+        }
+    }
+    html
+}
+
+/// A table for each charted metric, folded away.
+fn means(sweep: &SweepReport) -> String {
+    let is_cut = sweep.cells.len() > MOST_ROWS;
+    let caption = if is_cut { "The first rows. summary.csv has them all." } else { "" };
+    let mut html = String::new();
+    for metric in 0..sweep.charted {
+        let summary = element("summary", &format!("{}, as a table", sweep.gauge(metric).label));
+        let means = table(caption, &study::means_table(sweep, metric, MOST_ROWS));
+        html += &format!("<details>{summary}{means}</details>");
+    }
+    html
+}
+
+fn analyses(sweep: &SweepReport) -> String {
+    let mut html = String::new();
+    for (point, analysis) in &sweep.analyses {
         let caption = format!(
             "Analysis of variance of the cell means: {} {}",
             analysis.metric.label(),
-            sweep.settings(*point)
+            study::settings(sweep, *point)
         );
-        let rows =
-            analysis.anova_of_means.iter().map(|row| (row.source.clone(), row.cells().into()));
-        [
-            level_means(analysis).to_svg(),
-            table(&caption, ["Source"].into_iter().chain(AnovaRow::HEADINGS), rows),
-        ]
-    });
-    let rankings = sweep
-        .rankings
-        .iter()
-        .map(|ranking| table(&ranking.basis(), ranking.headings(), ranking.rows()));
-    [
-        element("h2", if sweep.name.is_empty() { "Results" } else { &sweep.name }),
-        flow(rankings),
-        flow(charts),
-        means.collect(),
-        flow(analyses),
-    ]
-    .concat()
+        html += &level_means(analysis).to_svg();
+        html += &table(&caption, &calibration::anova_table("Source", &analysis.anova_of_means));
+    }
+    html
+}
+
+/// An element that holds plain text. `opening` is its name, and perhaps attributes after a space.
+fn element(opening: &str, text: &str) -> String {
+    let name = opening.split(' ').next().unwrap_or(opening);
+    format!("<{opening}>{}</{name}>", Escaped(text))
+}
+
+fn table(caption: &str, table: &Table) -> String {
+    let caption = element("caption", caption);
+    let head: String =
+        table.headings.iter().map(|heading| element("th scope=col", heading)).collect();
+    let mut body = String::new();
+    for row in &table.rows {
+        let name = element("th scope=row", &row.name);
+        let cells: String = row.cells.iter().map(|cell| element("td", cell)).collect();
+        body += &format!("<tr>{name}{cells}</tr>\n");
+    }
+    format!("<table>{caption}<thead><tr>{head}</tr></thead><tbody>\n{body}</tbody></table>\n")
+}
+
+fn side_by_side(html: &str) -> String {
+    format!("<div class=flow>{html}</div>\n")
 }

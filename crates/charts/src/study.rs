@@ -1,5 +1,6 @@
 //! A sweep's means: lines with bands, bars with intervals, and heat maps.
 
+use gridloom_present::study::settings_where;
 use gridloom_schema::Span;
 use gridloom_schema::report::{Cell, Estimate, Gauge, Levels, SweepReport};
 
@@ -114,7 +115,7 @@ impl Slice<'_> {
         let parts = [
             self.gauge().label.into(),
             strategy.unwrap_or_default(),
-            self.sweep.settings_where(self.point, |axis| !self.shows(axis)),
+            settings_where(self.sweep, self.point, |axis| !self.shows(axis)),
         ];
         parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
     }
@@ -180,7 +181,7 @@ impl Slice<'_> {
         rows.truncate(MOST_BARS);
         let name = |cell: &Cell| {
             let strategy = &self.sweep.strategies[cell.strategy];
-            let settings = self.sweep.settings_where(cell.point, |axis| self.shows(axis));
+            let settings = settings_where(self.sweep, cell.point, |axis| self.shows(axis));
             if settings.is_empty() {
                 strategy.clone()
             } else if self.sweep.strategies.len() > 1 {

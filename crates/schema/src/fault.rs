@@ -32,15 +32,6 @@ pub struct Fault {
 }
 
 impl Fault {
-    pub fn describe(&self) -> String {
-        let part = match self.part {
-            Part::Node(node) => format!("Node {node}"),
-            Part::Link(a, b) => format!("Link {a}↔{b}"),
-            Part::Channel(from, to) => format!("Link {from}→{to}"),
-        };
-        format!("{part} at {}", text::duration(self.time))
-    }
-
     pub fn check(&self, nodes: usize) -> Result<(), String> {
         match self.part {
             Part::Link(a, b) | Part::Channel(a, b) if a == b => {

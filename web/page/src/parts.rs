@@ -1,6 +1,7 @@
 //! Pieces that every view's results are made of.
 
 use gridloom_base::text::counted;
+use gridloom_present::Table;
 use gridloom_schema::message::Remedy;
 use gridloom_schema::report::{Column, Warning};
 use yew::prelude::*;
@@ -82,17 +83,10 @@ pub fn plain_table<'a>(
     }
 }
 
-/// A row for each item, under its columns' labels.
-pub fn column_table<R>(
-    heading: &str,
-    columns: &[Column<R>],
-    items: &[R],
-    name: impl Fn(&R) -> String,
-) -> Html {
-    let rows = items
-        .iter()
-        .map(|item| (name(item), columns.iter().map(|column| column.text(item)).collect()));
-    plain_table([heading].into_iter().chain(columns.iter().map(|column| column.label)), rows)
+/// Shows a table that the command line shows too.
+pub fn text_table(Table { headings, rows }: Table) -> Html {
+    let rows = rows.into_iter().map(|row| (row.name, row.cells));
+    plain_table(headings.iter().map(String::as_str), rows)
 }
 
 /// One of a few choices, all in sight.

@@ -9,6 +9,7 @@ pub mod overlay;
 mod strips;
 
 pub use camera::{Camera, Extent};
+use gridloom_present::grid;
 use gridloom_schema::report::Report;
 use gridloom_schema::view::{Colouring, Content, GanttView, JobDetails, Viewport};
 pub use layout::Layout;
@@ -73,7 +74,7 @@ impl Figure {
             "{} on {}: {}",
             report.row(row).strategy,
             report.workload.name,
-            report.grid_summary()
+            grid::summary(report)
         );
         Self { title, layout: Layout::new(report.sites_of(row), 1_200.0, 34.0, camera) }
     }

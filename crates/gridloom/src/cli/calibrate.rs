@@ -4,15 +4,16 @@ use anyhow::Result;
 use clap::Args;
 use gridloom_base::text;
 use gridloom_charts::optimize::level_means;
+use gridloom_present::calibration;
 use gridloom_schema::Metric;
-use gridloom_schema::report::{Analysis, AnovaRow, LevelMean};
+use gridloom_schema::report::Analysis;
 use gridloom_schema::scenario::Example;
 use gridloom_study::Outcome;
 
 use super::execute::{SaveFlag, present};
 use super::optimize::{AimFlags, GeneticFlags};
 use super::scenario_flags::{GridFlags, WorkloadFlags};
-use super::table::{row, table};
+use super::table::text_table;
 use super::{Common, set};
 
 #[derive(Args)]
@@ -53,25 +54,18 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
         plot.write_text(&level_means(analysis).to_svg())?;
     }
     present(&outcome, common, || {
-        let heading = format!("{}: {}\n", report.workload.name, report.summary());
+        let heading = format!("{}: {}\n", report.workload.name, calibration::summary(report));
         heading + &report.analyses.iter().map(tables).collect::<String>()
     })
 }
 
 fn tables(analysis: &Analysis) -> String {
-    let level = |level: &LevelMean| row(&level.level, level.cells());
-    let mut means = vec![LevelMean::HEADINGS.map(Into::into).into()];
-    means.extend(analysis.crossovers.iter().chain(&analysis.mutations).map(level));
-    let anovas = analysis.anovas().map(|(title, rows)| {
-        let mut lines = vec![row(title, AnovaRow::HEADINGS.map(Into::into))];
-        lines.extend(rows.iter().map(|line| row(&line.source, line.cells())));
-        table(&lines)
-    });
+    let anovas = calibration::anova_tables(analysis).map(|anova| text_table(&anova));
     format!(
         "\n{} (best {})\n\n{}\n{}",
         analysis.metric.label(),
         text::duration(analysis.best),
-        table(&means),
+        text_table(&calibration::means_table(analysis)),
         anovas.join("\n")
     )
 }

@@ -2,10 +2,11 @@
 
 use anyhow::{Context, Result};
 use clap::Args;
+use gridloom_present::grid;
 use gridloom_study::{GridResult, Outcome, to_json};
 
 use super::execute::{present, print_with_warnings};
-use super::table::{row, table};
+use super::table::{row, table, text_table};
 use super::{BadUsage, Common};
 
 #[derive(Args)]
@@ -62,23 +63,8 @@ impl LookFlags {
                 return Err(BadUsage("--movers needs two strategies, or a what-if.".into()).into());
             };
             let movers = result.movers([0, 1]);
-            let tables = movers.lists().map(|(title, jobs)| {
-                let headings = row(
-                    title,
-                    [
-                        "Processors".into(),
-                        format!("Wait, {}", one.strategy),
-                        format!("Wait, {}", other.strategy),
-                    ],
-                );
-                table(
-                    &[headings]
-                        .into_iter()
-                        .chain(
-                            jobs.iter().map(|job| job.row()).map(|(name, cells)| row(&name, cells)),
-                        )
-                        .collect::<Vec<_>>(),
-                )
+            let tables = grid::mover_lists(&movers).map(|(title, jobs)| {
+                text_table(&grid::mover_table(title, jobs, [one.strategy, other.strategy]))
             });
             either(to_json(&movers), tables.join("\n"))
         } else {

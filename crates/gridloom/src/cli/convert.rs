@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 use clap::Args;
 use gridloom_base::text::counted;
 use gridloom_formats::{is_written_trace, write_trace};
+use gridloom_present::workload;
 use gridloom_schema::message::TraceFormat;
 use gridloom_schema::scenario::Example;
 use gridloom_study::{Selection, to_json};
@@ -52,7 +53,7 @@ pub(super) fn run(mut flags: Flags, common: &Common) -> Result<()> {
     let selection = Selection::new(&inputs.traces(&scenario)?, &scenario)?;
     output.write(|file| write_trace(&selection.trace, format, file))?;
     let summary = selection.summary();
-    for note in summary.notes() {
+    for note in workload::notes(&summary) {
         terminal::note(&note);
     }
     if common.json {

@@ -3,7 +3,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use gridloom_charts::federation::topology;
-use gridloom_schema::report::{Monitoring, PriorityWait, SchedulerLoad};
+use gridloom_present::federation;
+use gridloom_schema::report::Monitoring;
 use gridloom_schema::scenario::{Entry, Example, Federation, Forwarding, SchedulerLink, Topology};
 use gridloom_schema::{Span, Strategy};
 use gridloom_study::Outcome;
@@ -15,7 +16,7 @@ use super::named::{by_name, names};
 use super::scenario_flags::{GridFlags, WorkloadFlags};
 use super::schedule_files::ScheduleFlags;
 use super::simulate::USUAL_METRICS;
-use super::table::column_table;
+use super::table::text_table;
 use super::{Common, set, set_all, set_some};
 
 #[derive(Args)]
@@ -127,7 +128,7 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
     let notes = federated.iter().map(|(rule, monitoring)| {
         format!(
             "{rule}: {}\n{}",
-            monitoring.summary(),
+            federation::summary(monitoring),
             if flags.monitor { tables(monitoring) } else { String::new() }
         )
     });
@@ -139,11 +140,7 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
 fn tables(monitoring: &Monitoring) -> String {
     format!(
         "\n{}\n{}\n",
-        column_table("Scheduler", SchedulerLoad::COLUMNS, &monitoring.schedulers, |load| load
-            .name
-            .clone()),
-        column_table("Priority", PriorityWait::COLUMNS, &monitoring.priorities, |class| class
-            .priority
-            .to_string())
+        text_table(&federation::scheduler_table(monitoring)),
+        text_table(&federation::priority_table(monitoring))
     )
 }

@@ -1,5 +1,6 @@
 use clap::Args;
 use gridloom_base::text;
+use gridloom_present::grid;
 use gridloom_schema::report::Report;
 use gridloom_schema::{Metric, Metrics};
 
@@ -38,7 +39,7 @@ impl TableFlags {
         let mut rows = vec![row("Strategy", labels.map(Into::into))];
         for run in &report.runs {
             let extras = [
-                is_comparison.then(|| run.mean_irms_text()),
+                is_comparison.then(|| grid::from_best(run)),
                 run.knows.map(|knows| knows.to_string()),
             ];
             rows.push(row(
@@ -64,8 +65,8 @@ impl TableFlags {
         format!(
             "{}: {}\n{}\n\n{}",
             report.workload.name,
-            first.counts.summary(),
-            report.grid_summary(),
+            grid::job_counts(&first.counts),
+            grid::summary(report),
             table(&rows)
         )
     }

@@ -4,6 +4,7 @@ use anyhow::Result;
 use clap::Args;
 use gridloom_base::text::{duration, percent};
 use gridloom_formats::read_workflow;
+use gridloom_present::{workflow, workload};
 use gridloom_schema::Scenario;
 use gridloom_schema::report::{Histogram, Profile, Warning, WorkloadSummary};
 use gridloom_schema::scenario::{Example, InputKind};
@@ -11,7 +12,7 @@ use gridloom_study::{GridStudy, InTurn, Inputs, StudyError, run_to_end, summaris
 use serde::Serialize;
 
 use super::scenario_flags::WorkloadFlags;
-use super::table::{row, table};
+use super::table::text_table;
 use super::{Common, terminal};
 use crate::driver;
 
@@ -35,7 +36,7 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
             return common.print(&if common.json {
                 to_json(&graph)
             } else {
-                listing(&graph.name, &graph.format, graph.facts(), &graph.notes)
+                listing(&graph.name, &graph.format, workflow::facts(&graph), &graph.notes)
             });
         }
         Some(source) => Inputs {
@@ -56,7 +57,7 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
             warnings: &result.report.warnings,
         }));
     }
-    let mut facts = summary.facts();
+    let mut facts = workload::facts(summary);
     facts.extend(
         profile.simulated_mean_wait.map(|wait| {
             ("Simulated mean wait", format!("{} (EASY on that machine)", duration(wait)))
@@ -64,7 +65,7 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
     );
     facts.extend(profile.offered_load.map(|load| ("Offered load", percent(load))));
     common.print(
-        &(listing(&summary.name, &summary.format, facts, &summary.notes())
+        &(listing(&summary.name, &summary.format, facts, &workload::notes(summary))
             + &profile.histograms.iter().map(bars).collect::<String>()),
     )?;
     terminal::warn_of_all(&result.report.warnings);
@@ -85,15 +86,11 @@ fn bars(histogram: &Histogram) -> String {
     const LONGEST_BAR: u64 = 40;
     let counts = &histogram.series[0].1;
     let most = counts.iter().copied().max().unwrap_or(1);
-    let rows: Vec<_> = [histogram.headings().map(Into::into).collect()]
-        .into_iter()
-        .chain(histogram.rows().map(|(bin, cells)| row(&bin, cells)))
-        .collect();
     let drawn = [0]
         .iter()
         .chain(counts)
         .map(|&count| "█".repeat((u64::from(count) * LONGEST_BAR).div_ceil(most.into()) as usize));
-    table(&rows)
+    text_table(&workload::histogram_table(histogram))
         .lines()
         .zip(drawn)
         .fold("\n".into(), |text, (line, bar)| text + format!("{line}  {bar}").trim_end() + "\n")

@@ -5,7 +5,8 @@ use clap::Args;
 use gridloom_charts::gantt::Camera;
 use gridloom_charts::market::{heatmap, period, spending, timeline};
 use gridloom_formats::market::read_resources;
-use gridloom_schema::report::{Contrast, MarketRun, Measure};
+use gridloom_present::market;
+use gridloom_schema::report::{Contrast, Measure};
 use gridloom_schema::scenario::{Command, Distribution, Example, Market, MarketStrategy};
 use gridloom_schema::{Named, Scenario, Span};
 use gridloom_study::Outcome;
@@ -13,7 +14,7 @@ use gridloom_study::Outcome;
 use super::execute::{FIGURE_WIDTH, SaveFlag, present};
 use super::named::{by_name, names};
 use super::start_flags::StartFlags;
-use super::table::{column_table, row, table};
+use super::table::text_table;
 use super::{Common, set, set_all};
 
 #[derive(Args)]
@@ -130,10 +131,8 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
         format!(
             "{}: {}\n\n{}",
             report.bag.name,
-            report.summary(),
-            column_table("Strategy", MarketRun::COLUMNS, &report.runs, |run| run
-                .strategy
-                .to_string())
+            market::summary(report),
+            text_table(&market::run_table(report))
         )
     })
 }
@@ -176,10 +175,6 @@ pub(super) fn run_heatmap(flags: HeatmapFlags, common: &Common) -> Result<()> {
     if let Some(plot) = plot {
         plot.write_text(&heatmap(report, contrast).0.to_svg())?;
     }
-    let (headings, rows) = report.table(contrast);
-    let rows: Vec<_> = [headings]
-        .into_iter()
-        .chain(rows.into_iter().map(|(deadline, cells)| row(&deadline, cells)))
-        .collect();
-    present(&outcome, common, || format!("{}\n\n{}", contrast.title(), table(&rows)))
+    let table = text_table(&market::heatmap_table(report, contrast));
+    present(&outcome, common, || format!("{}\n\n{table}", market::contrast_title(contrast)))
 }

@@ -1,6 +1,7 @@
 use anyhow::{Result, ensure};
 use clap::Args;
 use gridloom_base::text;
+use gridloom_present::optimization;
 use gridloom_schema::Metric;
 use gridloom_schema::report::Optimization;
 use gridloom_schema::scenario::{Crossover, Example, Knows, Method, Mutation, Optimize, Weights};
@@ -140,7 +141,7 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
     flags.look.present(&outcome, common, || {
         let table = flags.tables.show(&result.report, &USUAL_METRICS);
         let front = if flags.front { front_table(found) } else { String::new() };
-        format!("{table}\n{}\n{front}", found.summary())
+        format!("{table}\n{}\n{front}", optimization::summary(found))
     })?;
     ensure!(has_point, "--point must be below {points}, the size of the front.");
     Ok(())

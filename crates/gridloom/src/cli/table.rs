@@ -1,5 +1,7 @@
 //! Tables for the terminal.
 
+use gridloom_present::{Row, Table};
+
 use super::terminal::without_escape_codes;
 
 /// Aligns the first column left and the others right.
@@ -29,19 +31,11 @@ pub fn row(heading: &str, cells: impl IntoIterator<Item = String>) -> Vec<String
     [heading.to_owned()].into_iter().chain(cells).collect()
 }
 
-/// A row for each item, under its columns' labels.
-pub fn column_table<R>(
-    heading: &str,
-    columns: &[gridloom_schema::report::Column<R>],
-    items: &[R],
-    name: impl Fn(&R) -> String,
-) -> String {
-    let rows =
-        items.iter().map(|item| row(&name(item), columns.iter().map(|column| column.text(item))));
-    table(
-        &[row(heading, columns.iter().map(|column| column.label.into()))]
-            .into_iter()
-            .chain(rows)
-            .collect::<Vec<_>>(),
-    )
+/// Lays out a table that the other front ends show too.
+pub fn text_table(shared: &Table) -> String {
+    let mut lines = vec![shared.headings.clone()];
+    for Row { name, cells } in &shared.rows {
+        lines.push(row(name, cells.iter().cloned()));
+    }
+    table(&lines)
 }

@@ -4,14 +4,15 @@ use anyhow::{Result, anyhow, ensure};
 use clap::Args;
 use gridloom_charts::gantt::Camera;
 use gridloom_charts::workflow::{graph, timeline, tradeoff};
+use gridloom_present::workflow;
 use gridloom_schema::fault::{Fault, Trouble};
-use gridloom_schema::report::{TradeoffPoint, WorkflowReport, WorkflowRun};
+use gridloom_schema::report::WorkflowReport;
 use gridloom_schema::scenario::{Command, Target};
 use gridloom_study::{Outcome, to_json};
 
 use super::execute::{FIGURE_WIDTH, SaveFlag, present, print_with_warnings};
 use super::named::names;
-use super::table::{row, table};
+use super::table::text_table;
 use super::workflow_flags::WorkflowFlags;
 use super::{Common, set};
 
@@ -78,26 +79,20 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
 }
 
 fn tables(report: &WorkflowReport) -> String {
-    let labels =
-        WorkflowRun::COLUMNS.iter().map(|column| column.label).chain([WorkflowRun::VERDICT]);
-    let mut rows = vec![row("Strategy", labels.map(Into::into))];
     let mut notes: String =
         report.workflow.notes.iter().map(|note| format!("\n{note}\n")).collect();
     for run in &report.runs {
-        rows.push(row(
-            &run.strategy.to_string(),
-            WorkflowRun::COLUMNS
-                .iter()
-                .map(|column| column.text(run))
-                .chain([run.verdict(report.target)]),
-        ));
         if let Some(replay) = &run.replay {
-            let faults: String =
-                replay.faults.iter().map(|fault| format!("  {}\n", fault.describe())).collect();
-            notes += &format!("\n{}: {}\n{faults}", run.strategy, replay.summary());
+            let faults: String = replay
+                .faults
+                .iter()
+                .map(|fault| format!("  {}\n", workflow::describe_fault(fault)))
+                .collect();
+            notes += &format!("\n{}: {}\n{faults}", run.strategy, workflow::replay_summary(replay));
         }
     }
-    format!("{}: {}\n\n{}{notes}", report.workflow.name, report.summary(), table(&rows))
+    let table = text_table(&workflow::run_table(report));
+    format!("{}: {}\n\n{table}{notes}", report.workflow.name, workflow::summary(report))
 }
 
 #[derive(Args)]
@@ -120,7 +115,6 @@ pub(super) fn run_tradeoff(flags: TradeoffFlags, common: &Common) -> Result<()> 
     if let Some(plot) = plot {
         plot.write_text(&tradeoff(report).to_svg())?;
     }
-    let mut rows = vec![TradeoffPoint::HEADINGS.map(Into::into).into()];
-    rows.extend(report.points.iter().map(|point| row(&point.strategy.to_string(), point.cells())));
-    present(&outcome, common, || format!("{}\n\n{}", report.workflow.name, table(&rows)))
+    let table = text_table(&workflow::tradeoff_table(report));
+    present(&outcome, common, || format!("{}\n\n{table}", report.workflow.name))
 }

@@ -1,4 +1,4 @@
-use gridloom_base::{Better, Unit, text};
+use gridloom_base::{Better, Unit};
 use serde::{Deserialize, Serialize};
 
 use super::Column;
@@ -17,18 +17,6 @@ pub struct Monitoring {
     pub imbalance: Option<f64>,
     /// Highest first.
     pub priorities: Vec<PriorityWait>,
-}
-
-impl Monitoring {
-    pub fn summary(&self) -> String {
-        format!(
-            "{} took {} and {}. The busiest scheduler has {} times the mean utilization.",
-            text::counted(self.forwarded_jobs, "job"),
-            text::counted(self.forwards, "forward"),
-            text::counted(self.hops, "hop"),
-            text::number(self.imbalance.unwrap_or(1.0))
-        )
-    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

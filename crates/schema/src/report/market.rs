@@ -1,4 +1,4 @@
-use gridloom_base::{Better, Unit, text};
+use gridloom_base::{Better, Unit};
 use serde::{Deserialize, Serialize};
 
 use super::Column;
@@ -15,26 +15,6 @@ pub struct MarketReport {
     pub runs: Vec<MarketRun>,
 }
 
-impl MarketReport {
-    pub const SHORTFALL: &str = "Below the bound";
-
-    pub fn summary(&self) -> String {
-        let market = &self.scenario.market;
-        format!(
-            "{} on {}, within {} and a budget of {}. At most {} can be done.",
-            text::counted(self.bag.tasks, "task"),
-            text::counted(market.resources.len() as u64, "resource"),
-            text::duration(market.deadline.secs()),
-            text::number(market.budget),
-            text::count(self.bound)
-        )
-    }
-
-    pub fn shortfall(&self, run: &MarketRun) -> String {
-        text::count(self.bound - run.completed)
-    }
-}
-
 /// The tasks, and the extremes of what doing them all would take.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bag {
@@ -49,13 +29,6 @@ pub struct Bag {
 }
 
 impl Bag {
-    pub fn facts(&self) -> Vec<(&'static str, String)> {
-        vec![
-            ("Tasks", text::count(self.tasks)),
-            ("Length", format!("{} MI", text::number(self.length))),
-        ]
-    }
-
     /// From too tight to ample, with `steps` to each doubling.
     pub fn deadlines(&self, steps: u32) -> Vec<f64> {
         ladder(self.least_time / 2.0, self.least_time * 32.0, 6 * steps)
@@ -185,10 +158,6 @@ pub struct Contrast {
 }
 
 impl Contrast {
-    pub fn title(self) -> String {
-        format!("{}: {} against {}, in percent", self.measure, self.ours, self.theirs)
-    }
-
     pub fn values(self, cell: &HeatCell) -> [f64; 2] {
         [self.ours, self.theirs].map(|strategy| cell.runs[strategy.index()]).map(|run| {
             match self.measure {
@@ -203,30 +172,5 @@ impl Contrast {
     pub fn percent(self, cell: &HeatCell) -> f64 {
         let [ours, theirs] = self.values(cell);
         if ours == theirs { 0.0 } else { (ours / theirs - 1.0) * 100.0 }
-    }
-
-    pub fn text(self, cell: &HeatCell) -> String {
-        match self.percent(cell) {
-            f64::INFINITY => "+∞".into(),
-            -0.05..0.05 => "0".into(),
-            percent @ -99.95..99.95 => format!("{percent:+.1}"),
-            percent => format!("{percent:+.0}"),
-        }
-    }
-}
-
-impl Heatmap {
-    /// Its headings, and a row for each deadline.
-    pub fn table(&self, contrast: Contrast) -> (Vec<String>, Vec<(String, Vec<String>)>) {
-        let headings = ["Deadline, by budget".into()]
-            .into_iter()
-            .chain(self.budgets.iter().map(|&budget| text::number(budget)));
-        let row = |cells: &[HeatCell]| {
-            (
-                text::duration(cells[0].deadline),
-                cells.iter().map(|cell| contrast.text(cell)).collect(),
-            )
-        };
-        (headings.collect(), self.cells.chunks(self.budgets.len()).map(row).collect())
     }
 }

@@ -15,7 +15,6 @@ pub use calibration::{Analysis, AnovaRow, Calibration, CalibrationRun, LevelMean
 pub use column::Column;
 pub use federation::{Flow, Monitoring, PriorityWait, SchedulerLoad};
 pub use gauge::Gauge;
-use gridloom_base::text;
 pub use market::{
     Assignment, Bag, Contrast, HeatCell, Heatmap, MarketReport, MarketRun, Measure, Totals,
 };
@@ -93,19 +92,6 @@ impl Report {
     pub fn sites_of(&self, row: usize) -> &[Site] {
         self.row(row).resized.as_ref().unwrap_or(&self.sites)
     }
-
-    /// One line on the grid and its load.
-    pub fn grid_summary(&self) -> String {
-        let processors: u32 = self.sites.iter().map(|site| site.processors).sum();
-        let sites = text::counted(self.sites.len() as u64, "site");
-        let mode = if self.scenario.grid.offline { "offline" } else { "online" };
-        let load = self.offered_load.map(|load| format!(", offered load {}", text::percent(load)));
-        format!(
-            "{sites}, {}, {mode}{}",
-            text::counted(processors, "processor"),
-            load.unwrap_or_default()
-        )
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -137,10 +123,6 @@ impl Run {
     pub fn metric(&self, metric: Metric) -> Option<f64> {
         self.metrics.get(&metric).copied().flatten()
     }
-
-    pub fn mean_irms_text(&self) -> String {
-        self.mean_irms.map_or("–".into(), |irms| text::percent(irms / 100.0))
-    }
 }
 
 /// The counts after `read` add up to it.
@@ -152,23 +134,6 @@ pub struct RunCounts {
     pub completed: u32,
     pub killed: u32,
     pub failed: u32,
-}
-
-impl RunCounts {
-    /// `10 jobs completed, 2 rejected`, with only the counts that are not zero.
-    pub fn summary(&self) -> String {
-        let others = [
-            (self.killed, "killed"),
-            (self.failed, "failed"),
-            (self.rejected, "rejected"),
-            (self.skipped, "skipped"),
-        ];
-        let others = others
-            .iter()
-            .filter(|(count, _)| *count > 0)
-            .map(|(count, fate)| format!(", {} {fate}", text::count(*count)));
-        format!("{} completed{}", text::counted(self.completed, "job"), others.collect::<String>())
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,4 +1,3 @@
-use gridloom_base::text;
 use serde::{Deserialize, Serialize};
 
 use super::Run;
@@ -66,18 +65,4 @@ pub enum Tone {
     First,
     Second,
     Plain,
-}
-
-impl Optimization {
-    pub fn summary(&self) -> String {
-        let bound = self.lower_bound.makespan;
-        let makespan = self.convergence.last().map_or(bound, |last| last.actual.makespan);
-        let excess = if bound > 0.0 { makespan / bound - 1.0 } else { 0.0 };
-        format!(
-            "After {}, the makespan is {} above its lower bound of {}.",
-            text::counted(self.evaluations, "evaluation"),
-            text::percent(excess),
-            text::duration(bound)
-        )
-    }
 }

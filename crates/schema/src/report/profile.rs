@@ -1,4 +1,3 @@
-use gridloom_base::text;
 use serde::{Deserialize, Serialize};
 
 /// What a workload looks like.
@@ -16,16 +15,4 @@ pub struct Histogram {
     pub bins: Vec<String>,
     /// Each has a name, and a count of jobs for each bin.
     pub series: Vec<(String, Vec<u32>)>,
-}
-
-impl Histogram {
-    pub fn headings(&self) -> impl Iterator<Item = &str> {
-        [self.title.as_str()].into_iter().chain(self.series.iter().map(|(name, _)| name.as_str()))
-    }
-
-    pub fn rows(&self) -> impl Iterator<Item = (String, Vec<String>)> {
-        self.bins.iter().enumerate().map(|(bin, name)| {
-            (name.clone(), self.series.iter().map(|(_, counts)| text::count(counts[bin])).collect())
-        })
-    }
 }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use gridloom_base::text;
 use serde::{Deserialize, Serialize};
 
 use super::{Analysis, Gauge, Warning};
@@ -105,53 +104,7 @@ pub struct Ranking {
     pub places: Vec<(String, Option<f64>)>,
 }
 
-impl StudyReport {
-    pub fn title(&self) -> &str {
-        self.scenario
-            .study
-            .as_ref()
-            .map(|study| study.title.as_str())
-            .filter(|title| !title.is_empty())
-            .unwrap_or("Study")
-    }
-
-    pub fn about(&self) -> &str {
-        self.scenario.study.as_ref().map_or("", |study| &study.about)
-    }
-
-    pub fn summary(&self) -> String {
-        let done = if self.finished < self.runs {
-            format!("{} of ", text::count(self.finished as u64))
-        } else {
-            String::new()
-        };
-        let failed = if self.failed > 0 {
-            format!(", of which {} failed", text::count(self.failed as u64))
-        } else {
-            String::new()
-        };
-        let is_quick =
-            self.scenario.study.as_ref().is_some_and(|study| study.quick_in_force().is_some());
-        format!(
-            "{done}{}{failed}{}",
-            text::counted(self.runs as u64, "run"),
-            if is_quick { ", at the quick size" } else { "" }
-        )
-    }
-}
-
 impl SweepReport {
-    pub const HEADINGS: [&'static str; 8] = [
-        "Strategy and settings",
-        "Mean",
-        "95% interval",
-        "Rank",
-        "From best",
-        "Less the best, paired",
-        "Runs",
-        "Time for one",
-    ];
-
     pub fn gauge(&self, metric: usize) -> Gauge {
         Gauge::of(&self.metrics[metric]).expect("a study records only known metrics")
     }
@@ -162,64 +115,6 @@ impl SweepReport {
 
     pub fn levels(&self, point: usize) -> Vec<usize> {
         Levels::of_point(&self.axes, point)
-    }
-
-    pub fn settings(&self, point: usize) -> String {
-        self.settings_where(point, |_| true)
-    }
-
-    /// Of the axes whose places `is_wanted` accepts.
-    pub fn settings_where(&self, point: usize, is_wanted: impl Fn(usize) -> bool) -> String {
-        let levels = self.levels(point).into_iter().enumerate();
-        let wanted = levels.filter(|&(axis, _)| is_wanted(axis));
-        wanted.map(|(axis, level)| self.axes[axis].setting(level)).collect::<Vec<_>>().join(", ")
-    }
-
-    pub fn name_of(&self, cell: &Cell) -> String {
-        [self.strategies[cell.strategy].clone(), self.settings(cell.point)]
-            .join(" · ")
-            .trim_end_matches([' ', '·'])
-            .into()
-    }
-
-    /// Under `HEADINGS`.
-    pub fn row(&self, cell: &Cell, metric: usize) -> (String, Vec<String>) {
-        let estimate = cell.estimates.get(metric).copied().flatten();
-        let show = |value: f64| self.gauge(metric).show(value.abs());
-        let margin = |margin: Option<f64>| margin.map(|margin| format!("± {}", show(margin)));
-        let paired = |estimate: Estimate| {
-            let difference = estimate.difference.filter(|_| estimate.rank > 1)?;
-            Some(
-                format!(
-                    "{}{} {}",
-                    if difference < 0.0 { "−" } else { "+" },
-                    show(difference),
-                    margin(estimate.difference_margin).unwrap_or_default()
-                )
-                .trim_end()
-                .into(),
-            )
-        };
-        let cells = [
-            estimate
-                .map(|estimate| show(estimate.mean))
-                .or(cell.error.as_ref().map(|_| "failed".into())),
-            estimate.and_then(|estimate| margin(estimate.margin)),
-            estimate.map(|estimate| estimate.rank.to_string()),
-            estimate
-                .and_then(|estimate| estimate.from_best)
-                .map(|percent| text::percent(percent / 100.0)),
-            estimate.and_then(paired),
-            Some(estimate.map_or(0, |estimate| estimate.count).to_string()),
-            Some(text::duration(cell.mean_seconds)),
-        ];
-        (self.name_of(cell), cells.map(|cell| cell.unwrap_or("–".into())).into())
-    }
-
-    pub fn failures(&self) -> impl Iterator<Item = String> {
-        self.cells.iter().filter_map(|cell| {
-            Some(format!("{} failed: {}", self.name_of(cell), cell.error.as_ref()?))
-        })
     }
 }
 
@@ -244,29 +139,5 @@ impl Levels {
     /// Its name and one level's label, such as `load 0.8`.
     pub fn setting(&self, level: usize) -> String {
         format!("{} {}", self.name(), self.labels[level])
-    }
-}
-
-impl Ranking {
-    pub fn headings(&self) -> [&str; 2] {
-        [&self.criterion, "From best"]
-    }
-
-    pub fn basis(&self) -> String {
-        self.metrics
-            .iter()
-            .filter_map(|key| Some(Gauge::of(key).ok()?.label))
-            .collect::<Vec<_>>()
-            .join(", ")
-    }
-
-    pub fn rows(&self) -> impl Iterator<Item = (String, Vec<String>)> {
-        self.places.iter().map(|(name, distance)| {
-            let rank = 1 + self.places.iter().take_while(|(_, other)| other != distance).count();
-            (
-                format!("{rank}. {name}"),
-                vec![distance.map_or("–".into(), |percent| text::percent(percent / 100.0))],
-            )
-        })
     }
 }

@@ -1,4 +1,4 @@
-use gridloom_base::{Better, Unit, text};
+use gridloom_base::{Better, Unit};
 use serde::{Deserialize, Serialize};
 
 use super::{Column, Warning};
@@ -18,19 +18,6 @@ pub struct WorkflowReport {
     pub warnings: Vec<Warning>,
 }
 
-impl WorkflowReport {
-    pub fn summary(&self) -> String {
-        let GraphSummary { tasks, edges, .. } = self.workflow;
-        format!(
-            "{} and {} on {}, R = {}",
-            text::counted(tasks, "task"),
-            text::counted(edges, "edge"),
-            text::counted(self.nodes.len() as u64, "node"),
-            text::chance(self.target)
-        )
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GraphSummary {
     pub name: String,
@@ -43,18 +30,6 @@ pub struct GraphSummary {
     pub data: f64,
     /// What was mended on reading.
     pub notes: Vec<String>,
-}
-
-impl GraphSummary {
-    pub fn facts(&self) -> Vec<(&'static str, String)> {
-        vec![
-            ("Tasks", text::count(self.tasks)),
-            ("Edges", text::count(self.edges)),
-            ("Levels", text::count(self.levels)),
-            ("Work", text::number(self.work)),
-            ("Data", text::number(self.data)),
-        ]
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -134,21 +109,6 @@ impl WorkflowRun {
             value: |run| run.communication_use,
         },
     ];
-
-    pub const VERDICT: &str = "Meets R (95% interval)";
-
-    /// What the trials say of a target.
-    pub fn verdict(&self, target: f64) -> String {
-        let (low, high) = self.reliability.interval;
-        let word = if low >= target {
-            "yes"
-        } else if high < target {
-            "no"
-        } else {
-            "too close to tell"
-        };
-        format!("{word} ({}–{})", text::chance(low), text::chance(high))
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -190,23 +150,6 @@ pub struct Replay {
     pub lost_tasks: Vec<String>,
 }
 
-impl Replay {
-    pub fn summary(&self) -> String {
-        let cost = format!(
-            "{} cost {}",
-            text::counted(self.faults.len() as u64, "fault"),
-            text::counted(self.dead_replicas.len() as u64, "replica")
-        );
-        match self.lost_tasks.first() {
-            None => format!("The workflow survives: {cost}, and every task has one left."),
-            Some(first) => format!(
-                "The workflow fails: {cost}. That leaves {} with none, from task {first} on.",
-                text::counted(self.lost_tasks.len() as u64, "task")
-            ),
-        }
-    }
-}
-
 /// Makespan against reliability, as R varies.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tradeoff {
@@ -226,18 +169,4 @@ pub struct TradeoffPoint {
     pub makespan: f64,
     pub formula: f64,
     pub simulated: f64,
-}
-
-impl TradeoffPoint {
-    pub const HEADINGS: [&'static str; 5] =
-        ["Strategy", "R", "Makespan", "Simulated", "By the formula"];
-
-    pub fn cells(&self) -> [String; 4] {
-        [
-            self.target.map_or("–".into(), |target| target.to_string()),
-            text::duration(self.makespan),
-            text::chance(self.simulated),
-            text::chance(self.formula),
-        ]
-    }
 }

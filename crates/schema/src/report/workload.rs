@@ -29,38 +29,6 @@ pub struct WorkloadSummary {
 }
 
 impl WorkloadSummary {
-    /// Labelled figures, as both front ends list them.
-    pub fn facts(&self) -> Vec<(&'static str, String)> {
-        let machine = text::counted(self.machine.processors, "processor");
-        let mut facts = vec![
-            ("Records read", text::count(self.counts.read)),
-            ("Usable jobs", text::count(self.counts.usable)),
-            ("Skipped", text::count(self.counts.skipped)),
-            ("Machine", format!("{machine} ({})", self.machine.source.summary())),
-            ("Widest job", text::counted(self.widest_job, "processor")),
-            ("Submits span", text::duration(self.last_submit - self.first_submit)),
-            ("Work", format!("{} processor-hours", text::number(self.work / 3_600.0))),
-        ];
-        facts.extend((self.users > 0).then(|| ("Users", text::count(self.users))));
-        facts.extend(
-            self.recorded_mean_wait.map(|wait| ("Recorded mean wait", text::duration(wait))),
-        );
-        facts
-    }
-
-    /// One sentence for each reason to skip and each repair.
-    pub fn notes(&self) -> Vec<String> {
-        let skipped =
-            self.skipped.iter().map(|tally| format!("Skipped {}", tally.describe("record")));
-        let repaired =
-            self.repairs.iter().map(|tally| format!("Repaired {}", tally.describe("line")));
-        let of_logs = self
-            .logs
-            .iter()
-            .flat_map(|log| log.notes().into_iter().map(|note| format!("{}: {note}", log.name)));
-        skipped.chain(repaired).chain(of_logs).collect()
-    }
-
     /// The machine that the jobs came from, or one for each log of a mix.
     pub fn own_sites(&self) -> Vec<Site> {
         match self.logs.as_slice() {

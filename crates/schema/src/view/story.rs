@@ -74,24 +74,6 @@ pub struct Movers {
     pub lost: Vec<Mover>,
 }
 
-impl Movers {
-    pub fn lists(&self) -> [(&'static str, &[Mover]); 2] {
-        [("Gained most", &self.gained), ("Lost most", &self.lost)]
-    }
-}
-
-impl Mover {
-    pub fn row(&self) -> (String, Vec<String>) {
-        (
-            format!("Job {}", self.id),
-            [self.width.to_string()]
-                .into_iter()
-                .chain(self.waits.map(gridloom_base::text::duration))
-                .collect(),
-        )
-    }
-}
-
 /// Figures over a span of time.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SpanFigures {

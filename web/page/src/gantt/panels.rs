@@ -3,12 +3,13 @@
 use std::rc::Rc;
 
 use gridloom_base::text::{count, duration, exact_duration, percent};
+use gridloom_present::grid;
 use gridloom_schema::Metric;
 use gridloom_schema::message::{Query, Reply, Request};
-use gridloom_schema::view::{JobDetails, Mover};
+use gridloom_schema::view::JobDetails;
 use yew::prelude::*;
 
-use crate::parts::{Card, facts, plain_table};
+use crate::parts::{Card, facts, plain_table, text_table};
 use crate::run::{Shown, use_answer};
 
 #[derive(PartialEq, Properties)]
@@ -115,17 +116,14 @@ pub fn Movers(MoversProps { shown, rows }: &MoversProps) -> Html {
         return Html::default();
     };
     let [one, other] = rows.map(|row| shown.grid().row(row).strategy);
-    let first_wait = format!("Wait, {one}");
-    let second_wait = format!("Wait, {other}");
-    let headings = ["Job", "Processors", &first_wait, &second_wait];
     html! {
         <div class="pair">
-            for (title, jobs) in movers.lists() {
+            for (title, jobs) in grid::mover_lists(movers) {
                 <Card {title} subtitle={format!("under {other}")}>
                     if jobs.is_empty() {
                         <p class="caption">{ "No job did." }</p>
                     } else {
-                        { plain_table(headings, jobs.iter().map(Mover::row)) }
+                        { text_table(grid::mover_table("Job", jobs, [one, other])) }
                     }
                 </Card>
             }

@@ -5,14 +5,15 @@ use std::path::Path;
 use anyhow::{Result, anyhow, bail};
 use gridloom_charts::report::{html, is_report};
 use gridloom_formats::scenario_toml;
+use gridloom_present::study;
 use gridloom_schema::Named;
 use gridloom_schema::message::StudyTable;
-use gridloom_schema::report::{StudyReport, SweepReport};
+use gridloom_schema::report::StudyReport;
 use gridloom_study::{Outcome, StudyResult};
 
 use crate::cli::execute::present;
 use crate::cli::files::Output;
-use crate::cli::table::{row, table};
+use crate::cli::table::text_table;
 use crate::cli::{Common, terminal};
 
 const MOST_ROWS: usize = 60;
@@ -52,7 +53,7 @@ impl<'a> ResultFiles<'a> {
         self.report.write_text(&html(&report, &settings))?;
 
         present(&Outcome::from(result), common, || tables(&report))?;
-        for failure in report.sweeps.iter().flat_map(SweepReport::failures).take(MOST_FAILURES) {
+        for failure in study::failures(&report).take(MOST_FAILURES) {
             terminal::warn(&failure);
         }
         terminal::note(&format!(
@@ -73,38 +74,19 @@ fn is_study_table(start: &str) -> bool {
     headings.starts_with("sweep,") && own.iter().any(|part| headings.contains(part))
 }
 
-fn headed<'a>(
-    headings: impl IntoIterator<Item = &'a str>,
-    rows: impl Iterator<Item = (String, Vec<String>)>,
-) -> String {
-    let rows: Vec<_> = [headings.into_iter().map(Into::into).collect()]
-        .into_iter()
-        .chain(rows.map(|(name, cells)| row(&name, cells)))
-        .collect();
-    format!("\n{}", table(&rows))
-}
-
 fn tables(report: &StudyReport) -> String {
-    let sweep = |sweep: &SweepReport| {
-        let name =
-            if sweep.name.is_empty() { String::new() } else { format!("\n{}\n", sweep.name) };
-        let means = (sweep.cells.len() <= MOST_ROWS).then(|| {
-            format!(
-                "\n{}{}",
-                sweep.gauge(0).label,
-                headed(SweepReport::HEADINGS, sweep.cells.iter().map(|cell| sweep.row(cell, 0)))
-            )
-        });
-        let rankings = sweep
-            .rankings
-            .iter()
-            .map(|ranking| headed(ranking.headings(), ranking.rows().take(MOST_ROWS)));
-        [name].into_iter().chain(means).chain(rankings).collect::<String>()
-    };
-    format!(
-        "{}: {}\n{}",
-        report.title(),
-        report.summary(),
-        report.sweeps.iter().map(sweep).collect::<String>()
-    )
+    let mut text = format!("{}: {}\n", study::title(report), study::summary(report));
+    for sweep in &report.sweeps {
+        if !sweep.name.is_empty() {
+            text += &format!("\n{}\n", sweep.name);
+        }
+        if sweep.cells.len() <= MOST_ROWS {
+            let means = text_table(&study::means_table(sweep, 0, MOST_ROWS));
+            text += &format!("\n{}\n{means}", sweep.gauge(0).label);
+        }
+        for ranking in &sweep.rankings {
+            text += &format!("\n{}", text_table(&study::ranking_table(ranking, MOST_ROWS)));
+        }
+    }
+    text
 }

@@ -2,12 +2,13 @@ use std::rc::Rc;
 
 use gridloom_base::text::{count, counted, percent};
 use gridloom_charts::federation::{Thing, topology};
-use gridloom_schema::report::{Flow, Monitoring, PriorityWait, SchedulerLoad};
+use gridloom_present::federation;
+use gridloom_schema::report::{Flow, Monitoring};
 use gridloom_schema::scenario::Topology;
 use yew::prelude::*;
 
 use crate::canvas_chart::CanvasChart;
-use crate::parts::{Card, as_table, column_table, plain_table};
+use crate::parts::{Card, as_table, plain_table, text_table};
 
 const MOST_FLOWS_LISTED: usize = 500;
 
@@ -47,7 +48,7 @@ pub fn map(monitoring: &Monitoring, kind: Topology) -> Html {
         .take(MOST_FLOWS_LISTED)
         .map(|flow| (route(monitoring, flow), vec![count(flow.jobs)]));
     html! {
-        <CanvasChart<Thing> title="Topology" subtitle={monitoring.summary()} name="topology" draw={move |(width, _)| topology(&drawn, kind, width)} {describe}>
+        <CanvasChart<Thing> title="Topology" subtitle={federation::summary(monitoring)} name="topology" draw={move |(width, _)| topology(&drawn, kind, width)} {describe}>
             { as_table(plain_table(["Largest flows", "Jobs"], rows)) }
         </CanvasChart<Thing>>
     }
@@ -56,9 +57,9 @@ pub fn map(monitoring: &Monitoring, kind: Topology) -> Html {
 pub fn tables(monitoring: &Monitoring) -> Html {
     html! {
         <>
-            <Card title="By scheduler">{ column_table("Scheduler", SchedulerLoad::COLUMNS, &monitoring.schedulers, |load| load.name.clone()) }</Card>
+            <Card title="By scheduler">{ text_table(federation::scheduler_table(monitoring)) }</Card>
             if monitoring.priorities.len() > 1 {
-                <Card title="By priority">{ column_table("Priority", PriorityWait::COLUMNS, &monitoring.priorities, |class| class.priority.to_string()) }</Card>
+                <Card title="By priority">{ text_table(federation::priority_table(monitoring)) }</Card>
             }
         </>
     }

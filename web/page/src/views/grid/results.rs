@@ -1,5 +1,6 @@
 use std::rc::Rc;
 
+use gridloom_present::{grid, workload};
 use gridloom_schema::report::WorkloadSummary;
 use yew::prelude::*;
 
@@ -30,7 +31,7 @@ pub fn Results(ResultsProps { shown }: &ResultsProps) -> Html {
     };
     html! {
         <>
-            { headline(&report.workload, format!("{} · {}", run.counts.summary(), report.grid_summary())) }
+            { headline(&report.workload, format!("{} · {}", grid::job_counts(&run.counts), grid::summary(report))) }
             { warnings(&report.warnings) }
             <Card title="Metrics" {subtitle} actions={json_button(shown)}>
                 <Comparison shown={Rc::clone(shown)} {row} onchoose={move |row| chosen.set(row)} />
@@ -56,5 +57,5 @@ pub fn headline(workload: &WorkloadSummary, summary: String) -> Html {
 }
 
 pub fn jobs_read(workload: &WorkloadSummary) -> Html {
-    html! { <Card title="Jobs read">{ account(workload, workload.facts()) }</Card> }
+    html! { <Card title="Jobs read">{ account(workload, workload::facts(workload)) }</Card> }
 }

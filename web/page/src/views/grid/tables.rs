@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use gridloom_base::text;
+use gridloom_present::grid;
 use gridloom_schema::report::Run;
 use gridloom_schema::scenario::Site;
 use gridloom_schema::{Metric, MetricScope, Named};
@@ -103,7 +104,7 @@ pub fn Comparison(props: &ComparisonProps) -> Html {
                     </label>
                 </th>
                 if let Some(knows) = run.knows { <td title={knows.summary()}>{ knows.name() }</td> }
-                if is_comparison { <td>{ run.mean_irms_text() }</td> }
+                if is_comparison { <td>{ grid::from_best(run) }</td> }
                 { for metrics.iter().map(cell) }
             </tr>
         }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use gridloom_base::text::{duration, percent};
 use gridloom_charts::histogram::histogram;
+use gridloom_present::workload;
 use gridloom_schema::Named;
 use gridloom_schema::message::{Query, Reply, TraceFormat};
 use gridloom_schema::report::{Histogram, WorkloadSummary};
@@ -11,7 +12,7 @@ use yew::prelude::*;
 
 use crate::download::Download;
 use crate::figure::figure;
-use crate::parts::{Card, as_table, facts, plain_table};
+use crate::parts::{Card, as_table, facts, text_table};
 use crate::run::{Shown, use_answer};
 
 #[derive(PartialEq, Properties)]
@@ -23,7 +24,7 @@ pub struct WorkloadProps {
 #[component]
 pub fn WorkloadCard(WorkloadProps { shown, row }: &WorkloadProps) -> Html {
     let (report, is_open) = (shown.grid(), use_state(|| false));
-    let mut known = report.workload.facts();
+    let mut known = workload::facts(&report.workload);
     known.extend(
         report
             .row(*row)
@@ -51,7 +52,7 @@ pub fn WorkloadCard(WorkloadProps { shown, row }: &WorkloadProps) -> Html {
 }
 
 pub fn account(workload: &WorkloadSummary, known: Vec<(&str, String)>) -> Html {
-    html! { <div class="card-body">{ facts(known) }<ul class="notes">for note in workload.notes() { <li>{ note }</li> }</ul></div> }
+    html! { <div class="card-body">{ facts(known) }<ul class="notes">for note in workload::notes(workload) { <li>{ note }</li> }</ul></div> }
 }
 
 #[component]
@@ -62,7 +63,7 @@ fn Distributions(WorkloadProps { shown, row }: &WorkloadProps) -> Html {
     };
     let card = |counts: &Histogram| {
         let (chart, save) = figure(&histogram(counts), &counts.key, Vec::new());
-        html! { <Card title={counts.title.trim_end_matches(", up to").to_owned()} actions={save}>{ chart }{ as_table(plain_table(counts.headings(), counts.rows())) }</Card> }
+        html! { <Card title={counts.title.trim_end_matches(", up to").to_owned()} actions={save}>{ chart }{ as_table(text_table(workload::histogram_table(counts))) }</Card> }
     };
     html! { <div class="pair">{ for profile.histograms.iter().map(card) }</div> }
 }

@@ -2,6 +2,7 @@ use std::rc::Rc;
 
 use gridloom_base::text::{duration, number};
 use gridloom_charts::market::heatmap;
+use gridloom_present::market::heatmap_table;
 use gridloom_schema::Span;
 use gridloom_schema::report::{AnyReport, Contrast, HeatCell, Measure};
 use gridloom_schema::scenario::MarketStrategy;
@@ -9,7 +10,7 @@ use yew::prelude::*;
 
 use crate::figure::{Spot, figure};
 use crate::form::{Look, choice, part, use_editor};
-use crate::parts::{as_table, plain_table};
+use crate::parts::{as_table, text_table};
 use crate::run::Shown;
 
 #[derive(PartialEq, Properties)]
@@ -47,7 +48,6 @@ pub fn Heat(HeatProps { shown }: &HeatProps) -> Html {
     };
     let (chart, save) =
         figure(&scene, "heatmap", areas.into_iter().zip(&report.cells).map(spot).collect());
-    let (headings, rows) = report.table(contrast);
     html! {
         <>
             <div class="pickers">
@@ -60,7 +60,7 @@ pub fn Heat(HeatProps { shown }: &HeatProps) -> Html {
             </div>
             { chart }
             <p class="caption">{ "Click a cell to run at its deadline and budget." }</p>
-            { as_table(plain_table(headings.iter().map(String::as_str), rows)) }
+            { as_table(text_table(heatmap_table(report, contrast))) }
         </>
     }
 }

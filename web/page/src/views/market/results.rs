@@ -2,9 +2,10 @@ use std::rc::Rc;
 
 use gridloom_base::text::{counted, duration, number};
 use gridloom_charts::market::{period, spending, timeline};
+use gridloom_present::market;
 use gridloom_schema::Named;
 use gridloom_schema::message::{Query, Reply};
-use gridloom_schema::report::{AnyReport, MarketReport, MarketRun};
+use gridloom_schema::report::{AnyReport, MarketRun};
 use gridloom_schema::scenario::{Command, Market};
 use gridloom_schema::view::TaskRun;
 use yew::prelude::*;
@@ -33,7 +34,7 @@ pub fn Results(ResultsProps { shown }: &ResultsProps) -> Html {
         &report.runs,
         MarketRun::COLUMNS,
         |run| (run.strategy.name(), run.strategy.summary()),
-        (MarketReport::SHORTFALL, &|run| report.shortfall(run)),
+        (market::SHORTFALL_HEADING, &|run| market::shortfall(report, run)),
         row,
         &Callback::from(move |row| chosen.set(row)),
     );
@@ -59,7 +60,7 @@ pub fn Results(ResultsProps { shown }: &ResultsProps) -> Html {
         u64::from(report.bag.tasks) * report.scenario.market.resources.len() as u64 <= QUICK_SIZE;
     html! {
         <>
-            { headline(&report.bag.name, &report.summary()) }
+            { headline(&report.bag.name, &market::summary(report)) }
             <Card title="Strategies" subtitle="Pick a row to chart it." {actions}>{ table }</Card>
             <Schedule shown={Rc::clone(shown)} {row} />
             <div class="pair">

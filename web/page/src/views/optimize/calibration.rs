@@ -1,17 +1,18 @@
 use gridloom_charts::optimize::level_means;
-use gridloom_schema::report::{Analysis, AnovaRow, Calibration, LevelMean};
+use gridloom_present::calibration;
+use gridloom_schema::report::{Analysis, Calibration};
 use yew::prelude::*;
 
 use crate::download::json_button;
 use crate::figure::figure;
-use crate::parts::{Card, plain_table, warnings};
+use crate::parts::{Card, text_table, warnings};
 use crate::run::Shown;
 use crate::views::grid::headline;
 
 pub fn results(shown: &Shown, report: &Calibration) -> Html {
     html! {
         <>
-            { headline(&report.workload, report.summary()) }
+            { headline(&report.workload, calibration::summary(report)) }
             { warnings(&report.warnings) }
             <div class="pair">{ for report.analyses.iter().map(|analysis| analysis_card(analysis, "", json_button(shown))) }</div>
         </>
@@ -21,23 +22,12 @@ pub fn results(shown: &Shown, report: &Calibration) -> Html {
 pub fn analysis_card(analysis: &Analysis, settings: &str, actions: Html) -> Html {
     let (plot, save) =
         figure(&level_means(analysis), &format!("means.{}", analysis.metric), Vec::new());
-    let anova = |(title, rows): (&'static str, &[AnovaRow])| {
-        plain_table(
-            [title].into_iter().chain(AnovaRow::HEADINGS),
-            rows.iter().map(|row| (row.source.clone(), row.cells().into())),
-        )
-    };
-    let means = analysis
-        .crossovers
-        .iter()
-        .chain(&analysis.mutations)
-        .map(|level| (level.level.clone(), level.cells().into()));
     html! {
-        <Card title={analysis.metric.label()} subtitle={format!("{} {settings}", analysis.baseline())}
+        <Card title={analysis.metric.label()} subtitle={format!("{} {settings}", calibration::baseline(analysis))}
             actions={html! { <>{ save }{ actions }</> }}>
             { plot }
-            { for analysis.anovas().map(anova) }
-            { plain_table(LevelMean::HEADINGS, means) }
+            { for calibration::anova_tables(analysis).map(text_table) }
+            { text_table(calibration::means_table(analysis)) }
         </Card>
     }
 }

@@ -2,6 +2,7 @@ use std::rc::Rc;
 
 use gridloom_charts::Rect;
 use gridloom_charts::optimize::{self, Objective};
+use gridloom_present::{grid, optimization};
 use gridloom_schema::Metric;
 use gridloom_schema::report::{FrontPoint, Report, Standing};
 use yew::prelude::*;
@@ -84,10 +85,10 @@ pub fn Results(ResultsProps { shown, restart }: &ResultsProps) -> Html {
     let actions = html! { <><button disabled={!shown.is_final} onclick={restart.reform(|_| ())}>{ "Run again" }</button>{ json_button(shown) }</> };
     html! {
         <>
-            { headline(&report.workload, format!("{} · {}", runs[0].counts.summary(), report.grid_summary())) }
+            { headline(&report.workload, format!("{} · {}", grid::job_counts(&runs[0].counts), grid::summary(report))) }
             { warnings(&report.warnings) }
             <div class="pair">
-                <Card title="Convergence" actions={curves}>{ convergence }<p class="caption">{ found.summary() }</p></Card>
+                <Card title="Convergence" actions={curves}>{ convergence }<p class="caption">{ optimization::summary(found) }</p></Card>
                 <Card title="Pareto front" subtitle="Click a point to chart it." actions={save_front}>{ front }<p class="caption">{ about_point }</p></Card>
             </div>
             <Card title="Against the heuristics" subtitle="All are scored on actual run times." {actions}>

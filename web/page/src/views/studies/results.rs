@@ -1,9 +1,10 @@
 use std::rc::Rc;
 
 use gridloom_charts::report;
+use gridloom_present::study;
 use gridloom_schema::Named;
 use gridloom_schema::message::{Query, Reply, Request, StudyTable};
-use gridloom_schema::report::{AnyReport, StudyReport, SweepReport};
+use gridloom_schema::report::{AnyReport, StudyReport};
 use yew::prelude::*;
 
 use super::sweep::SweepResults;
@@ -44,8 +45,8 @@ pub fn Results(ResultsProps { shown, restart }: &ResultsProps) -> Html {
     };
     html! {
         <>
-            { headline(study.title(), &study.summary()) }
-            if !study.about().is_empty() { <p class="about">{ study.about() }</p> }
+            { headline(study::title(study), &study::summary(study)) }
+            if !study::about(study).is_empty() { <p class="about">{ study::about(study) }</p> }
             <div class="buttons">
                 <button class="primary" onclick={save_report}>{ "report.html" }</button>
                 for &table in StudyTable::ALL {
@@ -56,7 +57,7 @@ pub fn Results(ResultsProps { shown, restart }: &ResultsProps) -> Html {
                 }
             </div>
             { warnings(&study.warnings) }
-            for failure in study.sweeps.iter().flat_map(SweepReport::failures).take(MOST_FAILURES) {
+            for failure in study::failures(study).take(MOST_FAILURES) {
                 <p class="notice error">{ failure }</p>
             }
             for (index, sweep) in study.sweeps.iter().enumerate().filter(|(_, sweep)| !sweep.cells.is_empty()) {

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use gridloom_charts::report::INTERVALS;
 use gridloom_charts::study::{Kind, Slice};
+use gridloom_present::{Row, study};
 use gridloom_schema::message::{Query, Reply};
-use gridloom_schema::report::{Cell, SweepReport};
+use gridloom_schema::report::Cell;
 use yew::prelude::*;
 
 use super::results::report_of;
@@ -13,7 +13,7 @@ use crate::app::use_services;
 use crate::draft::Action;
 use crate::figure::figure;
 use crate::form::{Look, Select, part};
-use crate::parts::{Card, plain_table, switch};
+use crate::parts::{Card, switch, text_table};
 use crate::run::Shown;
 use crate::views::optimize::analysis_card;
 
@@ -122,21 +122,21 @@ pub fn SweepResults(SweepProps { shown, index }: &SweepProps) -> Html {
             <Card title={if sweep.name.is_empty() { "Chart".into() } else { sweep.name.clone() }} {actions}>
                 { pickers(&slice, picked, &set) }
                 { chart }
-                <p class="caption">{ INTERVALS }</p>
+                <p class="caption">{ study::INTERVALS }</p>
             </Card>
             <Card title="Means" subtitle={sweep.gauge(slice.metric).label} actions={repeat_menu}>{ means(&slice, repeat, &open) }</Card>
             <div class="rankings long">
                 for ranking in &sweep.rankings {
                     <Card title="Ranking">
-                        <p class="caption">{ ranking.basis() }</p>
-                        { plain_table(ranking.headings(), ranking.rows().take(MOST_ROWS)) }
+                        <p class="caption">{ study::ranking_basis(ranking) }</p>
+                        { text_table(study::ranking_table(ranking, MOST_ROWS)) }
                     </Card>
                 }
             </div>
             if !analyses.is_empty() {
                 <div class="pair">
                     for (point, analysis) in analyses {
-                        { analysis_card(analysis, &sweep.settings(*point), Html::default()) }
+                        { analysis_card(analysis, &study::settings(sweep, *point), Html::default()) }
                     }
                 </div>
             }
@@ -146,8 +146,8 @@ pub fn SweepResults(SweepProps { shown, index }: &SweepProps) -> Html {
 
 fn means(slice: &Slice<'_>, repeat: usize, open: &Callback<usize>) -> Html {
     let row = |cell: &Cell| {
-        let ((name, cells), run) =
-            (slice.sweep.row(cell, slice.metric), cell.runs[repeat.min(cell.runs.len() - 1)]);
+        let Row { name, cells } = study::mean_row(slice.sweep, cell, slice.metric);
+        let run = cell.runs[repeat.min(cell.runs.len() - 1)];
         let mean = crate::form::shown(cell.estimates[slice.metric].map(|estimate| estimate.mean));
         html! {
             <tr title={cell.error.clone()}>
@@ -162,7 +162,7 @@ fn means(slice: &Slice<'_>, repeat: usize, open: &Callback<usize>) -> Html {
         <div class="long">
             <div class="table-frame" tabindex="0">
                 <table>
-                    <thead><tr>for heading in SweepReport::HEADINGS { <th scope="col">{ heading }</th> }<th scope="col">{ "Full run" }</th></tr></thead>
+                    <thead><tr>for heading in study::MEAN_HEADINGS { <th scope="col">{ heading }</th> }<th scope="col">{ "Full run" }</th></tr></thead>
                     <tbody>{ for slice.cells().take(MOST_ROWS).map(row) }</tbody>
                 </table>
             </div>

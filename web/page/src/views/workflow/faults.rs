@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use gridloom_base::text::{counted, duration};
 use gridloom_charts::workflow::{Target, graph, timeline};
+use gridloom_present::workflow::{describe_fault, replay_summary};
 use gridloom_schema::fault::{Fault, Part, Trouble};
 use gridloom_schema::message::{Query, Reply};
 use gridloom_schema::report::AnyReport;
@@ -124,7 +125,7 @@ fn controls(
         .faults
         .iter()
         .take(FAULTS_NAMED)
-        .map(Fault::describe)
+        .map(describe_fault)
         .chain((replay.faults.len() > FAULTS_NAMED).then(|| "…".into()));
     let trial = trouble.trial.map(|trial| format!("Trial {trial}"));
     html! {
@@ -140,7 +141,7 @@ fn controls(
                 if is_calm {
                     <p class="hint">{ "Kill a node by clicking its lane, or a link by clicking a message. It is dead from that time on." }</p>
                 } else {
-                    <p class={classes!("verdict", (!replay.survives).then_some("bad"))}>{ replay.summary() }</p>
+                    <p class={classes!("verdict", (!replay.survives).then_some("bad"))}>{ replay_summary(replay) }</p>
                     <p class="hint">{ trial.into_iter().chain(named).collect::<Vec<_>>().join(" · ") }</p>
                 }
             </div>

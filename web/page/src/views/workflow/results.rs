@@ -1,15 +1,16 @@
 use std::rc::Rc;
 
 use gridloom_charts::workflow::tradeoff;
+use gridloom_present::workflow;
 use gridloom_schema::Named;
-use gridloom_schema::report::{AnyReport, TradeoffPoint, WorkflowRun};
+use gridloom_schema::report::{AnyReport, WorkflowRun};
 use gridloom_schema::scenario::{Command, Workflow};
 use yew::prelude::*;
 
 use super::faults::Schedule;
 use crate::download::json_button;
 use crate::figure::figure;
-use crate::parts::{Card, as_table, headline, plain_table, run_table, warnings};
+use crate::parts::{Card, as_table, headline, run_table, text_table, warnings};
 use crate::run::{Shown, SideRun};
 
 /// Up to this many tasks and nodes, the curves are worked out unasked.
@@ -25,12 +26,12 @@ pub fn Results(ResultsProps { shown }: &ResultsProps) -> Html {
     let chosen = use_state_eq(|| 0_usize);
     let AnyReport::Workflow(report) = &shown.report else { return Html::default() };
     let row = if *chosen < report.runs.len() { *chosen } else { 0 };
-    let verdict = |run: &WorkflowRun| run.verdict(report.target);
+    let verdict = |run: &WorkflowRun| workflow::verdict(run, report.target);
     let table = run_table(
         &report.runs,
         WorkflowRun::COLUMNS,
         |run| (run.strategy.name(), run.strategy.summary()),
-        (WorkflowRun::VERDICT, &verdict),
+        (workflow::VERDICT_HEADING, &verdict),
         row,
         &Callback::from(move |row| chosen.set(row)),
     );
@@ -42,7 +43,7 @@ pub fn Results(ResultsProps { shown }: &ResultsProps) -> Html {
     let is_quick = report.workflow.tasks.max(report.nodes.len() as u32) <= QUICK_SIZE;
     html! {
         <>
-            { headline(&report.workflow.name, &[&[report.summary() + "."], &*report.workflow.notes].concat().join(" ")) }
+            { headline(&report.workflow.name, &[&[workflow::summary(report) + "."], &*report.workflow.notes].concat().join(" ")) }
             { warnings(&report.warnings) }
             <Card title="Strategies" subtitle="Pick a row to chart it." actions={json_button(shown)}>{ table }</Card>
             <Schedule shown={Rc::clone(shown)} {row}>
@@ -55,6 +56,5 @@ pub fn Results(ResultsProps { shown }: &ResultsProps) -> Html {
 fn curves(shown: Rc<Shown>) -> (Html, Html) {
     let AnyReport::Tradeoff(report) = &shown.report else { return Default::default() };
     let (chart, save) = figure(&tradeoff(report), "tradeoff", Vec::new());
-    let rows = report.points.iter().map(|point| (point.strategy.to_string(), point.cells().into()));
-    (html! { <>{ chart }{ as_table(plain_table(TradeoffPoint::HEADINGS, rows)) }</> }, save)
+    (html! { <>{ chart }{ as_table(text_table(workflow::tradeoff_table(report))) }</> }, save)
 }

@@ -1,0 +1,18 @@
+//! Reports as sentences and tables of text, which the command line, `report.html` and the page share.
+//!
+//! Each model has one module of plain functions over its report. Nothing else here knows the models, and a model
+//! whose runs have [`Column`](gridloom_schema::report::Column)s gets its table from [`Table::of_columns`].
+//!
+//! Internal to Gridloom: only the `gridloom` crate promises a stable API.
+
+pub mod calibration;
+pub mod federation;
+pub mod grid;
+pub mod market;
+pub mod optimization;
+pub mod study;
+mod table;
+pub mod workflow;
+pub mod workload;
+
+pub use table::{Fact, Row, Table};

@@ -1,0 +1,214 @@
+//! A study's means and rankings, in words and tables.
+
+use gridloom_base::text;
+use gridloom_schema::report::{Cell, Estimate, Gauge, Ranking, StudyReport, SweepReport};
+
+use crate::table::{from_best, or_dash};
+use crate::{Row, Table};
+
+/// The caption that goes with a study's charts and tables.
+pub const INTERVALS: &str =
+    "Bands, whiskers and ± are 95% intervals of the mean. Repeats that are all alike have none.";
+
+/// The headings over a [`mean_row`].
+pub const MEAN_HEADINGS: [&str; 8] = [
+    "Strategy and settings",
+    "Mean",
+    "95% interval",
+    "Rank",
+    "From best",
+    "Less the best, paired",
+    "Runs",
+    "Time for one",
+];
+
+pub fn title(report: &StudyReport) -> &str {
+    match &report.scenario.study {
+        Some(study) if !study.title.is_empty() => &study.title,
+        _ => "Study",
+    }
+}
+
+/// The author's description of the study, which may be empty.
+pub fn about(report: &StudyReport) -> &str {
+    report.scenario.study.as_ref().map_or("", |study| &study.about)
+}
+
+/// Counts the runs, as in `12 of 30 runs, of which 1 failed`.
+pub fn summary(report: &StudyReport) -> String {
+    let mut line = String::new();
+    if report.finished < report.runs {
+        line += &format!("{} of ", text::count(report.finished as u64));
+    }
+    line += &text::counted(report.runs as u64, "run");
+    if report.failed > 0 {
+        line += &format!(", of which {} failed", text::count(report.failed as u64));
+    }
+    if report.scenario.study.as_ref().is_some_and(|study| study.quick_in_force().is_some()) {
+        line += ", at the quick size";
+    }
+    line
+}
+
+/// A sentence for each cell in which a run failed, in all the sweeps.
+pub fn failures(report: &StudyReport) -> impl Iterator<Item = String> {
+    report.sweeps.iter().flat_map(|sweep| {
+        sweep.cells.iter().filter_map(|cell| {
+            let error = cell.error.as_ref()?;
+            Some(format!("{} failed: {error}", cell_name(sweep, cell)))
+        })
+    })
+}
+
+/// Names a point by its level on each axis, as in `load 0.8, sites 4`.
+pub fn settings(sweep: &SweepReport, point: usize) -> String {
+    settings_where(sweep, point, |_| true)
+}
+
+/// Names a point by its levels on the axes whose indices `is_wanted` accepts.
+pub fn settings_where(
+    sweep: &SweepReport,
+    point: usize,
+    is_wanted: impl Fn(usize) -> bool,
+) -> String {
+    let mut settings = Vec::new();
+    for (axis, level) in sweep.levels(point).into_iter().enumerate() {
+        if is_wanted(axis) {
+            settings.push(sweep.axes[axis].setting(level));
+        }
+    }
+    settings.join(", ")
+}
+
+fn cell_name(sweep: &SweepReport, cell: &Cell) -> String {
+    let name = format!("{} · {}", sweep.strategies[cell.strategy], settings(sweep, cell.point));
+    // A sweep that varies nothing has no settings to follow the dot.
+    name.trim_end_matches([' ', '·']).into()
+}
+
+/// The means of one metric, for the first `most_rows` cells.
+pub fn means_table(sweep: &SweepReport, metric: usize, most_rows: usize) -> Table {
+    let mut table = Table::new(MEAN_HEADINGS);
+    table.rows.extend(sweep.cells.iter().take(most_rows).map(|cell| mean_row(sweep, cell, metric)));
+    table
+}
+
+/// One cell's mean of one metric, and how it compares with its rivals'.
+pub fn mean_row(sweep: &SweepReport, cell: &Cell, metric: usize) -> Row {
+    let name = cell_name(sweep, cell);
+    let time = text::duration(cell.mean_seconds);
+    let Some(estimate) = cell.estimates.get(metric).copied().flatten() else {
+        let mean = if cell.error.is_some() { "failed" } else { "–" };
+        let cells = [mean, "–", "–", "–", "–", "0", &time];
+        return Row { name, cells: cells.map(String::from).into() };
+    };
+    let gauge = sweep.gauge(metric);
+    let cells = vec![
+        gauge.show(estimate.mean.abs()),
+        or_dash(estimate.margin.map(|margin| plus_or_minus(gauge, margin))),
+        estimate.rank.to_string(),
+        from_best(estimate.from_best),
+        or_dash(paired_difference(gauge, &estimate)),
+        estimate.count.to_string(),
+        time,
+    ];
+    Row { name, cells }
+}
+
+fn plus_or_minus(gauge: Gauge, margin: f64) -> String {
+    format!("± {}", gauge.show(margin.abs()))
+}
+
+/// The difference from the best cell, with its interval. The best cell itself has none.
+fn paired_difference(gauge: Gauge, estimate: &Estimate) -> Option<String> {
+    if estimate.rank <= 1 {
+        return None;
+    }
+    let difference = estimate.difference?;
+    let sign = if difference < 0.0 { "−" } else { "+" };
+    let mut text = format!("{sign}{}", gauge.show(difference.abs()));
+    if let Some(margin) = estimate.difference_margin {
+        text += &format!(" {}", plus_or_minus(gauge, margin));
+    }
+    Some(text)
+}
+
+/// Lists the metrics on which a ranking rests.
+pub fn ranking_basis(ranking: &Ranking) -> String {
+    let gauges = ranking.metrics.iter().filter_map(|key| Gauge::of(key).ok());
+    let labels: Vec<&str> = gauges.map(|gauge| gauge.label).collect();
+    labels.join(", ")
+}
+
+/// The first `most_rows` places. Rivals at the same distance from the best share a rank.
+pub fn ranking_table(ranking: &Ranking, most_rows: usize) -> Table {
+    let mut table = Table::new([&ranking.criterion, "From best"]);
+    for (name, distance) in ranking.places.iter().take(most_rows) {
+        let ahead = ranking.places.iter().take_while(|(_, other)| other != distance).count();
+        table.push(format!("{}. {name}", ahead + 1), [from_best(*distance)]);
+    }
+    table
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sweep_of(cell: Cell) -> SweepReport {
+        SweepReport {
+            name: String::new(),
+            axes: Vec::new(),
+            repeats: 3,
+            strategies: vec!["EASY".into()],
+            metrics: vec!["mean_wait".into()],
+            charted: 1,
+            cells: vec![cell],
+            rankings: Vec::new(),
+            analyses: Vec::new(),
+        }
+    }
+
+    fn cell(estimate: Option<Estimate>, error: Option<String>) -> Cell {
+        let estimates = vec![estimate];
+        Cell { point: 0, strategy: 0, runs: vec![0, 1, 2], error, mean_seconds: 2.0, estimates }
+    }
+
+    #[test]
+    fn a_mean_is_shown_in_its_metrics_unit() {
+        let estimate = Estimate {
+            count: 3,
+            mean: 90.0,
+            margin: Some(5.0),
+            from_best: Some(50.0),
+            rank: 2,
+            difference: Some(30.0),
+            difference_margin: Some(4.0),
+        };
+        let table = means_table(&sweep_of(cell(Some(estimate), None)), 0, 10);
+        assert_eq!(table.rows[0].name, "EASY");
+        assert_eq!(
+            table.rows[0].cells,
+            ["1 min 30 s", "± 5 s", "2", "50.0%", "+30 s ± 4 s", "3", "2 s"]
+        );
+    }
+
+    #[test]
+    fn a_cell_that_failed_fills_every_column() {
+        let table = means_table(&sweep_of(cell(None, Some("no jobs".into()))), 0, 10);
+        assert_eq!(table.rows[0].cells, ["failed", "–", "–", "–", "–", "0", "2 s"]);
+        assert_eq!(table.headings.len(), 1 + table.rows[0].cells.len());
+    }
+
+    #[test]
+    fn rivals_that_tie_share_a_rank() {
+        let places = [("a", 0.0), ("b", 0.0), ("c", 5.0), ("d", 9.0)];
+        let ranking = Ranking {
+            criterion: "Overall".into(),
+            metrics: Vec::new(),
+            places: places.map(|(name, distance)| (name.into(), Some(distance))).into(),
+        };
+        let table = ranking_table(&ranking, 3);
+        let names: Vec<&str> = table.rows.iter().map(|row| row.name.as_str()).collect();
+        assert_eq!(names, ["1. a", "1. b", "3. c"]);
+    }
+}
