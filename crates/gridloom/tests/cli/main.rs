@@ -5,6 +5,7 @@ mod errors;
 mod federate;
 mod figures;
 mod inputs_survive;
+mod manual;
 mod market;
 mod optimize;
 mod outputs;
