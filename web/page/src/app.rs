@@ -1,25 +1,27 @@
 //! The frame around the views, and what they all share.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
+use gridloom_schema::Scenario;
 use gridloom_schema::message::{Reply, Request};
 use gridloom_schema::scenario::Example;
 use web_sys::File;
 use yew::prelude::*;
 
-use crate::desk::{Desk, DeskAction};
-use crate::draft::{Action, Draft};
+use crate::app_state::{AppAction, AppState};
 use crate::engine::Engine;
 use crate::files::DropAnywhere;
 use crate::form::Editor;
 use crate::lessons;
 use crate::masthead::Masthead;
 use crate::memory::{self, Address};
+use crate::view_state::{Action, ViewState};
 use crate::views::View;
 
-/// The ways to the worker and to a view's draft.
+/// What any component can use to send requests to the worker, and actions to its view.
 #[derive(Clone, PartialEq)]
 pub struct Services {
     pub engine: Engine,
@@ -27,11 +29,12 @@ pub struct Services {
 }
 
 impl Services {
-    /// A failure goes to the page's error notice.
+    /// Sends a request to the worker. A failure goes to the view's error notice, and not to `on_reply`.
     pub fn ask(&self, request: Request, on_reply: impl Fn(Reply) + 'static) {
         self.ask_about(Vec::new(), request, on_reply);
     }
 
+    /// Does as `ask` does, for a request that comes with files.
     pub fn ask_about(
         &self,
         files: Vec<File>,
@@ -46,7 +49,7 @@ impl Services {
         self.engine.send_detached(request, files, listener);
     }
 
-    /// `request` is one that a scenario answers.
+    /// Sends a request that the worker answers with a scenario, and opens that scenario.
     pub fn open_scenario(&self, request: Request) {
         let dispatch = self.dispatch.clone();
         self.ask(request, move |reply| {
@@ -65,58 +68,83 @@ pub fn use_services() -> Services {
 /// Changes closer together than this are one step in the history.
 const SETTLING_MILLIS: u32 = 400;
 
-#[component]
-pub fn App() -> Html {
-    let desk = use_reducer_eq(|| Desk::at(Address::present()));
-    let (engine, has_warned) = (use_memo((), |()| Engine::default()), use_mut_ref(|| false));
-    use_effect_with(desk.dispatcher(), |dispatcher| {
+/// Tells the app when the address changes, as it does after Back or a click on a link.
+#[hook]
+fn use_address_listener(app: &UseReducerHandle<AppState>) {
+    use_effect_with(app.dispatcher(), |dispatcher| {
         let dispatcher = dispatcher.clone();
         let listener = EventListener::new(&gloo::utils::window(), "hashchange", move |_| {
-            dispatcher.dispatch(DeskAction::Go(Address::present()))
+            dispatcher.dispatch(AppAction::Go(Address::present()))
         });
         move || drop(listener)
     });
-    let (dispatcher, is_editing) = (desk.dispatcher(), use_mut_ref(|| false));
-    use_effect_with(desk.scenario(), move |scenario| {
-        if let Some(Err(message)) = scenario.as_deref().map(memory::store)
-            && !has_warned.replace(true)
+}
+
+/// Writes the settings of the view in front to the browser's storage and to the address, whenever they change.
+#[hook]
+fn use_saved_settings(app: &UseReducerHandle<AppState>) {
+    let has_warned = use_mut_ref(|| false);
+    let is_editing = use_mut_ref(|| false);
+    let dispatcher = app.dispatcher();
+    use_effect_with(app.scenario(), move |scenario| {
+        if let Some(scenario) = scenario
+            && let Err(message) = memory::store(scenario)
+            && !*has_warned.borrow()
         {
-            dispatcher.dispatch(DeskAction::Notify(Some(message)));
+            has_warned.replace(true);
+            dispatcher.dispatch(AppAction::Notify(Some(message)));
         }
-        let kept = scenario.clone().map(|scenario| {
-            let amend = is_editing.replace(false);
-            *is_editing.borrow_mut() = memory::show_in_address(&scenario, amend);
-            let left_at = memory::hash();
-            // Browsers drop changes of address that come too fast, as from a slider, so the last is made again,
-            // unless the user has gone elsewhere.
-            Timeout::new(SETTLING_MILLIS, move || {
-                is_editing.replace(false);
-                if memory::hash() == left_at {
-                    memory::show_in_address(&scenario, true);
-                }
-            })
-        });
-        move || drop(kept)
+        let timer = scenario.clone().map(|scenario| update_address(scenario, is_editing));
+        move || drop(timer)
     });
-    let on = |action: fn() -> DeskAction| {
-        let dispatcher = desk.dispatcher();
+}
+
+/// Puts the settings in the address, and returns the timer that ends the burst of edits that they belong to.
+///
+/// `is_editing` is true during such a burst, whose changes share one entry in the history.
+fn update_address(scenario: Rc<Scenario>, is_editing: Rc<RefCell<bool>>) -> Timeout {
+    let amend = *is_editing.borrow();
+    let has_replaced_settings = memory::show_in_address(&scenario, amend);
+    is_editing.replace(has_replaced_settings);
+    let hash = memory::hash();
+    Timeout::new(SETTLING_MILLIS, move || {
+        is_editing.replace(false);
+        // Browsers drop changes of address that come too fast, as from a slider, so the last is made again,
+        // unless the user has gone elsewhere.
+        if memory::hash() == hash {
+            memory::show_in_address(&scenario, true);
+        }
+    })
+}
+
+#[component]
+pub fn App() -> Html {
+    let app = use_reducer_eq(|| AppState::at(Address::present()));
+    let engine = use_memo((), |()| Engine::default());
+    use_address_listener(&app);
+    use_saved_settings(&app);
+
+    let on_click = |action: fn() -> AppAction| {
+        let dispatcher = app.dispatcher();
         Callback::from(move |_: MouseEvent| dispatcher.dispatch(action()))
     };
-    let lesson_in = |view| desk.lesson.filter(|lesson| View::of_example(lesson.example) == view);
+    let dismiss_notice = on_click(|| AppAction::Notify(None));
+    let close_lesson = on_click(|| AppAction::CloseLesson);
+    let lesson_in = |view| app.lesson.filter(|lesson| View::of_example(lesson.example) == view);
     html! {
         <>
-            <Masthead front={desk.front} />
-            if let Some(notice) = &desk.notice {
+            <Masthead front={app.front} />
+            if let Some(notice) = &app.notice {
                 <div class="notice error banner" role="alert">
                     <p>{ notice }</p>
-                    <button class="quiet" aria-label="Dismiss" onclick={on(|| DeskAction::Notify(None))}>{ "✕" }</button>
+                    <button class="quiet" aria-label="Dismiss" onclick={dismiss_notice}>{ "✕" }</button>
                 </div>
             }
-            if let Some(lesson) = lesson_in(desk.front) { { lessons::card(lesson, on(|| DeskAction::CloseLesson)) } }
-            for (&view, draft) in &desk.drafts {
-                <Workspace key={view.hash()} {view} draft={draft.clone()} is_in_front={view == desk.front}
+            if let Some(lesson) = lesson_in(app.front) { { lessons::card(lesson, close_lesson) } }
+            for (&view, state) in &app.views {
+                <Workspace key={view.hash()} {view} state={state.clone()} is_in_front={view == app.front}
                     example={lesson_in(view).map_or(view.first_example(), |lesson| lesson.example)}
-                    engine={(*engine).clone()} dispatcher={desk.dispatcher()} />
+                    engine={(*engine).clone()} dispatcher={app.dispatcher()} />
             }
         </>
     }
@@ -125,36 +153,42 @@ pub fn App() -> Html {
 #[derive(PartialEq, Properties)]
 struct WorkspaceProps {
     view: View,
-    draft: Draft,
+    state: ViewState,
     is_in_front: bool,
-    /// For a blank draft.
+    /// The example to open if the view has no settings yet.
     example: Example,
     engine: Engine,
-    dispatcher: UseReducerDispatcher<Desk>,
+    dispatcher: UseReducerDispatcher<AppState>,
 }
 
-/// A view that is left is only hidden, so that its result is there on return.
+/// Holds one view. A view that is left is only hidden, so that its result is there on return.
 #[component]
 fn Workspace(props: &WorkspaceProps) -> Html {
-    let (view, draft) = (props.view, &props.draft);
+    let view = props.view;
+    let state = &props.state;
     let services = use_memo((), |()| {
         let dispatcher = props.dispatcher.clone();
         let dispatch =
-            Callback::from(move |action| dispatcher.dispatch(DeskAction::In(view, action)));
+            Callback::from(move |action| dispatcher.dispatch(AppAction::In(view, action)));
         Services { engine: props.engine.clone(), dispatch }
     });
-    let asker = Rc::clone(&services);
-    use_effect_with(draft.input.is_none().then_some(props.example), move |wanted| {
-        wanted.iter().for_each(|&example| asker.open_scenario(Request::Example(example)))
+    let wanted_example = state.input.is_none().then_some(props.example);
+    use_effect_with(wanted_example, {
+        let services = Rc::clone(&services);
+        move |&wanted_example| {
+            if let Some(example) = wanted_example {
+                services.open_scenario(Request::Example(example));
+            }
+        }
     });
     html! {
         <ContextProvider<Services> context={(*services).clone()}>
             <div class="view" hidden={!props.is_in_front}>
-                if let Some(input) = &draft.input {
-                    <ContextProvider<Editor> context={Editor::new(input, &draft.error, &services.dispatch)}>
+                if let Some(input) = &state.input {
+                    <ContextProvider<Editor> context={Editor::new(input, &state.error, &services.dispatch)}>
                         { view.render() }
                     </ContextProvider<Editor>>
-                } else if let Some(error) = &draft.error {
+                } else if let Some(error) = &state.error {
                     <main class="results alone"><p class="notice error" role="alert">{ error }</p></main>
                 } else {
                     <main class="results alone"><p class="faint">{ "Loading the simulator…" }</p></main>

@@ -1,12 +1,11 @@
 //! The page. It edits a scenario and shows reports; the jobs themselves stay in a worker.
 
 mod app;
+mod app_state;
 mod canvas;
 mod canvas_chart;
 mod column_picker;
-mod desk;
 mod download;
-mod draft;
 mod engine;
 mod export;
 mod figure;
@@ -18,6 +17,7 @@ mod masthead;
 mod memory;
 mod parts;
 mod run;
+mod view_state;
 mod views;
 
 fn main() {

@@ -8,9 +8,9 @@ use yew::prelude::*;
 
 use crate::app::use_services;
 use crate::column_picker::ColumnPicker;
-use crate::draft::Action;
 use crate::form::use_editor;
 use crate::run::Run;
+use crate::view_state::Action;
 
 #[derive(PartialEq, Properties)]
 pub struct CardProps {
@@ -25,9 +25,15 @@ pub struct CardProps {
 #[component]
 pub fn Card(props: &CardProps) -> Html {
     let node = use_node_ref();
-    let (card, title) = (node.clone(), props.title.clone());
-    let save =
-        move |_| card.cast().iter().for_each(|card| crate::export::save_tables(card, &title));
+    let save = {
+        let node = node.clone();
+        let title = props.title.clone();
+        move |_| {
+            if let Some(card) = node.cast() {
+                crate::export::save_tables(&card, &title);
+            }
+        }
+    };
     html! {
         <section ref={node} class="card" aria-label={&props.title}>
             <header>
@@ -44,10 +50,13 @@ pub fn Card(props: &CardProps) -> Html {
     }
 }
 
+/// Shows a list of labels, each with its value.
 pub fn facts<'a>(facts: impl IntoIterator<Item = (&'a str, String)>) -> Html {
-    let fact =
-        |(label, value): (&str, String)| html! { <div><dt>{ label }</dt><dd>{ value }</dd></div> };
-    html! { <dl class="facts">{ for facts.into_iter().map(fact) }</dl> }
+    html! {
+        <dl class="facts">
+            for (label, value) in facts { <div><dt>{ label }</dt><dd>{ value }</dd></div> }
+        </dl>
+    }
 }
 
 pub fn warnings(warnings: &[Warning]) -> Html {
@@ -64,7 +73,7 @@ pub fn headline(title: &str, summary: &str) -> Html {
     html! { <div class="headline"><h2>{ title }</h2><p class="faint">{ summary }</p></div> }
 }
 
-/// A table of text. Each row begins with its heading.
+/// Shows a table of text. Each row is its heading and its other cells.
 pub fn plain_table<'a>(
     headings: impl IntoIterator<Item = &'a str>,
     rows: impl IntoIterator<Item = (String, Vec<String>)>,
@@ -89,16 +98,15 @@ pub fn text_table(Table { headings, rows }: Table) -> Html {
     plain_table(headings.iter().map(String::as_str), rows)
 }
 
-/// One of a few choices, all in sight.
+/// Shows a button for each of a few choices, with the chosen one pressed.
 pub fn switch<T: Copy + PartialEq + 'static>(
     choices: impl IntoIterator<Item = (T, &'static str)>,
     chosen: T,
     set: &Callback<T>,
 ) -> Html {
     let button = |(choice, label): (T, &'static str)| {
-        html! {
-            <button aria-pressed={(choice == chosen).to_string()} onclick={set.reform(move |_| choice)}>{ label }</button>
-        }
+        let is_pressed = (choice == chosen).to_string();
+        html! { <button aria-pressed={is_pressed} onclick={set.reform(move |_| choice)}>{ label }</button> }
     };
     choices.into_iter().map(button).collect()
 }
@@ -111,8 +119,13 @@ pub struct RunStatusProps {
 /// Progress, errors, and why the result on screen is not that of the settings.
 #[component]
 pub fn RunStatus(RunStatusProps { run }: &RunStatusProps) -> Html {
-    let (editor, dismiss) = (use_editor(), use_services().dispatch.reform(|_| Action::Error(None)));
-    let kept = if run.shown.is_some() { " The result below is from earlier settings." } else { "" };
+    let editor = use_editor();
+    let services = use_services();
+    let dismiss = services.dispatch.reform(|_| Action::Error(None));
+    let stale_note =
+        if run.shown.is_some() { " The result below is from earlier settings." } else { "" };
+    let keep_first =
+        |jobs| editor.on(move |scenario, _| scenario.workload.window.first = Some(jobs));
     html! {
         <>
             if let Some(error) = &editor.error {
@@ -135,16 +148,16 @@ pub fn RunStatus(RunStatusProps { run }: &RunStatusProps) -> Html {
                 <ColumnPicker {message} {rows} />
             } else if let Some((message, Remedy::First(first))) = run.mendable.clone() {
                 <div class="notice info" role="status">
-                    <p>{ message }{ kept }</p>
-                    <button class="primary" onclick={editor.on(move |scenario, _| scenario.workload.window.first = Some(first))}>
+                    <p>{ message }{ stale_note }</p>
+                    <button class="primary" onclick={keep_first(first)}>
                         { format!("Use the first {}", counted(first, "job")) }
                     </button>
                 </div>
             } else if let Some(obstacle) = &run.obstacle {
-                <div class="notice info" role="status"><p>{ obstacle }{ kept }</p></div>
+                <div class="notice info" role="status"><p>{ obstacle }{ stale_note }</p></div>
             } else if !run.is_current {
                 <div class="notice info" role="status">
-                    <p>{ "The run did not finish." }{ kept }</p>
+                    <p>{ "The run did not finish." }{ stale_note }</p>
                     <button onclick={run.restart.reform(|_| ())}>{ "Run again" }</button>
                 </div>
             }
@@ -152,40 +165,51 @@ pub fn RunStatus(RunStatusProps { run }: &RunStatusProps) -> Html {
     }
 }
 
-/// A table of runs, one of which is charted. `last` is a column of words, by its heading.
+/// Shows a table of runs, in which the user picks the one to chart.
+///
+/// `strategy_of` gives the name and the summary of a run's strategy. The last column holds words, and is given by
+/// its heading and the function that writes its cells.
 pub fn run_table<R>(
     runs: &[R],
     columns: &[Column<R>],
-    name: fn(&R) -> (&'static str, &'static str),
-    last: (&'static str, &dyn Fn(&R) -> String),
+    strategy_of: fn(&R) -> (&'static str, &'static str),
+    (last_heading, last_cell): (&'static str, &dyn Fn(&R) -> String),
     chosen: usize,
     onchoose: &Callback<usize>,
 ) -> Html {
+    let row = |(index, run): (usize, &R)| {
+        let (name, summary) = strategy_of(run);
+        let is_chosen = index == chosen;
+        html! {
+            <tr class={classes!("choosable", is_chosen.then_some("chosen"))} data-strategy={name}
+                onclick={onchoose.reform(move |_| index)}>
+                <th scope="row" title={summary}>
+                    <label><input type="radio" name={last_heading} checked={is_chosen} />{ name }</label>
+                </th>
+                for column in columns {
+                    <td title={column.summary} data-metric={column.key} data-value={(column.value)(run).to_string()}>
+                        { column.text(run) }
+                    </td>
+                }
+                <td>{ last_cell(run) }</td>
+            </tr>
+        }
+    };
     html! {
         <div class="table-frame" tabindex="0">
             <table>
                 <thead><tr>
                     <th scope="col">{ "Strategy" }</th>
                     for column in columns { <th scope="col" title={column.summary}>{ column.label }</th> }
-                    <th scope="col">{ last.0 }</th>
+                    <th scope="col">{ last_heading }</th>
                 </tr></thead>
-                <tbody>
-                    for (index, run) in runs.iter().enumerate() {
-                        <tr class={classes!("choosable", (index == chosen).then_some("chosen"))} data-strategy={name(run).0} onclick={onchoose.reform(move |_| index)}>
-                            <th scope="row" title={name(run).1}><label><input type="radio" name={last.0} checked={index == chosen} />{ name(run).0 }</label></th>
-                            for column in columns {
-                                <td title={column.summary} data-metric={column.key} data-value={(column.value)(run).to_string()}>{ column.text(run) }</td>
-                            }
-                            <td>{ last.1(run) }</td>
-                        </tr>
-                    }
-                </tbody>
+                <tbody>{ for runs.iter().enumerate().map(row) }</tbody>
             </table>
         </div>
     }
 }
 
-/// A chart's figures, folded away under it.
+/// Folds the table of a chart's figures away under the chart.
 pub fn as_table(table: Html) -> Html {
     html! { <details class="as-table"><summary>{ "As a table" }</summary>{ table }</details> }
 }

@@ -1,7 +1,7 @@
 //! A setting tied to its place in the scenario, from which a field follows in one call.
 
 use gridloom_base::text::{parse_number, parse_whole};
-use gridloom_schema::scenario::{Change, Distribution, Status, Target, UserLimit};
+use gridloom_schema::scenario::{Change, Distribution, Status, Target, UserLimit, Weights};
 use gridloom_schema::{Named, Span, Strategy};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -67,9 +67,9 @@ macro_rules! typed {
 }
 
 typed! {
-    parse_whole => u32;
+    parse_whole => u32, u64;
     parse_number => f64;
-    str::parse => Span, Distribution, Target, Strategy, Change, Status, UserLimit;
+    str::parse => Span, Distribution, Target, Strategy, Change, Status, UserLimit, Weights;
     |text: &str| Ok(text.into()) => String;
 }
 

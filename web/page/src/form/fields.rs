@@ -105,11 +105,28 @@ pub fn TextField(props: &TextFieldProps) -> Html {
     field(props.look, &props.label, &props.unit, control, below)
 }
 
+#[derive(PartialEq)]
+pub struct MenuOption {
+    name: AttrValue,
+    /// This is the option's tooltip, and the menu's hint while the option is chosen.
+    explanation: AttrValue,
+}
+
+impl MenuOption {
+    pub fn new(name: impl Into<AttrValue>, explanation: impl Into<AttrValue>) -> Self {
+        Self { name: name.into(), explanation: explanation.into() }
+    }
+
+    /// Makes an option that has no explanation.
+    pub fn plain(name: impl Into<AttrValue>) -> Self {
+        Self::new(name, AttrValue::default())
+    }
+}
+
 #[derive(PartialEq, Properties)]
 pub struct SelectProps {
     pub label: AttrValue,
-    /// Each option is a name and its explanation.
-    pub options: Vec<(AttrValue, AttrValue)>,
+    pub options: Vec<MenuOption>,
     pub chosen: usize,
     pub onchoose: Callback<usize>,
     #[prop_or_default]
@@ -132,10 +149,10 @@ pub fn Select(props: &SelectProps) -> Html {
     let onchange = props.onchoose.reform(|event: Event| {
         event.target_unchecked_into::<HtmlSelectElement>().selected_index() as usize
     });
-    let (_, explanation) = &props.options[chosen];
+    let explanation = &props.options[chosen].explanation;
     let control = html! {
         <select ref={node} title={explanation} aria-label={&props.label} {onchange}>
-            for (name, explanation) in &props.options { <option title={explanation}>{ name }</option> }
+            for option in &props.options { <option title={&option.explanation}>{ &option.name }</option> }
         </select>
     };
     let below = hint_line(if props.look == Look::Bare { "" } else { explanation });
@@ -150,7 +167,7 @@ pub fn choice<T: Named>(
     set: Callback<T>,
 ) -> Html {
     let options: Vec<_> =
-        T::ALL.iter().map(|choice| (choice.name().into(), choice.summary().into())).collect();
+        T::ALL.iter().map(|choice| MenuOption::new(choice.name(), choice.summary())).collect();
     let chosen = T::ALL.iter().position(|&choice| choice == value).unwrap_or_default();
     html! { <Select label={label.into()} {look} {options} {chosen} onchoose={set.reform(|index| T::ALL[index])} /> }
 }

@@ -5,17 +5,16 @@ mod fields;
 mod scenario;
 
 use std::rc::Rc;
-use std::str::FromStr;
 
 pub use bound::{Bound, slider};
 pub(crate) use bound::{bind, cells};
-pub use fields::{Check, Look, Select, TextField, choice};
+pub use fields::{Check, Look, MenuOption, Select, TextField, choice};
 use gridloom_schema::Scenario;
 use gridloom_schema::scenario::Mistake;
 pub use scenario::{ExampleMenu, ScenarioForm};
 use yew::prelude::*;
 
-use crate::draft::{Action, Input};
+use crate::view_state::{Action, Input};
 
 /// Takes typed text, and returns why it was refused, if it was.
 pub type Typing = Callback<String, Result<(), String>>;
@@ -80,10 +79,6 @@ pub fn optional<T>(
     parse: impl Fn(&str) -> Result<T, String>,
 ) -> impl Fn(&str) -> Result<Option<T>, String> {
     move |text| if text.trim().is_empty() { Ok(None) } else { parse(text).map(Some) }
-}
-
-pub fn parsed<T: FromStr<Err = String>>(text: &str) -> Result<T, String> {
-    text.parse()
 }
 
 /// Returns the value's text, or an empty string if there is no value.

@@ -7,12 +7,12 @@ use gridloom_schema::message::Request;
 use gridloom_schema::scenario::Example;
 use yew::prelude::*;
 
-use super::{Look, Section, Select, TextField, typing, use_editor};
+use super::{Look, MenuOption, Section, Select, TextField, typing, use_editor};
 use crate::app::use_services;
 use crate::download::Download;
-use crate::draft::Action;
 use crate::files::FileButton;
 use crate::memory;
+use crate::view_state::Action;
 use crate::views::View;
 
 #[component]
@@ -22,9 +22,9 @@ pub fn ExampleMenu() -> Html {
     let view = View::of_scenario(&editor.scenario);
     let examples: Vec<Example> =
         Example::ALL.iter().copied().filter(|example| View::of_example(*example) == view).collect();
-    let mut options = vec![("Or open an example…".into(), AttrValue::default())];
+    let mut options = vec![MenuOption::plain("Or open an example…")];
     for example in &examples {
-        options.push((example.summary().into(), AttrValue::default()));
+        options.push(MenuOption::plain(example.summary()));
     }
     let onchoose = move |index: usize| {
         // The first option is only the prompt.

@@ -14,8 +14,8 @@ use super::throttle::RequestThrottle;
 use super::{CLICK_SLACK, Gesture, Point, details, position, tooltip};
 use crate::app::Services;
 use crate::canvas;
-use crate::draft::Action;
 use crate::run::Shown;
+use crate::view_state::Action;
 
 /// More bars than this would be slow to draw, and too small to see.
 const MAX_BARS: u32 = 4_000;

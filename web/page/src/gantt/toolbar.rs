@@ -11,7 +11,7 @@ use yew::prelude::*;
 use super::Gesture;
 use super::state::{GanttState, PickedJob, edit_state};
 use crate::app::use_services;
-use crate::form::{Look, Select};
+use crate::form::{Look, MenuOption, Select};
 use crate::run::Shown;
 
 #[derive(PartialEq, Properties)]
@@ -70,7 +70,7 @@ pub fn Toolbar(&ToolbarProps { ref shown, row, ref state }: &ToolbarProps) -> Ht
 fn colour_menu(state: &UseReducerHandle<GanttState>) -> Html {
     let options: Vec<_> = Colouring::ALL
         .iter()
-        .map(|by| (format!("Colour by {by}").into(), by.summary().into()))
+        .map(|by| MenuOption::new(format!("Colour by {by}"), by.summary()))
         .collect();
     let onchoose = edit_state(state, |state, index: usize| state.colouring = Colouring::ALL[index]);
     html! { <Select label="Colour" look={Look::Bare} {options} chosen={state.colouring as usize} {onchoose} /> }
@@ -79,11 +79,11 @@ fn colour_menu(state: &UseReducerHandle<GanttState>) -> Html {
 /// Offers each run but the one in `row`. There is no menu if there is no other run.
 fn second_run_menu(shown: &Shown, row: usize, state: &UseReducerHandle<GanttState>) -> Html {
     let mut choices = vec![None];
-    let mut options = vec![("Beside another run…".into(), AttrValue::default())];
+    let mut options = vec![MenuOption::plain("Beside another run…")];
     for (other, run) in shown.grid().runs.iter().enumerate() {
         if other != row {
             choices.push(Some(other));
-            options.push((format!("Beside {}", run.strategy).into(), AttrValue::default()));
+            options.push(MenuOption::plain(format!("Beside {}", run.strategy)));
         }
     }
     if choices.len() == 1 {

@@ -4,7 +4,7 @@ use gridloom_schema::message::{Reply, Request};
 use yew::prelude::*;
 
 use crate::app::use_services;
-use crate::draft::Action;
+use crate::view_state::Action;
 
 /// The worker's reply to the latest question that it has answered, and whether that is this one.
 #[hook]

@@ -9,8 +9,8 @@ use js_sys::Date;
 use yew::Callback;
 
 use super::Shown;
-use crate::draft::Input;
 use crate::engine::{Engine, Pool, Ticket};
+use crate::view_state::Input;
 
 const PREVIEW_MILLIS: f64 = 600.0;
 

@@ -16,9 +16,9 @@ pub use side::SideRun;
 use yew::prelude::*;
 
 use crate::app::use_services;
-use crate::draft::{Action, Input};
 use crate::engine::Ticket;
 use crate::form::{Editor, use_editor};
+use crate::view_state::{Action, Input};
 
 /// Lets a number be typed whole before it runs.
 const TYPING_MILLIS: u32 = 120;

@@ -3,8 +3,8 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::{Shown, use_run_of};
-use crate::draft::{Action, Input};
 use crate::parts::Card;
+use crate::view_state::{Action, Input};
 
 #[derive(PartialEq, Properties)]
 pub struct SideRunProps {

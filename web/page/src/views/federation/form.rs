@@ -1,19 +1,27 @@
+//! The Federation view's settings: the forwarding policies, and the network of schedulers.
+
 use gridloom_schema::scenario::{SchedulerLink, Topology};
 use yew::prelude::*;
 
-use crate::form::{Editor, More, Section, bind, cells, mistake_line};
+use crate::form::{Bound, Editor, More, Section, bind, cells, mistake_line};
 
 pub fn forwarding(editor: &Editor) -> Html {
     let settings = &editor.scenario.federation;
+    let has_limits = settings.radius.is_some() || settings.priority_levels.is_some();
     html! {
         <Section title="Forwarding">
             { bind!(editor, federation.forward).checks() }
             { mistake_line(editor.mistake("federation.forward")) }
-            { bind!(editor, federation.central).field_or("none", "Central brokers", "", "Strategies to set beside them, such as Min_LB-FCFS.") }
-            <More title="Limits and priorities" in_use={settings.radius.is_some() || settings.priority_levels.is_some()}>
+            { bind!(editor, federation.central)
+                .field_or("none", "Central brokers", "", "Strategies to set beside them, such as Min_LB-FCFS.") }
+            <More title="Limits and priorities" in_use={has_limits}>
                 { bind!(editor, federation.radius).field_or("any", "Radius", "hops", "How far a scheduler looks.") }
-                { bind!(editor, federation.max_forwards).field("Most forwards", "", "After these, a job stays where it is.") }
-                { bind!(editor, federation.priority_levels).field_or("as logged", "Priorities", "", "Draw each job's priority from this many. Higher goes first.") }
+                { bind!(editor, federation.max_forwards)
+                    .field("Most forwards", "", "After these, a job stays where it is.") }
+                { bind!(editor, federation.priority_levels).field_or(
+                    "as logged", "Priorities", "",
+                    "Draw each job's priority from this many. Higher goes first.",
+                ) }
                 { bind!(editor, federation.entry).menu("Entry") }
             </More>
         </Section>
@@ -21,20 +29,30 @@ pub fn forwarding(editor: &Editor) -> Html {
 }
 
 pub fn schedulers(editor: &Editor) -> Html {
-    let (topology, links) = (bind!(editor, federation.topology), bind!(editor, federation.links));
+    let topology = bind!(editor, federation.topology);
+    let links = bind!(editor, federation.links);
     html! {
         <Section title="Schedulers">
             { topology.clone().menu("Topology") }
-            if topology.value == Topology::Tree { { bind!(editor, federation.arity).field("Children", "", "Of each scheduler.") } }
+            if topology.value == Topology::Tree {
+                { bind!(editor, federation.arity).field("Children", "", "Of each scheduler.") }
+            }
             if topology.value == Topology::Links || !links.value.is_empty() {
-                { links.rows("link", &["From", "To", "Own delay"], |link, index| cells!(link, index, a: "One end of link", b: "The other end of link", delay: "Delay of link")) }
+                { links.rows("link", &["From", "To", "Own delay"], link_cells) }
                 <div class="buttons">
                     { links.add_button("Add a link", SchedulerLink { a: 0, b: 1, delay: None }) }
                     <span class="hint">{ "Schedulers count from 0." }</span>
                 </div>
             }
             { bind!(editor, federation.delay).field("Delay", "", "For each hop, such as 10s.") }
-            { bind!(editor, federation.clusters).field_or("one each", "Clusters", "", "How many of the sites below each scheduler owns, such as 2, 1, 3.") }
+            { bind!(editor, federation.clusters).field_or(
+                "one each", "Clusters", "",
+                "How many of the sites below each scheduler owns, such as 2, 1, 3.",
+            ) }
         </Section>
     }
+}
+
+fn link_cells(link: Bound<SchedulerLink>, index: usize) -> Html {
+    cells!(link, index, a: "One end of link", b: "The other end of link", delay: "Delay of link")
 }

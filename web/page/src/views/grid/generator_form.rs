@@ -1,8 +1,10 @@
-use gridloom_base::text::{parse_number, parse_whole};
+//! The settings of a generated workload.
+
+use gridloom_base::text::parse_number;
 use gridloom_schema::scenario::{Distribution, Generator, Lublin, Shape, Simple};
 use yew::prelude::*;
 
-use crate::form::{Look, Select, TextField, choice, parsed, part, typing, use_editor};
+use crate::form::{Bound, Look, MenuOption, Select, TextField, choice, part, typing, use_editor};
 
 #[derive(PartialEq, Properties)]
 pub struct GeneratorFormProps {
@@ -13,13 +15,13 @@ pub struct GeneratorFormProps {
 pub fn GeneratorForm(&GeneratorFormProps { generator }: &GeneratorFormProps) -> Html {
     let set = use_editor().on(|scenario, generator| scenario.workload.generator = Some(generator));
     let options = vec![
-        ("Lublin".into(), "Lublin and Feitelson's model of real logs, with a daily cycle.".into()),
-        ("Simple".into(), "Poisson arrivals, with distributions that you choose.".into()),
+        MenuOption::new("Lublin", "Lublin and Feitelson's model of real logs, with a daily cycle."),
+        MenuOption::new("Simple", "Poisson arrivals, with distributions that you choose."),
     ];
     let models = [Generator::Lublin(Lublin::default()), Generator::Simple(Simple::default())];
     let (chosen, fields) = match generator {
-        Generator::Lublin(model) => (0, lublin_fields(model, &set.reform(Generator::Lublin))),
-        Generator::Simple(model) => (1, simple_fields(model, &set.reform(Generator::Simple))),
+        Generator::Lublin(model) => (0, lublin_fields(model, set.reform(Generator::Lublin))),
+        Generator::Simple(model) => (1, simple_fields(model, set.reform(Generator::Simple))),
     };
     html! {
         <>
@@ -29,82 +31,70 @@ pub fn GeneratorForm(&GeneratorFormProps { generator }: &GeneratorFormProps) -> 
     }
 }
 
-/// The fields that both models have, each as its value and its setter.
-fn size_fields(
-    model: &str,
-    jobs: (u32, Callback<u32>),
-    processors: (u32, Callback<u32>),
-    inflation: (f64, Callback<f64>),
-) -> Html {
-    let setting = |key: &str| format!("workload.generator.{model}.{key}");
+/// Shows the fields that both models have.
+fn shared_fields(jobs: Bound<u32>, processors: Bound<u32>, inflation: Bound<f64>) -> Html {
     html! {
         <>
-            <TextField label="Jobs" value={jobs.0.to_string()} setting={setting("jobs")}
-                hint="How many to generate." ontype={typing(parse_whole, jobs.1)} />
-            <TextField label="Machine" unit="processors" value={processors.0.to_string()} setting={setting("processors")}
-                hint="No job is wider than this." ontype={typing(parse_whole, processors.1)} />
-            <TextField label="Inflation" unit="×" value={inflation.0.to_string()} setting={setting("inflation")}
-                hint="Users ask for up to this many times what they need." ontype={typing(parse_number, inflation.1)} />
+            { jobs.field("Jobs", "", "How many to generate.") }
+            { processors.field("Machine", "processors", "No job is wider than this.") }
+            { inflation.field("Inflation", "×", "Users ask for up to this many times what they need.") }
         </>
     }
 }
 
-fn lublin_fields(model: Lublin, set: &Callback<Lublin>) -> Html {
+fn lublin_fields(value: Lublin, set: Callback<Lublin>) -> Html {
+    let model = Bound { value, setting: "workload.generator.lublin".into(), set };
+    let jobs = model.part(".jobs", |model| &mut model.jobs);
+    let processors = model.part(".processors", |model| &mut model.processors);
+    let inflation = model.part(".inflation", |model| &mut model.inflation);
+    let arrival_rate = model.part(".arrival_rate", |model| &mut model.arrival_rate);
     html! {
         <>
-            { size_fields(
-                "lublin",
-                (model.jobs, part(&model, set, |model, jobs| model.jobs = jobs)),
-                (model.processors, part(&model, set, |model, size| model.processors = size)),
-                (model.inflation, part(&model, set, |model, factor| model.inflation = factor)),
-            ) }
-            <TextField label="Arrival rate" unit="×" value={model.arrival_rate.to_string()}
-                setting="workload.generator.lublin.arrival_rate" hint="1 is about 110 jobs a day."
-                ontype={typing(parse_number, part(&model, set, |model, rate| model.arrival_rate = rate))} />
+            { shared_fields(jobs, processors, inflation) }
+            { arrival_rate.field("Arrival rate", "×", "1 is about 110 jobs a day.") }
         </>
     }
 }
 
-fn simple_fields(model: Simple, set: &Callback<Simple>) -> Html {
+fn simple_fields(value: Simple, set: Callback<Simple>) -> Html {
+    let model = Bound { value, setting: "workload.generator.simple".into(), set };
+    let jobs = model.part(".jobs", |model| &mut model.jobs);
+    let processors = model.part(".processors", |model| &mut model.processors);
+    let inflation = model.part(".inflation", |model| &mut model.inflation);
+    let mean_gap = model.part(".mean_gap", |model| &mut model.mean_gap);
     html! {
         <>
-            { size_fields(
-                "simple",
-                (model.jobs, part(&model, set, |model, jobs| model.jobs = jobs)),
-                (model.processors, part(&model, set, |model, size| model.processors = size)),
-                (model.inflation, part(&model, set, |model, factor| model.inflation = factor)),
-            ) }
-            <TextField label="Mean gap" value={model.mean_gap.to_string()} setting="workload.generator.simple.mean_gap"
-                hint="The mean time between arrivals, such as 10min."
-                ontype={typing(parsed, part(&model, set, |model, gap| model.mean_gap = gap))} />
-            { distribution_fields("Width", "processors", model.width, part(&model, set, |model, d| model.width = d)) }
-            { distribution_fields("Run time", "s", model.run_time, part(&model, set, |model, d| model.run_time = d)) }
-            { distribution_fields("Priority", "", model.priority, part(&model, set, |model, d| model.priority = d)) }
+            { shared_fields(jobs, processors, inflation) }
+            { mean_gap.field("Mean gap", "", "The mean time between arrivals, such as 10min.") }
+            { distribution_fields("Width", "processors", model.part(".width", |model| &mut model.width)) }
+            { distribution_fields("Run time", "s", model.part(".run_time", |model| &mut model.run_time)) }
+            { distribution_fields("Priority", "", model.part(".priority", |model| &mut model.priority)) }
         </>
     }
 }
 
+/// Shows a distribution's shape, and its one or two numbers. A mistake in it shows under the last of them.
 fn distribution_fields(
     name: &'static str,
     unit: &'static str,
-    given: Distribution,
-    set: Callback<Distribution>,
+    distribution: Bound<Distribution>,
 ) -> Html {
-    let setting = format!("workload.generator.simple.{}", name.to_lowercase().replace(' ', "_"));
-    let low = typing(parse_number, part(&given, &set, |given, low| given.low = low));
-    let high = typing(parse_number, part(&given, &set, |given, high| given.high = high));
-    let shape = part(&given, &set, |given, shape: Shape| {
-        (given.shape, given.high) = (shape, given.high.max(given.low))
+    let Bound { value: given, setting, set } = distribution;
+    let type_low = typing(parse_number, part(&given, &set, |given, low| given.low = low));
+    let type_high = typing(parse_number, part(&given, &set, |given, high| given.high = high));
+    let set_shape = part(&given, &set, |given, shape: Shape| {
+        given.shape = shape;
+        given.high = given.high.max(given.low);
     });
     html! {
         <>
-            { choice(name, Look::Beside, given.shape, shape) }
+            { choice(name, Look::Beside, given.shape, set_shape) }
             if given.shape.has_range() {
-                <TextField label="Lowest" {unit} value={given.low.to_string()} ontype={low} />
-                <TextField label="Highest" {unit} value={given.high.to_string()} {setting} ontype={high} />
+                <TextField label="Lowest" {unit} value={given.low.to_string()} ontype={type_low} />
+                <TextField label="Highest" {unit} value={given.high.to_string()} {setting} ontype={type_high} />
             } else {
                 <TextField label={if given.shape == Shape::Fixed { "Value" } else { "Mean" }} {unit}
-                    value={given.low.to_string()} {setting} ontype={low} />
+                    value={given.low.to_string()} {setting} ontype={type_low} />
             }
         </>
     }

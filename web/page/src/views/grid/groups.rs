@@ -4,7 +4,7 @@ use gridloom_schema::scenario::Grouping;
 use gridloom_schema::{Metric, Named};
 use yew::prelude::*;
 
-use crate::form::{Look, Select, use_editor};
+use crate::form::{Look, MenuOption, Select, use_editor};
 use crate::parts::{Card, plain_table, switch};
 use crate::run::Shown;
 
@@ -29,7 +29,7 @@ pub fn Groups(GroupsProps { shown }: &GroupsProps) -> Html {
     let (editor, chosen, report) = (use_editor(), use_state_eq(|| 0), shown.grid());
     let table = report.scenario.by.map(|by| table(report, by, METRICS[*chosen]));
     let options: Vec<_> =
-        METRICS.iter().map(|metric| (metric.label().into(), metric.summary().into())).collect();
+        METRICS.iter().map(|metric| MenuOption::new(metric.label(), metric.summary())).collect();
     let groupings = Grouping::ALL
         .iter()
         .filter(|&&by| by != Grouping::Log || !report.workload.logs.is_empty())

@@ -1,8 +1,10 @@
+//! The rules of a run: when jobs arrive, what is known of their run times, and what happens when they overrun.
+
 use gridloom_base::text::parse_number;
 use gridloom_schema::scenario::Fluctuation;
 use yew::prelude::*;
 
-use crate::form::{Check, Look, Section, TextField, choice, part, typing, use_editor};
+use crate::form::{Check, Section, TextField, bind, part, typing, use_editor};
 
 #[derive(PartialEq, Properties)]
 pub struct RulesFormProps {
@@ -13,30 +15,37 @@ pub struct RulesFormProps {
 #[component]
 pub fn RulesForm(props: &RulesFormProps) -> Html {
     let editor = use_editor();
-    let (grid, workload) = (&editor.scenario.grid, &editor.scenario.workload);
-    let set_fluctuation = editor.on(|s, fluctuation| s.workload.fluctuation = fluctuation);
-    let set = set_fluctuation.reform(Some);
+    let fluctuation = bind!(editor, workload.fluctuation);
+    let toggle_fluctuation =
+        fluctuation.set.reform(|is_on: bool| is_on.then_some(Fluctuation::PAPER));
     html! {
         <Section title="Rules">
             if !props.is_always_offline {
-                <Check label="Offline" checked={grid.offline} hint="Every job is submitted at time 0, in its original order."
-                ontoggle={editor.on(|s, offline| s.grid.offline = offline)} />
+                { bind!(editor, grid.offline)
+                    .check("Offline", "Every job is submitted at time 0, in its original order.") }
             }
-            { choice("Estimates", Look::Beside, workload.estimates, editor.on(|s, kind| s.workload.estimates = kind)) }
-            { choice("Overrun", Look::Beside, grid.overrun, editor.on(|s, rule| s.grid.overrun = rule)) }
-            <Check label="Cut run times to limits" checked={workload.cut_overruns}
-                hint="Each is first cut to the estimate in the log, so that every run does the same work."
-                ontoggle={editor.on(|s, is_cut| s.workload.cut_overruns = is_cut)} />
-            <Check label="Run times fluctuate" checked={workload.fluctuation.is_some()}
-                hint="Each run time becomes its estimate times a random factor."
-                ontoggle={set_fluctuation.reform(|is_on: bool| is_on.then_some(Fluctuation::PAPER))} />
-            if let Some(given) = workload.fluctuation {
-                <TextField label="Centre" unit="×" value={given.centre.to_string()} hint="The factor's mean."
-                    ontype={typing(parse_number, part(&given, &set, |given, centre| given.centre = centre))} />
-                <TextField label="Range" unit="±" value={given.range.to_string()} setting="workload.fluctuation"
-                    hint="How far the factor strays either way."
-                    ontype={typing(parse_number, part(&given, &set, |given, range| given.range = range))} />
-            }
+            { bind!(editor, workload.estimates).menu("Estimates") }
+            { bind!(editor, grid.overrun).menu("Overrun") }
+            { bind!(editor, workload.cut_overruns).check(
+                "Cut run times to limits",
+                "Each is first cut to the estimate in the log, so that every run does the same work.",
+            ) }
+            <Check label="Run times fluctuate" checked={fluctuation.value.is_some()}
+                hint="Each run time becomes its estimate times a random factor." ontoggle={toggle_fluctuation} />
+            if let Some(given) = fluctuation.value { { fluctuation_fields(given, &fluctuation.set.reform(Some)) } }
         </Section>
+    }
+}
+
+fn fluctuation_fields(given: Fluctuation, set: &Callback<Fluctuation>) -> Html {
+    let set_centre = part(&given, set, |given, centre| given.centre = centre);
+    let set_range = part(&given, set, |given, range| given.range = range);
+    html! {
+        <>
+            <TextField label="Centre" unit="×" value={given.centre.to_string()} hint="The factor's mean."
+                ontype={typing(parse_number, set_centre)} />
+            <TextField label="Range" unit="±" value={given.range.to_string()} setting="workload.fluctuation"
+                hint="How far the factor strays either way." ontype={typing(parse_number, set_range)} />
+        </>
     }
 }

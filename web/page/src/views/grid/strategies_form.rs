@@ -1,3 +1,5 @@
+//! The list of strategies to compare, and the metrics that rank them.
+
 use gridloom_schema::{Broker, LocalPolicy, Metric, MetricScope, Named, Strategy};
 use yew::prelude::*;
 
@@ -15,27 +17,35 @@ pub fn StrategiesForm() -> Html {
         let replace = part(strategies, &set, move |all, strategy| all[index] = strategy);
         let remove = part(strategies, &set, move |all, _| _ = all.remove(index));
         let label = |part: &str| format!("{part} of strategy {}", index + 1);
+        let set_broker = replace.reform(move |broker| strategy.with_broker(broker));
+        let set_planner = replace.reform(move |planner| strategy.with_planner(planner));
+        let set_local = replace.reform(move |local| strategy.with_local(local));
         html! {
             <div class="row strategy">
-                { choice(label("Broker"), Look::Bare, strategy.broker(), replace.reform(move |b| strategy.with_broker(b))) }
+                { choice(label("Broker"), Look::Bare, strategy.broker(), set_broker) }
                 if strategy.broker().plans() {
-                    { choice(label("Planner"), Look::Bare, strategy.planner(), replace.reform(move |p| strategy.with_planner(p))) }
+                    { choice(label("Planner"), Look::Bare, strategy.planner(), set_planner) }
                 } else {
-                    <select disabled=true aria-label={label("Planner")} title="This broker makes no plan."><option>{ "–" }</option></select>
+                    <select disabled=true aria-label={label("Planner")} title="This broker makes no plan.">
+                        <option>{ "–" }</option>
+                    </select>
                 }
-                { choice(label("Local policy"), Look::Bare, strategy.local(), replace.reform(move |l| strategy.with_local(l))) }
-                <button class="quiet" aria-label={format!("Remove strategy {}", index + 1)} disabled={strategies.len() == 1}
-                    onclick={remove}>{ "✕" }</button>
+                { choice(label("Local policy"), Look::Bare, strategy.local(), set_local) }
+                <button class="quiet" aria-label={format!("Remove strategy {}", index + 1)}
+                    disabled={strategies.len() == 1} onclick={remove}>{ "✕" }</button>
             </div>
         }
     };
-    let compared = |metric: Metric| {
+    let metric_check = |metric: Metric| {
         let ontoggle = editor.on(move |scenario, is_on: bool| {
             scenario.compare.retain(|&other| other != metric);
-            scenario.compare.extend(is_on.then_some(metric));
+            if is_on {
+                scenario.compare.push(metric);
+            }
         });
         html! { <Check label={metric.label()} checked={editor.scenario.compare.contains(&metric)} {ontoggle} /> }
     };
+    let add = part(strategies, &set, |all, _| all.push(unused(all)));
     let first = strategies.first().copied().unwrap_or(Strategy::EASY);
     let each_local = set
         .reform(move |_| LocalPolicy::ALL.iter().map(|&local| first.with_local(local)).collect());
@@ -47,7 +57,10 @@ pub fn StrategiesForm() -> Html {
     };
     html! {
         <Section title="Strategies">
-            <p class="hint">{ "The broker sends each job to a site, and the local policy orders that site's queue. Some brokers look ahead with a planner." }</p>
+            <p class="hint">
+                { "The broker sends each job to a site, and the local policy orders that site's queue. \
+                   Some brokers look ahead with a planner." }
+            </p>
             <div class="rows">
                 <div class="row strategy heads" aria-hidden="true">
                     <span>{ "Broker" }</span><span>{ "Planner" }</span><span>{ "Local" }</span>
@@ -56,7 +69,7 @@ pub fn StrategiesForm() -> Html {
                 { mistake_line(editor.mistake("strategies")) }
             </div>
             <div class="buttons">
-                <button aria-label="Add a strategy" onclick={part(strategies, &set, |all, _| all.push(unused(all)))}>{ "Add" }</button>
+                <button aria-label="Add a strategy" onclick={add}>{ "Add" }</button>
                 <button title="The first strategy under every local policy" onclick={each_local}>{ "All policies" }</button>
                 <button title="The first strategy under every broker" onclick={each_broker}>{ "All brokers" }</button>
             </div>
@@ -65,13 +78,13 @@ pub fn StrategiesForm() -> Html {
                 <TextField look={Look::Above} label="Strategies by name" value={names}
                     hint="Such as FCFS, Min_CT+FCFS-EASY." ontype={typing(parse_names, set.clone())} />
                 <p class="hint">{ "\"From best\" is the mean distance from the best value over these metrics:" }</p>
-                <div class="checks">{ for Metric::with_scope(MetricScope::EveryRun).map(compared) }</div>
+                <div class="checks">{ for Metric::with_scope(MetricScope::EveryRun).map(metric_check) }</div>
             </More>
         </Section>
     }
 }
 
-/// A variation on the last strategy that is not listed yet.
+/// Returns a variation on the last strategy that is not listed yet.
 fn unused(listed: &[Strategy]) -> Strategy {
     let last = listed.last().copied().unwrap_or(Strategy::EASY);
     let locals = LocalPolicy::ALL.iter().map(|&local| last.with_local(local));

@@ -1,3 +1,5 @@
+//! The settings of a workload: where its jobs come from, and which of them are used.
+
 use gridloom_schema::scenario::Workload;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
@@ -6,6 +8,7 @@ use super::generator_form::GeneratorForm;
 use crate::files::drop_zone;
 use crate::form::{Editor, ExampleMenu, More, Section, bind, mistake_line, use_editor};
 
+/// The table of typed jobs starts with this text.
 const FIRST_TABLE: &str = "submit, runtime, procs\n0, 60, 2\n10, 30, 4\n20, 20, 1\n";
 
 #[component]
@@ -16,9 +19,10 @@ pub fn WorkloadForm() -> Html {
         scenario.workload = Workload { table: Some(FIRST_TABLE.into()), ..Workload::default() };
         scenario.grid.sites.clear();
     });
-    let oninput = editor
-        .on(|scenario, text| scenario.workload.table = Some(text))
+    let set_table = editor.on(|scenario, text| scenario.workload.table = Some(text));
+    let oninput = set_table
         .reform(|event: InputEvent| event.target_unchecked_into::<HtmlTextAreaElement>().value());
+    let clear_columns = editor.on(|scenario, _| scenario.workload.columns.clear());
     html! {
         <Section title="Workload">
             { drop_zone(&workload.traces, "trace", "SWF, GWF, sacct, Batsim, JSDL or CSV. Several are mixed.") }
@@ -27,34 +31,48 @@ pub fn WorkloadForm() -> Html {
                 <button disabled={workload.table.is_some()} onclick={start_typing}>{ "Type jobs" }</button>
             </div>
             if let Some(table) = &workload.table {
-                <textarea aria-label="Table of jobs" rows="8" wrap="off" spellcheck="false" value={table.clone()} {oninput} />
+                <textarea aria-label="Table of jobs" rows="8" wrap="off" spellcheck="false" value={table.clone()}
+                    {oninput} />
                 { mistake_line(editor.mistake("workload.table")) }
-                <p class="hint">{ "Type, or paste from a spreadsheet. Further columns: id, estimate, user, priority, site." }</p>
+                <p class="hint">
+                    { "Type, or paste from a spreadsheet. Further columns: id, estimate, user, priority, site." }
+                </p>
             }
             if workload.traces.len() > 1 { { bind!(editor, workload.align).menu("Align") } }
             if !workload.columns.is_empty() {
-                <div class="buttons"><button onclick={editor.on(|scenario, _| scenario.workload.columns.clear())}>{ "Pick the columns again" }</button></div>
+                <div class="buttons"><button onclick={clear_columns}>{ "Pick the columns again" }</button></div>
             }
-            if let Some(generator) = workload.generator { <More title="Generated jobs"><GeneratorForm {generator} /></More> }
-            { selection(&editor) }
+            if let Some(generator) = workload.generator {
+                <More title="Generated jobs"><GeneratorForm {generator} /></More>
+            }
+            { selection_fields(&editor) }
         </Section>
     }
 }
 
-fn selection(editor: &Editor) -> Html {
+/// Shows the settings that select, shift or scale the jobs, whatever their source.
+fn selection_fields(editor: &Editor) -> Html {
     let workload = &editor.scenario.workload;
+    let has_warm_up_or_repeats =
+        !workload.measure.is_whole() || workload.shake.is_some() || workload.resample;
     html! {
         <>
             <More title="Use only a window of it" in_use={!workload.window.is_whole()}>
-                { bind!(editor, workload.window.from).field_or("the start", "From", "", "A time after the first submit, such as 12h or 30d.") }
-                { bind!(editor, workload.window.to).field_or("the end", "To", "", "Jobs submitted from then on are left out.") }
-                { bind!(editor, workload.window.first).field_or("all", "First", "jobs", "Keep only this many jobs of that span.") }
+                { bind!(editor, workload.window.from)
+                    .field_or("the start", "From", "", "A time after the first submit, such as 12h or 30d.") }
+                { bind!(editor, workload.window.to)
+                    .field_or("the end", "To", "", "Jobs submitted from then on are left out.") }
+                { bind!(editor, workload.window.first)
+                    .field_or("all", "First", "jobs", "Keep only this many jobs of that span.") }
             </More>
-            <More title="Warm-up and repeats" in_use={!workload.measure.is_whole() || workload.shake.is_some() || workload.resample}>
-                { bind!(editor, workload.measure.from).field_or("the start", "Measure from", "", "Earlier jobs run, but stay out of the metrics.") }
+            <More title="Warm-up and repeats" in_use={has_warm_up_or_repeats}>
+                { bind!(editor, workload.measure.from)
+                    .field_or("the start", "Measure from", "", "Earlier jobs run, but stay out of the metrics.") }
                 { bind!(editor, workload.measure.to).field_or("the end", "Measure to", "", "So do later ones.") }
-                { bind!(editor, workload.shake).field_or("none", "Shake", "", "Each submit moves by up to this much, so that seeds differ.") }
-                { bind!(editor, workload.resample).check("Resample users", "Each user's jobs move by a random number of weeks.") }
+                { bind!(editor, workload.shake)
+                    .field_or("none", "Shake", "", "Each submit moves by up to this much, so that seeds differ.") }
+                { bind!(editor, workload.resample)
+                    .check("Resample users", "Each user's jobs move by a random number of weeks.") }
             </More>
             <More title="Filters and load" in_use={workload.filter != Default::default() || workload.load != 1.0}>
                 { bind!(editor, workload.load).field("Load", "×", "The gaps between arrivals are divided by this.") }
@@ -63,7 +81,8 @@ fn selection(editor: &Editor) -> Html {
                 { bind!(editor, workload.filter.users).field_or("all", "Only users", "", "With commas between them.") }
                 { bind!(editor, workload.filter.without_users).field_or("none", "Without users", "", "") }
                 { bind!(editor, workload.filter.partitions).field_or("all", "Only partitions", "", "") }
-                { bind!(editor, workload.filter.statuses).field_or("all", "Only statuses", "", "completed, failed, cancelled or unknown.") }
+                { bind!(editor, workload.filter.statuses)
+                    .field_or("all", "Only statuses", "", "completed, failed, cancelled or unknown.") }
             </More>
         </>
     }

@@ -10,11 +10,11 @@ use yew::prelude::*;
 
 use super::results::report_of;
 use crate::app::use_services;
-use crate::draft::Action;
 use crate::figure::figure;
-use crate::form::{Look, Select, part};
+use crate::form::{Look, MenuOption, Select, part};
 use crate::parts::{Card, switch, text_table};
 use crate::run::Shown;
+use crate::view_state::Action;
 use crate::views::optimize::analysis_card;
 
 const MOST_ROWS: usize = 300;
@@ -42,7 +42,7 @@ fn menu(
     chosen: usize,
     onchoose: Callback<usize>,
 ) -> Html {
-    let options: Vec<_> = names.map(|name| (name.into(), AttrValue::default())).collect();
+    let options: Vec<_> = names.map(MenuOption::plain).collect();
     html! { <Select {label} look={Look::Bare} {options} {chosen} {onchoose} /> }
 }
 
