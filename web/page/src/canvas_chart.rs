@@ -9,7 +9,7 @@ use yew::prelude::*;
 
 use crate::canvas;
 use crate::download::Picture;
-use crate::gantt::{CLICK_SLACK, Gesture, Point, position, tooltip, zoom_buttons};
+use crate::gantt::{CLICK_SLACK, Gesture, Point, TooltipText, position, tooltip, zoom_buttons};
 use crate::parts::Card;
 
 #[derive(PartialEq, Properties)]
@@ -24,8 +24,8 @@ pub struct CanvasChartProps<T: PartialEq> {
     pub period: Option<(f64, f64)>,
     /// This callback draws the chart, given the width and the times in view.
     pub draw: Callback<(f64, Extent), Chart<T>>,
-    /// This callback gives the heading and the line of an item's tooltip.
-    pub describe: Callback<T, [String; 2]>,
+    /// This callback gives the text of an item's tooltip.
+    pub describe: Callback<T, TooltipText>,
     /// This callback hears which item was clicked, and at what time on the axis.
     #[prop_or_default]
     pub onclick: Callback<(T, f64)>,

@@ -12,23 +12,27 @@ const RANGES_LISTED: usize = 8;
 /// A tooltip stands this many pixels away from the pointer.
 const TOOLTIP_GAP: f64 = 14.0;
 
-/// Shows a heading and a line beside the pointer, on the side where the chart has more room.
-pub fn tooltip([heading, line]: &[String; 2], (x, y): (f64, f64), chart_width: f64) -> Html {
+pub struct TooltipText {
+    pub heading: String,
+    pub line: String,
+}
+
+/// Shows a tooltip beside the pointer, on the side where the chart has more room.
+pub fn tooltip(text: &TooltipText, (x, y): (f64, f64), chart_width: f64) -> Html {
     let side = if x < chart_width / 2.0 {
         format!("left:{}px", x + TOOLTIP_GAP)
     } else {
         format!("right:{}px", chart_width - x + TOOLTIP_GAP)
     };
     let style = format!("{side};top:{}px", y + TOOLTIP_GAP);
-    html! { <div class="tooltip" {style}><strong>{ heading }</strong><br />{ line }</div> }
+    html! { <div class="tooltip" {style}><strong>{ &text.heading }</strong><br />{ &text.line }</div> }
 }
 
-/// Returns the heading and the line of a job's tooltip.
-pub fn tooltip_text(job: &JobDetails) -> [String; 2] {
-    [
-        format!("Job {} · {}", job.id, counted(job.width, "processor")),
-        format!("Waited {}, ran {}", duration(job.wait), duration(job.finish - job.start)),
-    ]
+pub fn tooltip_text(job: &JobDetails) -> TooltipText {
+    TooltipText {
+        heading: format!("Job {} · {}", job.id, counted(job.width, "processor")),
+        line: format!("Waited {}, ran {}", duration(job.wait), duration(job.finish - job.start)),
+    }
 }
 
 /// Lists all that is known of a job. Times count from `origin`, as on the chart's axis.

@@ -30,7 +30,7 @@ pub fn Minimap(&MinimapProps { ref shown, row, time, ref ongesture }: &MinimapPr
         row,
         viewport: Viewport { from, to, columns: COLUMNS, bands: Vec::new(), max_bars: 0 },
     }));
-    let load_style = use_memo(answer.map(|(reply, _)| reply), |reply| match reply.as_deref() {
+    let load_style = use_memo(answer.map(|answer| answer.reply), |reply| match reply.as_deref() {
         Some(Reply::View(view)) => outline_style(view.utilization.iter().copied()),
         _ => outline_style([]),
     });

@@ -12,7 +12,7 @@ mod toolbar;
 
 use std::rc::Rc;
 
-pub use details::tooltip;
+pub use details::{TooltipText, tooltip};
 pub use gesture::{Gesture, zoom_buttons};
 use gridloom_charts::gantt::{Camera, Figure};
 use gridloom_schema::message::{Query, Reply};

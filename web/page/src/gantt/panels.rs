@@ -10,7 +10,7 @@ use gridloom_schema::view::JobDetails;
 use yew::prelude::*;
 
 use crate::parts::{Card, facts, plain_table, text_table};
-use crate::run::{Shown, use_answer};
+use crate::run::{Answer, Shown, use_answer};
 
 #[derive(PartialEq, Properties)]
 pub struct WhyProps {
@@ -24,7 +24,7 @@ pub struct WhyProps {
 pub fn Why(props: &WhyProps) -> Html {
     let answer = use_answer(props.question.clone());
     let current_reply = match &answer {
-        Some((reply, true)) => Some(&**reply),
+        Some(Answer { reply, is_current: true }) => Some(&**reply),
         _ => None,
     };
     let Some(Reply::Explanation(why)) = current_reply else {
@@ -61,7 +61,7 @@ pub fn Selection(
     &SelectionProps { ref shown, row, span: (from, to), ref onclose }: &SelectionProps,
 ) -> Html {
     let answer = use_answer(shown.question(Query::Span { row, from, to }));
-    let Some(Reply::Span(span)) = answer.as_ref().map(|(reply, _)| &**reply) else {
+    let Some(Reply::Span(span)) = answer.as_ref().map(|answer| &*answer.reply) else {
         return Html::default();
     };
     let report = shown.grid();
@@ -112,7 +112,7 @@ pub struct MoversProps {
 #[component]
 pub fn Movers(MoversProps { shown, rows }: &MoversProps) -> Html {
     let answer = use_answer(shown.question(Query::Movers(*rows)));
-    let Some(Reply::Movers(movers)) = answer.as_ref().map(|(reply, _)| &**reply) else {
+    let Some(Reply::Movers(movers)) = answer.as_ref().map(|answer| &*answer.reply) else {
         return Html::default();
     };
     let [one, other] = rows.map(|row| shown.grid().row(row).strategy);

@@ -10,7 +10,7 @@ use gridloom_schema::view::{Moment, SiteMoment, Tokens};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::run::{Shown, use_answer};
+use crate::run::{Answer, Shown, use_answer};
 
 /// Each step stays on screen long enough for its sentence to be read.
 const STEP_MILLIS: u32 = 1_400;
@@ -33,7 +33,7 @@ pub fn Playback(
     let is_playing = use_state(|| false);
     let onmoment = onmoment.clone();
     use_effect_with(answer, move |answer| {
-        if let Some((reply, true)) = answer
+        if let Some(Answer { reply, is_current: true }) = answer
             && let Reply::Moment(moment) = &**reply
         {
             onmoment.emit(moment.clone().into());

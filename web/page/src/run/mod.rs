@@ -1,17 +1,17 @@
 //! Keeps a result in step with the settings.
 
+mod active_run;
 mod answer;
-mod launch;
 mod side;
 
 use std::rc::Rc;
 
-pub use answer::use_answer;
+use active_run::ActiveRun;
+pub use answer::{Answer, use_answer};
 use gloo::timers::callback::Timeout;
 use gridloom_schema::message::{Portion, Progress, Query, Remedy, Reply, Request};
 use gridloom_schema::report::{AnyReport, Report};
 use gridloom_schema::scenario::Site;
-use launch::{Held, Launch};
 pub use side::SideRun;
 use yew::prelude::*;
 
@@ -20,20 +20,22 @@ use crate::engine::Ticket;
 use crate::form::{Editor, use_editor};
 use crate::view_state::{Action, Input};
 
-/// Lets a number be typed whole before it runs.
+/// A run waits this long after a change, so that a number can be typed whole.
 const TYPING_MILLIS: u32 = 120;
 
 /// A result on screen. The worker holds its schedules for as long as this lives.
 pub struct Shown {
     pub report: AnyReport,
-    /// False for a best so far.
+    /// This is false for a best result so far, and for a study's results so far.
     pub is_final: bool,
     pub input: Input,
+    /// How often the user had asked to run again when this run began.
     restarts: u32,
     ticket: Rc<Ticket>,
 }
 
 impl Shown {
+    /// Returns the request that asks the worker about this result.
     pub fn question(&self, query: Query) -> Request {
         Request::About(self.ticket.id, query)
     }
@@ -56,6 +58,7 @@ impl PartialEq for Shown {
     }
 }
 
+/// What a view knows of its run, and the ways to control that.
 #[derive(Clone, PartialEq)]
 pub struct Run {
     pub shown: Option<Rc<Shown>>,
@@ -82,18 +85,38 @@ impl Run {
     }
 }
 
+/// Says why the settings cannot run, if they cannot.
 fn obstacle(editor: &Editor) -> Option<String> {
-    let missing = editor
-        .input
-        .missing_file()
-        .map(|name| format!("This scenario runs on {name}. Drop that file on the page."));
-    editor.mistakes.first().map(|mistake| mistake.message.clone()).or(missing)
+    if let Some(mistake) = editor.mistakes.first() {
+        return Some(mistake.message.clone());
+    }
+    let name = editor.input.missing_file()?;
+    Some(format!("This scenario runs on {name}. Drop that file on the page."))
+}
+
+/// A run, with the timer that starts it. Dropping this ends both.
+struct TimedRun {
+    run: Rc<ActiveRun>,
+    _timer: Timeout,
+}
+
+impl TimedRun {
+    fn start_soon(run: Rc<ActiveRun>) -> Self {
+        let waiting = Rc::downgrade(&run);
+        let timer = Timeout::new(TYPING_MILLIS, move || {
+            if let Some(run) = waiting.upgrade() {
+                run.send(Portion::All);
+            }
+        });
+        Self { run, _timer: timer }
+    }
 }
 
 /// Runs the view's settings whenever they change.
 #[hook]
 pub fn use_run() -> Run {
-    let (services, editor) = (use_services(), use_editor());
+    let services = use_services();
+    let editor = use_editor();
     let obstacle = obstacle(&editor);
     let run = use_run_of(obstacle.is_none().then_some(editor.input), services.dispatch);
     Run { obstacle, ..run }
@@ -107,25 +130,28 @@ pub fn use_run_of(input: Option<Input>, dispatch: Callback<Action>) -> Run {
     let progress = use_state_eq(|| None::<Progress>);
     let mendable = use_state_eq(|| None);
     let restarts = use_state(|| 0_u32);
-    let under_way = use_mut_ref(|| None::<(Rc<Launch>, Timeout)>);
+    let under_way = use_mut_ref(|| None::<TimedRun>);
     let is_current = shown
         .as_ref()
         .is_some_and(|shown| Some(&shown.input) == input.as_ref() && shown.restarts == *restarts);
 
     let end = {
-        let (under_way, progress) = (under_way.clone(), progress.setter());
+        let under_way = under_way.clone();
+        let progress = progress.setter();
         move || {
             under_way.take();
             progress.set(None);
         }
     };
     let on_reply = {
-        let (end, progress, offer, dispatch) =
-            (end.clone(), progress.setter(), mendable.setter(), dispatch.clone());
+        let end = end.clone();
+        let progress = progress.setter();
+        let mendable = mendable.setter();
+        let dispatch = dispatch.clone();
         Callback::from(move |reply| {
             match reply {
                 Reply::Progress(latest) => return progress.set(Some(latest)),
-                Reply::Mendable(message, remedy) => offer.set(Some((message, remedy))),
+                Reply::Mendable(message, remedy) => mendable.set(Some((message, remedy))),
                 Reply::Failed(message) => dispatch.emit(Action::Abandoned(Some(message))),
                 _ => dispatch.emit(Action::Succeeded),
             }
@@ -133,28 +159,36 @@ pub fn use_run_of(input: Option<Input>, dispatch: Callback<Action>) -> Run {
         })
     };
     use_effect_with((input, *restarts), {
-        let (end, under_way, shown, offer) =
-            (end.clone(), under_way.clone(), shown.setter(), mendable.setter());
+        let end = end.clone();
+        let under_way = under_way.clone();
+        let shown = shown.setter();
+        let mendable = mendable.setter();
         move |&(ref input, restarts): &(Option<Input>, u32)| {
-            offer.set(None);
-            if let Some(input) = input.clone().filter(|_| !is_current) {
+            mendable.set(None);
+            if !is_current && let Some(input) = input {
                 on_reply.emit(Reply::Progress(Progress { stage: "Starting".into(), done: 0.0 }));
                 let on_result = Callback::from(move |result: Shown| shown.set(Some(result.into())));
-                let launch = Rc::new(Launch {
-                    engine,
-                    input,
-                    restarts,
-                    on_result,
-                    on_reply,
-                    held: Held::default(),
-                });
-                let waiting = Rc::downgrade(&launch);
-                let timer = Timeout::new(TYPING_MILLIS, move || {
-                    waiting.upgrade().map_or((), |launch| launch.send(Portion::All))
-                });
-                under_way.replace(Some((launch, timer)));
+                let run = ActiveRun::new(engine, input.clone(), restarts, on_result, on_reply);
+                under_way.replace(Some(TimedRun::start_soon(run)));
             }
+            // Yew calls this when the input changes again, which ends the run of the old one.
             end
+        }
+    });
+    let cancel = {
+        let under_way = under_way.clone();
+        Callback::from(move |()| {
+            let run = under_way.borrow().as_ref().map(|timed| Rc::clone(&timed.run));
+            let will_report = run.is_some_and(|run| run.cut_short());
+            if !will_report {
+                end();
+                dispatch.emit(Action::Abandoned(None));
+            }
+        })
+    };
+    let stop_and_keep = Callback::from(move |()| {
+        if let Some(timed) = &*under_way.borrow() {
+            timed.run.stop_and_keep();
         }
     });
     Run {
@@ -163,19 +197,8 @@ pub fn use_run_of(input: Option<Input>, dispatch: Callback<Action>) -> Run {
         progress: (*progress).clone(),
         obstacle: None,
         mendable: (*mendable).clone(),
-        cancel: Callback::from({
-            let under_way = under_way.clone();
-            move |()| {
-                let launch = under_way.borrow().as_ref().map(|(launch, _)| Rc::clone(launch));
-                if !launch.is_some_and(|launch| launch.cut_short()) {
-                    end();
-                    dispatch.emit(Action::Abandoned(None));
-                }
-            }
-        }),
-        stop_and_keep: Callback::from(move |()| {
-            under_way.borrow().iter().for_each(|(launch, _)| launch.stop_and_keep())
-        }),
+        cancel,
+        stop_and_keep,
         restart: Callback::from(move |()| restarts.set(*restarts + 1)),
     }
 }

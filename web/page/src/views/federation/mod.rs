@@ -13,7 +13,8 @@ use crate::views::grid::{Results, RulesForm, SitesForm, WorkloadForm};
 
 #[component]
 pub fn FederationView() -> Html {
-    let (run, editor) = (use_run(), use_editor());
+    let run = use_run();
+    let editor = use_editor();
     let settings = html! {
         <>
             <WorkloadForm />

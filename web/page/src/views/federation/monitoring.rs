@@ -1,3 +1,5 @@
+//! What the schedulers of a federation did: a map of the jobs that they forwarded, and tables of their loads.
+
 use std::rc::Rc;
 
 use gridloom_base::text::{count, counted, percent};
@@ -8,39 +10,44 @@ use gridloom_schema::scenario::Topology;
 use yew::prelude::*;
 
 use crate::canvas_chart::CanvasChart;
+use crate::gantt::TooltipText;
 use crate::parts::{Card, as_table, plain_table, text_table};
 
 const MOST_FLOWS_LISTED: usize = 500;
 
 fn route(monitoring: &Monitoring, flow: Flow) -> String {
-    format!(
-        "{} → {}",
-        monitoring.schedulers[flow.from as usize].name,
-        monitoring.schedulers[flow.to as usize].name
-    )
+    let from = &monitoring.schedulers[flow.from as usize].name;
+    let to = &monitoring.schedulers[flow.to as usize].name;
+    format!("{from} → {to}")
+}
+
+fn tooltip_text(monitoring: &Monitoring, item: Thing) -> TooltipText {
+    match item {
+        Thing::Flow(index) => {
+            let flow = monitoring.flows[index];
+            TooltipText { heading: route(monitoring, flow), line: counted(flow.jobs, "job") }
+        }
+        Thing::Scheduler(index) => {
+            let load = &monitoring.schedulers[index];
+            let line = format!(
+                "{} used. Sent {}, received {}, ran {}.",
+                percent(load.utilization),
+                count(load.sent),
+                count(load.received),
+                count(load.ran)
+            );
+            TooltipText { heading: load.name.clone(), line }
+        }
+    }
 }
 
 pub fn map(monitoring: &Monitoring, kind: Topology) -> Html {
-    let drawn = Rc::new(monitoring.clone());
-    let told = Rc::clone(&drawn);
-    let describe = move |thing| match thing {
-        Thing::Flow(index) => {
-            [route(&told, told.flows[index]), counted(told.flows[index].jobs, "job")]
-        }
-        Thing::Scheduler(index) => {
-            let load = &told.schedulers[index];
-            [
-                load.name.clone(),
-                format!(
-                    "{} used. Sent {}, received {}, ran {}.",
-                    percent(load.utilization),
-                    count(load.sent),
-                    count(load.received),
-                    count(load.ran)
-                ),
-            ]
-        }
+    let shared = Rc::new(monitoring.clone());
+    let describe = {
+        let shared = Rc::clone(&shared);
+        move |item| tooltip_text(&shared, item)
     };
+    let draw = move |(width, _)| topology(&shared, kind, width);
     let mut flows = monitoring.flows.clone();
     flows.sort_by_key(|flow| std::cmp::Reverse(flow.jobs));
     let rows = flows
@@ -48,7 +55,8 @@ pub fn map(monitoring: &Monitoring, kind: Topology) -> Html {
         .take(MOST_FLOWS_LISTED)
         .map(|flow| (route(monitoring, flow), vec![count(flow.jobs)]));
     html! {
-        <CanvasChart<Thing> title="Topology" subtitle={federation::summary(monitoring)} name="topology" draw={move |(width, _)| topology(&drawn, kind, width)} {describe}>
+        <CanvasChart<Thing> title="Topology" subtitle={federation::summary(monitoring)} name="topology"
+            {draw} {describe}>
             { as_table(plain_table(["Largest flows", "Jobs"], rows)) }
         </CanvasChart<Thing>>
     }

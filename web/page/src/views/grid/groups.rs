@@ -1,3 +1,5 @@
+//! The card that breaks a metric down by groups of jobs, such as by user.
+
 use gridloom_base::text;
 use gridloom_schema::report::{GroupRun, Report};
 use gridloom_schema::scenario::Grouping;
@@ -26,7 +28,9 @@ pub struct GroupsProps {
 /// One metric for each group, with the runs side by side.
 #[component]
 pub fn Groups(GroupsProps { shown }: &GroupsProps) -> Html {
-    let (editor, chosen, report) = (use_editor(), use_state_eq(|| 0), shown.grid());
+    let editor = use_editor();
+    let chosen = use_state_eq(|| 0);
+    let report = shown.grid();
     let table = report.scenario.by.map(|by| table(report, by, METRICS[*chosen]));
     let options: Vec<_> =
         METRICS.iter().map(|metric| MenuOption::new(metric.label(), metric.summary())).collect();
@@ -34,10 +38,16 @@ pub fn Groups(GroupsProps { shown }: &GroupsProps) -> Html {
         .iter()
         .filter(|&&by| by != Grouping::Log || !report.workload.logs.is_empty())
         .map(|&by| (Some(by), by.name()));
+    // A click on the grouping that is in force turns it off.
+    let toggle_grouping =
+        editor.on(|scenario, by| scenario.by = if scenario.by == by { None } else { by });
     let actions = html! {
         <>
-            if table.is_some() { <Select label="Metric by group" look={Look::Bare} {options} chosen={*chosen} onchoose={move |index| chosen.set(index)} /> }
-            { switch(groupings, editor.scenario.by, &editor.on(|scenario, by| scenario.by = if scenario.by == by { None } else { by })) }
+            if table.is_some() {
+                <Select label="Metric by group" look={Look::Bare} {options} chosen={*chosen}
+                    onchoose={move |index| chosen.set(index)} />
+            }
+            { switch(groupings, editor.scenario.by, &toggle_grouping) }
         </>
     };
     let count = report.runs[0].groups.len();
@@ -53,25 +63,21 @@ fn table(report: &Report, by: Grouping, metric: Metric) -> Html {
     let groups = &report.runs[0].groups;
     let has_recorded =
         metric == Metric::MeanWait && groups.iter().any(|group| group.recorded_mean_wait.is_some());
-    let names: Vec<String> = report.runs.iter().map(|run| run.strategy.to_string()).collect();
+    let mut headings = vec![by.name().to_owned(), "Jobs".to_owned()];
+    if has_recorded {
+        headings.push("Recorded".to_owned());
+    }
+    headings.extend(report.runs.iter().map(|run| run.strategy.to_string()));
     let row = |(index, group): (usize, &GroupRun)| {
-        let values = has_recorded
-            .then_some(group.recorded_mean_wait)
-            .into_iter()
-            .chain(report.runs.iter().map(|run| run.groups[index].metrics[&metric]));
-        (
-            group.name.clone(),
-            [text::count(group.jobs)]
-                .into_iter()
-                .chain(values.map(|value| metric.show(value)))
-                .collect(),
-        )
+        let mut cells = vec![text::count(group.jobs)];
+        if has_recorded {
+            cells.push(metric.show(group.recorded_mean_wait));
+        }
+        for run in &report.runs {
+            cells.push(metric.show(run.groups[index].metrics[&metric]));
+        }
+        (group.name.clone(), cells)
     };
-    plain_table(
-        [by.name(), "Jobs"]
-            .into_iter()
-            .chain(has_recorded.then_some("Recorded"))
-            .chain(names.iter().map(String::as_str)),
-        groups.iter().enumerate().take(MOST_ROWS).map(row),
-    )
+    let rows = groups.iter().enumerate().take(MOST_ROWS).map(row);
+    plain_table(headings.iter().map(String::as_str), rows)
 }

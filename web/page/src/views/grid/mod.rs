@@ -27,7 +27,8 @@ use crate::views::frame;
 
 #[component]
 pub fn GridView() -> Html {
-    let (run, editor) = (use_run(), use_editor());
+    let run = use_run();
+    let editor = use_editor();
     let settings = html! {
         <>
             <WorkloadForm />

@@ -1,3 +1,5 @@
+//! The results of the Grid and Federation views: the metrics of each run, and a close look at the chosen one.
+
 use std::rc::Rc;
 
 use gridloom_present::{grid, workload};
@@ -36,7 +38,9 @@ pub fn Results(ResultsProps { shown }: &ResultsProps) -> Html {
             <Card title="Metrics" {subtitle} actions={json_button(shown)}>
                 <Comparison shown={Rc::clone(shown)} {row} onchoose={move |row| chosen.set(row)} />
             </Card>
-            if let Some(monitoring) = &run.federation { { federation::map(monitoring, report.scenario.federation.topology) } }
+            if let Some(monitoring) = &run.federation {
+                { federation::map(monitoring, report.scenario.federation.topology) }
+            }
             <Gantt shown={Rc::clone(shown)} {row} />
             if let Some(monitoring) = &run.federation { { federation::tables(monitoring) } }
             if report.sites.len() > 1 {
@@ -56,6 +60,7 @@ pub fn headline(workload: &WorkloadSummary, summary: String) -> Html {
     parts::headline(&title, &summary)
 }
 
+/// Shows what was read of a workload, for a view that offers no more than that.
 pub fn jobs_read(workload: &WorkloadSummary) -> Html {
     html! { <Card title="Jobs read">{ account(workload, workload::facts(workload)) }</Card> }
 }

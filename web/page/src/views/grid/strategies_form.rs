@@ -70,7 +70,9 @@ pub fn StrategiesForm() -> Html {
             </div>
             <div class="buttons">
                 <button aria-label="Add a strategy" onclick={add}>{ "Add" }</button>
-                <button title="The first strategy under every local policy" onclick={each_local}>{ "All policies" }</button>
+                <button title="The first strategy under every local policy" onclick={each_local}>
+                    { "All policies" }
+                </button>
                 <button title="The first strategy under every broker" onclick={each_broker}>{ "All brokers" }</button>
             </div>
             { super::formulas_form::formulas(&editor) }

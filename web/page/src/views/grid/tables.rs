@@ -28,9 +28,11 @@ struct Order {
 impl Order {
     /// The first click puts the best first, and the next turns it round.
     fn after_click(order: Option<Self>, column: Column) -> Self {
-        let best_first = matches!(column, Column::Metric(metric) if metric.higher_is_better());
-        let again = order.filter(|order| order.column == column);
-        Self { column, is_descending: again.map_or(best_first, |order| !order.is_descending) }
+        let is_descending = match order {
+            Some(order) if order.column == column => !order.is_descending,
+            _ => matches!(column, Column::Metric(metric) if metric.higher_is_better()),
+        };
+        Self { column, is_descending }
     }
 
     fn compare(self, a: &Run, b: &Run) -> std::cmp::Ordering {
@@ -51,11 +53,12 @@ pub struct ComparisonProps {
     pub shown: Rc<Shown>,
     pub row: usize,
     pub onchoose: Callback<usize>,
-    /// Empty stands for all that the runs have.
+    /// The metrics to show. An empty list stands for all that the runs have.
     #[prop_or_default]
     pub metrics: &'static [Metric],
 }
 
+/// Shows the runs' metrics in a table that can be sorted, and in which the user picks the run to chart.
 #[component]
 pub fn Comparison(props: &ComparisonProps) -> Html {
     let order = use_state(|| None::<Order>);
@@ -67,10 +70,10 @@ pub fn Comparison(props: &ComparisonProps) -> Html {
     let is_comparison = report.runs.len() > 1;
     let mut rows: Vec<(usize, &Run)> = report.runs.iter().enumerate().collect();
     if let Some(order) = *order {
-        rows.sort_by(|a, b| order.compare(a.1, b.1));
+        rows.sort_by(|(_, a), (_, b)| order.compare(a, b));
     }
 
-    let head = |column: Column, label: &'static str, title: String| {
+    let heading = |column: Column, label: &'static str, title: String| {
         let sorted = order.filter(|order| order.column == column);
         let direction =
             sorted.map(|order| if order.is_descending { "descending" } else { "ascending" });
@@ -81,17 +84,15 @@ pub fn Comparison(props: &ComparisonProps) -> Html {
     let compared: Vec<&str> = report.scenario.compare.iter().map(|metric| metric.label()).collect();
     let from_best =
         format!("The mean distance from the best value, over: {}.", compared.join(", "));
-    let line = |&(index, run): &(usize, &Run)| {
+    let metric_heading =
+        |&metric: &Metric| heading(Column::Metric(metric), metric.label(), metric.summary().into());
+    let run_row = |&(index, run): &(usize, &Run)| {
         let cell = |&metric: &Metric| {
+            let has_best_value = |run: &Run| run.irms[&metric] == Some(0.0);
             // A value that all share sets no run apart.
-            let is_best = |run: &Run| run.irms[&metric] == Some(0.0);
-            let distance = run.irms[&metric].filter(|_| is_comparison);
-            metric_cell(
-                metric,
-                run.metric(metric),
-                is_best(run) && !report.runs.iter().all(is_best),
-                distance,
-            )
+            let is_best = has_best_value(run) && !report.runs.iter().all(has_best_value);
+            let distance = if is_comparison { run.irms[&metric] } else { None };
+            metric_cell(metric, run.metric(metric), is_best, distance)
         };
         let is_chosen = index == props.row;
         html! {
@@ -99,7 +100,10 @@ pub fn Comparison(props: &ComparisonProps) -> Html {
                 data-strategy={run.strategy.to_string()} onclick={props.onchoose.reform(move |_| index)}>
                 <th scope="row" title={run.strategy.explanation()}>
                     <label>
-                        if is_comparison { <input type="radio" name={format!("charted-{}", report.scenario.command)} checked={is_chosen} /> }
+                        if is_comparison {
+                            <input type="radio" name={format!("charted-{}", report.scenario.command)}
+                                checked={is_chosen} />
+                        }
                         { run.strategy.to_string() }
                     </label>
                 </th>
@@ -113,17 +117,22 @@ pub fn Comparison(props: &ComparisonProps) -> Html {
         <div class="table-frame" tabindex="0">
             <table>
                 <thead><tr>
-                    { head(Column::Strategy, "Strategy", "Broker+Planner-Local".into()) }
-                    if report.runs[0].knows.is_some() { <th scope="col" title="What it was told of run times. All are scored on the actual ones.">{ "Knew" }</th> }
-                    if is_comparison { { head(Column::FromBest, "From best", from_best) } }
-                    { for metrics.iter().map(|&metric| head(Column::Metric(metric), metric.label(), metric.summary().into())) }
+                    { heading(Column::Strategy, "Strategy", "Broker+Planner-Local".into()) }
+                    if report.runs[0].knows.is_some() {
+                        <th scope="col" title="What it was told of run times. All are scored on the actual ones.">
+                            { "Knew" }
+                        </th>
+                    }
+                    if is_comparison { { heading(Column::FromBest, "From best", from_best) } }
+                    { for metrics.iter().map(metric_heading) }
                 </tr></thead>
-                <tbody>{ for rows.iter().map(line) }</tbody>
+                <tbody>{ for rows.iter().map(run_row) }</tbody>
             </table>
         </div>
     }
 }
 
+/// `distance` is how far the value is from the best run's, in percent.
 fn metric_cell(metric: Metric, value: Option<f64>, is_best: bool, distance: Option<f64>) -> Html {
     let distance =
         distance.map(|percent| format!("\n{} from the best.", text::percent(percent / 100.0)));

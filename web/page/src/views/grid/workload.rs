@@ -23,24 +23,30 @@ pub struct WorkloadProps {
 
 #[component]
 pub fn WorkloadCard(WorkloadProps { shown, row }: &WorkloadProps) -> Html {
-    let (report, is_open) = (shown.grid(), use_state(|| false));
+    let is_open = use_state(|| false);
+    let report = shown.grid();
     let mut known = workload::facts(&report.workload);
-    known.extend(
-        report
-            .row(*row)
-            .metric(gridloom_schema::Metric::MeanWait)
-            .map(|wait| ("Simulated mean wait", duration(wait))),
-    );
-    known.extend(report.offered_load.map(|load| ("Offered load", percent(load))));
-    let save = |&format: &TraceFormat| {
+    if let Some(wait) = report.row(*row).metric(gridloom_schema::Metric::MeanWait) {
+        known.push(("Simulated mean wait", duration(wait)));
+    }
+    if let Some(load) = report.offered_load {
+        known.push(("Offered load", percent(load)));
+    }
+    let download = |&format: &TraceFormat| {
         let extension = format.aliases().first().copied().unwrap_or(format.name());
-        html! { <Download label={format!("As {format}")} name={format!("workload.{extension}")} request={shown.question(Query::Workload(format))} /> }
+        html! {
+            <Download label={format!("As {format}")} name={format!("workload.{extension}")}
+                request={shown.question(Query::Workload(format))} />
+        }
     };
-    let toggle = is_open.clone();
+    let toggle = {
+        let is_open = is_open.clone();
+        move |_| is_open.set(!*is_open)
+    };
     let actions = html! {
         <>
-            <button aria-pressed={is_open.to_string()} onclick={move |_| toggle.set(!*toggle)}>{ "Distributions" }</button>
-            { for TraceFormat::ALL.iter().map(save) }
+            <button aria-pressed={is_open.to_string()} onclick={toggle}>{ "Distributions" }</button>
+            { for TraceFormat::ALL.iter().map(download) }
         </>
     };
     html! {
@@ -51,19 +57,27 @@ pub fn WorkloadCard(WorkloadProps { shown, row }: &WorkloadProps) -> Html {
     }
 }
 
+/// Shows the `known` facts about a workload, above the notes on how it was read.
 pub fn account(workload: &WorkloadSummary, known: Vec<(&str, String)>) -> Html {
-    html! { <div class="card-body">{ facts(known) }<ul class="notes">for note in workload::notes(workload) { <li>{ note }</li> }</ul></div> }
+    html! {
+        <div class="card-body">
+            { facts(known) }
+            <ul class="notes">for note in workload::notes(workload) { <li>{ note }</li> }</ul>
+        </div>
+    }
 }
 
 #[component]
 fn Distributions(WorkloadProps { shown, row }: &WorkloadProps) -> Html {
     let answer = use_answer(shown.question(Query::Profile { row: *row }));
-    let Some(Reply::Profile(profile)) = answer.as_ref().map(|(reply, _)| &**reply) else {
+    let Some(Reply::Profile(profile)) = answer.as_ref().map(|answer| &*answer.reply) else {
         return Html::default();
     };
     let card = |counts: &Histogram| {
         let (chart, save) = figure(&histogram(counts), &counts.key, Vec::new());
-        html! { <Card title={counts.title.trim_end_matches(", up to").to_owned()} actions={save}>{ chart }{ as_table(text_table(workload::histogram_table(counts))) }</Card> }
+        let title = counts.title.trim_end_matches(", up to").to_owned();
+        let table = as_table(text_table(workload::histogram_table(counts)));
+        html! { <Card {title} actions={save}>{ chart }{ table }</Card> }
     };
     html! { <div class="pair">{ for profile.histograms.iter().map(card) }</div> }
 }

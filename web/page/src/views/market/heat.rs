@@ -1,3 +1,5 @@
+//! The heat map that compares two market strategies over many deadlines and budgets.
+
 use std::rc::Rc;
 
 use gridloom_base::text::{duration, number};
@@ -27,12 +29,14 @@ pub fn Heat(HeatProps { shown }: &HeatProps) -> Html {
         measure: Measure::Completed,
     });
     let AnyReport::Heatmap(report) = &shown.report else { return Html::default() };
-    let (contrast, market) = (*state, &editor.scenario.market);
+    let contrast = *state;
+    let market = &editor.scenario.market;
     let set = Callback::from(move |contrast| state.set(contrast));
     let (scene, areas) = heatmap(report, contrast);
     let spot = |(area, cell): (_, &HeatCell)| {
-        let ([ours, theirs], limits) =
-            (contrast.values(cell).map(number), (Span::from_secs(cell.deadline), cell.budget));
+        let [ours, theirs] = contrast.values(cell).map(number);
+        let deadline = Span::from_secs(cell.deadline);
+        let budget = cell.budget;
         Spot {
             area,
             label: format!(
@@ -40,22 +44,26 @@ pub fn Heat(HeatProps { shown }: &HeatProps) -> Html {
                 duration(cell.deadline),
                 number(cell.budget)
             ),
-            is_chosen: (market.deadline, market.budget) == limits,
+            is_chosen: market.deadline == deadline && market.budget == budget,
             onchoose: editor.on(move |scenario, ()| {
-                (scenario.market.deadline, scenario.market.budget) = limits
+                scenario.market.deadline = deadline;
+                scenario.market.budget = budget;
             }),
         }
     };
-    let (chart, save) =
-        figure(&scene, "heatmap", areas.into_iter().zip(&report.cells).map(spot).collect());
+    let spots = areas.into_iter().zip(&report.cells).map(spot).collect();
+    let (chart, save) = figure(&scene, "heatmap", spots);
+    let set_measure = part(&contrast, &set, |contrast, measure| contrast.measure = measure);
+    let set_ours = part(&contrast, &set, |contrast, ours| contrast.ours = ours);
+    let set_theirs = part(&contrast, &set, |contrast, theirs| contrast.theirs = theirs);
     html! {
         <>
             <div class="pickers">
-                { choice("Measure", Look::Bare, contrast.measure, part(&contrast, &set, |contrast, measure| contrast.measure = measure)) }
+                { choice("Measure", Look::Bare, contrast.measure, set_measure) }
                 { "of" }
-                { choice("Strategy to judge", Look::Bare, contrast.ours, part(&contrast, &set, |contrast, ours| contrast.ours = ours)) }
+                { choice("Strategy to judge", Look::Bare, contrast.ours, set_ours) }
                 { "against" }
-                { choice("Strategy to judge it against", Look::Bare, contrast.theirs, part(&contrast, &set, |contrast, theirs| contrast.theirs = theirs)) }
+                { choice("Strategy to judge it against", Look::Bare, contrast.theirs, set_theirs) }
                 { save }
             </div>
             { chart }

@@ -14,7 +14,8 @@ use crate::views::frame;
 
 #[component]
 pub fn MarketView() -> Html {
-    let (run, editor) = (use_run(), use_editor());
+    let run = use_run();
+    let editor = use_editor();
     let bag = run.shown.as_ref().and_then(|shown| {
         if let AnyReport::Market(report) = &shown.report { Some(&report.bag) } else { None }
     });

@@ -1,3 +1,5 @@
+//! The Market view's results: the strategies, the chosen one's schedule and spending, and the heat map.
+
 use std::rc::Rc;
 
 use gridloom_base::text::{counted, duration, number};
@@ -5,20 +7,23 @@ use gridloom_charts::market::{period, spending, timeline};
 use gridloom_present::market;
 use gridloom_schema::Named;
 use gridloom_schema::message::{Query, Reply};
-use gridloom_schema::report::{AnyReport, MarketRun};
-use gridloom_schema::scenario::{Command, Market};
-use gridloom_schema::view::TaskRun;
+use gridloom_schema::report::{AnyReport, MarketReport, MarketRun};
+use gridloom_schema::scenario::{Command, Market, Resource};
+use gridloom_schema::view::{MarketView, TaskRun};
 use yew::prelude::*;
 
 use super::heat::Heat;
 use crate::canvas_chart::CanvasChart;
 use crate::download::{Download, json_button};
 use crate::figure::figure;
+use crate::gantt::TooltipText;
 use crate::parts::{Card, as_table, headline, plain_table, run_table};
-use crate::run::{Shown, SideRun, use_answer};
+use crate::run::{Answer, Shown, SideRun, use_answer};
 
 /// Up to this many tasks times resources, the heat map is worked out unasked.
 const QUICK_SIZE: u64 = 30_000;
+/// The table under the chart of spending lists one in this many of its points.
+const SPENDING_TABLE_STEP: usize = 10;
 
 #[derive(PartialEq, Properties)]
 pub struct ResultsProps {
@@ -38,23 +43,25 @@ pub fn Results(ResultsProps { shown }: &ResultsProps) -> Html {
         row,
         &Callback::from(move |row| chosen.set(row)),
     );
+    let run = &report.runs[row];
     let actions = html! {
         <>
-            <Download label="Tasks CSV" name={format!("tasks.{}.csv", report.runs[row].strategy)} request={shown.question(Query::JobsCsv { row })} />
+            <Download label="Tasks CSV" name={format!("tasks.{}.csv", run.strategy)}
+                request={shown.question(Query::JobsCsv { row })} />
             { json_button(shown) }
         </>
     };
     let (curves, save) = figure(&spending(report), "spending", Vec::new());
-    let spent = report.runs[row]
-        .spending
-        .iter()
-        .step_by(10)
-        .map(|&(time, spent)| (duration(time), vec![number(spent)]));
-    // The heat map depends on none of these, so it stays while they change.
+    let spending_points = run.spending.iter().step_by(SPENDING_TABLE_STEP);
+    let spending_rows = spending_points.map(|&(time, spent)| (duration(time), vec![number(spent)]));
+    let spending_table = plain_table(["By", run.strategy.name()], spending_rows);
     let input = shown.input.clone().edited(|scenario| {
-        let Market { deadline, budget, strategies, .. } = Market::default();
-        (scenario.command, scenario.market) =
-            (Command::Heatmap, Market { deadline, budget, strategies, ..scenario.market.clone() });
+        scenario.command = Command::Heatmap;
+        // The heat map depends on none of these, so it stays while they change.
+        let defaults = Market::default();
+        scenario.market.deadline = defaults.deadline;
+        scenario.market.budget = defaults.budget;
+        scenario.market.strategies = defaults.strategies;
     });
     let is_quick =
         u64::from(report.bag.tasks) * report.scenario.market.resources.len() as u64 <= QUICK_SIZE;
@@ -64,11 +71,17 @@ pub fn Results(ResultsProps { shown }: &ResultsProps) -> Html {
             <Card title="Strategies" subtitle="Pick a row to chart it." {actions}>{ table }</Card>
             <Schedule shown={Rc::clone(shown)} {row} />
             <div class="pair">
-                <Card title="Money spent" actions={save}>{ curves }{ as_table(plain_table(["By", report.runs[row].strategy.name()], spent)) }</Card>
-                <SideRun title="Deadline by budget" {input} {is_quick} render={|shown: Rc<Shown>| (html! { <Heat shown={Rc::clone(&shown)} /> }, json_button(&shown))} />
+                <Card title="Money spent" actions={save}>{ curves }{ as_table(spending_table) }</Card>
+                <SideRun title="Deadline by budget" {input} {is_quick} render={heat_map} />
             </div>
         </>
     }
+}
+
+/// Returns the body and the buttons of the heat map's card.
+fn heat_map(shown: Rc<Shown>) -> (Html, Html) {
+    let buttons = json_button(&shown);
+    (html! { <Heat {shown} /> }, buttons)
 }
 
 #[derive(PartialEq, Properties)]
@@ -77,40 +90,48 @@ struct ScheduleProps {
     row: usize,
 }
 
+/// A schedule with the report and the row that it belongs to, which stay on screen until the next schedule comes.
+struct DrawnSchedule {
+    report: MarketReport,
+    view: MarketView,
+    row: usize,
+}
+
 #[component]
 fn Schedule(ScheduleProps { shown, row }: &ScheduleProps) -> Html {
-    // A view is drawn with the report that it belongs to, until the next one comes.
     let drawn = use_mut_ref(|| None);
-    if let Some((reply, true)) = use_answer(shown.question(Query::Market { row: *row }))
-        && let (AnyReport::Market(report), Reply::Market(view)) = (&shown.report, &*reply)
+    let answer = use_answer(shown.question(Query::Market { row: *row }));
+    if let Some(Answer { reply, is_current: true }) = answer
+        && let AnyReport::Market(report) = &shown.report
+        && let Reply::Market(view) = &*reply
     {
-        drawn.replace(Some(Rc::new((report.clone(), view.clone(), *row))));
+        let schedule =
+            DrawnSchedule { report: MarketReport::clone(report), view: view.clone(), row: *row };
+        drawn.replace(Some(Rc::new(schedule)));
     }
     let Some(drawn) = drawn.borrow().clone() else { return Html::default() };
-    let (subtitle, period, resources) = (
-        drawn.0.runs[drawn.2].strategy.name(),
-        period(&drawn.0),
-        drawn.0.scenario.market.resources.clone(),
-    );
-    let describe = move |run: TaskRun| {
-        let tasks = if run.tasks == 1 {
-            format!("Task {}", run.first_task)
-        } else {
-            counted(run.tasks, "task")
-        };
-        [
-            format!(
-                "{tasks} on {}, PE {}",
-                resources[run.resource as usize].label(run.resource as usize),
-                run.pe
-            ),
-            format!(
-                "From {} to {}, for {}",
-                duration(run.start),
-                duration(run.finish),
-                number(run.cost)
-            ),
-        ]
+    let subtitle = drawn.report.runs[drawn.row].strategy.name();
+    let period = period(&drawn.report);
+    let resources = drawn.report.scenario.market.resources.clone();
+    let describe = move |run| tooltip_text(run, &resources);
+    let draw = move |(width, time)| timeline(&drawn.report, &drawn.view, width, time);
+    html! { <CanvasChart<TaskRun> title="Schedule" {subtitle} name="market" {period} {draw} {describe} /> }
+}
+
+fn tooltip_text(run: TaskRun, resources: &[Resource]) -> TooltipText {
+    let tasks = if run.tasks == 1 {
+        format!("Task {}", run.first_task)
+    } else {
+        counted(run.tasks, "task")
     };
-    html! { <CanvasChart<TaskRun> title="Schedule" {subtitle} name="market" {period} draw={move |(width, time)| timeline(&drawn.0, &drawn.1, width, time)} {describe} /> }
+    let resource = resources[run.resource as usize].label(run.resource as usize);
+    TooltipText {
+        heading: format!("{tasks} on {resource}, PE {}", run.pe),
+        line: format!(
+            "From {} to {}, for {}",
+            duration(run.start),
+            duration(run.finish),
+            number(run.cost)
+        ),
+    }
 }

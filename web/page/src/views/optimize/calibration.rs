@@ -1,3 +1,5 @@
+//! The results of the genetic algorithm's calibration: an analysis of variance for each metric.
+
 use gridloom_charts::optimize::level_means;
 use gridloom_present::calibration;
 use gridloom_schema::report::{Analysis, Calibration};
@@ -10,15 +12,18 @@ use crate::run::Shown;
 use crate::views::grid::headline;
 
 pub fn results(shown: &Shown, report: &Calibration) -> Html {
+    let cards =
+        report.analyses.iter().map(|analysis| analysis_card(analysis, "", json_button(shown)));
     html! {
         <>
             { headline(&report.workload, calibration::summary(report)) }
             { warnings(&report.warnings) }
-            <div class="pair">{ for report.analyses.iter().map(|analysis| analysis_card(analysis, "", json_button(shown))) }</div>
+            <div class="pair">{ for cards }</div>
         </>
     }
 }
 
+/// Shows one metric's analysis. `settings` says which point of a study it is for, and is empty outside a study.
 pub fn analysis_card(analysis: &Analysis, settings: &str, actions: Html) -> Html {
     let (plot, save) =
         figure(&level_means(analysis), &format!("means.{}", analysis.metric), Vec::new());

@@ -1,3 +1,5 @@
+//! The optimiser's results: its convergence, its Pareto front, and its best schedule beside the heuristics'.
+
 use std::rc::Rc;
 
 use gridloom_charts::Rect;
@@ -28,6 +30,7 @@ const METRICS: &[Metric] = &[
     Metric::MeanBoundedSlowdown,
     Metric::LowerBound,
 ];
+/// A point of the front can be clicked within this many pixels of its centre.
 const SPOT_REACH: f64 = 8.0;
 
 #[derive(PartialEq, Properties)]
@@ -36,19 +39,23 @@ pub struct ResultsProps {
     pub restart: Callback<()>,
 }
 
-/// A point of the front is known by its standing, as its place changes while the search goes on.
+/// The schedule that the user has picked for the Gantt chart.
 #[derive(Clone, Copy, PartialEq)]
 enum Charted {
+    /// A row of the table, where row 0 is the optimiser's best and the others are the heuristics.
     Run(usize),
+    /// A point of the front is known by its standing, as its index changes while the search goes on.
     Point(Standing),
 }
 
 #[component]
 pub fn Results(ResultsProps { shown, restart }: &ResultsProps) -> Html {
-    let (charted, curve) = (use_state_eq(|| Charted::Run(0)), use_state_eq(|| Objective::Owa));
+    let charted = use_state_eq(|| Charted::Run(0));
+    let curve = use_state_eq(|| Objective::Owa);
     let report @ Report { runs, optimization: Some(found), .. } = shown.grid() else {
         return Html::default();
     };
+    // The points of the front have the rows after those of the runs.
     let (row, point) = match *charted {
         Charted::Run(row @ 1..) => (row, None),
         Charted::Point(standing)
@@ -59,10 +66,14 @@ pub fn Results(ResultsProps { shown, restart }: &ResultsProps) -> Html {
         }
         _ => (0, Some(found.best)),
     };
-    let chart = Callback::from(move |choice| charted.set(choice));
+    let set_charted = Callback::from(move |choice| charted.set(choice));
+
+    let objective = *curve;
+    let set_curve = Callback::from(move |objective| curve.set(objective));
     let (convergence, save_convergence) =
-        figure(&optimize::convergence(found, &runs[1..], *curve), "convergence", Vec::new());
-    let curves = html! { <>{ switch(CURVES, *curve, &Callback::from(move |metric| curve.set(metric))) }{ save_convergence }</> };
+        figure(&optimize::convergence(found, &runs[1..], objective), "convergence", Vec::new());
+    let convergence_actions =
+        html! { <>{ switch(CURVES, objective, &set_curve) }{ save_convergence }</> };
 
     let (scene, places) = optimize::front(found, point);
     let spot = |(index, (place, front_point)): (usize, (_, &FrontPoint))| {
@@ -71,28 +82,40 @@ pub fn Results(ResultsProps { shown, restart }: &ResultsProps) -> Html {
             area: Rect::around(place, SPOT_REACH),
             label: format!("Point {index}: {}", outcome(front_point)),
             is_chosen: point == Some(index),
-            onchoose: chart.reform(move |()| Charted::Point(standing)),
+            onchoose: set_charted.reform(move |()| Charted::Point(standing)),
         }
     };
-    let (front, save_front) = figure(
-        &scene,
-        "front",
-        places.into_iter().zip(&found.front).enumerate().map(spot).collect(),
-    );
-    let about_point = point.map_or("Click a point to chart it.".into(), |index| {
-        format!("Point {index}, on actual run times: {}.", outcome(&found.front[index]))
-    });
-    let actions = html! { <><button disabled={!shown.is_final} onclick={restart.reform(|_| ())}>{ "Run again" }</button>{ json_button(shown) }</> };
+    let spots = places.into_iter().zip(&found.front).enumerate().map(spot).collect();
+    let (front, save_front) = figure(&scene, "front", spots);
+    let about_point = match point {
+        Some(index) => {
+            format!("Point {index}, on actual run times: {}.", outcome(&found.front[index]))
+        }
+        None => "Click a point to chart it.".into(),
+    };
+    let actions = html! {
+        <>
+            <button disabled={!shown.is_final} onclick={restart.reform(|_| ())}>{ "Run again" }</button>
+            { json_button(shown) }
+        </>
+    };
     html! {
         <>
             { headline(&report.workload, format!("{} · {}", grid::job_counts(&runs[0].counts), grid::summary(report))) }
             { warnings(&report.warnings) }
             <div class="pair">
-                <Card title="Convergence" actions={curves}>{ convergence }<p class="caption">{ optimization::summary(found) }</p></Card>
-                <Card title="Pareto front" subtitle="Click a point to chart it." actions={save_front}>{ front }<p class="caption">{ about_point }</p></Card>
+                <Card title="Convergence" actions={convergence_actions}>
+                    { convergence }
+                    <p class="caption">{ optimization::summary(found) }</p>
+                </Card>
+                <Card title="Pareto front" subtitle="Click a point to chart it." actions={save_front}>
+                    { front }
+                    <p class="caption">{ about_point }</p>
+                </Card>
             </div>
             <Card title="Against the heuristics" subtitle="All are scored on actual run times." {actions}>
-                <Comparison shown={Rc::clone(shown)} {row} metrics={METRICS} onchoose={chart.reform(Charted::Run)} />
+                <Comparison shown={Rc::clone(shown)} {row} metrics={METRICS}
+                    onchoose={set_charted.reform(Charted::Run)} />
             </Card>
             <Gantt shown={Rc::clone(shown)} {row} />
             { jobs_read(&report.workload) }
@@ -101,7 +124,7 @@ pub fn Results(ResultsProps { shown, restart }: &ResultsProps) -> Html {
 }
 
 fn outcome(point: &FrontPoint) -> String {
-    let [makespan, turnaround] = [Metric::Makespan, Metric::MeanTurnaround]
-        .map(|metric| metric.show(point.run.metric(metric)));
+    let makespan = Metric::Makespan.show(point.run.metric(Metric::Makespan));
+    let turnaround = Metric::MeanTurnaround.show(point.run.metric(Metric::MeanTurnaround));
     format!("makespan {makespan}, turnaround {turnaround}")
 }

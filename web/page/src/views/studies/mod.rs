@@ -13,9 +13,10 @@ use crate::form::ScenarioForm;
 use crate::run::use_run;
 use crate::views::frame;
 
-/// A first sweep of another view's settings.
+/// Turns another view's settings into a study with one sweep, for the user to build on.
 pub fn add_sweep(scenario: &mut Scenario) {
     scenario.optimize.seconds = None;
+    // Jobs from a file or a table are the same for every seed, so they are not repeated.
     let is_fixed = !scenario.input_files().is_empty() || scenario.workload.table.is_some();
     let sweep = Sweep {
         repeats: if is_fixed { 1 } else { 5 },

@@ -1,3 +1,5 @@
+//! A study's results: its files to download, its failed runs, and each of its sweeps.
+
 use std::rc::Rc;
 
 use gridloom_charts::report;
@@ -8,7 +10,7 @@ use gridloom_schema::report::{AnyReport, StudyReport};
 use yew::prelude::*;
 
 use super::sweep::SweepResults;
-use crate::app::use_services;
+use crate::app::{Services, use_services};
 use crate::download::{Download, save};
 use crate::parts::{headline, warnings};
 use crate::run::Shown;
@@ -25,24 +27,19 @@ pub fn report_of(shown: &Shown) -> &StudyReport {
 #[derive(PartialEq, Properties)]
 pub struct ResultsProps {
     pub shown: Rc<Shown>,
-    /// None while it runs.
+    /// This is None while the study runs.
     pub restart: Option<Callback<()>>,
 }
 
 #[component]
 pub fn Results(ResultsProps { shown, restart }: &ResultsProps) -> Html {
-    let (services, study, held) = (use_services(), report_of(shown), Rc::clone(shown));
-    let save_report = move |_| {
-        let held = Rc::clone(&held);
-        services.ask(Request::WriteScenario(held.report.scenario().clone().into()), move |reply| {
-            if let Reply::File(scenario) = reply {
-                save(
-                    "report.html",
-                    report::html(report_of(&held), &String::from_utf8_lossy(&scenario)).as_bytes(),
-                );
-            }
-        });
+    let services = use_services();
+    let study = report_of(shown);
+    let save_report = {
+        let shown = Rc::clone(shown);
+        move |_| save_html_report(&services, Rc::clone(&shown))
     };
+    let restart = if study.finished < study.runs { restart.as_ref() } else { None };
     html! {
         <>
             { headline(study::title(study), &study::summary(study)) }
@@ -52,7 +49,7 @@ pub fn Results(ResultsProps { shown, restart }: &ResultsProps) -> Html {
                 for &table in StudyTable::ALL {
                     <Download label={table.name()} name={table.name()} request={shown.question(Query::Table(table))} />
                 }
-                if let Some(restart) = restart.as_ref().filter(|_| study.finished < study.runs) {
+                if let Some(restart) = restart {
                     <button onclick={restart.reform(|_| ())}>{ "Run again" }</button>
                 }
             </div>
@@ -65,4 +62,15 @@ pub fn Results(ResultsProps { shown, restart }: &ResultsProps) -> Html {
             }
         </>
     }
+}
+
+/// The report quotes its scenario's file, which only the worker can write.
+fn save_html_report(services: &Services, shown: Rc<Shown>) {
+    let request = Request::WriteScenario(shown.report.scenario().clone().into());
+    services.ask(request, move |reply| {
+        if let Reply::File(scenario) = reply {
+            let html = report::html(report_of(&shown), &String::from_utf8_lossy(&scenario));
+            save("report.html", html.as_bytes());
+        }
+    });
 }

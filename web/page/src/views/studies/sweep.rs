@@ -9,7 +9,7 @@ use gridloom_schema::report::Cell;
 use yew::prelude::*;
 
 use super::results::report_of;
-use crate::app::use_services;
+use crate::app::{Services, use_services};
 use crate::figure::figure;
 use crate::form::{Look, MenuOption, Select, part};
 use crate::parts::{Card, switch, text_table};
@@ -20,11 +20,12 @@ use crate::views::optimize::analysis_card;
 const MOST_ROWS: usize = 300;
 const MOST_ANALYSES: usize = 20;
 
-/// What is picked may be gone from a later result, so each index is clamped where it is used.
+/// What the user has picked in the menus. It may be gone from a later result, so each index is clamped where used.
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Picked {
     kind: Option<Kind>,
     metric: usize,
+    /// A point is one combination of the axes' values. The points count through the last axis fastest.
     point: usize,
     strategy: usize,
     repeat: usize,
@@ -46,43 +47,58 @@ fn menu(
     html! { <Select {label} look={Look::Bare} {options} {chosen} {onchoose} /> }
 }
 
+/// Shows a menu for each choice that the chart leaves open: the metric, the strategy, and the axes that it omits.
 fn pickers(slice: &Slice<'_>, picked: Picked, set: &Callback<Picked>) -> Html {
-    let (sweep, point) = (slice.sweep, slice.point);
-    let held =
-        sweep.axes.iter().enumerate().filter(|&(place, _)| !slice.kind.shows(sweep, place)).map(
-            |(place, axis)| {
-                let (level, stride) = (
-                    sweep.levels(point)[place],
-                    sweep.axes[place + 1..].iter().map(|axis| axis.labels.len()).product::<usize>(),
-                );
-                let names = axis.labels.iter().map(|label| format!("{} {label}", axis.name()));
-                menu(
-                    axis.name(),
-                    names,
-                    level,
-                    part(&picked, set, move |picked, chosen| {
-                        picked.point = point - level * stride + chosen * stride
-                    }),
-                )
-            },
-        );
+    let sweep = slice.sweep;
     let metrics = (0..sweep.metrics.len()).map(|metric| sweep.gauge(metric).label.into());
+    let set_metric = part(&picked, set, |picked, metric| picked.metric = metric);
+    let set_strategy = part(&picked, set, |picked, strategy| picked.strategy = strategy);
+    let omitted_axes = (0..sweep.axes.len()).filter(|&axis| !slice.kind.shows(sweep, axis));
     html! {
         <div class="pickers roomy">
-            { menu("Metric".into(), metrics, slice.metric, part(&picked, set, |picked, metric| picked.metric = metric)) }
+            { menu("Metric".into(), metrics, slice.metric, set_metric) }
             if slice.kind.needs_strategy(sweep) {
-                { menu("Strategy".into(), sweep.strategies.iter().cloned(), slice.strategy, part(&picked, set, |picked, strategy| picked.strategy = strategy)) }
+                { menu("Strategy".into(), sweep.strategies.iter().cloned(), slice.strategy, set_strategy) }
             }
-            { for held }
+            { for omitted_axes.map(|axis| axis_menu(slice, axis, picked, set)) }
         </div>
     }
 }
 
+/// Shows the menu that moves the picked point along one axis.
+fn axis_menu(slice: &Slice<'_>, index: usize, picked: Picked, set: &Callback<Picked>) -> Html {
+    let sweep = slice.sweep;
+    let axis = &sweep.axes[index];
+    let point = slice.point;
+    let level = sweep.levels(point)[index];
+    // One step along this axis passes every combination of the later axes.
+    let stride: usize = sweep.axes[index + 1..].iter().map(|later| later.labels.len()).product();
+    let names = axis.labels.iter().map(|label| format!("{} {label}", axis.name()));
+    let onchoose = part(&picked, set, move |picked, chosen: usize| {
+        picked.point = point - level * stride + chosen * stride
+    });
+    menu(axis.name(), names, level, onchoose)
+}
+
+/// Opens one run of the study, by itself, in the view that it belongs to.
+fn open_run(services: &Services, shown: &Shown, run: usize) {
+    let input = shown.input.clone();
+    let dispatch = services.dispatch.clone();
+    services.ask(shown.question(Query::Run(run)), move |reply| {
+        if let Reply::Scenario(single_run) = reply {
+            let input = input.clone().edited(|scenario| *scenario = *single_run);
+            dispatch.emit(Action::Adopt(input));
+        }
+    });
+}
+
 #[component]
 pub fn SweepResults(SweepProps { shown, index }: &SweepProps) -> Html {
-    let (services, state, sweep) =
-        (use_services(), use_state_eq(Picked::default), &report_of(shown).sweeps[*index]);
-    let (picked, kinds) = (*state, Kind::all_for(sweep));
+    let services = use_services();
+    let state = use_state_eq(Picked::default);
+    let picked = *state;
+    let sweep = &report_of(shown).sweeps[*index];
+    let kinds = Kind::all_for(sweep);
     let set = Callback::from(move |picked| state.set(picked));
     let slice = Slice {
         sweep,
@@ -93,38 +109,37 @@ pub fn SweepResults(SweepProps { shown, index }: &SweepProps) -> Html {
     };
     let (chart, save) = figure(&slice.draw(), &sweep.metrics[slice.metric], Vec::new());
     let choose_kind = part(&picked, &set, |picked, kind| picked.kind = Some(kind));
-    let actions = html! { <>{ switch(kinds.iter().map(|&kind| (kind, kind.label())), slice.kind, &choose_kind) }{ save }</> };
-    let (held, repeat) = (Rc::clone(shown), picked.repeat.min(sweep.repeats as usize - 1));
-    let open = Callback::from(move |run: usize| {
-        let (input, dispatch) = (held.input.clone(), services.dispatch.clone());
-        services.ask(held.question(Query::Run(run)), move |reply| {
-            if let Reply::Scenario(alone) = reply {
-                dispatch.emit(Action::Adopt(input.clone().edited(|scenario| *scenario = *alone)));
-            }
-        });
+    let kind_switch =
+        switch(kinds.iter().map(|&kind| (kind, kind.label())), slice.kind, &choose_kind);
+    let actions = html! { <>{ kind_switch }{ save }</> };
+    let title = if sweep.name.is_empty() { "Chart".into() } else { sweep.name.clone() };
+
+    let open = Callback::from({
+        let shown = Rc::clone(shown);
+        move |run| open_run(&services, &shown, run)
     });
+    let repeat = picked.repeat.min(sweep.repeats as usize - 1);
     let repeats =
         (0..sweep.repeats.min(MOST_ROWS as u32)).map(|repeat| format!("Open repeat {repeat}"));
+    let set_repeat = part(&picked, &set, |picked, repeat| picked.repeat = repeat);
+    let repeat_menu = menu("Repeat to open".into(), repeats, repeat, set_repeat);
+
     let analyses: Vec<_> = sweep
         .analyses
         .iter()
         .filter(|(point, _)| slice.has_point(*point))
         .take(MOST_ANALYSES)
         .collect();
-    let repeat_menu = menu(
-        "Repeat to open".into(),
-        repeats,
-        repeat,
-        part(&picked, &set, |picked, repeat| picked.repeat = repeat),
-    );
     html! {
         <>
-            <Card title={if sweep.name.is_empty() { "Chart".into() } else { sweep.name.clone() }} {actions}>
+            <Card {title} {actions}>
                 { pickers(&slice, picked, &set) }
                 { chart }
                 <p class="caption">{ study::INTERVALS }</p>
             </Card>
-            <Card title="Means" subtitle={sweep.gauge(slice.metric).label} actions={repeat_menu}>{ means(&slice, repeat, &open) }</Card>
+            <Card title="Means" subtitle={sweep.gauge(slice.metric).label} actions={repeat_menu}>
+                { means(&slice, repeat, &open) }
+            </Card>
             <div class="rankings long">
                 for ranking in &sweep.rankings {
                     <Card title="Ranking">
@@ -144,6 +159,7 @@ pub fn SweepResults(SweepProps { shown, index }: &SweepProps) -> Html {
     }
 }
 
+/// Shows the table of means. Each row has a button that opens its run of this `repeat`.
 fn means(slice: &Slice<'_>, repeat: usize, open: &Callback<usize>) -> Html {
     let row = |cell: &Cell| {
         let Row { name, cells } = study::mean_row(slice.sweep, cell, slice.metric);
@@ -154,7 +170,11 @@ fn means(slice: &Slice<'_>, repeat: usize, open: &Callback<usize>) -> Html {
                 <th scope="row">{ &name }</th>
                 <td data-metric={slice.sweep.gauge(slice.metric).key} data-value={mean}>{ &cells[0] }</td>
                 for text in &cells[1..] { <td>{ text }</td> }
-                <td><button class="quiet" aria-label={format!("Open {name}")} onclick={open.reform(move |_| run)}>{ "Open" }</button></td>
+                <td>
+                    <button class="quiet" aria-label={format!("Open {name}")} onclick={open.reform(move |_| run)}>
+                        { "Open" }
+                    </button>
+                </td>
             </tr>
         }
     };
@@ -162,11 +182,16 @@ fn means(slice: &Slice<'_>, repeat: usize, open: &Callback<usize>) -> Html {
         <div class="long">
             <div class="table-frame" tabindex="0">
                 <table>
-                    <thead><tr>for heading in study::MEAN_HEADINGS { <th scope="col">{ heading }</th> }<th scope="col">{ "Full run" }</th></tr></thead>
+                    <thead><tr>
+                        for heading in study::MEAN_HEADINGS { <th scope="col">{ heading }</th> }
+                        <th scope="col">{ "Full run" }</th>
+                    </tr></thead>
                     <tbody>{ for slice.cells().take(MOST_ROWS).map(row) }</tbody>
                 </table>
             </div>
-            if slice.cells().count() > MOST_ROWS { <p class="caption">{ "These are the first rows. summary.csv has them all." }</p> }
+            if slice.cells().count() > MOST_ROWS {
+                <p class="caption">{ "These are the first rows. summary.csv has them all." }</p>
+            }
         </div>
     }
 }

@@ -13,9 +13,11 @@ use yew::prelude::*;
 
 use crate::canvas_chart::CanvasChart;
 use crate::form::{Look, TextField, part, typing};
+use crate::gantt::TooltipText;
 use crate::parts::{Card, switch};
 use crate::run::{Shown, use_answer};
 
+/// The line under the verdict names at most this many faults.
 const FAULTS_NAMED: usize = 8;
 
 #[derive(PartialEq, Properties)]
@@ -28,36 +30,34 @@ pub struct ScheduleProps {
 
 #[component]
 pub fn Schedule(props: &ScheduleProps) -> Html {
-    let (trouble, focus, clicks_kill) =
-        (use_state_eq(Trouble::default), use_state_eq(|| None::<u32>), use_state_eq(|| false));
+    let trouble = use_state_eq(Trouble::default);
+    // The focus is the task that the user follows through both charts.
+    let focus = use_state_eq(|| None::<u32>);
+    let clicks_kill = use_state_eq(|| false);
     let answer = use_answer(props.shown.question(Query::Workflow {
         row: props.row,
         trouble: (*trouble).clone(),
         focus: *focus,
     }));
-    let view = use_memo(answer.map(|(reply, _)| reply), |reply| {
-        if let Some(Reply::Workflow(view)) = reply.as_deref() {
-            Some(Rc::new((**view).clone()))
-        } else {
-            None
-        }
+    let view = use_memo(answer.map(|answer| answer.reply), |reply| match reply.as_deref() {
+        Some(Reply::Workflow(view)) => Some(Rc::new(WorkflowView::clone(view))),
+        _ => None,
     });
     let (AnyReport::Workflow(report), Some(view)) = (&props.shown.report, &*view) else {
         return Html::default();
     };
-    let (run, setter) = (&report.runs[props.row], trouble.setter());
+    let run = &report.runs[props.row];
+    let setter = trouble.setter();
     let set_trouble = Callback::from(move |trouble| setter.set(trouble));
-    let toggle_focus =
-        Callback::from(move |task: Option<u32>| focus.set(task.filter(|_| task != *focus)));
-    let onclick = match *clicks_kill {
-        true => part(&*trouble, &set_trouble, |trouble, (target, time)| {
+    let toggle_focus = Callback::from(move |task: Option<u32>| {
+        focus.set(if task == *focus { None } else { task })
+    });
+    let onclick = if *clicks_kill {
+        part(&*trouble, &set_trouble, |trouble, (target, time)| {
             trouble.faults.push(fault_at(target, time))
-        }),
-        false => toggle_focus.reform(|(target, _)| match target {
-            Target::Replica(replica) => Some(replica.task),
-            Target::Message(message) => Some(message.tasks.1),
-            Target::Node(_) => None,
-        }),
+        })
+    } else {
+        toggle_focus.reform(|(target, _)| task_of(target))
     };
     let modes = switch(
         [(false, "Click to follow a task"), (true, "Click to kill")],
@@ -69,41 +69,84 @@ pub fn Schedule(props: &ScheduleProps) -> Html {
         let subtitle = "It is too large to draw. The JSON lists every replica and message.";
         return html! { <><Card title="Schedule" {subtitle}>{ controls }</Card>{ props.children.clone() }</> };
     }
-    let subtitle = format!(
-        "{}{}",
-        run.strategy,
-        if view.has_every_message { "" } else { " · Messages show for the task that you follow." }
-    );
+    let note =
+        if view.has_every_message { "" } else { " · Messages show for the task that you follow." };
+    let subtitle = format!("{}{note}", run.strategy);
     html! {
         <>
             <div class="pair">
                 <CanvasChart<u32> title="Graph" subtitle="Click a task to follow it. A lost task is red." name="graph"
-                    draw={with(view, |view, (width, _)| graph(view, width))} describe={with(view, describe_task)} onclick={toggle_focus.reform(|(task, _)| Some(task))} />
+                    draw={with_view(view, |view, (width, _)| graph(view, width))}
+                    describe={with_view(view, describe_task)}
+                    onclick={toggle_focus.reform(|(task, _)| Some(task))} />
                 { props.children.clone() }
             </div>
-            <CanvasChart<Target> title="Schedule" {subtitle} name={format!("replicas.{}", run.strategy)} period={(0.0, run.makespan)}
-                draw={with(view, |view, (width, time)| timeline(view, width, time))} describe={with(view, describe)} {onclick}>
+            <CanvasChart<Target> title="Schedule" {subtitle} name={format!("replicas.{}", run.strategy)}
+                period={(0.0, run.makespan)} draw={with_view(view, |view, (width, time)| timeline(view, width, time))}
+                describe={with_view(view, describe_target)} {onclick}>
                 { controls }
             </CanvasChart<Target>>
         </>
     }
 }
 
-fn with<I: 'static, O: 'static>(
+/// Makes a callback of a function whose first argument is the view.
+fn with_view<I: 'static, O: 'static>(
     view: &Rc<WorkflowView>,
-    work: fn(&WorkflowView, I) -> O,
+    function: fn(&WorkflowView, I) -> O,
 ) -> Callback<I, O> {
     let view = Rc::clone(view);
-    Callback::from(move |input| work(&view, input))
+    Callback::from(move |input| function(&view, input))
+}
+
+/// Returns the task that a click on this target follows. For a message, that is the task which receives it.
+fn task_of(target: Target) -> Option<u32> {
+    match target {
+        Target::Replica(replica) => Some(replica.task),
+        Target::Message(message) => {
+            let (_, receiver) = message.tasks;
+            Some(receiver)
+        }
+        Target::Node(_) => None,
+    }
 }
 
 fn fault_at(target: Target, time: f64) -> Fault {
     let part = match target {
         Target::Node(node) => Part::Node(node),
         Target::Replica(replica) => Part::Node(replica.node),
-        Target::Message(message) => Part::Link(message.nodes.0, message.nodes.1),
+        Target::Message(message) => {
+            let (from, to) = message.nodes;
+            Part::Link(from, to)
+        }
     };
+    // The time is cut to whole milliseconds, so that it is short in the field of faults.
     Fault { part, time: (time * 1000.0).floor() / 1000.0 }
+}
+
+/// Reads a list of faults with commas between them, on a platform of this many nodes.
+fn parse_faults(text: &str, nodes: usize) -> Result<Vec<Fault>, String> {
+    let mut faults = Vec::new();
+    for item in text.split(',').filter(|item| !item.trim().is_empty()) {
+        let fault: Fault = item.parse()?;
+        fault.check(nodes)?;
+        faults.push(fault);
+    }
+    Ok(faults)
+}
+
+/// Names the random trial, if there is one, and the first faults of the replay.
+fn fault_list(view: &WorkflowView, trouble: &Trouble) -> String {
+    let faults = &view.replay.faults;
+    let mut items = Vec::new();
+    if let Some(trial) = trouble.trial {
+        items.push(format!("Trial {trial}"));
+    }
+    items.extend(faults.iter().take(FAULTS_NAMED).map(describe_fault));
+    if faults.len() > FAULTS_NAMED {
+        items.push("…".into());
+    }
+    items.join(" · ")
 }
 
 fn controls(
@@ -113,76 +156,66 @@ fn controls(
     set: &Callback<Trouble>,
     nodes: usize,
 ) -> Html {
-    let (replay, is_calm) = (&view.replay, *trouble == Trouble::default());
-    let read = move |text: &str| {
-        text.split(',')
-            .filter(|item| !item.trim().is_empty())
-            .map(|item| item.parse::<Fault>().and_then(|fault| fault.check(nodes).map(|()| fault)))
-            .collect()
-    };
+    let replay = &view.replay;
+    let has_no_faults = *trouble == Trouble::default();
+    let next_trial =
+        part(trouble, set, |trouble, _| trouble.trial = Some(trouble.trial.unwrap_or(0) + 1));
+    let repair_all = set.reform(|_| Trouble::default());
     let typed = trouble.faults.iter().map(Fault::to_string).collect::<Vec<_>>().join(", ");
-    let named = replay
-        .faults
-        .iter()
-        .take(FAULTS_NAMED)
-        .map(describe_fault)
-        .chain((replay.faults.len() > FAULTS_NAMED).then(|| "…".into()));
-    let trial = trouble.trial.map(|trial| format!("Trial {trial}"));
+    let set_faults = part(trouble, set, |trouble, faults| trouble.faults = faults);
+    let ontype = typing(move |text| parse_faults(text, nodes), set_faults);
     html! {
         <div class="chart-controls">
             <div class="buttons">
                 { modes }
-                <button onclick={part(trouble, set, |trouble, _| trouble.trial = Some(trouble.trial.map_or(1, |last| last + 1)))}>{ "Random trial" }</button>
-                <button disabled={is_calm} onclick={set.reform(|_| Trouble::default())}>{ "Repair all" }</button>
-                <TextField look={Look::Bare} label="Faults" placeholder="Or type faults: node:3@120, link:1-2@5min" value={typed}
-                    ontype={typing(read, part(trouble, set, |trouble, faults| trouble.faults = faults))} />
+                <button onclick={next_trial}>{ "Random trial" }</button>
+                <button disabled={has_no_faults} onclick={repair_all}>{ "Repair all" }</button>
+                <TextField look={Look::Bare} label="Faults" placeholder="Or type faults: node:3@120, link:1-2@5min"
+                    value={typed} {ontype} />
             </div>
             <div aria-live="polite">
-                if is_calm {
-                    <p class="hint">{ "Kill a node by clicking its lane, or a link by clicking a message. It is dead from that time on." }</p>
+                if has_no_faults {
+                    <p class="hint">
+                        { "Kill a node by clicking its lane, or a link by clicking a message. \
+                           It is dead from that time on." }
+                    </p>
                 } else {
                     <p class={classes!("verdict", (!replay.survives).then_some("bad"))}>{ replay_summary(replay) }</p>
-                    <p class="hint">{ trial.into_iter().chain(named).collect::<Vec<_>>().join(" · ") }</p>
+                    <p class="hint">{ fault_list(view, trouble) }</p>
                 }
             </div>
         </div>
     }
 }
 
-fn describe_task(view: &WorkflowView, task: u32) -> [String; 2] {
+fn describe_task(view: &WorkflowView, task: u32) -> TooltipText {
     let replicas = || view.replicas.iter().filter(|replica| replica.task == task);
     let dead = replicas().filter(|replica| !replica.succeeds).count();
-    [
-        format!("Task {}", view.tasks[task as usize].id),
-        format!("{}, {dead} dead", counted(replicas().count() as u64, "replica")),
-    ]
+    TooltipText {
+        heading: format!("Task {}", view.tasks[task as usize].id),
+        line: format!("{}, {dead} dead", counted(replicas().count() as u64, "replica")),
+    }
 }
 
-fn describe(view: &WorkflowView, target: Target) -> [String; 2] {
+fn describe_target(view: &WorkflowView, target: Target) -> TooltipText {
     let id = |task: u32| &view.tasks[task as usize].id;
-    let stay = |start: f64, finish: f64, lasts: bool| {
-        format!(
-            "From {} to {}{}",
-            duration(start),
-            duration(finish),
-            if lasts { "" } else { ", dead" }
-        )
+    let span = |start: f64, finish: f64, survives: bool| {
+        let fate = if survives { "" } else { ", dead" };
+        format!("From {} to {}{fate}", duration(start), duration(finish))
     };
     match target {
-        Target::Node(node) => [format!("Node {node}"), "Idle".into()],
-        Target::Replica(bar) => [
-            format!("Task {} on node {}", id(bar.task), bar.node),
-            stay(bar.start, bar.finish, bar.succeeds),
-        ],
-        Target::Message(bar) => [
-            format!(
-                "Task {} → {}, link {} → {}",
-                id(bar.tasks.0),
-                id(bar.tasks.1),
-                bar.nodes.0,
-                bar.nodes.1
-            ),
-            stay(bar.start, bar.finish, bar.arrives),
-        ],
+        Target::Node(node) => TooltipText { heading: format!("Node {node}"), line: "Idle".into() },
+        Target::Replica(replica) => TooltipText {
+            heading: format!("Task {} on node {}", id(replica.task), replica.node),
+            line: span(replica.start, replica.finish, replica.succeeds),
+        },
+        Target::Message(message) => {
+            let (sender, receiver) = message.tasks;
+            let (from, to) = message.nodes;
+            TooltipText {
+                heading: format!("Task {} → {}, link {from} → {to}", id(sender), id(receiver)),
+                line: span(message.start, message.finish, message.arrives),
+            }
+        }
     }
 }

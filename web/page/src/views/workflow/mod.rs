@@ -15,7 +15,8 @@ use crate::views::frame;
 
 #[component]
 pub fn WorkflowView() -> Html {
-    let (run, editor) = (use_run(), use_editor());
+    let run = use_run();
+    let editor = use_editor();
     let report = run.shown.as_ref().and_then(|shown| {
         if let AnyReport::Workflow(report) = &shown.report { Some(&**report) } else { None }
     });

@@ -1,3 +1,5 @@
+//! The Workflow view's results: the strategies, the chosen one's schedule, and the trade-off curves.
+
 use std::rc::Rc;
 
 use gridloom_charts::workflow::tradeoff;
@@ -35,15 +37,17 @@ pub fn Results(ResultsProps { shown }: &ResultsProps) -> Html {
         row,
         &Callback::from(move |row| chosen.set(row)),
     );
-    // The curves do not depend on R, so they stay while it slides.
     let input = shown.input.clone().edited(|scenario| {
-        (scenario.command, scenario.workflow.reliability) =
-            (Command::Tradeoff, Workflow::default().reliability)
+        scenario.command = Command::Tradeoff;
+        // The curves do not depend on the target R, so they stay while it slides.
+        scenario.workflow.reliability = Workflow::default().reliability;
     });
     let is_quick = report.workflow.tasks.max(report.nodes.len() as u32) <= QUICK_SIZE;
+    let mut sentences = vec![workflow::summary(report) + "."];
+    sentences.extend_from_slice(&report.workflow.notes);
     html! {
         <>
-            { headline(&report.workflow.name, &[&[workflow::summary(report) + "."], &*report.workflow.notes].concat().join(" ")) }
+            { headline(&report.workflow.name, &sentences.join(" ")) }
             { warnings(&report.warnings) }
             <Card title="Strategies" subtitle="Pick a row to chart it." actions={json_button(shown)}>{ table }</Card>
             <Schedule shown={Rc::clone(shown)} {row}>
@@ -53,8 +57,10 @@ pub fn Results(ResultsProps { shown }: &ResultsProps) -> Html {
     }
 }
 
+/// Returns the body and the buttons of the trade-off's card.
 fn curves(shown: Rc<Shown>) -> (Html, Html) {
     let AnyReport::Tradeoff(report) = &shown.report else { return Default::default() };
     let (chart, save) = figure(&tradeoff(report), "tradeoff", Vec::new());
-    (html! { <>{ chart }{ as_table(text_table(workflow::tradeoff_table(report))) }</> }, save)
+    let table = as_table(text_table(workflow::tradeoff_table(report)));
+    (html! { <>{ chart }{ table }</> }, save)
 }
