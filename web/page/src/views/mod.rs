@@ -31,6 +31,15 @@ pub enum View {
     Studies,
 }
 
+/// How a view appears in the page's navigation.
+struct Entry {
+    label: &'static str,
+    /// The view's part of the page's address.
+    hash: &'static str,
+    /// The example that the view opens with, if the browser has kept no settings for it.
+    first_example: Example,
+}
+
 impl View {
     pub const ALL: [Self; 6] =
         [Self::Grid, Self::Optimize, Self::Federation, Self::Workflow, Self::Market, Self::Studies];
@@ -53,72 +62,78 @@ impl View {
         }
     }
 
-    /// This view if it takes such a file, or else the first that does.
+    /// Returns this view if it takes such a file, or else the first view that does.
     pub fn for_input(self, kind: InputKind) -> Self {
-        [self]
-            .into_iter()
-            .chain(Self::ALL)
-            .find(|view| view.first_example().command().input() == kind)
-            .unwrap_or(self)
+        let takes_it = |view: &Self| view.first_example().command().input() == kind;
+        if takes_it(&self) {
+            return self;
+        }
+        Self::ALL.into_iter().find(takes_it).unwrap_or(self)
     }
 
-    /// Its label, its address, and the example on which it opens.
-    fn entry(self) -> (&'static str, &'static str, Example) {
+    fn entry(self) -> Entry {
+        let entry = |label, hash, first_example| Entry { label, hash, first_example };
         match self {
-            Self::Grid => ("Grid", "#/grid", Example::ThreeSites),
-            Self::Optimize => ("Optimise", "#/optimize", Example::Batch),
-            Self::Federation => ("Federation", "#/federation", Example::Ring),
-            Self::Studies => ("Studies", "#/studies", Example::Sweep),
-            Self::Market => ("Market", "#/market", Example::Testbed),
-            Self::Workflow => ("Workflow", "#/workflow", Example::Replicas),
+            Self::Grid => entry("Grid", "#/grid", Example::ThreeSites),
+            Self::Optimize => entry("Optimise", "#/optimize", Example::Batch),
+            Self::Federation => entry("Federation", "#/federation", Example::Ring),
+            Self::Studies => entry("Studies", "#/studies", Example::Sweep),
+            Self::Market => entry("Market", "#/market", Example::Testbed),
+            Self::Workflow => entry("Workflow", "#/workflow", Example::Replicas),
         }
     }
 
     pub fn label(self) -> &'static str {
-        self.entry().0
+        self.entry().label
     }
 
     pub fn hash(self) -> &'static str {
-        self.entry().1
+        self.entry().hash
     }
 
     pub fn first_example(self) -> Example {
-        self.entry().2
+        self.entry().first_example
     }
 
     /// Points a scenario at newly opened files.
     pub fn take_files(self, scenario: &mut Scenario, names: Vec<String>) {
-        let mut alone = Scenario::default();
-        alone.workload.traces.clone_from(&names);
-        alone.workload.traces.sort();
+        let mut traces_only = Scenario::default();
+        traces_only.workload.traces.clone_from(&names);
+        traces_only.workload.traces.sort();
         match self {
-            Self::Grid => *scenario = alone,
-            // On a log's own single site there would be nothing to allocate or forward.
-            Self::Optimize | Self::Federation => scenario.workload = alone.workload,
+            Self::Grid => *scenario = traces_only,
+            // The sites stay, as on a log's own single site there would be nothing to allocate or forward.
+            Self::Optimize | Self::Federation => scenario.workload = traces_only.workload,
             Self::Studies => match &mut scenario.study {
                 Some(study) if study.named_logs().contains(&names[0]) => study.logs = true,
                 study => {
-                    study.iter_mut().for_each(|study| study.logs = false);
+                    if let Some(study) = study {
+                        study.logs = false;
+                    }
                     Self::of(scenario.command).for_study().take_files(scenario, names);
                 }
             },
             Self::Market => {
                 let market = &mut scenario.market;
-                (market.file, market.tasks) = (Some(names[0].clone()), Vec::new());
-                (market.deadlines, market.budgets) = Default::default();
+                market.file = Some(names[0].clone());
+                market.tasks.clear();
+                market.deadlines.clear();
+                market.budgets.clear();
             }
             // A file has other units than the generator, so the platform starts afresh.
             Self::Workflow => {
                 let settings = &mut scenario.workflow;
-                if settings.file.replace(names[0].clone()).is_none()
-                    && settings.platform.nodes.is_empty()
-                {
+                let was_generated = settings.file.is_none();
+                settings.file = Some(names[0].clone());
+                if was_generated && settings.platform.nodes.is_empty() {
                     settings.platform = Platform::default();
                 }
             }
         }
     }
 
+    /// Returns the view whose way of taking files suits a study of this view.
+    ///
     /// A study keeps its strategies and sites, which the Grid view would start afresh.
     fn for_study(self) -> Self {
         if self == Self::Grid { Self::Federation } else { self }
@@ -136,7 +151,7 @@ impl View {
     }
 }
 
-/// Settings on the left, results on the right.
+/// Lays a view out, with its settings on the left and its results on the right.
 pub fn frame(run: &Run, settings: Html, results: Option<Html>) -> Html {
     html! {
         <>
