@@ -26,7 +26,7 @@ fn sweep(text: &str) -> SweepReport {
     let inputs = Inputs { files: files.into(), ..Inputs::default() };
     let result =
         run_to_end(InTurn::new(SweepStudy { plan: plan(text), inputs, clock: || 0.0 })).unwrap();
-    assert_eq!(result.report.sweeps[0].failures().next(), None);
+    assert_eq!(result.report.sweeps[0].cells.iter().find_map(|cell| cell.error.as_ref()), None);
     result.report.sweeps[0].clone()
 }
 
