@@ -1,9 +1,8 @@
 //! Lower bounds on the makespan, from the work that only the larger sites can take.
 
 use gridloom_base::Work;
+use gridloom_jobs::Job;
 use gridloom_schema::Overrun;
-
-use crate::Job;
 
 /// The jobs wider than some site size, and the sites that are left to them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,10 +1,9 @@
 //! Rigid jobs on a grid of sites: a broker sends each job to a site, whose local policy starts it.
 //!
-//! Internal to Gridloom: only the `gridloom` crate promises a stable API.
-//!
 //! ```
 //! use gridloom_base::Time;
-//! use gridloom_batch::{Job, Setup, simulate};
+//! use gridloom_batch::{Setup, simulate};
+//! use gridloom_jobs::Job;
 //!
 //! let job = |width, seconds| {
 //!     let length = Time::from_secs(seconds);
@@ -18,41 +17,43 @@
 //! assert_eq!(order, [0, 2, 1]);
 //! ```
 //!
+//! There are two ways to schedule by rules of your own. [`Simulation::with_policies`] calls a [`Policy`]
+//! at each decision, as it does the built-in ones. [`Simulation::stopping_at_decisions`] hands each
+//! decision back to the caller.
+//!
 //! # Order of events
 //! Each instant has one or more rounds. In a round, all finishes come first; then failures, and
 //! repairs; then arrivals, in order; then one pass at each site where something finished, arrived or
-//! was repaired, in the order of the sites. A job of no length finishes in the next round of the
-//! instant in which it starts.
+//! was repaired, or whose policy asked to be woken, in the order of the sites. A job of no length
+//! finishes in the next round of the instant in which it starts.
+//!
+//! Internal to Gridloom: only the `gridloom` crate promises a stable API.
 
 pub mod allocate;
 pub mod bounds;
 mod broker;
 mod engine;
 pub mod federation;
-mod gate;
 pub mod generate;
-mod job;
 mod local;
 mod machine;
-pub mod metrics;
-mod observer;
+mod offline;
 mod outages;
-mod processors;
+mod policy;
 mod running;
-mod schedule;
+mod setup;
 mod site;
 pub mod story;
 mod timeline;
 mod undefined;
-mod workload;
+mod user_limits;
 
-pub use broker::Score;
-pub use engine::{Setup, Simulation, simulate};
-pub use gate::UserLimits;
-pub use job::Job;
-pub use observer::Observer;
+pub use engine::{Action, Decision, Simulation, Status, simulate};
+pub use local::backfills_by_arrival;
+pub use offline::{AllocationKey, Allocator, SitesOfJobs};
 pub use outages::DownTimes;
-pub use processors::ProcessorMap;
-pub use schedule::{Attempt, Ending, Outage, Schedule, Setbacks};
+pub use policy::{Pass, Policy, PolicyError, Waiting};
+pub use running::Running;
+pub use setup::Setup;
 pub use undefined::Undefined;
-pub use workload::{Id, Labels, Record, Workload, WorkloadBuilder};
+pub use user_limits::UserLimits;

@@ -2,60 +2,55 @@
 
 use gridloom_base::{Time, Work};
 
-use crate::job::Waiting;
 use crate::local::reserve;
-pub(crate) use crate::running::Running;
 use crate::running::RunningSet;
+use crate::{Running, Waiting};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Machine {
+    size: u32,
     free: u32,
     running: RunningSet,
 }
 
 impl Machine {
     pub fn new(size: u32) -> Self {
-        Self { free: size, running: RunningSet::new() }
+        Self { size, free: size, running: RunningSet::new() }
+    }
+
+    pub fn size(&self) -> u32 {
+        self.size
     }
 
     pub fn free(&self) -> u32 {
         self.free
     }
 
-    /// O(running jobs).
-    pub fn size(&self) -> u32 {
-        self.free + self.running().map(|running| running.width).sum::<u32>()
-    }
-
-    /// Earliest planned end first.
+    /// The job with the earliest planned end comes first.
     pub fn running(&self) -> impl Iterator<Item = &Running> {
         self.running.iter()
     }
 
-    pub fn next_end(&self) -> Time {
-        self.running.first().expect("an idle site starts a job").planned_end
+    pub fn next_planned_end(&self) -> Option<Time> {
+        self.running.first().map(|running| running.planned_end)
     }
 
-    /// When `width` processors are believed to be free, and how many more are free then.
+    /// Gives the time when `width` processors are believed to be free, and how many more are free then.
     pub fn reservation(&self, width: u32, now: Time) -> (Time, u32) {
-        reserve(
-            width,
-            now,
-            self.free,
-            self.running().map(|running| (running.planned_end, running.width)),
-        )
+        let ends = self.running().map(|running| (running.planned_end, running.width));
+        reserve(width, now, self.free, ends)
     }
 
-    /// O(running jobs).
+    /// The work that the running jobs are believed to have left. It costs O(running jobs).
     pub fn remaining_work(&self, now: Time) -> Work {
         self.running().map(|running| (running.believed_end(now) - now).on(running.width)).sum()
     }
 
+    /// The job must fit.
     #[inline(always)]
     pub fn start(&mut self, job: Waiting, now: Time) {
-        let running = Running::new(job, now);
-        self.free = self.free.checked_sub(job.width).expect("a policy starts only what fits");
-        self.running.insert(running);
+        self.free -= job.width;
+        self.running.insert(Running::new(job, now));
     }
 
     pub fn release(&mut self, running: Running) {
@@ -63,7 +58,7 @@ impl Machine {
         self.free += running.width;
     }
 
-    /// Ends every job as if its estimate were true.
+    /// Ends every job whose planned end has come, as if estimates were true.
     pub fn release_due(&mut self, now: Time) {
         while let Some(due) = self.running.pop_due(now) {
             self.free += due.width;

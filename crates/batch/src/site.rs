@@ -1,33 +1,37 @@
+//! One site of a grid: a machine, its policy's queue, and the running totals that brokers read.
+
 use gridloom_base::{Time, Work};
+use rustc_hash::FxHashSet;
 
-use crate::job::Waiting;
-use crate::local::{Pass, Policy, Queue};
-use crate::machine::{Machine, Running};
+use crate::machine::Machine;
+use crate::policy::Decided;
+use crate::{Pass, Policy, Running, Waiting};
 
-/// A machine, its queue, and the running totals that brokers read.
 pub(crate) struct Site {
     pub size: u32,
     pub is_up: bool,
-    policy: Policy,
     pub machine: Machine,
-    pub queue: Box<dyn Queue>,
-    /// Queued or running.
+    policy: Box<dyn Policy>,
+    /// The queued jobs, against which the starts of a policy from outside are checked.
+    checked_queue: Option<FxHashSet<Waiting>>,
+    /// The number of jobs that are queued or running.
     pub held_jobs: u32,
+    /// The total width of those jobs.
     pub held_width: u64,
     queued_work: Work,
-    /// Counts all that happens here but the arrival of a job at the end of the queue.
+    /// Counts all that happens here but the arrival of a job at the end of the queue. A broker's plan
+    /// for the site holds while this stays the same.
     pub changes: u64,
 }
 
 impl Site {
-    pub fn new(size: u32, policy: Policy) -> Self {
-        let (machine, queue) = (Machine::new(size), policy.queue());
+    pub fn new(size: u32, policy: Box<dyn Policy>) -> Self {
         Self {
             size,
             is_up: true,
+            machine: Machine::new(size),
             policy,
-            machine,
-            queue,
+            checked_queue: None,
             held_jobs: 0,
             held_width: 0,
             queued_work: 0,
@@ -35,27 +39,64 @@ impl Site {
         }
     }
 
-    pub fn admit(&mut self, job: Waiting) {
-        self.hold(job);
-        self.queue.push(job);
+    /// A site whose policy may do wrong.
+    pub fn with_outside_policy(size: u32, policy: Box<dyn Policy>) -> Self {
+        Self { checked_queue: Some(FxHashSet::default()), ..Self::new(size, policy) }
     }
 
-    /// O(queue).
+    /// Appends the queued jobs, in order of arrival.
+    pub fn list_queue(&self, into: &mut Vec<Waiting>) {
+        self.policy.list(into);
+    }
+
+    pub fn queue(&self) -> Vec<Waiting> {
+        let mut queue = Vec::new();
+        self.list_queue(&mut queue);
+        queue
+    }
+
+    /// The queued job that was submitted first, even if its policy has lost it.
+    pub fn oldest_queued(&self) -> Option<Waiting> {
+        match &self.checked_queue {
+            Some(queued) => queued.iter().min().copied(),
+            None => self.queue().into_iter().min(),
+        }
+    }
+
+    #[inline]
+    pub fn admit(&mut self, job: Waiting) {
+        self.hold(job);
+        self.policy.push(job);
+    }
+
+    /// It costs O(queue).
     pub fn admit_at_head(&mut self, jobs: &[Waiting]) {
         if jobs.is_empty() {
             return;
         }
         self.changes += 1;
-        let mut order = jobs.to_vec();
-        std::mem::replace(&mut self.queue, self.policy.queue()).list(&mut order);
-        jobs.iter().for_each(|&job| self.hold(job));
-        order.into_iter().for_each(|job| self.queue.push(job));
+        for &job in jobs {
+            self.hold(job);
+        }
+        self.replace_queue(&[jobs, &self.queue()].concat());
     }
 
+    /// Gives the policy its queue anew. The caller keeps the site's totals right.
+    pub fn replace_queue(&mut self, jobs: &[Waiting]) {
+        self.policy.clear();
+        for &job in jobs {
+            self.policy.push(job);
+        }
+    }
+
+    #[inline]
     fn hold(&mut self, job: Waiting) {
         self.held_jobs += 1;
         self.held_width += u64::from(job.width);
         self.queued_work += job.work();
+        if let Some(queued) = &mut self.checked_queue {
+            queued.insert(job);
+        }
     }
 
     pub fn finish(&mut self, running: Running, now: Time) {
@@ -64,23 +105,30 @@ impl Site {
         self.held_width -= u64::from(running.width);
         self.machine.release(running);
         if now < running.planned_end {
-            self.queue.note_early_finish(&running);
+            self.policy.note_early_finish(&running);
         }
     }
 
-    /// Leaves in `started` the jobs that the policy started, and returns the effort spent.
-    pub fn pass(&mut self, now: Time, started: &mut Vec<Waiting>) -> u64 {
-        if !self.is_up {
-            started.clear();
-            return 1;
+    /// Lets `decide` act on the site, given its policy, and leaves in `decided` what it did.
+    #[inline(always)]
+    pub fn pass(
+        &mut self,
+        now: Time,
+        is_observed: bool,
+        decided: &mut Decided,
+        decide: impl FnOnce(&mut dyn Policy, &mut Pass<'_>),
+    ) {
+        let mut pass = Pass::new(now, &mut self.machine, decided)
+            .checked_against(self.checked_queue.as_mut())
+            .observed_if(is_observed);
+        decide(self.policy.as_mut(), &mut pass);
+        for start in &decided.starts {
+            self.changes += 1;
+            self.queued_work -= start.job.work();
         }
-        let effort = Pass::run(self.queue.as_mut(), &mut self.machine, now, started);
-        self.changes += started.len() as u64;
-        self.queued_work -= started.iter().map(Waiting::work).sum::<Work>();
-        effort
     }
 
-    /// O(running jobs).
+    /// The work that the site is believed to have left. It costs O(running jobs).
     pub fn remaining_work(&self, now: Time) -> Work {
         self.queued_work + self.machine.remaining_work(now)
     }

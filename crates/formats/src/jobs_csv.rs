@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use gridloom_base::Time;
 use gridloom_base::spreadsheet::as_text;
-use gridloom_batch::{Attempt, Ending, Id, Job};
+use gridloom_jobs::{Id, Job};
+use gridloom_schedule::{Attempt, Ending};
 use gridloom_schema::view::processor_list;
 
 const COLUMNS: [&str; 15] = [

@@ -6,7 +6,6 @@ mod dispatch;
 mod error;
 mod examples;
 mod federation;
-mod gantt;
 mod grid;
 mod inputs;
 mod market;
@@ -16,7 +15,6 @@ mod runs;
 mod selection;
 mod session;
 pub mod statistics;
-mod story;
 mod sweep;
 mod workflow;
 
@@ -32,7 +30,6 @@ pub use outcome::Outcome;
 pub use runs::{Clock, InTurn, Stepped, Study, run_to_end};
 pub use selection::{Selection, generated_trace};
 pub use session::{Attachment, Session};
-pub use story::Narrator;
 pub use sweep::{Plan, StudyResult, SweepStudy};
 pub use workflow::{TradeoffStudy, WorkflowResult, WorkflowStudy, summarise_graph};
 

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use gridloom_base::random::Random;
+use gridloom_jobs::Job;
 use gridloom_schema::scenario::Fluctuation;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::{Problem, Task};
-use crate::Job;
 
 /// This share of jobs ends within `EARLY_FRACTION` of the estimate. The three figures are rounded from the SDSC-SP2,
 /// SDSC-BLUE and SDSC-DS logs, weighted by requested work.

@@ -2,12 +2,14 @@
 
 use gridloom_base::random::Random;
 use gridloom_base::{JobId, SiteId, Time};
+use gridloom_jobs::Job;
+use gridloom_schedule::{Attempt, Schedule};
 use gridloom_schema::scenario::Weights;
 use gridloom_schema::{Overrun, Strategy};
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use crate::bounds::{WidthClass, width_classes};
-use crate::{Attempt, Job, Schedule, Setup, simulate};
+use crate::{Setup, simulate};
 
 /// Each site's queue. Every job that fits a site is in exactly one, at a site wide enough.
 pub type Allocation = Vec<Vec<JobId>>;
@@ -83,7 +85,7 @@ impl Problem {
 
     /// What the engine's EASY makes of each queue, with the actual run times.
     pub fn schedule(&self, allocation: &Allocation) -> Schedule {
-        let mut attempts = Vec::new();
+        let mut schedule = Schedule::new(self.jobs.clone().into(), &self.sizes);
         for (site, queue) in allocation.iter().enumerate() {
             let jobs: Vec<Job> = queue.iter().map(|job| self.jobs[job.index()]).collect();
             let setup =
@@ -93,14 +95,12 @@ impl Problem {
                 site: SiteId::new(site),
                 ..attempt
             };
-            attempts.extend(simulate(jobs, &setup).attempts.into_iter().map(in_grid));
+            schedule.attempts.extend(simulate(jobs, &setup).attempts.into_iter().map(in_grid));
         }
-        attempts.sort_by_key(|attempt| (attempt.start, attempt.round));
-        Schedule {
-            attempts,
-            rejected: self.ids().filter(|&job| self.sites_for(job).next().is_none()).collect(),
-            setbacks: None,
-        }
+        schedule.attempts.sort_by_key(|attempt| (attempt.start, attempt.round));
+        schedule.rejected =
+            self.ids().filter(|&job| self.sites_for(job).next().is_none()).collect();
+        schedule
     }
 
     /// No allocation does better on either count, with the actual run times.

@@ -2,7 +2,7 @@
 
 use gridloom_base::Time;
 
-use crate::job::Waiting;
+use crate::Waiting;
 
 /// How much later than now the queued jobs start, in milliseconds.
 #[derive(Clone, Copy)]

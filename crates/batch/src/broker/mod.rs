@@ -8,24 +8,25 @@ mod tentative;
 use std::collections::BTreeSet;
 
 use gridloom_base::random::{self, Random, Stream};
-use gridloom_base::{JobId, SiteId, Time};
+use gridloom_base::{JobId, SiteId, Time, text};
 use gridloom_formula::Formula;
+use gridloom_jobs::Job;
+use gridloom_schedule::story::Observer;
 use gridloom_schema::Broker;
 use gridloom_schema::formula::SiteValue;
+use gridloom_schema::view::SiteScore;
 use rand::RngExt;
-use tentative::Planner;
+pub(crate) use score::Score;
+use tentative::{Planner, Reads};
 
-use crate::job::Waiting;
-use crate::local::Policy;
+use crate::local::{FormulaOrder, Rules};
 use crate::site::Site;
-use crate::{Job, Observer, Setup};
-
-pub use score::Score;
+use crate::{Setup, Waiting};
 
 pub(crate) struct Arrival<'a> {
     pub job: Waiting,
     pub now: Time,
-    /// For the submit times of the jobs that sites hold.
+    /// Plans read the submit times of these jobs.
     pub jobs: &'a [Job],
 }
 
@@ -39,51 +40,57 @@ pub(crate) struct Brokering {
 }
 
 impl Brokering {
-    pub fn new(Setup { strategy, sizes, formulas, seed, .. }: &Setup, policy: &Policy) -> Self {
+    pub fn new(setup: &Setup, order: &FormulaOrder) -> Self {
+        let broker = setup.strategy.broker();
+        let rules = Rules::of(setup.strategy.planner());
         Self {
-            broker: strategy.broker(),
-            formula: Formula::parse(&formulas.score).expect("a scenario is checked before it runs"),
-            planner: Planner::new(
-                &policy.with_kind(strategy.planner()),
-                sizes.len(),
-                strategy.broker(),
-            ),
-            random: random::stream(*seed, Stream::Broker),
+            broker,
+            formula: Formula::parse(&setup.formulas.score)
+                .expect("a scenario is checked before it runs"),
+            planner: Planner::new(rules, order, setup.sizes.len(), reads(broker)),
+            random: random::stream(setup.seed, Stream::Broker),
             undefined: BTreeSet::new(),
         }
     }
 
     pub fn forget_plans(&mut self) {
-        self.planner.remembers = false;
+        self.planner.keeps_plans = false;
     }
 
-    /// The site, with ties to the first listed, and the effort spent.
+    /// Gives the effort that plans have cost since the last call.
+    pub fn take_effort(&mut self) -> u64 {
+        self.planner.take_effort()
+    }
+
+    /// Ties go to the first site. A site that is down is chosen only if all that are wide enough are down.
     pub fn choose(
         &mut self,
         arrival: &Arrival<'_>,
         sites: &[Site],
         observer: &mut impl Observer,
-    ) -> (Option<SiteId>, u64) {
+    ) -> Option<SiteId> {
         let fits = |site: &Site| site.size >= arrival.job.width;
         let any_is_up = sites.iter().any(|site| site.is_up && fits(site));
         let mut eligible = (0..sites.len())
             .filter(|&index| fits(&sites[index]) && sites[index].is_up == any_is_up)
             .map(SiteId::new);
-        let chosen = if eligible.clone().nth(1).is_none() {
-            eligible.next()
-        } else {
+        let has_choice = eligible.clone().nth(1).is_some();
+        let chosen = if has_choice {
             let scored = eligible.map(|id| {
                 let score = self.score(arrival, id, &sites[id.index()]);
-                observer.scored(arrival.job.job, id, score);
+                observer.scored(arrival.job.job, id, score.value());
                 (score, id)
             });
-            scored.min().map(|(_, id)| id)
+            let (_, best) = scored.min()?;
+            best
+        } else {
+            eligible.next()?
         };
-        chosen.into_iter().for_each(|id| self.planner.note_choice(arrival, id, &sites[id.index()]));
-        (chosen, sites.len() as u64 + self.planner.take_effort())
+        self.planner.note_choice(arrival, chosen, &sites[chosen.index()]);
+        Some(chosen)
     }
 
-    /// Ramírez et al., section 2.1.
+    /// The scores are those of Ramírez et al., section 2.1.
     fn score(&mut self, arrival: &Arrival<'_>, id: SiteId, site: &Site) -> Score {
         let size = u128::from(site.size);
         let jobs_with_new = u128::from(site.held_jobs) + 1;
@@ -102,31 +109,62 @@ impl Brokering {
                 0 => Score::whole(0),
                 capacity => Score::Ratio(work_with_new(), capacity),
             },
-            Broker::Formula => {
-                let (mut planned, running) = (None, site.machine.running().count() as f64);
-                let mut plan = || *planned.get_or_insert_with(&mut plan);
-                let mean = |sum: u128| sum as f64 / 1000.0 / jobs_with_new as f64;
-                let score = self.formula.evaluate(&mut Vec::new(), |name| match name {
-                    SiteValue::Width => arrival.job.width.into(),
-                    SiteValue::Estimate => arrival.job.estimate.secs(),
-                    SiteValue::Site => id.index() as f64,
-                    SiteValue::Size => site.size.into(),
-                    SiteValue::Free => site.machine.free().into(),
-                    SiteValue::Queued => f64::from(site.held_jobs) - running,
-                    SiteValue::Running => running,
-                    SiteValue::Work => site.remaining_work(arrival.now) as f64 / 1000.0,
-                    SiteValue::Start => (plan().new_start - arrival.now).secs(),
-                    SiteValue::Finish => (plan().last_finish - arrival.now).secs(),
-                    SiteValue::MeanWait => mean(plan().waits),
-                    SiteValue::MeanTurnaround => mean(plan().turnarounds),
-                });
-                if !score.is_defined {
-                    self.undefined.insert(arrival.job.job);
-                }
-                Score::Formula(score.value)
-            }
             Broker::MinSwct => Score::whole(plan().weighted_completions),
             Broker::MinSwwt => Score::whole(plan().weighted_waits),
+            Broker::Formula => self.score_by_formula(arrival, id, site),
         }
     }
+
+    fn score_by_formula(&mut self, arrival: &Arrival<'_>, id: SiteId, site: &Site) -> Score {
+        let running = site.machine.running().count() as f64;
+        let mean_seconds = |sum: u128| sum as f64 / 1000.0 / (f64::from(site.held_jobs) + 1.0);
+        // A plan is costly, so it is made only if the formula reads it.
+        let mut made = None;
+        let mut plan = || *made.get_or_insert_with(|| self.planner.plan(arrival, id, site));
+        let evaluation = self.formula.evaluate(&mut Vec::new(), |name| match name {
+            SiteValue::Width => arrival.job.width.into(),
+            SiteValue::Estimate => arrival.job.estimate.secs(),
+            SiteValue::Site => id.index() as f64,
+            SiteValue::Size => site.size.into(),
+            SiteValue::Free => site.machine.free().into(),
+            SiteValue::Queued => f64::from(site.held_jobs) - running,
+            SiteValue::Running => running,
+            SiteValue::Work => site.remaining_work(arrival.now) as f64 / 1000.0,
+            SiteValue::Start => (plan().new_start - arrival.now).secs(),
+            SiteValue::Finish => (plan().last_finish - arrival.now).secs(),
+            SiteValue::MeanWait => mean_seconds(plan().waits),
+            SiteValue::MeanTurnaround => mean_seconds(plan().turnarounds),
+        });
+        if !evaluation.is_defined {
+            self.undefined.insert(arrival.job.job);
+        }
+        Score::Formula(evaluation.value)
+    }
+}
+
+/// How much of a plan a broker reads, so that no more is worked out.
+fn reads(broker: Broker) -> Reads {
+    match broker {
+        Broker::Random | Broker::MinLp | Broker::MinPl | Broker::MinLb | Broker::MinSt => {
+            Reads::NewStart
+        }
+        Broker::MinCt | Broker::MinWt | Broker::MinTa | Broker::MinU | Broker::Formula => {
+            Reads::Sums
+        }
+        Broker::MinSwct | Broker::MinSwwt => Reads::WeightedSums,
+    }
+}
+
+/// Puts a score in the units that people read. Instants are told from `origin`. The site is left unnamed.
+pub(crate) fn show_score(broker: Broker, score: f64, origin: Time) -> SiteScore {
+    let (value, show): (f64, fn(f64) -> String) = match broker {
+        Broker::MinCt | Broker::MinSt => (score / 1e3 - origin.secs(), text::exact_duration),
+        Broker::MinLb | Broker::MinWt | Broker::MinTa => (score / 1e3, text::exact_duration),
+        // These multiply two times, each in milliseconds.
+        Broker::MinSwct | Broker::MinSwwt => (score / 1e6, text::number),
+        Broker::MinU => (score, text::percent),
+        Broker::Random | Broker::MinLp | Broker::MinPl | Broker::Formula => (score, text::number),
+    };
+    let text = if value.is_finite() { show(value) } else { value.to_string() };
+    SiteScore { site: String::new(), value, text }
 }

@@ -1,18 +1,26 @@
 //! The tentative schedule: a site run forward on estimates, with the new job last and no more arrivals.
 
 use gridloom_base::{SiteId, Time};
-use gridloom_schema::{Broker, LocalPolicy};
 use rustc_hash::FxHashMap;
 
 use super::Arrival;
 use super::delays::Delays;
 use super::forecast::Forecast;
-use crate::job::Waiting;
-use crate::local::{Pass, Policy, Queue};
+use crate::local::{Candidates, FormulaOrder, Rules};
+use crate::policy::Decided;
 use crate::site::Site;
+use crate::{Pass, Policy, Waiting};
 
 /// Adding more jobs than this to a forecast is likely to cost more than making a new one.
 const MOST_ADDED: usize = 16;
+
+/// The part of a plan that a broker reads. Each includes those before it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reads {
+    NewStart,
+    Sums,
+    WeightedSums,
+}
 
 /// Sums over the jobs that the site holds and the new one, in milliseconds. No real log comes near
 /// 2^128; saturating keeps an absurd one from wrapping round.
@@ -22,15 +30,17 @@ pub(super) struct Plan {
     pub new_start: Time,
     pub waits: u128,
     pub turnarounds: u128,
-    /// These two hold only for the brokers that read them.
+    /// The weighted sums count each job by its work. They are right only under `Reads::WeightedSums`.
     pub weighted_completions: u128,
     pub weighted_waits: u128,
 }
 
 impl Plan {
+    /// Adds a job that starts at `start`.
     fn with(mut self, arrival: &Arrival<'_>, job: Waiting, start: Time) -> Self {
         let submit = arrival.jobs[job.job.index()].submit;
-        let (finish, wait) = ((start + job.estimate).max(arrival.now), (start - submit).wide());
+        let finish = (start + job.estimate).max(arrival.now);
+        let wait = (start - submit).wide();
         let weigh = |sum: u128, time: u128| sum.saturating_add(job.work().saturating_mul(time));
         self.last_finish = self.last_finish.max(finish);
         self.waits += wait;
@@ -40,6 +50,7 @@ impl Plan {
         self
     }
 
+    /// Turns a plan in which every queued job starts at once into the real one.
     fn delayed(self, delays: Delays) -> Self {
         let weighted = delays.weighted.unwrap_or(0);
         Self {
@@ -55,44 +66,58 @@ impl Plan {
 
 /// What is known of a site, for as long as nothing happens there but arrivals within one instant.
 #[derive(Default)]
-struct Memory {
-    state: Option<(Time, u64)>,
-    /// As if every queued job started at once.
+struct SiteCache {
+    /// The time, and the site's count of changes, for which the rest holds.
+    valid_for: Option<(Time, u64)>,
+    /// The plan if every queued job started at once.
     undelayed: Plan,
     forecast: Option<Forecast>,
     queued: Vec<Waiting>,
     /// How many of `queued` the other fields cover.
     planned: usize,
-    /// By width and estimate, which users repeat a great deal.
-    answers: FxHashMap<(u32, Time), Delays>,
+    /// The delays that a new job of each width and estimate would bring. Users repeat those a great deal.
+    delays_by_request: FxHashMap<(u32, Time), Delays>,
+}
+
+/// How plans are made.
+#[derive(Clone, Copy, PartialEq)]
+enum Method {
+    /// A forecast is kept, and extended job by job.
+    Forecast { backfills: bool },
+    /// The policy itself is run through the site's whole queue.
+    Rebuild,
 }
 
 pub(super) struct Planner {
-    policy: LocalPolicy,
-    /// Empty between plans.
-    queue: Box<dyn Queue>,
-    started: Vec<Waiting>,
-    sites: Vec<Memory>,
-    pub remembers: bool,
-    /// Whether the broker reads nothing but the new job's start.
-    wants_start_only: bool,
-    no_delays: Delays,
+    method: Method,
+    /// Its queue is empty between plans.
+    policy: Box<dyn Policy>,
+    decided: Decided,
+    caches: Vec<SiteCache>,
+    /// If this is false, nothing is carried over from one plan to the next.
+    pub keeps_plans: bool,
+    reads: Reads,
     effort: u64,
 }
 
 impl Planner {
-    pub fn new(policy: &Policy, sites: usize, broker: Broker) -> Self {
-        let sites = std::iter::repeat_with(Memory::default).take(sites).collect();
-        Self {
-            policy: policy.kind,
-            queue: policy.queue(),
-            started: Vec::new(),
-            sites,
-
+    pub fn new(rules: Rules, order: &FormulaOrder, sites: usize, reads: Reads) -> Self {
+        let (method, keeps_plans) = match rules {
+            Rules::Fcfs => (Method::Forecast { backfills: false }, true),
+            Rules::Easy(Candidates::ByArrival) => (Method::Forecast { backfills: true }, true),
+            Rules::Easy(Candidates::ShortestFirst) | Rules::Conservative | Rules::Sorted(_) => {
+                (Method::Rebuild, true)
+            }
             // A formula can tell apart two jobs of one width and estimate.
-            remembers: policy.kind != LocalPolicy::Formula,
-            wants_start_only: broker == Broker::MinSt,
-            no_delays: Delays::none(matches!(broker, Broker::MinSwct | Broker::MinSwwt)),
+            Rules::Formula => (Method::Rebuild, false),
+        };
+        Self {
+            method,
+            policy: rules.policy(order),
+            decided: Decided::default(),
+            caches: std::iter::repeat_with(SiteCache::default).take(sites).collect(),
+            keeps_plans,
+            reads,
             effort: 0,
         }
     }
@@ -101,88 +126,101 @@ impl Planner {
         std::mem::take(&mut self.effort)
     }
 
+    fn no_delays(&self) -> Delays {
+        Delays::none(self.reads == Reads::WeightedSums)
+    }
+
+    /// Hears that a job is about to join a site's queue.
     pub fn note_choice(&mut self, arrival: &Arrival<'_>, id: SiteId, site: &Site) {
-        let memory = &mut self.sites[id.index()];
-        if memory.state == Some((arrival.now, site.changes)) {
-            memory.queued.push(arrival.job);
+        let cache = &mut self.caches[id.index()];
+        if cache.valid_for == Some((arrival.now, site.changes)) {
+            cache.queued.push(arrival.job);
         }
     }
 
     pub fn plan(&mut self, arrival: &Arrival<'_>, id: SiteId, site: &Site) -> Plan {
-        self.catch_up(arrival, id, site);
-        let (job, memory) = (arrival.job, &mut self.sites[id.index()]);
-        let undelayed = memory.undelayed.with(arrival, job, arrival.now);
-        if let Some(&known) = memory.answers.get(&(job.width, job.estimate)) {
+        self.update_cache(arrival, id, site);
+        let cache = &self.caches[id.index()];
+        let undelayed = cache.undelayed.with(arrival, arrival.job, arrival.now);
+        let request = (arrival.job.width, arrival.job.estimate);
+        if let Some(&known) = cache.delays_by_request.get(&request) {
             return undelayed.delayed(known);
         }
-
-        let delays =
-            if self.remembers && matches!(self.policy, LocalPolicy::Fcfs | LocalPolicy::Easy) {
-                let forecast = memory.forecast.get_or_insert_with(|| {
-                    Forecast::new(
-                        site,
-                        &memory.queued,
-                        arrival.now,
-                        self.policy == LocalPolicy::Easy,
-                        self.no_delays,
-                    )
-                });
-                let delays = forecast.probe(job, self.wants_start_only);
-                self.effort += forecast.take_effort();
-                delays
-            } else {
-                self.rebuild(arrival, id, site)
-            };
-        self.sites[id.index()].answers.insert((job.width, job.estimate), delays);
+        let delays = match self.method {
+            Method::Forecast { backfills } if self.keeps_plans => {
+                self.probe(arrival, id, site, backfills)
+            }
+            Method::Forecast { .. } | Method::Rebuild => self.rebuild(arrival, id, site),
+        };
+        self.caches[id.index()].delays_by_request.insert(request, delays);
         undelayed.delayed(delays)
     }
 
-    fn catch_up(&mut self, arrival: &Arrival<'_>, id: SiteId, site: &Site) {
-        let (memory, state) = (&mut self.sites[id.index()], Some((arrival.now, site.changes)));
-        let is_stale = memory.state != state || !self.remembers;
+    fn update_cache(&mut self, arrival: &Arrival<'_>, id: SiteId, site: &Site) {
+        let cache = &mut self.caches[id.index()];
+        let state = Some((arrival.now, site.changes));
+        let is_stale = cache.valid_for != state || !self.keeps_plans;
         if is_stale {
-            memory.queued.clear();
-            site.queue.list(&mut memory.queued);
-            memory.undelayed = site.machine.running().fold(Plan::default(), |plan, running| {
+            cache.queued.clear();
+            site.list_queue(&mut cache.queued);
+            cache.undelayed = site.machine.running().fold(Plan::default(), |plan, running| {
                 plan.with(arrival, running.as_waiting(), running.start)
             });
-            (memory.state, memory.planned) = (state, 0);
+            cache.valid_for = state;
+            cache.planned = 0;
         }
-        let taken = &memory.queued[memory.planned..];
-        if is_stale || taken.len() > MOST_ADDED {
-            memory.forecast = None;
+        let new_jobs = &cache.queued[cache.planned..];
+        if is_stale || new_jobs.len() > MOST_ADDED {
+            cache.forecast = None;
         }
-        if is_stale || !taken.is_empty() {
-            memory.answers.clear();
+        if is_stale || !new_jobs.is_empty() {
+            cache.delays_by_request.clear();
         }
-        for &job in taken {
-            memory.undelayed = memory.undelayed.with(arrival, job, arrival.now);
-            memory.forecast.iter_mut().for_each(|forecast| forecast.add(job));
+        for &job in new_jobs {
+            cache.undelayed = cache.undelayed.with(arrival, job, arrival.now);
+            if let Some(forecast) = &mut cache.forecast {
+                forecast.add(job);
+            }
         }
-        memory.planned = memory.queued.len();
+        cache.planned = cache.queued.len();
     }
 
-    /// Costs as much as simulating every job that the site holds.
+    fn probe(&mut self, arrival: &Arrival<'_>, id: SiteId, site: &Site, backfills: bool) -> Delays {
+        let no_delays = self.no_delays();
+        let SiteCache { forecast, queued, .. } = &mut self.caches[id.index()];
+        let forecast = forecast
+            .get_or_insert_with(|| Forecast::new(site, queued, arrival.now, backfills, no_delays));
+        let delays = forecast.probe(arrival.job, self.reads == Reads::NewStart);
+        self.effort += forecast.take_effort();
+        delays
+    }
+
+    /// It costs as much as simulating every job that the site holds.
     fn rebuild(&mut self, arrival: &Arrival<'_>, id: SiteId, site: &Site) -> Delays {
-        let (mut machine, mut delays, mut now) =
-            (site.machine.clone(), self.no_delays, arrival.now);
-        let queued = &self.sites[id.index()].queued;
-        queued.iter().chain([&arrival.job]).for_each(|&waiting| self.queue.push(waiting));
+        let queued = &self.caches[id.index()].queued;
+        for &job in queued {
+            self.policy.push(job);
+        }
+        self.policy.push(arrival.job);
         let mut unstarted = queued.len() + 1;
+        let mut machine = site.machine.clone();
+        let mut delays = self.no_delays();
+        let mut now = arrival.now;
         loop {
             machine.release_due(now);
-            self.effort += Pass::run(self.queue.as_mut(), &mut machine, now, &mut self.started);
-            for started in &self.started {
-                delays.add(started, now, arrival.now);
-                if started.job == arrival.job.job {
+            self.policy.pass(&mut Pass::new(now, &mut machine, &mut self.decided));
+            self.effort += self.decided.effort;
+            for start in &self.decided.starts {
+                delays.add(&start.job, now, arrival.now);
+                if start.job.job == arrival.job.job {
                     delays.new_start = now;
                 }
             }
-            unstarted -= self.started.len();
+            unstarted -= self.decided.starts.len();
             if unstarted == 0 {
                 return delays;
             }
-            now = machine.next_end();
+            now = machine.next_planned_end().expect("a built-in policy leaves no site idle");
         }
     }
 }

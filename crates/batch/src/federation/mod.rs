@@ -13,17 +13,17 @@ use std::collections::BinaryHeap;
 use std::sync::Arc;
 
 use gridloom_base::random::{self, Random, Stream};
-use gridloom_base::{JobId, SiteId, Time};
+use gridloom_base::{JobId, Time};
+use gridloom_jobs::Job;
+use gridloom_schedule::Schedule;
+use gridloom_schedule::story::{Happening, Observer, Reason};
 use gridloom_schema::scenario::{Federation, Forwarding};
 use monitoring::Traffic;
 use network::Network;
 use scheduler::{Scheduler, Ticket};
 
-use crate::job::Waiting;
-use crate::machine::Running;
-use crate::story::{Event, Happening};
 use crate::timeline::Timeline;
-use crate::{Job, Schedule, Setup};
+use crate::{Running, Setup, Waiting};
 
 /// Where a job enters, and how urgent it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,10 +32,32 @@ pub struct Entrant {
     pub priority: i32,
 }
 
+/// A job on its way from one scheduler to another.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Transit {
+    landing: Time,
+    ticket: Ticket,
+    to: usize,
+    /// The number under which its target expects it.
+    number: u64,
+}
+
+/// The part of a round that comes next. Each goes one event at a time, so a run can pause within it.
+#[derive(Clone, Copy)]
+enum Phase {
+    BetweenRounds,
+    Finishes,
+    Landings,
+    Arrivals,
+    Passes,
+    Forwards,
+}
+
 pub struct Federating {
     jobs: Arc<Vec<Job>>,
     entrants: Arc<[Entrant]>,
     rule: Forwarding,
+    /// The most hops that a blocked job is sent.
     radius: u32,
     max_forwards: u32,
     schedulers: Vec<Scheduler>,
@@ -43,15 +65,16 @@ pub struct Federating {
     owners: Vec<usize>,
     network: Network,
     timeline: Timeline,
+    phase: Phase,
     random: Random,
+    /// The number of jobs that have been submitted.
     arrived: usize,
+    /// The number of jobs in all queues.
     queued: usize,
-    /// By when they land, and with where.
-    in_transit: BinaryHeap<Reverse<(Time, Ticket, usize)>>,
-    touched: Vec<usize>,
+    in_transit: BinaryHeap<Reverse<Transit>>,
+    /// The schedulers at which something has happened in this round.
+    awaiting_pass: Vec<usize>,
     traffic: Traffic,
-    /// Ordinary runs record none.
-    events: Option<Vec<Event>>,
 }
 
 impl Federating {
@@ -63,43 +86,65 @@ impl Federating {
         settings: &Federation,
         rule: Forwarding,
     ) -> Self {
-        let groups = settings.groups(setup.sizes.len());
+        let mut schedulers = Vec::new();
+        let mut owners = Vec::new();
+        for sites in settings.groups(setup.sizes.len()) {
+            owners.resize(sites.end, schedulers.len());
+            schedulers.push(Scheduler::new(sites.start, &setup.sizes[sites]));
+        }
         Self {
             rule,
             radius: settings.radius.unwrap_or(u32::MAX),
             max_forwards: settings.max_forwards,
-            schedulers: groups
-                .iter()
-                .map(|sites| Scheduler::new(sites.start, &setup.sizes[sites.clone()]))
-                .collect(),
-            owners: groups
-                .iter()
-                .enumerate()
-                .flat_map(|(owner, sites)| sites.clone().map(move |_| owner))
-                .collect(),
-            network: Network::new(settings, groups.len() as u32),
-            timeline: Timeline::new(jobs.len(), setup),
+            network: Network::new(settings, schedulers.len() as u32),
+            schedulers,
+            owners,
+            timeline: Timeline::new(&jobs, setup),
+            phase: Phase::BetweenRounds,
             random: random::stream(setup.seed, Stream::Forwarding),
             arrived: 0,
             queued: 0,
             in_transit: BinaryHeap::new(),
-            touched: Vec::new(),
+            awaiting_pass: Vec::new(),
             traffic: Traffic::default(),
-            events: None,
             jobs,
             entrants,
         }
     }
 
-    /// Goes on for about `effort` simple events, and says whether it has ended.
-    pub fn advance(&mut self, effort: u64) -> bool {
+    /// Goes on for about `effort` simple events, and says whether it has ended. Where it pauses does not
+    /// change the result.
+    pub fn advance(&mut self, effort: u64, observer: &mut impl Observer) -> bool {
         let mut spent = 0;
         while spent < effort {
-            let next_submit = self.jobs.get(self.arrived).map_or(Time::MAX, |job| job.submit);
-            let next_landing = self.in_transit.peek().map_or(Time::MAX, |next| next.0.0);
-            match self.timeline.next_finish().min(next_submit).min(next_landing) {
-                Time::MAX => return true,
-                now => spent += 1 + self.run_round(now),
+            spent += 1;
+            match self.phase {
+                Phase::BetweenRounds => {
+                    let now = self
+                        .timeline
+                        .next_finish()
+                        .min(self.next_submit())
+                        .min(self.next_landing());
+                    if now == Time::MAX {
+                        return true;
+                    }
+                    self.timeline.begin_round(now);
+                    self.phase = Phase::Finishes;
+                }
+                Phase::Finishes => self.finish_next(observer),
+                Phase::Landings => self.land_next(observer),
+                Phase::Arrivals => self.submit_next(observer),
+                Phase::Passes => match self.awaiting_pass.pop() {
+                    Some(scheduler) => self.pass(scheduler, observer),
+                    None => self.phase = Phase::Forwards,
+                },
+                Phase::Forwards => {
+                    // Finding a move looks at every scheduler.
+                    spent += self.schedulers.len() as u64 / 8;
+                    if !self.forward_a_head(observer) {
+                        self.phase = Phase::BetweenRounds;
+                    }
+                }
             }
         }
         false
@@ -107,96 +152,89 @@ impl Federating {
 
     /// From 0 to 1.
     pub fn progress(&self) -> f64 {
-        self.timeline.progress(self.arrived, self.jobs.len())
+        self.timeline.progress(self.arrived)
     }
 
     pub fn into_schedule(self) -> Schedule {
         self.timeline.schedule
     }
 
-    pub(crate) fn into_events(mut self) -> Vec<Event> {
-        self.events = Some(Vec::new());
-        self.advance(u64::MAX);
-        self.events.unwrap_or_default()
+    fn next_submit(&self) -> Time {
+        self.jobs.get(self.arrived).map_or(Time::MAX, |job| job.submit)
     }
 
-    fn record(&mut self, job: JobId, site: Option<SiteId>, what: Happening) {
-        if let Some(events) = &mut self.events {
-            events.push(Event { time: self.timeline.now, job, site, what });
-        }
+    fn next_landing(&self) -> Time {
+        self.in_transit.peek().map_or(Time::MAX, |Reverse(next)| next.landing)
     }
 
-    fn run_round(&mut self, now: Time) -> u64 {
-        self.timeline.begin_round(now);
-        while let Some(attempt) = self.timeline.pop_finished() {
-            let (owner, job) = (
-                self.owners[attempt.site.index()],
-                Waiting::new(attempt.job, &self.jobs[attempt.job.index()]),
-            );
-            self.schedulers[owner].release(attempt.site, Running::new(job, attempt.start));
-            self.touched.push(owner);
-            self.record(attempt.job, Some(attempt.site), Happening::Ended(attempt.ending));
-        }
-        while let Some(&Reverse((landing, ticket, to))) = self.in_transit.peek()
-            && landing == now
-        {
-            self.in_transit.pop();
-            self.schedulers[to].incoming.retain(|job| *job != ticket.job);
-            self.enqueue(ticket, to);
-        }
-        while self.jobs.get(self.arrived).is_some_and(|job| job.submit == now) {
-            self.enter(JobId::new(self.arrived));
-            self.arrived += 1;
-        }
-        self.touched.sort_unstable_by_key(|&scheduler| Reverse(scheduler));
-        while let Some(scheduler) = self.touched.pop() {
-            self.pass(scheduler);
-        }
-        self.forward_heads()
+    fn finish_next(&mut self, observer: &mut impl Observer) {
+        let Some(attempt) = self.timeline.pop_finished() else {
+            self.phase = Phase::Landings;
+            return;
+        };
+        let owner = self.owners[attempt.site.index()];
+        let job = Waiting::new(attempt.job, &self.jobs[attempt.job.index()]);
+        self.schedulers[owner].release(attempt.site, Running::new(job, attempt.start));
+        self.awaiting_pass.push(owner);
+        let ended = Happening::Ended(attempt.ending);
+        observer.event(self.timeline.event(attempt.job, Some(attempt.site), ended));
     }
 
-    fn enter(&mut self, id: JobId) {
+    fn land_next(&mut self, observer: &mut impl Observer) {
+        if self.next_landing() != self.timeline.now {
+            self.phase = Phase::Arrivals;
+            return;
+        }
+        let Reverse(transit) = self.in_transit.pop().expect("a job is due to land");
+        self.schedulers[transit.to].stop_expecting(transit.number);
+        self.enqueue(transit.ticket, transit.to, observer);
+    }
+
+    fn submit_next(&mut self, observer: &mut impl Observer) {
+        if self.next_submit() != self.timeline.now {
+            // Passes are taken from the end, and the first scheduler is to have the first.
+            self.awaiting_pass.sort_unstable_by_key(|&scheduler| Reverse(scheduler));
+            self.awaiting_pass.dedup();
+            self.phase = Phase::Passes;
+            return;
+        }
+        let id = JobId::new(self.arrived);
+        self.arrived += 1;
         let Entrant { scheduler, priority } = self.entrants[id.index()];
-        let (home, ticket) = (
-            scheduler as usize,
-            Ticket {
-                priority: Reverse(priority),
-                job: Waiting::new(id, &self.jobs[id.index()]),
-                forwards: 0,
-            },
-        );
+        let home = scheduler as usize;
+        let job = Waiting::new(id, &self.jobs[id.index()]);
+        let ticket = Ticket { priority: Reverse(priority), job, forwards: 0 };
         self.schedulers[home].load.entered += 1;
-        if ticket.job.width <= self.schedulers[home].widest {
-            return self.enqueue(ticket, home);
-        }
-        match self.nearest_wide_enough(home, ticket.job.width) {
-            Some(to) => self.send(ticket, home, to),
-            None => {
-                self.timeline.schedule.rejected.push(id);
-                self.record(id, None, Happening::Rejected);
-            }
+        if job.width <= self.schedulers[home].widest {
+            self.enqueue(ticket, home, observer);
+        } else if let Some(to) = self.nearest_wide_enough(home, job.width) {
+            self.send(ticket, home, to, observer);
+        } else {
+            self.timeline.schedule.rejected.push(id);
+            observer.event(self.timeline.event(id, None, Happening::Rejected));
         }
     }
 
-    fn enqueue(&mut self, ticket: Ticket, scheduler: usize) {
+    fn enqueue(&mut self, ticket: Ticket, scheduler: usize, observer: &mut impl Observer) {
         self.schedulers[scheduler].push(ticket, self.timeline.now);
         self.queued += 1;
-        self.touched.push(scheduler);
-        let joins = if ticket.forwards == 0 { Happening::Queued } else { Happening::Landed };
-        self.record(
-            ticket.job.job,
-            Some(self.schedulers[scheduler].home()),
-            joins(ticket.job.estimate),
-        );
+        self.awaiting_pass.push(scheduler);
+        let Waiting { job, estimate, .. } = ticket.job;
+        let is_new = ticket.forwards == 0;
+        let what =
+            if is_new { Happening::Queued { estimate } } else { Happening::Landed { estimate } };
+        observer.event(self.timeline.event(job, Some(self.schedulers[scheduler].home()), what));
     }
 
-    fn pass(&mut self, scheduler: usize) {
-        while let Some((Waiting { job, .. }, site)) =
-            self.schedulers[scheduler].start_head(self.timeline.now)
-        {
+    fn pass(&mut self, scheduler: usize, observer: &mut impl Observer) {
+        while let Some((job, site)) = self.schedulers[scheduler].start_head(self.timeline.now) {
             self.queued -= 1;
             self.timeline.start(job, &self.jobs[job.index()], site);
-            self.record(job, Some(site), Happening::Started);
+            observer.event(self.timeline.event(
+                job,
+                Some(site),
+                Happening::Started(Reason::FirstInLine),
+            ));
         }
     }
 }

@@ -4,14 +4,16 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use gridloom_base::{Time, Work};
+use gridloom_schedule::metrics::measured_span;
 use gridloom_schema::report::{Flow, Monitoring, PriorityWait, SchedulerLoad};
 
 use super::Federating;
-use crate::metrics::measured_span;
 
 #[derive(Default)]
 pub(super) struct Traffic {
+    /// The number of forwards from each scheduler to each other one.
     flows: BTreeMap<(usize, usize), u32>,
+    /// The number of jobs that were forwarded at least once.
     jobs: u32,
     hops: u64,
 }
@@ -25,62 +27,74 @@ impl Traffic {
 }
 
 impl Federating {
-    /// Once it has ended. Waits and utilization cover the `measured` jobs, as a grid's metrics do.
+    /// The run must have ended. Waits and utilization cover the `measured` jobs, as a grid's metrics do.
     /// The counts of jobs and the queues' lengths cover the whole run.
     pub fn monitoring(&self, measured: Range<usize>) -> Monitoring {
-        let span = measured_span(&self.jobs, &measured);
+        let schedulers = self.loads(measured_span(&self.jobs, &measured));
+        let utilizations = || schedulers.iter().map(|load| load.utilization);
+        let mean = utilizations().sum::<f64>() / schedulers.len() as f64;
+        let highest = utilizations().fold(0.0, f64::max);
+        let flow = |(&(from, to), &jobs)| Flow { from: from as u32, to: to as u32, jobs };
+        Monitoring {
+            imbalance: (mean > 0.0).then(|| highest / mean),
+            schedulers,
+            links: self.network.links.iter().map(|link| (link.a, link.b)).collect(),
+            flows: self.traffic.flows.iter().map(flow).collect(),
+            forwarded_jobs: self.traffic.jobs,
+            forwards: self.traffic.flows.values().sum(),
+            hops: self.traffic.hops,
+            priorities: self.waits_by_priority(measured),
+        }
+    }
+
+    /// Utilization is over `span`, if there is one.
+    fn loads(&self, span: Option<Range<Time>>) -> Vec<SchedulerLoad> {
         let mut work: Vec<Work> = vec![0; self.schedulers.len()];
-        let mut waits = BTreeMap::<i32, (u32, u128)>::new();
-        let (mut first_submit, mut last_finish) = (Time::MAX, Time::ZERO);
+        let mut first_submit = Time::MAX;
+        let mut last_finish = Time::ZERO;
         for attempt in &self.timeline.schedule.attempts {
             let job = &self.jobs[attempt.job.index()];
             let length = span.as_ref().map_or(attempt.length(), |span| attempt.length_within(span));
             work[self.owners[attempt.site.index()]] += length.on(job.width);
-            if measured.contains(&attempt.job.index()) {
-                let (count, total) =
-                    waits.entry(self.entrants[attempt.job.index()].priority).or_default();
-                *count += 1;
-                *total += (attempt.start - job.submit).wide();
-            }
-            (first_submit, last_finish) =
-                (first_submit.min(job.submit), last_finish.max(attempt.finish));
+            first_submit = first_submit.min(job.submit);
+            last_finish = last_finish.max(attempt.finish);
         }
-        let makespan = (last_finish - first_submit).millis().max(1) as f64;
-        let period = span.map_or(makespan, |span| (span.end - span.start).millis().max(1) as f64);
-        let loads = self.schedulers.iter().zip(work).map(|(scheduler, work)| SchedulerLoad {
-            utilization: work as f64 / (period * f64::from(scheduler.load.processors)),
-            mean_queue: scheduler.queue_time as f64 / makespan,
-            ..scheduler.load.clone()
-        });
-        let mut schedulers: Vec<SchedulerLoad> = loads.collect();
+        let divisor = |length: Time| length.millis().max(1) as f64;
+        let makespan = divisor(last_finish - first_submit);
+        let period = span.map_or(makespan, |span| divisor(span.end - span.start));
+
+        let mut loads = Vec::new();
+        for (scheduler, work) in self.schedulers.iter().zip(work) {
+            loads.push(SchedulerLoad {
+                utilization: work as f64 / (period * f64::from(scheduler.load.processors)),
+                mean_queue: scheduler.queue_time as f64 / makespan,
+                ..scheduler.load.clone()
+            });
+        }
         for (&(from, to), &jobs) in &self.traffic.flows {
-            schedulers[from].sent += jobs;
-            schedulers[to].received += jobs;
+            loads[from].sent += jobs;
+            loads[to].received += jobs;
         }
-        let shares = || schedulers.iter().map(|load| load.utilization);
-        let mean = shares().sum::<f64>() / schedulers.len() as f64;
-        Monitoring {
-            imbalance: (mean > 0.0).then(|| shares().fold(0.0, f64::max) / mean),
-            schedulers,
-            links: self.network.links.iter().map(|&(a, b, _)| (a, b)).collect(),
-            flows: self
-                .traffic
-                .flows
-                .iter()
-                .map(|(&(from, to), &jobs)| Flow { from: from as u32, to: to as u32, jobs })
-                .collect(),
-            forwarded_jobs: self.traffic.jobs,
-            forwards: self.traffic.flows.values().sum(),
-            hops: self.traffic.hops,
-            priorities: waits
-                .into_iter()
-                .rev()
-                .map(|(priority, (jobs, total))| PriorityWait {
-                    priority,
-                    jobs,
-                    mean_wait: total as f64 / (1000.0 * f64::from(jobs)),
-                })
-                .collect(),
+        loads
+    }
+
+    /// The highest priority comes first.
+    fn waits_by_priority(&self, measured: Range<usize>) -> Vec<PriorityWait> {
+        let schedule = &self.timeline.schedule;
+        let mut sums = BTreeMap::<i32, (u32, u128)>::new();
+        for attempt in &schedule.attempts {
+            if measured.contains(&attempt.job.index()) {
+                let priority = self.entrants[attempt.job.index()].priority;
+                let (jobs, waits) = sums.entry(priority).or_default();
+                *jobs += 1;
+                *waits += schedule.wait(attempt).wide();
+            }
         }
+        let mean = |(priority, (jobs, waits)): (i32, (u32, u128))| PriorityWait {
+            priority,
+            jobs,
+            mean_wait: waits as f64 / (1000.0 * f64::from(jobs)),
+        };
+        sums.into_iter().rev().map(mean).collect()
     }
 }

@@ -7,42 +7,56 @@ use std::collections::BinaryHeap;
 use gridloom_base::Time;
 use gridloom_schema::scenario::{Federation, Topology};
 
-/// The fewest hops, and the least delay among such routes.
+/// The best way between two schedulers has the fewest hops, and the least delay among such ways.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Route {
     pub hops: u32,
     pub delay: Time,
 }
 
+/// It joins two schedulers in both directions.
+pub(super) struct Link {
+    pub a: u32,
+    pub b: u32,
+    delay: Time,
+}
+
 pub(super) struct Network {
-    /// Empty for a mesh.
-    pub links: Vec<(u32, u32, Time)>,
+    /// A mesh has every link, and lists none.
+    pub links: Vec<Link>,
+    /// The delay of every link, if this is a mesh.
     mesh_delay: Option<Time>,
-    /// From each scheduler, once it first forwards.
+    /// Each scheduler's routes to all the others, which are found when it first forwards a job.
     routes: Vec<OnceCell<Vec<Option<Route>>>>,
 }
 
 impl Network {
     pub fn new(settings: &Federation, schedulers: u32) -> Self {
-        let usual = Time::from(settings.delay);
-        let links = match settings.topology {
-            Topology::Ring => (1..schedulers)
-                .map(|next| (next - 1, next, usual))
-                .chain((schedulers > 2).then_some((schedulers - 1, 0, usual)))
-                .collect(),
-            Topology::Tree => {
-                (1..schedulers).map(|child| ((child - 1) / settings.arity, child, usual)).collect()
+        let usual_delay = Time::from(settings.delay);
+        let link = |a, b| Link { a, b, delay: usual_delay };
+        let mut links = Vec::new();
+        match settings.topology {
+            Topology::Ring => {
+                links.extend((1..schedulers).map(|next| link(next - 1, next)));
+                if schedulers > 2 {
+                    links.push(link(schedulers - 1, 0));
+                }
             }
-            Topology::Mesh => Vec::new(),
-            Topology::Links => settings
-                .links
-                .iter()
-                .map(|link| (link.a, link.b, link.delay.map_or(usual, Time::from)))
-                .collect(),
-        };
+            Topology::Tree => {
+                links
+                    .extend((1..schedulers).map(|child| link((child - 1) / settings.arity, child)));
+            }
+            Topology::Mesh => {}
+            Topology::Links => {
+                for given in &settings.links {
+                    let delay = given.delay.map_or(usual_delay, Time::from);
+                    links.push(Link { a: given.a, b: given.b, delay });
+                }
+            }
+        }
         Self {
             links,
-            mesh_delay: (settings.topology == Topology::Mesh).then_some(usual),
+            mesh_delay: (settings.topology == Topology::Mesh).then_some(usual_delay),
             routes: vec![OnceCell::new(); schedulers as usize],
         }
     }
@@ -54,22 +68,24 @@ impl Network {
         }
     }
 
-    /// Dijkstra's algorithm.
+    /// This is Dijkstra's algorithm.
     fn routes_from(&self, from: usize) -> Vec<Option<Route>> {
         let mut neighbours = vec![Vec::new(); self.routes.len()];
-        for &(a, b, delay) in &self.links {
+        for &Link { a, b, delay } in &self.links {
             neighbours[a as usize].push((b as usize, delay));
             neighbours[b as usize].push((a as usize, delay));
         }
         let mut routes = vec![None; self.routes.len()];
-        let mut frontier =
-            BinaryHeap::from([Reverse((Route { hops: 0, delay: Time::ZERO }, from))]);
+        let mut frontier = BinaryHeap::new();
+        frontier.push(Reverse((Route { hops: 0, delay: Time::ZERO }, from)));
         while let Some(Reverse((route, reached))) = frontier.pop() {
-            if routes[reached].is_none() {
-                routes[reached] = Some(route);
-                frontier.extend(neighbours[reached].iter().map(|&(next, delay)| {
-                    Reverse((Route { hops: route.hops + 1, delay: route.delay + delay }, next))
-                }));
+            if routes[reached].is_some() {
+                continue;
+            }
+            routes[reached] = Some(route);
+            for &(next, delay) in &neighbours[reached] {
+                let longer = Route { hops: route.hops + 1, delay: route.delay + delay };
+                frontier.push(Reverse((longer, next)));
             }
         }
         routes

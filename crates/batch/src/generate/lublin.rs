@@ -2,10 +2,9 @@
 
 use gridloom_base::Time;
 use gridloom_base::random::{self, Random, Stream};
+use gridloom_jobs::Job;
 use gridloom_schema::scenario::Lublin;
 use rand::RngExt;
-
-use crate::Job;
 
 const SERIAL_SHARE: f64 = 0.244;
 const POWER_OF_TWO_SHARE: f64 = 0.576;

@@ -4,9 +4,8 @@
 mod lublin;
 mod simple;
 
+use gridloom_jobs::{Id, Job, Record, Workload};
 use gridloom_schema::scenario::Generator;
-
-use crate::{Id, Job, Record, Workload};
 
 pub fn generate(generator: &Generator, seed: u64) -> Workload {
     match generator {

@@ -2,9 +2,8 @@
 
 use gridloom_base::Time;
 use gridloom_base::random::{self, Random, Stream, draw};
+use gridloom_jobs::Job;
 use gridloom_schema::scenario::{Distribution, Simple};
-
-use crate::Job;
 
 /// An endless series of jobs in order of submission, each with its priority.
 pub(super) fn jobs_with_priorities(model: &Simple, seed: u64) -> impl Iterator<Item = (Job, i32)> {

@@ -1,18 +1,20 @@
 //! Conservative backfilling: every queued job holds a reservation.
 
 use gridloom_base::Time;
+use gridloom_schedule::story::Reason;
 
 use super::profile::Profile;
-use super::{Pass, Queue};
-use crate::job::Waiting;
-use crate::machine::Running;
+use crate::{Pass, Policy, Running, Waiting};
 
 /// Walking this many steps of the profile costs about as much as one event.
 const STEPS_PER_EFFORT: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Conservative {
+    /// The jobs are in order of arrival.
     queue: Vec<Reservation>,
+    /// The processors that the running jobs and the reservations leave free. It is kept up only
+    /// while there are reservations.
     profile: Profile,
     /// Whether processors came free sooner than the reservations assume.
     has_slack: bool,
@@ -20,7 +22,7 @@ pub(super) struct Conservative {
 
 struct Reservation {
     job: Waiting,
-    /// None until the job's first pass.
+    /// A job has no reserved start until its first pass.
     start: Option<Time>,
 }
 
@@ -30,9 +32,10 @@ impl Reservation {
         self.job.estimate.max(Time::TICK)
     }
 
-    /// Says whether it gave up another place.
+    /// Says whether it gave up another place, which may have made room for other jobs.
     fn move_to_earliest(&mut self, profile: &mut Profile, now: Time) -> bool {
-        let (width, length) = (self.job.width, self.length());
+        let width = self.job.width;
+        let length = self.length();
         let held = self.start;
         if let Some(held) = held {
             if held >= now && profile.earliest(width, length, held) == held {
@@ -48,28 +51,50 @@ impl Reservation {
 }
 
 impl Conservative {
-    /// The profile is kept up only while this holds.
     fn has_reservations(&self) -> bool {
         self.queue.first().is_some_and(|oldest| oldest.start.is_some())
     }
 
     /// Moves each reservation in turn until none moves: a later one can make room for an earlier one.
     fn compress(&mut self, pass: &mut Pass<'_>) {
-        let missed = |held: &Reservation| held.start.is_some_and(|start| start < pass.now);
-        let all_may_move = std::mem::take(&mut self.has_slack) || self.queue.iter().any(missed);
-        let mut moved = true;
-        while std::mem::take(&mut moved) {
+        let now = pass.now();
+        let is_missed = |held: &Reservation| held.start.is_some_and(|start| start < now);
+        let all_may_move = self.has_slack || self.queue.iter().any(is_missed);
+        self.has_slack = false;
+        let mut has_moved = true;
+        while has_moved {
+            has_moved = false;
             for reservation in &mut self.queue {
                 if all_may_move || reservation.start.is_none() {
-                    moved |= reservation.move_to_earliest(&mut self.profile, pass.now);
-                    pass.effort += 1 + (self.profile.len() / STEPS_PER_EFFORT) as u64;
+                    has_moved |= reservation.move_to_earliest(&mut self.profile, now);
+                    pass.add_effort(1 + (self.profile.len() / STEPS_PER_EFFORT) as u64);
                 }
             }
         }
     }
+
+    fn start_due_jobs(&mut self, pass: &mut Pass<'_>) {
+        let now = pass.now();
+        let mut reason = Reason::FirstInLine;
+        self.queue.retain(|reservation| {
+            let job = reservation.job;
+            // A job that is due may still not fit, while another outlasts its estimate.
+            if reservation.start != Some(now) || !pass.fits(&job) {
+                reason = Reason::ReservationDue;
+                return true;
+            }
+            // Once it runs, a job of no length gives back the instant that was reserved for it.
+            if job.estimate < reservation.length() {
+                self.has_slack = true;
+                self.profile.add(now, now + reservation.length(), job.width.into());
+            }
+            pass.start(job, reason);
+            false
+        });
+    }
 }
 
-impl Queue for Conservative {
+impl Policy for Conservative {
     fn push(&mut self, job: Waiting) {
         self.queue.push(Reservation { job, start: None });
     }
@@ -78,34 +103,23 @@ impl Queue for Conservative {
         if self.queue.is_empty() {
             return;
         }
-        pass.effort += self.queue.len() as u64;
+        pass.add_effort(self.queue.len() as u64);
         if self.has_reservations() {
-            self.profile.advance(pass.now);
+            self.profile.advance(pass.now());
         } else {
             let ends = pass.running().map(|running| (running.planned_end, running.width));
-            self.profile.rebuild(pass.now, pass.free(), ends);
+            self.profile.rebuild(pass.now(), pass.free(), ends);
         }
         self.compress(pass);
-        self.queue.retain(|reservation| {
-            // A job that is due may still not fit, while another outlasts its estimate.
-            let starts = reservation.start == Some(pass.now) && pass.fits(&reservation.job);
-            if starts {
-                if reservation.job.estimate < reservation.length() {
-                    self.has_slack = true;
-                    self.profile.add(
-                        pass.now,
-                        pass.now + reservation.length(),
-                        reservation.job.width.into(),
-                    );
-                }
-                pass.start(reservation.job);
-            }
-            !starts
-        });
+        self.start_due_jobs(pass);
     }
 
     fn list(&self, into: &mut Vec<Waiting>) {
         into.extend(self.queue.iter().map(|reservation| reservation.job));
+    }
+
+    fn clear(&mut self) {
+        *self = Self::default();
     }
 
     fn note_early_finish(&mut self, running: &Running) {

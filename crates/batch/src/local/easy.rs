@@ -1,48 +1,54 @@
 //! EASY backfilling (Lifka, "The ANL/IBM SP Scheduling System"), and its SJBF variant.
 
 use gridloom_base::Time;
+use gridloom_schedule::story::Reason;
 
-use super::backfill_queue::{BackfillQueue, Hole};
-use super::{Pass, Queue};
-use crate::job::Waiting;
+use super::backfill_queue::BackfillQueue;
+use super::hole::Hole;
+use crate::{Pass, Policy, Waiting};
 
+/// The order in which jobs are tried for backfilling.
 #[derive(Clone, Copy)]
 pub(crate) enum Candidates {
     ByArrival,
     ShortestFirst,
 }
 
-pub(crate) struct Easy {
+pub(super) struct Easy {
     candidates: Candidates,
     queue: BackfillQueue,
-    /// The only queued job, until another comes. Most start at once, and need no index.
-    newcomer: Option<Waiting>,
+    /// A job that is queued alone is kept here, as most start at once and need no index.
+    sole_job: Option<Waiting>,
 }
 
 impl Easy {
     pub fn new(candidates: Candidates) -> Self {
-        Self { candidates, queue: BackfillQueue::default(), newcomer: None }
+        Self { candidates, queue: BackfillQueue::default(), sole_job: None }
     }
 
-    pub fn head(&self) -> Option<Waiting> {
-        self.newcomer.or(self.queue.head())
+    fn head(&self) -> Option<Waiting> {
+        self.sole_job.or(self.queue.head())
     }
 
     /// The hole only shrinks during a pass, so taking the best job that fits, again and again,
     /// equals one walk through the candidates in order.
     fn backfill(&mut self, head: Waiting, pass: &mut Pass<'_>) {
         let mut hole = Hole::beside(&head, pass);
-        while let Some(job) = match self.candidates {
-            Candidates::ByArrival => self.queue.take_earliest(&hole),
-            Candidates::ShortestFirst => self.queue.take_shortest(&hole),
-        } {
-            hole.admit(&job);
-            pass.start(job);
+        while let Some(job) = self.take_candidate(&hole) {
+            hole.fill(job, pass);
+        }
+    }
+
+    #[inline]
+    fn take_candidate(&mut self, hole: &Hole) -> Option<Waiting> {
+        match self.candidates {
+            Candidates::ByArrival => self.queue.take_earliest(hole),
+            Candidates::ShortestFirst => self.queue.take_shortest(hole),
         }
     }
 }
 
-/// The blocked head's shadow time, and the extra processors that it leaves then. `running` gives
+/// Gives a blocked head's shadow time, and the extra processors that it leaves then. `running` has
 /// each job's planned end and width, earliest first.
 pub(crate) fn reserve(
     head_width: u32,
@@ -61,36 +67,40 @@ pub(crate) fn reserve(
     (shadow_time, free - head_width)
 }
 
-impl Queue for Easy {
+impl Policy for Easy {
     fn push(&mut self, job: Waiting) {
         if self.head().is_none() {
-            self.newcomer = Some(job);
-        } else {
-            if let Some(earlier) = self.newcomer.take() {
-                self.queue.push(earlier);
-            }
-            self.queue.push(job);
+            self.sole_job = Some(job);
+            return;
         }
+        if let Some(earlier) = self.sole_job.take() {
+            self.queue.push(earlier);
+        }
+        self.queue.push(job);
     }
 
     fn pass(&mut self, pass: &mut Pass<'_>) {
-        if let Some(job) = self.newcomer.take_if(|job| pass.fits(job)) {
-            pass.start(job);
-        }
-        while let Some(head) = self.queue.head() {
+        while let Some(head) = self.head() {
             if !pass.fits(&head) {
-                if self.queue.has_width_within(pass.free()) {
+                // In most passes no job is narrow enough, and then the reservation is not worth its cost.
+                if self.queue.has_width_within(pass.free()) || pass.is_observed() {
                     self.backfill(head, pass);
                 }
                 return;
             }
-            self.queue.pop_head();
-            pass.start(head);
+            if self.sole_job.take().is_none() {
+                self.queue.pop_head();
+            }
+            pass.start(head, Reason::FirstInLine);
         }
     }
 
     fn list(&self, into: &mut Vec<Waiting>) {
-        into.extend(self.newcomer);
+        into.extend(self.sole_job);
         self.queue.list(into);
+    }
+
+    fn clear(&mut self) {
+        *self = Self::new(self.candidates);
     }
 }

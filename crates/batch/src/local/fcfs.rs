@@ -1,23 +1,32 @@
+//! First come, first served: a job that does not fit blocks all behind it.
+
 use std::collections::VecDeque;
 
-use super::{Pass, Queue};
-use crate::job::Waiting;
+use gridloom_schedule::story::Reason;
+
+use crate::{Pass, Policy, Waiting};
 
 #[derive(Default)]
-pub(super) struct Fcfs(VecDeque<Waiting>);
+pub(crate) struct Fcfs {
+    queue: VecDeque<Waiting>,
+}
 
-impl Queue for Fcfs {
+impl Policy for Fcfs {
     fn push(&mut self, job: Waiting) {
-        self.0.push_back(job);
+        self.queue.push_back(job);
     }
 
     fn pass(&mut self, pass: &mut Pass<'_>) {
-        while let Some(head) = self.0.pop_front_if(|head| pass.fits(head)) {
-            pass.start(head);
+        while let Some(head) = self.queue.pop_front_if(|head| pass.fits(head)) {
+            pass.start(head, Reason::FirstInLine);
         }
     }
 
     fn list(&self, into: &mut Vec<Waiting>) {
-        into.extend(&self.0);
+        into.extend(&self.queue);
+    }
+
+    fn clear(&mut self) {
+        self.queue.clear();
     }
 }

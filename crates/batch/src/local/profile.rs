@@ -1,4 +1,4 @@
-//! Free processors over time.
+//! A site's free processors over time, from now on.
 
 use gridloom_base::Time;
 
@@ -40,7 +40,7 @@ impl Profile {
         self.steps.len()
     }
 
-    /// The earliest start, for a job that is known to fit from `known` on. O(steps).
+    /// Gives the earliest start of a job that is known to fit from `known` on. It costs O(steps).
     pub fn earliest(&self, width: u32, length: Time, known: Time) -> Time {
         let mut start = None;
         for step in &self.steps {
@@ -58,16 +58,20 @@ impl Profile {
         if to <= now {
             return;
         }
-        let (first, last) = (self.split(from.max(now)), self.split(to));
-        self.steps[first..last].iter_mut().for_each(|step| step.free += change);
-        for edge in [last, first] {
+        let first = self.split(from.max(now));
+        let end = self.split(to);
+        for step in &mut self.steps[first..end] {
+            step.free += change;
+        }
+        // A step that has become equal to the one before it is dropped, which keeps the profile short.
+        for edge in [end, first] {
             if edge > 0 && self.steps[edge - 1].free == self.steps[edge].free {
                 self.steps.remove(edge);
             }
         }
     }
 
-    /// The index of the step that begins at `time`, which is made if need be.
+    /// Gives the index of the step that begins at `time`, which is made if need be.
     fn split(&mut self, time: Time) -> usize {
         let index = self.steps.partition_point(|step| step.from < time);
         if self.steps.get(index).is_none_or(|step| step.from > time) {

@@ -1,43 +1,56 @@
-//! LSF and SJF: FCFS on a sorted queue, with ties by arrival.
+//! FCFS on a queue that is sorted by a fixed rank, with ties by arrival. LSF and SJF are of this kind.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::{Pass, Queue, list_by_turn};
-use crate::job::Waiting;
+use gridloom_schedule::story::Reason;
+
+use super::list_by_turn;
+use crate::{Pass, Policy, Waiting};
+
+/// The job of the lowest rank is first in line.
+pub(crate) type Rank = fn(&Waiting) -> i64;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Entry {
+    rank: i64,
+    /// It counts the arrivals.
+    turn: u64,
+    job: Waiting,
+}
 
 pub(super) struct Sorted {
-    rank: fn(&Waiting) -> i64,
-    queue: BinaryHeap<Reverse<(i64, u64, Waiting)>>,
+    rank: Rank,
+    queue: BinaryHeap<Reverse<Entry>>,
     pushed: u64,
 }
 
 impl Sorted {
-    pub fn widest_first() -> Self {
-        Self { rank: |job| -i64::from(job.width), queue: BinaryHeap::new(), pushed: 0 }
-    }
-
-    pub fn shortest_first() -> Self {
-        Self { rank: |job| job.estimate.millis(), queue: BinaryHeap::new(), pushed: 0 }
+    pub fn new(rank: Rank) -> Self {
+        Self { rank, queue: BinaryHeap::new(), pushed: 0 }
     }
 }
 
-impl Queue for Sorted {
+impl Policy for Sorted {
     fn push(&mut self, job: Waiting) {
         self.pushed += 1;
-        self.queue.push(Reverse(((self.rank)(&job), self.pushed, job)));
+        self.queue.push(Reverse(Entry { rank: (self.rank)(&job), turn: self.pushed, job }));
     }
 
     fn pass(&mut self, pass: &mut Pass<'_>) {
-        while let Some(&Reverse((.., head))) = self.queue.peek()
-            && pass.fits(&head)
+        while let Some(&Reverse(head)) = self.queue.peek()
+            && pass.fits(&head.job)
         {
             self.queue.pop();
-            pass.start(head);
+            pass.start(head.job, Reason::FirstInLine);
         }
     }
 
     fn list(&self, into: &mut Vec<Waiting>) {
-        list_by_turn(self.queue.iter().map(|&Reverse((_, turn, job))| (turn, job)), into);
+        list_by_turn(self.queue.iter().map(|Reverse(entry)| (entry.turn, entry.job)), into);
+    }
+
+    fn clear(&mut self) {
+        self.queue.clear();
     }
 }

@@ -7,96 +7,139 @@ use std::collections::{BTreeMap, BinaryHeap};
 
 pub use calendar::DownTimes;
 use gridloom_base::{JobId, SiteId, Time};
+use gridloom_jobs::Job;
+use gridloom_schedule::{Attempt, Ending, Interruption, Outage, Setbacks};
 use gridloom_schema::scenario::{Outages, Restart};
 
-use crate::{Attempt, Ending, Job, Outage, Setbacks};
-
-/// Failures sort before repairs.
+/// Within an instant, failures sort before repairs.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Change {
     Failure,
     Repair,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct ComingChange {
+    time: Time,
+    change: Change,
+    site: SiteId,
+    outage_end: Time,
+}
+
+/// A job saves its progress after each `interval` of work, which takes `cost`.
+#[derive(Clone, Copy)]
+struct Checkpoints {
+    interval: Time,
+    cost: Time,
+}
+
+impl Checkpoints {
+    /// The time that `work` takes with its checkpoints. None is taken at the very end.
+    fn lengthen(self, work: Time) -> Time {
+        let count = (work.millis() - 1).max(0) / self.interval.millis();
+        work + Time::from_millis(count * self.cost.millis())
+    }
+
+    /// The part of an attempt of this length that ends with its last whole checkpoint.
+    fn saved_of(self, length: Time) -> Time {
+        let cycle = (self.interval + self.cost).millis();
+        Time::from_millis(length.millis() / cycle * cycle)
+    }
+}
+
 pub(crate) struct Failures {
     pub restart: Restart,
     retries: u32,
-    /// The interval and the cost.
-    checkpoints: Option<(Time, Time)>,
+    checkpoints: Option<Checkpoints>,
+    /// There is one for each site, or none if no site can fail.
     calendars: Vec<DownTimes>,
-    /// With the end of the outage.
-    changes: BinaryHeap<Reverse<(Time, Change, SiteId, Time)>>,
+    /// Each site's next failure or repair.
+    coming: BinaryHeap<Reverse<ComingChange>>,
+    /// The progress that each interrupted job has saved.
     saved: BTreeMap<JobId, Time>,
 }
 
 impl Failures {
-    /// `origin` is the first submit.
-    pub fn new(outages: &Outages, seed: u64, sites: usize, origin: Time) -> Self {
-        let interval = outages.checkpoint_interval.filter(|_| outages.can_occur());
+    pub fn new(outages: &Outages, seed: u64, sites: usize, first_submit: Time) -> Self {
         let mut failures = Self {
             restart: outages.restart,
             retries: outages.retries,
-            checkpoints: interval.map(|interval| (interval.into(), outages.checkpoint_cost.into())),
-            calendars: (0..sites)
-                .filter(|_| outages.can_occur())
-                .map(|site| DownTimes::new(outages, seed, site, origin))
-                .collect(),
-            changes: BinaryHeap::new(),
+            checkpoints: None,
+            calendars: Vec::new(),
+            coming: BinaryHeap::new(),
             saved: BTreeMap::new(),
         };
-        (0..failures.calendars.len()).for_each(|site| failures.draw_next(SiteId::new(site)));
+        if !outages.can_occur() {
+            return failures;
+        }
+        failures.checkpoints = outages.checkpoint_interval.map(|interval| Checkpoints {
+            interval: interval.into(),
+            cost: outages.checkpoint_cost.into(),
+        });
+        for site in 0..sites {
+            failures.calendars.push(DownTimes::new(outages, seed, site, first_submit));
+            failures.draw_next(SiteId::new(site));
+        }
         failures
     }
 
     fn draw_next(&mut self, site: SiteId) {
-        self.changes.extend(
-            self.calendars[site.index()]
-                .next()
-                .map(|(from, to)| Reverse((from, Change::Failure, site, to))),
-        );
-    }
-
-    /// `Time::MAX` if there is none.
-    pub fn next_change(&self) -> Time {
-        self.changes.peek().map_or(Time::MAX, |next| next.0.0)
-    }
-
-    pub fn pop_change(&mut self, setbacks: &mut Setbacks) -> Option<(Change, SiteId)> {
-        let Reverse((from, change, site, to)) = self.changes.pop()?;
-        match change {
-            Change::Failure => {
-                setbacks.outages.push(Outage { site, from, to });
-                self.changes.push(Reverse((to, Change::Repair, site, to)));
-            }
-            Change::Repair => self.draw_next(site),
+        if let Some((time, outage_end)) = self.calendars[site.index()].next() {
+            self.coming.push(Reverse(ComingChange {
+                time,
+                change: Change::Failure,
+                site,
+                outage_end,
+            }));
         }
-        Some((change, site))
+    }
+
+    /// It is `Time::MAX` if no site will fail or be repaired again.
+    pub fn next_change(&self) -> Time {
+        self.coming.peek().map_or(Time::MAX, |Reverse(next)| next.time)
+    }
+
+    /// Takes out a change that is due, and lists a failure in `setbacks`.
+    pub fn pop_due(&mut self, now: Time, setbacks: &mut Setbacks) -> Option<(Change, SiteId)> {
+        if self.next_change() != now {
+            return None;
+        }
+        let Reverse(due) = self.coming.pop()?;
+        match due.change {
+            Change::Failure => {
+                setbacks.outages.push(Outage { site: due.site, from: now, to: due.outage_end });
+                let repair = ComingChange { time: due.outage_end, change: Change::Repair, ..due };
+                self.coming.push(Reverse(repair));
+            }
+            Change::Repair => self.draw_next(due.site),
+        }
+        Some((due.change, due.site))
     }
 
     /// What is left of a job, with the checkpoints that it has yet to take.
     #[inline]
     pub fn remainder(&self, id: JobId, job: Job) -> Job {
-        let Some((interval, cost)) = self.checkpoints else { return job };
+        let Some(checkpoints) = self.checkpoints else { return job };
         let saved = self.saved.get(&id).copied().unwrap_or_default();
-        let left = |time: Time| {
-            let checkpoints = (time.millis() - 1).max(0) / interval.millis();
-            (time + Time::from_millis(checkpoints * cost.millis()) - saved).max(Time::ZERO)
-        };
+        let left = |time: Time| (checkpoints.lengthen(time) - saved).max(Time::ZERO);
         Job { run: left(job.run), estimate: left(job.estimate), ..job }
     }
 
-    /// Gives an attempt that was cut short its ending.
-    pub fn settle(&mut self, index: u32, attempt: &mut Attempt, setbacks: &mut Setbacks) {
-        if setbacks.interruptions.get(&attempt.job).map_or(0, Vec::len) >= self.retries as usize {
-            attempt.ending = Ending::Failed;
-            return;
+    /// Accounts for the attempt at `index`, which was cut short, and gives its ending.
+    pub fn interrupt(
+        &mut self,
+        index: usize,
+        attempt: &Attempt,
+        setbacks: &mut Setbacks,
+    ) -> Ending {
+        let retries_used = setbacks.interruptions.get(&attempt.job).map_or(0, Vec::len);
+        if retries_used >= self.retries as usize {
+            return Ending::Failed;
         }
-        let cycles = |(interval, cost): (Time, Time)| {
-            attempt.length().millis() / (interval + cost).millis() * (interval + cost).millis()
-        };
-        let saved = Time::from_millis(self.checkpoints.map_or(0, cycles));
+        let saved = self.checkpoints.map_or(Time::ZERO, |rule| rule.saved_of(attempt.length()));
         *self.saved.entry(attempt.job).or_default() += saved;
-        setbacks.interruptions.entry(attempt.job).or_default().push((index, saved));
-        attempt.ending = Ending::Interrupted;
+        let interruption = Interruption { attempt: index as u32, saved };
+        setbacks.interruptions.entry(attempt.job).or_default().push(interruption);
+        Ending::Interrupted
     }
 }

@@ -3,7 +3,9 @@ use std::sync::Arc;
 use gridloom_base::Time;
 use gridloom_batch::federation::{Entrant, Federating};
 use gridloom_batch::generate::generate;
-use gridloom_batch::{Job, Schedule, Setup, simulate};
+use gridloom_batch::{Setup, simulate};
+use gridloom_jobs::Job;
+use gridloom_schedule::Schedule;
 use gridloom_schema::report::Monitoring;
 use gridloom_schema::scenario::{Federation, Forwarding, Generator, Simple, Topology};
 use gridloom_schema::{LocalPolicy, Span, Strategy};
@@ -24,7 +26,7 @@ fn federate(
 ) -> (Monitoring, Schedule) {
     let mut federating =
         Federating::new(Arc::new(jobs.to_vec()), entrants.into(), setup, settings, rule);
-    while !federating.advance(7) {}
+    while !federating.advance(7, &mut ()) {}
     (federating.monitoring(0..jobs.len()), federating.into_schedule())
 }
 
@@ -39,7 +41,7 @@ proptest! {
     ) {
         let (monitoring, schedule) = federate(&jobs, &entrants, &fcfs(&sizes), &settings, rule);
         let (starts, forwards) = plain::federate(&jobs, &entrants, &fcfs(&sizes), &settings, rule);
-        let placed = plain::placements(&jobs, &sizes, &schedule);
+        let placed = plain::placements(&schedule);
         prop_assert_eq!(placed.iter().map(|stays| stays.first().map(|stay| (stay.site, stay.start))).collect::<Vec<_>>(), starts);
         prop_assert_eq!(monitoring.forwards, forwards.iter().sum::<u32>());
         prop_assert!(forwards.iter().all(|&count| count <= settings.max_forwards.max(1)));

@@ -1,7 +1,7 @@
 //! Tests that synthetic workloads have the distributions and limits that their settings ask for.
 
-use gridloom_batch::Job;
 use gridloom_batch::generate::generate;
+use gridloom_jobs::Job;
 use gridloom_schema::scenario::{Generator, Lublin, Simple};
 
 fn jobs(generator: Generator, seed: u64) -> Vec<Job> {

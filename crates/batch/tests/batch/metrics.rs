@@ -1,12 +1,12 @@
 use gridloom_batch::bounds::width_classes;
-use gridloom_batch::metrics::{Measured, measure};
 use gridloom_batch::{Setup, simulate};
+use gridloom_schedule::metrics::{Measured, measure};
 use gridloom_schema::{Metric, Metrics, Overrun};
 use gridloom_testkit::batch::jobs;
 
 fn measured(sizes: &[u32], rows: &[(i64, u32, i64, i64)]) -> Measured {
     let schedule = simulate(jobs(rows), &Setup::new(sizes, "Min_Lp-FCFS".parse().unwrap()));
-    measure(&jobs(rows), sizes, &schedule)
+    measure(&schedule)
 }
 
 fn assert_close(metrics: &Metrics, expected: &[(Metric, f64)]) {
@@ -44,14 +44,14 @@ fn the_grid_matches_a_hand_calculation() {
 #[test]
 fn sites_use_the_grids_period() {
     let sites = measured(&SIZES, &ROWS).sites;
-    assert_eq!(sites.iter().map(|site| site.0).collect::<Vec<_>>(), [3, 1, 0]);
+    assert_eq!(sites.iter().map(|site| site.jobs).collect::<Vec<_>>(), [3, 1, 0]);
     assert_close(
-        &sites[0].1,
+        &sites[0].metrics,
         &[(Metric::MedianWait, 16.0), (Metric::CompetitiveRatio, 25.0 / 23.75)],
     );
-    assert_close(&sites[1].1, &[(Metric::Utilization, 0.4), (Metric::Throughput, 0.04)]);
-    assert_close(&sites[2].1, &[(Metric::Utilization, 0.0)]);
-    assert_eq!(sites[2].1[&Metric::MeanWait], None);
+    assert_close(&sites[1].metrics, &[(Metric::Utilization, 0.4), (Metric::Throughput, 0.04)]);
+    assert_close(&sites[2].metrics, &[(Metric::Utilization, 0.0)]);
+    assert_eq!(sites[2].metrics[&Metric::MeanWait], None);
 }
 
 #[test]

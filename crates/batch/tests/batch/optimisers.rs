@@ -2,10 +2,10 @@
 
 use gridloom_base::Time;
 use gridloom_base::random::{Stream, stream};
-use gridloom_batch::Job;
 use gridloom_batch::allocate::{
     Beliefs, Candidate, Evaluate, Fitness, GeneticAlgorithm, Optimiser, Problem, Search, SiteEasy,
 };
+use gridloom_jobs::Job;
 use gridloom_schema::Overrun;
 use gridloom_schema::scenario::{Genetic, Weights};
 use gridloom_testkit::batch::{PlainEasy, arbitrary, is_allocation, jobs};

@@ -1,6 +1,7 @@
 use gridloom_base::Time;
-use gridloom_batch::metrics::measure;
-use gridloom_batch::{DownTimes, Ending, Setup, Simulation, simulate};
+use gridloom_batch::{DownTimes, Setup, Simulation, Status, simulate};
+use gridloom_schedule::Ending;
+use gridloom_schedule::metrics::measure;
 use gridloom_schema::scenario::{Outages, Restart};
 use gridloom_schema::{Metric, Span, Strategy};
 use gridloom_testkit::batch::{self as plain, arbitrary};
@@ -21,10 +22,10 @@ proptest! {
     #[test]
     fn the_engine_equals_its_twin_and_runs_nothing_on_a_site_that_is_down(jobs in arbitrary::jobs(18), setup in arbitrary::failing_setup()) {
         let mut simulation = Simulation::new(jobs.clone().into(), &setup);
-        while !simulation.advance(1, &mut ()) {}
+        while simulation.advance(1, &mut ()).unwrap() != Status::Ended {}
         let schedule = simulation.into_schedule();
         prop_assert_eq!(plain::validate(&jobs, &setup, &schedule), Ok(()));
-        prop_assert_eq!(plain::placements(&jobs, &setup.sizes, &schedule), plain::simulate(&jobs, &setup));
+        prop_assert_eq!(plain::placements(&schedule), plain::simulate(&jobs, &setup));
     }
 }
 
@@ -61,7 +62,7 @@ fn a_restart_keeps_what_was_checkpointed() {
         .map(|attempt| (attempt.start.secs(), attempt.finish.secs(), attempt.ending))
         .collect();
     assert_eq!(stays, [(0.0, 70.0, Ending::Interrupted), (80.0, 122.0, Ending::Completed)]);
-    let metrics = measure(&jobs, &[2], &schedule).grid;
+    let metrics = measure(&schedule).grid;
     let figures = [Metric::MeanWait, Metric::Restarts, Metric::LostWork, Metric::Goodput]
         .map(|metric| metrics[&metric].unwrap());
     assert_eq!(figures, [10.0, 1.0, 12.0, 106.0 / 112.0]);

@@ -1,13 +1,14 @@
 //! Schedules worked out by hand.
 
-use gridloom_base::{JobId, SiteId, Time};
-use gridloom_batch::{Observer, Score, Setup, Simulation, simulate};
+use gridloom_base::{JobId, SiteId};
+use gridloom_batch::{Setup, Simulation, simulate};
+use gridloom_schedule::story::{Event, Happening, Observer};
 use gridloom_testkit::batch::{jobs, placements};
 
 fn check(strategy: &str, size: u32, rows: &[(i64, u32, i64, i64)], starts: &[i64]) {
     let jobs = jobs(rows);
     let schedule = simulate(jobs.clone(), &Setup::new(&[size], strategy.parse().unwrap()));
-    let placed = placements(&jobs, &[size], &schedule).into_iter().flatten();
+    let placed = placements(&schedule).into_iter().flatten();
     let found: Vec<i64> = placed.map(|placement| placement.start.millis() / 1000).collect();
     assert_eq!(found, starts, "{strategy}");
 }
@@ -44,7 +45,7 @@ fn conservative_compresses_until_nothing_moves() {
 fn a_job_takes_the_lowest_free_processors() {
     let jobs = jobs(&[(0, 2, 5, 5), (0, 1, 20, 20), (0, 1, 5, 5), (6, 3, 5, 5)]);
     let schedule = simulate(jobs.clone(), &Setup::new(&[5], "FCFS".parse().unwrap()));
-    let last = placements(&jobs, &[5], &schedule).pop().unwrap().remove(0);
+    let last = placements(&schedule).pop().unwrap().remove(0);
     assert_eq!(last.processors, [0, 1, 3]);
 }
 
@@ -64,15 +65,17 @@ fn an_observer_hears_the_scores_and_the_choice() {
     #[derive(Default)]
     struct Log(Vec<String>);
     impl Observer for Log {
-        fn scored(&mut self, _: JobId, site: SiteId, score: Score) {
-            self.0.push(format!("site {} scores {}", site.index(), score.value()));
+        fn scored(&mut self, _: JobId, site: SiteId, score: f64) {
+            self.0.push(format!("site {} scores {}", site.index(), score));
         }
-        fn arrived(&mut self, _: Time, _: JobId, _: Time, site: Option<SiteId>) {
-            self.0.push(format!("sent to {}", site.unwrap().index()));
+        fn event(&mut self, event: Event) {
+            if matches!(event.what, Happening::Queued { .. }) {
+                self.0.push(format!("sent to {}", event.site.unwrap().index()));
+            }
         }
     }
     let setup = Setup::new(&[2, 4], "Min_LB-FCFS".parse().unwrap());
     let mut log = Log::default();
-    Simulation::new(jobs(&[(0, 2, 1, 3)]).into(), &setup).advance(u64::MAX, &mut log);
+    Simulation::new(jobs(&[(0, 2, 1, 3)]).into(), &setup).advance(u64::MAX, &mut log).unwrap();
     assert_eq!(log.0, ["site 0 scores 3000", "site 1 scores 1500", "sent to 1"]);
 }

@@ -1,33 +1,84 @@
+//! Stories, against the schedules that they tell of.
+
 use std::sync::Arc;
 
-use gridloom_batch::story::{Happening, Story};
-use gridloom_batch::{Setup, simulate};
+use gridloom_base::Time;
+use gridloom_batch::federation::Federating;
+use gridloom_batch::{Setup, simulate, story};
+use gridloom_schedule::Schedule;
+use gridloom_schedule::story::{Happening, Reason, Scene};
 use gridloom_schema::LocalPolicy;
 use gridloom_testkit::batch::arbitrary;
 use gridloom_testkit::seeded;
 use proptest::prelude::Strategy;
 use proptest::{prop_assert, prop_assert_eq, proptest};
 
+/// Works out a head's shadow time and extra processors by their definition.
+fn plain_reservation(schedule: &Schedule, scene: &Scene, now: Time) -> (Time, u32) {
+    let head_width = schedule.job(scene.queue[0].job).width;
+    let free_at = |time: Time| -> u32 {
+        let ended = scene.running.iter().filter(|job| job.planned_end <= time);
+        scene.free + ended.map(|job| schedule.job(job.job).width).sum::<u32>()
+    };
+    let ends = scene.running.iter().map(|job| job.planned_end.max(now));
+    let shadow_time = ends.filter(|&end| free_at(end) >= head_width).min().unwrap();
+    (shadow_time, free_at(shadow_time) - head_width)
+}
+
 proptest! {
     #![proptest_config(seeded(600))]
 
     #[test]
-    fn every_start_is_justified_by_the_scene_before_it(
+    fn every_start_has_the_reason_that_the_scene_before_it_gives(
         jobs in arbitrary::jobs(24),
         setup in arbitrary::setup().boxed().prop_union(arbitrary::failing_setup().boxed()),
     ) {
-        let (schedule, jobs) = (simulate(jobs.clone(), &setup), Arc::new(jobs));
-        let story = Story::replayed(&jobs, setup.clone(), &schedule);
-        let starts = story.events.iter().enumerate().filter(|(_, event)| event.what == Happening::Started);
-        prop_assert_eq!(starts.clone().count(), schedule.attempts.len());
-        for ((step, event), attempt) in starts.zip(&schedule.attempts) {
+        let schedule = simulate(jobs, &setup);
+        let story = story::of_grid(&schedule, &setup);
+        let mut attempts = schedule.attempts.iter();
+        for (step, event) in story.events.iter().enumerate() {
+            let Happening::Started(reason) = event.what else { continue };
+            let attempt = attempts.next().unwrap();
             prop_assert_eq!((event.job, event.time), (attempt.job, attempt.start));
-            let (scene, width) = (story.scene(attempt.site, step, event.time), jobs[event.job.index()].width);
-            let place = scene.queue.iter().position(|&(job, _)| job == event.job).unwrap();
-            let is_harmless = |(shadow, extra)| event.time + scene.queue[place].1 <= shadow || width <= extra;
-            let may_jump = setup.strategy.local() == LocalPolicy::Conservative || scene.reservation.is_some_and(is_harmless);
-            prop_assert!(width <= scene.free && (place == 0 || may_jump));
+
+            let scene = story.scene(attempt.site, step, event.time);
+            let width = schedule.job(event.job).width;
+            prop_assert!(width <= scene.free);
+            let place = scene.queue.iter().position(|queued| queued.job == event.job).unwrap();
+            let expected = if place == 0 {
+                Reason::FirstInLine
+            } else if setup.strategy.local() == LocalPolicy::Conservative {
+                Reason::ReservationDue
+            } else {
+                let (shadow_time, extra) = plain_reservation(&schedule, &scene, event.time);
+                let recorded = scene.reservation.unwrap();
+                prop_assert_eq!((recorded.shadow_time, recorded.extra), (shadow_time, extra));
+                let ends_in_time = event.time + scene.queue[place].estimate <= shadow_time;
+                prop_assert!(ends_in_time || width <= extra);
+                if ends_in_time { Reason::EndsBeforeShadow } else { Reason::UsesExtraProcessors }
+            };
+            prop_assert_eq!(reason, expected);
         }
+        prop_assert_eq!(attempts.next(), None);
+    }
+
+    #[test]
+    fn an_optimisers_story_has_the_starts_of_its_schedule(problem in arbitrary::problem(24), seed in 0..100_u64) {
+        let mut random = gridloom_base::random::stream(seed, gridloom_base::random::Stream::Genetic);
+        let allocation = problem.random_allocation(&mut random);
+        let mut positions = vec![None; problem.jobs.len()];
+        for queue in &allocation {
+            for (position, job) in (0..).zip(queue) {
+                positions[job.index()] = Some(position);
+            }
+        }
+        let schedule = problem.schedule(&allocation);
+        let story = story::of_allocation(&schedule, &positions, problem.overrun);
+        let starts = story.events.iter().filter(|event| matches!(event.what, Happening::Started(_)));
+        let told: Vec<_> = starts.map(|event| (event.job, event.site.unwrap(), event.time)).collect();
+        let attempts = schedule.attempts.iter();
+        let made: Vec<_> = attempts.map(|attempt| (attempt.job, attempt.site, attempt.start)).collect();
+        prop_assert_eq!(told, made);
     }
 
     #[test]
@@ -36,13 +87,18 @@ proptest! {
         (sizes, settings, entrants) in arbitrary::entered_federation(24),
         rule in arbitrary::named(),
     ) {
-        let (jobs, setup) = (Arc::new(jobs), Setup::new(&sizes, "FCFS".parse().unwrap()));
-        let story = Story::federated(&jobs, &entrants.into(), setup, &settings, rule);
+        let setup = Setup::new(&sizes, "FCFS".parse().unwrap());
+        let entrants: Arc<[_]> = entrants.into();
+        let mut federating = Federating::new(jobs.into(), Arc::clone(&entrants), &setup, &settings, rule);
+        federating.advance(u64::MAX, &mut ());
+        let schedule = federating.into_schedule();
+        let story = story::of_federation(&schedule, &entrants, &setup, &settings, rule);
         for (step, event) in story.events.iter().enumerate() {
-            if matches!(event.what, Happening::Started | Happening::Forwarded { has_queued: true, .. }) {
+            let starts = matches!(event.what, Happening::Started(_));
+            if starts || matches!(event.what, Happening::Forwarded { has_queued: true, .. }) {
                 let scene = story.scene(event.site.unwrap(), step, event.time);
-                prop_assert_eq!(scene.queue[0].0, event.job);
-                prop_assert_eq!(jobs[event.job.index()].width <= scene.free, event.what == Happening::Started);
+                prop_assert_eq!(scene.queue[0].job, event.job);
+                prop_assert_eq!(schedule.job(event.job).width <= scene.free, starts);
             }
         }
     }

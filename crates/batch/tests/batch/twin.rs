@@ -1,7 +1,9 @@
 use std::sync::Arc;
 
 use gridloom_base::{JobId, SiteId, Time};
-use gridloom_batch::{Job, Observer, Score, Setup, Simulation, simulate};
+use gridloom_batch::{Setup, Simulation, Status, simulate};
+use gridloom_jobs::Job;
+use gridloom_schedule::story::Observer;
 use gridloom_schema::{Broker, LocalPolicy, Strategy};
 use gridloom_testkit::batch::{self as plain, arbitrary};
 use gridloom_testkit::seeded;
@@ -16,7 +18,7 @@ proptest! {
     fn the_engine_equals_its_twin(jobs in arbitrary::jobs(24), setup in arbitrary::setup()) {
         let schedule = simulate(jobs.clone(), &setup);
         prop_assert_eq!(plain::validate(&jobs, &setup, &schedule), Ok(()));
-        prop_assert_eq!(plain::placements(&jobs, &setup.sizes, &schedule), plain::simulate(&jobs, &setup));
+        prop_assert_eq!(plain::placements(&schedule), plain::simulate(&jobs, &setup));
     }
 }
 
@@ -27,13 +29,13 @@ proptest! {
     fn deep_queues_equal_the_twin(jobs in arbitrary::jobs(90), local in arbitrary::named()) {
         let setup = Setup::new(&[16], Strategy::bare(local));
         let schedule = simulate(jobs.clone(), &setup);
-        prop_assert_eq!(plain::placements(&jobs, &setup.sizes, &schedule), plain::simulate(&jobs, &setup));
+        prop_assert_eq!(plain::placements(&schedule), plain::simulate(&jobs, &setup));
     }
 
     #[test]
     fn pausing_changes_nothing(jobs in arbitrary::jobs(40), setup in arbitrary::setup()) {
         let mut simulation = Simulation::new(jobs.clone().into(), &setup);
-        while !simulation.advance(1, &mut ()) {}
+        while simulation.advance(1, &mut ()).unwrap() != Status::Ended {}
         prop_assert_eq!(simulation.into_schedule(), simulate(jobs, &setup));
     }
 }
@@ -77,17 +79,17 @@ proptest! {
     }
 }
 
-struct Scores(Vec<Score>);
+struct Scores(Vec<f64>);
 
 impl Observer for Scores {
-    fn scored(&mut self, _: JobId, _: SiteId, score: Score) {
+    fn scored(&mut self, _: JobId, _: SiteId, score: f64) {
         self.0.push(score);
     }
 }
 
-fn scores(mut simulation: Simulation) -> Vec<Score> {
+fn scores(mut simulation: Simulation) -> Vec<f64> {
     let mut heard = Scores(Vec::new());
-    simulation.advance(u64::MAX, &mut heard);
+    simulation.advance(u64::MAX, &mut heard).unwrap();
     heard.0
 }
 
@@ -101,8 +103,5 @@ fn hundreds_of_running_jobs_equal_the_twin() {
     };
     let (jobs, setup) =
         ((0..1_200).map(job).collect::<Vec<_>>(), Setup::new(&[300], Strategy::EASY));
-    assert!(
-        plain::placements(&jobs, &setup.sizes, &simulate(jobs.clone(), &setup))
-            == plain::simulate(&jobs, &setup)
-    );
+    assert!(plain::placements(&simulate(jobs.clone(), &setup)) == plain::simulate(&jobs, &setup));
 }

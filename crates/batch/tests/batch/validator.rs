@@ -1,7 +1,8 @@
 //! The validator must be able to fail.
 
 use gridloom_base::Time;
-use gridloom_batch::{Schedule, Setup, simulate};
+use gridloom_batch::{Setup, simulate};
+use gridloom_schedule::Schedule;
 use gridloom_schema::Strategy;
 use gridloom_testkit::batch::{jobs, validate};
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use gridloom_batch::Labels;
+use gridloom_jobs::Labels;
 use gridloom_schema::limits::{MAX_LINE_BYTES, MAX_RECORDS};
 use gridloom_schema::report::SkipReason;
 use serde::de::{Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};

@@ -1,7 +1,7 @@
 //! Where every reader hands in its records, so that all keep the same rules and the same account.
 
 use gridloom_base::Time;
-use gridloom_batch::{Job, Labels, Record, Workload, WorkloadBuilder};
+use gridloom_jobs::{Job, Labels, Record, Workload, WorkloadBuilder};
 use gridloom_schema::limits::{MAX_PROCESSORS, MAX_RECORDS, MAX_SECONDS};
 use gridloom_schema::report::{Machine, MachineSource, Repair, SkipReason};
 use gridloom_schema::scenario::Status;

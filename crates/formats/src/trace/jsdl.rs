@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use gridloom_base::Time;
-use gridloom_batch::Labels;
+use gridloom_jobs::Labels;
 use gridloom_schema::report::Repair;
 
 use super::collector::{Collector, Entry, time, width};

@@ -10,17 +10,18 @@ mod write;
 
 use std::io::Read;
 
-pub use clock::WallClock;
 use collector::Collector;
-use gridloom_batch::Workload;
+use gridloom_jobs::Workload;
 use gridloom_schema::report::Machine;
 use gridloom_schema::scenario::InputKind;
 use swf::SwfReader;
 use table::TableReader;
-pub use write::{is_written_trace, write_trace};
 
 use crate::lines::Lines;
 use crate::{Cause, Format, Ledger, ReadError, Source};
+
+pub use clock::WallClock;
+pub use write::{is_written_trace, write_trace};
 
 /// At least one job, and where the jobs came from.
 #[derive(Debug)]

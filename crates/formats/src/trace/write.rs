@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use gridloom_base::spreadsheet::as_text;
-use gridloom_batch::{Id, Labels, Record, Workload};
+use gridloom_jobs::{Id, Labels, Record, Workload};
 use gridloom_schema::Named;
 use gridloom_schema::message::TraceFormat;
 use gridloom_schema::scenario::Status;

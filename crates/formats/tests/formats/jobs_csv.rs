@@ -1,4 +1,4 @@
-use gridloom_batch::{ProcessorMap, Setup, simulate};
+use gridloom_batch::{Setup, simulate};
 use gridloom_formats::jobs_csv::{self, ExtraColumns, Row};
 use gridloom_schema::{Overrun, Strategy};
 
@@ -8,16 +8,16 @@ fn rows_follow_batsim_and_keep_text_as_text() {
         gridloom_testkit::batch::jobs(&[(0, 3, 9, 4), (1, 2, 2, 5), (1, 9, 1, 1), (7, 1, 0, 1)]);
     let setup = Setup { overrun: Overrun::Kill, ..Setup::new(&[1, 4], Strategy::EASY) };
     let schedule = simulate(jobs.clone(), &setup);
-    let processors = ProcessorMap::new(&jobs, &setup.sizes, &schedule);
-    let attempts = schedule.attempt_of_each_job(jobs.len());
+    let processors = schedule.placements();
+    let attempts = schedule.last_attempts();
     let rows = ["1", "=1+1", "a,b", "4"].into_iter().enumerate().map(|(index, id)| Row {
-        id: gridloom_batch::Id::Text(id),
+        id: gridloom_jobs::Id::Text(id),
         workload: "w",
         queue_position: None,
         job: &jobs[index],
         attempt: attempts[index].map(|at| {
             let attempt = &schedule.attempts[at as usize];
-            (attempt, processors.of(at as usize), schedule.wait(&jobs[index], attempt))
+            (attempt, processors.of(at as usize), schedule.wait(attempt))
         }),
     });
     let mut out = Vec::new();

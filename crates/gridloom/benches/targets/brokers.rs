@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use gridloom_batch::{Job, Setup, Simulation};
+use gridloom_batch::{Setup, Simulation};
 use gridloom_formats::read_trace;
+use gridloom_jobs::Job;
 use gridloom_schema::Scenario;
 use gridloom_schema::scenario::GridPreset;
 use gridloom_study::Selection;
@@ -66,6 +67,6 @@ fn start(jobs: &[Job], strategy: &str) -> Simulation {
     Simulation::new(jobs.to_vec().into(), &Setup::new(&sizes, strategy.parse().unwrap()))
 }
 
-fn run(mut simulation: Simulation) -> (f64, gridloom_batch::Schedule) {
+fn run(mut simulation: Simulation) -> (f64, gridloom_schedule::Schedule) {
     (seconds(|| _ = simulation.advance(u64::MAX, &mut ())), simulation.into_schedule())
 }

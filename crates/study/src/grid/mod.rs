@@ -2,137 +2,146 @@
 
 mod allocations;
 mod comparison;
-mod ground;
 mod groups;
+mod prepared;
 mod profile;
-mod questions;
 mod result;
-mod search;
+mod strategy_run;
 mod variant;
 mod warnings;
 
 use std::sync::Arc;
 
-use allocations::Question;
-use gridloom_base::text;
-use gridloom_batch::bounds::{WidthClass, width_classes};
-use gridloom_batch::{Ending, Job, Schedule, Setup, Simulation};
-use gridloom_formats::Trace;
-use gridloom_schema::limits::MAX_OUTAGES;
-use gridloom_schema::report::{Optimization, Report, Run, Warning, WorkloadSummary};
-use gridloom_schema::scenario::{Grid, Outages, Site};
-use gridloom_schema::{Metric, RunName, Scenario, Strategy};
-use variant::{Variant, variants};
-
-use crate::{Selection, Stepped, Study, StudyError};
-
 pub use allocations::Allocations;
 pub(crate) use comparison::irms;
-pub(crate) use ground::{Ground, Row};
+use gridloom_base::text;
+use gridloom_batch::Setup;
+use gridloom_batch::bounds::{WidthClass, width_classes};
+use gridloom_formats::Trace;
+use gridloom_jobs::Job;
+use gridloom_schedule::Schedule;
+use gridloom_schema::limits::MAX_OUTAGES;
+use gridloom_schema::report::{Optimization, Report, Run, Warning, WorkloadSummary};
+use gridloom_schema::scenario::{Outages, Site};
+use gridloom_schema::{Metric, RunName, Scenario, Strategy};
+pub(crate) use prepared::{MeasuredSchedule, Origin, PreparedWorkload};
 pub use result::GridResult;
+pub(crate) use strategy_run::StrategyRun;
+use variant::{Variant, variants};
 
+use crate::{Selection, Study, StudyError};
+
+/// So many simple events take a few milliseconds.
 pub(crate) const EFFORT_PER_STEP: u64 = 20_000;
 
 pub struct GridStudy {
     pub(crate) scenario: Scenario,
-    pub(crate) ground: Ground,
+    pub(crate) workload: PreparedWorkload,
     pub(crate) summary: WorkloadSummary,
+    /// The scenario's sites or, if it names none, the workload's own machines.
     pub(crate) sites: Vec<Site>,
+    /// The processors of each of those sites.
+    pub(crate) sizes: Vec<u32>,
     variants: Vec<Variant>,
     allocations: Allocations,
+}
+
+/// The work of a class of jobs, over what its sites can do between the first and the last submit.
+struct OfferedLoad {
+    class: WidthClass,
+    share: f64,
 }
 
 impl GridStudy {
     pub fn new(scenario: Scenario, traces: &[Arc<Trace>]) -> Result<Self, StudyError> {
         StudyError::check(&scenario)?;
         let selection = Selection::new(traces, &scenario)?;
-        let (jobs, summary) = (selection.jobs(&scenario)?, selection.summary());
-        let sites = if scenario.grid.sites.is_empty() {
-            summary.own_sites()
-        } else {
-            scenario.grid.sites.clone()
-        };
-        let baseline = Scenario {
-            grid: Grid { sites: sites.clone(), ..scenario.grid.clone() },
-            ..scenario.clone()
-        };
+        let jobs = selection.jobs(&scenario)?;
+        let summary = selection.summary();
+
+        // Settings that name a site can be checked only once the sites are known.
+        let mut baseline = scenario.clone();
+        if baseline.grid.sites.is_empty() {
+            baseline.grid.sites = summary.own_sites();
+        }
         StudyError::check(&baseline)?;
-        let sizes: Vec<u32> = sites.iter().map(|site| site.processors).collect();
+        let sizes: Vec<u32> = baseline.grid.sites.iter().map(|site| site.processors).collect();
         check_outages(&scenario.grid.outages, &jobs, &sizes)?;
-        let variants = variants(&scenario, &baseline.grid, &selection.trace.workload)?;
         Ok(Self {
-            ground: Ground { selection, jobs, sizes, by: scenario.by },
+            variants: variants(&scenario, &baseline.grid, &selection.trace.workload)?,
+            workload: PreparedWorkload { selection, jobs, by: scenario.by },
             summary,
-            sites,
-            variants,
+            sites: baseline.grid.sites,
+            sizes,
             scenario,
             allocations: Allocations::default(),
         })
     }
 
+    /// Takes allocations from, and adds its own to, those that other studies have made.
     pub fn sharing(self, allocations: &Allocations) -> Self {
         Self { allocations: allocations.clone(), ..self }
     }
 
     pub fn jobs(&self) -> &Arc<Vec<Job>> {
-        &self.ground.jobs
+        &self.workload.jobs
     }
 
+    /// The baseline's settings, under another strategy.
     pub fn setup(&self, strategy: Strategy) -> Setup {
         Setup { strategy, ..self.variants[0].setup.clone() }
     }
 
     pub(crate) fn run(&self, name: RunName, setup: &Setup) -> StrategyRun {
-        let question = Question::of(self.jobs(), setup);
-        StrategyRun {
-            simulation: Simulation::new(Arc::clone(self.jobs()), setup).with_allocation(
-                question.as_ref().and_then(|question| self.allocations.find(question)),
-            ),
-            question,
-            allocations: self.allocations.clone(),
-            setup: setup.clone(),
-            name,
-            ground: Ground { sizes: setup.sizes.clone(), ..self.ground.clone() },
-        }
+        StrategyRun::new(name, &self.workload, setup, &self.allocations)
     }
 
-    /// The last `rows` are the points of the optimization's front.
-    pub(crate) fn result(&self, rows: Vec<Row>, optimization: Option<Optimization>) -> GridResult {
-        let compared = rows.len() - optimization.as_ref().map_or(0, |found| found.front.len());
-        let mut runs: Vec<Run> = rows[..compared].iter().map(|row| row.run.clone()).collect();
+    /// With an optimization, the last `rows` are the points of its front, which are not compared.
+    pub(crate) fn result(
+        &self,
+        rows: Vec<MeasuredSchedule>,
+        optimization: Option<Optimization>,
+    ) -> GridResult {
+        let front_size = optimization.as_ref().map_or(0, |found| found.front.len());
+        let compared = &rows[..rows.len() - front_size];
+        let mut runs: Vec<Run> = compared.iter().map(|row| row.run.clone()).collect();
         comparison::add_distances(&mut runs, &self.scenario.compare);
+        let mut warnings = self.warnings(&runs, &rows[0].schedule);
+        warnings.extend(warnings::of_single_runs(self, &rows));
         let report = Report {
             gridloom: crate::VERSION.into(),
-            offered_load: self.offered_loads().first().map(|&(_, load)| load),
-            warnings: self
-                .warnings(&runs, &rows[0].schedule)
-                .into_iter()
-                .chain(warnings::of_single_runs(self, &rows))
-                .collect(),
+            offered_load: self.offered_loads().first().map(|load| load.share),
+            warnings,
             scenario: self.scenario.clone(),
             workload: self.summary.clone(),
             sites: self.sites.clone(),
             runs,
             optimization,
         };
-        GridResult::new(report, self.ground.clone(), rows)
+        GridResult::new(report, self.workload.clone(), rows)
     }
 
+    /// Gives the warnings that hold for every strategy.
     pub(crate) fn warnings(&self, runs: &[Run], any_schedule: &Schedule) -> Vec<Warning> {
-        warnings::find(self, runs, any_schedule)
+        warnings::of_all_runs(self, runs, any_schedule)
     }
 
-    /// The whole grid comes first. Empty when all jobs arrive at once.
-    fn offered_loads(&self) -> Vec<(WidthClass, f64)> {
-        let Ground { jobs, sizes, .. } = &self.ground;
-        let span = (jobs[jobs.len() - 1].submit - jobs[0].submit).secs();
-        let classes = width_classes(jobs, sizes, self.scenario.grid.overrun);
+    /// The load of the whole grid comes first. There are none when all jobs arrive at once.
+    fn offered_loads(&self) -> Vec<OfferedLoad> {
+        let span = seconds_of_arrivals(self.jobs());
+        if span == 0.0 {
+            return Vec::new();
+        }
+        let classes = width_classes(self.jobs(), &self.sizes, self.scenario.grid.overrun);
         classes
             .into_iter()
-            .filter(|_| span > 0.0)
-            .map(|class| (class, class.seconds() / span))
+            .map(|class| OfferedLoad { class, share: class.seconds() / span })
             .collect()
     }
+}
+
+fn seconds_of_arrivals(jobs: &[Job]) -> f64 {
+    (jobs[jobs.len() - 1].submit - jobs[0].submit).secs()
 }
 
 /// Refuses failures so frequent that a run would do little but count them.
@@ -140,10 +149,10 @@ fn check_outages(outages: &Outages, jobs: &[Job], sizes: &[u32]) -> Result<(), S
     if !outages.can_occur() {
         return Ok(());
     }
-    let busy = jobs.iter().map(|job| job.run.secs() * f64::from(job.width)).sum::<f64>()
-        / f64::from(sizes.iter().sum::<u32>());
-    let listed = outages.windows.iter().map(|window| window.to.secs()).fold(0.0, f64::max);
-    let span = (jobs[jobs.len() - 1].submit - jobs[0].submit).secs().max(listed) + busy;
+    let work: f64 = jobs.iter().map(|job| job.run.secs() * f64::from(job.width)).sum();
+    let time_for_work = work / f64::from(sizes.iter().sum::<u32>());
+    let last_listed = outages.windows.iter().map(|window| window.to.secs()).fold(0.0, f64::max);
+    let span = seconds_of_arrivals(jobs).max(last_listed) + time_for_work;
     let expected: f64 = (0..sizes.len())
         .filter_map(|site| outages.means(site))
         .map(|(up, down)| span / (up.secs() + down.secs()))
@@ -174,50 +183,17 @@ impl Study for GridStudy {
         self.run(self.variants[index].name, &self.variants[index].setup)
     }
 
-    fn fold(&self, mut rows: Vec<Row>) -> GridResult {
+    fn fold(&self, mut rows: Vec<MeasuredSchedule>) -> GridResult {
         let has_wall_limit = self.variants.iter().any(|variant| variant.grid.wall_limit.is_some());
-        for (Row { run, schedule, .. }, Variant { grid, .. }) in rows.iter_mut().zip(&self.variants)
-        {
-            run.resized = Some(grid.sites.clone()).filter(|sites| *sites != self.sites);
-            let killed = schedule
-                .attempts
-                .iter()
-                .filter(|attempt| attempt.ending == Ending::Killed)
-                .filter(|attempt| self.ground.selection.measured.contains(&attempt.job.index()))
-                .map(|attempt| attempt.length().on(self.jobs()[attempt.job.index()].width));
-            run.metrics.extend(
-                has_wall_limit
-                    .then(|| (Metric::KilledWork, Some(killed.sum::<u128>() as f64 / 1000.0))),
-            );
+        for (row, variant) in rows.iter_mut().zip(&self.variants) {
+            if variant.grid.sites != self.sites {
+                row.run.resized = Some(variant.grid.sites.clone());
+            }
+            if has_wall_limit {
+                let killed_work = self.workload.scope(&row.schedule).killed_work();
+                row.run.metrics.insert(Metric::KilledWork, Some(killed_work));
+            }
         }
         self.result(rows, None)
-    }
-}
-
-pub struct StrategyRun {
-    simulation: Simulation,
-    name: RunName,
-    ground: Ground,
-    setup: Setup,
-    question: Option<Question>,
-    allocations: Allocations,
-}
-
-impl Stepped for StrategyRun {
-    type Output = Row;
-
-    fn step(&mut self) -> Result<bool, StudyError> {
-        Ok(self.simulation.advance(EFFORT_PER_STEP, &mut ()))
-    }
-
-    fn progress(&self) -> f64 {
-        self.simulation.progress()
-    }
-
-    fn finish(self) -> Row {
-        let undefined = self.simulation.undefined();
-        let schedule = self.simulation.into_schedule();
-        self.question.into_iter().for_each(|question| self.allocations.keep(question, &schedule));
-        Row { setup: Some(self.setup), undefined, ..self.ground.row(self.name, schedule) }
     }
 }

@@ -1,14 +1,15 @@
 //! A workload's distributions.
 
 use gridloom_base::Time;
-use gridloom_batch::Schedule;
+use gridloom_jobs::{Job, Workload};
+use gridloom_schedule::Schedule;
 use gridloom_schema::report::Histogram;
 
-use super::Ground;
+use super::PreparedWorkload;
 use super::groups::{width_class, width_class_name};
 
-/// Each bin's longest time in seconds.
-const TIMES: [(i64, &str); 9] = [
+/// Each bin of times has its longest time in seconds, and a name.
+const TIME_BINS: [(i64, &str); 9] = [
     (0, "0"),
     (10, "10 s"),
     (60, "1 min"),
@@ -21,86 +22,97 @@ const TIMES: [(i64, &str); 9] = [
 ];
 const WEEKDAYS: [&str; 7] = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
-fn time_bin(time: Time) -> usize {
-    TIMES.partition_point(|&(longest, _)| longest.saturating_mul(1000) < time.millis())
+/// A histogram that would count no job is left out.
+pub(super) fn histograms(workload: &PreparedWorkload, schedule: &Schedule) -> Vec<Histogram> {
+    let records = workload.records();
+    let mut all = vec![waits(workload, schedule), widths(&records.jobs), run_times(&records.jobs)];
+    all.push(accuracy(records));
+    all.extend(arrivals(workload));
+    all.retain(|histogram| !histogram.series.is_empty());
+    all
 }
 
-/// A series with no jobs is left out.
-fn histogram(
-    key: &str,
-    title: &str,
-    bins: Vec<String>,
-    series: Vec<(&str, &mut dyn Iterator<Item = usize>)>,
+fn empty(key: &str, title: &str, bins: Vec<String>) -> Histogram {
+    Histogram { key: key.into(), title: title.into(), bins, series: Vec::new() }
+}
+
+/// Adds a series from each job's bin, unless it has no jobs.
+fn with_series(
+    mut histogram: Histogram,
+    name: &str,
+    bins: impl Iterator<Item = usize>,
 ) -> Histogram {
-    let counted = series.into_iter().filter_map(|(name, values)| {
-        let mut counts = vec![0; bins.len()];
-        values.for_each(|bin| counts[bin] += 1);
-        counts.iter().any(|&count| count > 0).then(|| (name.into(), counts))
-    });
-    Histogram { key: key.into(), title: title.into(), series: counted.collect(), bins }
+    let mut counts = vec![0; histogram.bins.len()];
+    for bin in bins {
+        counts[bin] += 1;
+    }
+    if counts.iter().any(|&count| count > 0) {
+        histogram.series.push((name.into(), counts));
+    }
+    histogram
 }
 
-pub(super) fn histograms(ground: &Ground, schedule: &Schedule) -> Vec<Histogram> {
-    let (trace, times) = (&ground.selection.trace, || TIMES.map(|(_, name)| name.into()).into());
-    let (workload, jobs) = (&trace.workload, || trace.workload.jobs.iter());
-    let widths = (0..=jobs().map(|job| width_class(job.width)).max().unwrap_or(0))
-        .map(width_class_name)
-        .collect();
-    let estimated = workload
-        .records()
-        .filter(|record| !record.labels.estimate_missing && record.job.estimate > Time::ZERO);
-    let mut tenths = estimated.map(|record| {
-        ((record.job.run.millis() - 1).max(0) * 10 / record.job.estimate.millis()).min(10) as usize
-    });
-    let shares = (1..=10).map(|tenth| format!("{}%", 10 * tenth)).chain(["more".into()]).collect();
-    let arrivals: Vec<(u8, u8)> = jobs()
-        .map_while(|job| trace.clock.as_ref()?.weekday_and_hour(job.submit))
-        .map(|(day, hour)| (day as u8, hour as u8))
-        .collect();
-    let measured = &ground.selection.measured;
-    let mut recorded = measured.clone().filter_map(|job| workload.recorded_wait(job)).map(time_bin);
-    let mut simulated = schedule
-        .attempts
-        .iter()
-        .filter(|attempt| attempt.is_last() && measured.contains(&attempt.job.index()))
-        .map(|attempt| time_bin(schedule.wait(&ground.jobs[attempt.job.index()], attempt)));
-    let all = [
-        histogram(
-            "wait",
-            "Wait, up to",
-            times(),
-            vec![("Simulated", &mut simulated), ("Recorded", &mut recorded)],
-        ),
-        histogram(
-            "width",
-            "Processors",
-            widths,
-            vec![("Jobs", &mut jobs().map(|job| width_class(job.width)))],
-        ),
-        histogram(
-            "run_time",
-            "Run time, up to",
-            times(),
-            vec![("Jobs", &mut jobs().map(|job| time_bin(job.run)))],
-        ),
-        histogram(
-            "accuracy",
-            "Share of the estimate used, up to",
-            shares,
-            vec![("Jobs", &mut tenths)],
-        ),
-        histogram(
-            "hour",
-            "Local hour of submit",
-            (0..24).map(|hour| hour.to_string()).collect(),
-            vec![("Jobs", &mut arrivals.iter().map(|&(_, hour)| hour.into()))],
-        ),
-        histogram(
-            "weekday",
-            "Day of submit",
-            WEEKDAYS.map(Into::into).into(),
-            vec![("Jobs", &mut arrivals.iter().map(|&(day, _)| day.into()))],
-        ),
-    ];
-    all.into_iter().filter(|histogram| !histogram.series.is_empty()).collect()
+fn time_bin(time: Time) -> usize {
+    TIME_BINS.partition_point(|&(longest, _)| longest.saturating_mul(1000) < time.millis())
+}
+
+fn time_bin_names() -> Vec<String> {
+    TIME_BINS.map(|(_, name)| name.into()).into()
+}
+
+fn waits(workload: &PreparedWorkload, schedule: &Schedule) -> Histogram {
+    let measured = &workload.selection.measured;
+    let last_attempts = schedule.attempts.iter().filter(|attempt| attempt.is_last());
+    let simulated = last_attempts
+        .filter(|attempt| measured.contains(&attempt.job.index()))
+        .map(|attempt| schedule.wait(attempt));
+    let recorded = measured.clone().filter_map(|job| workload.records().recorded_wait(job));
+    let histogram = empty("wait", "Wait, up to", time_bin_names());
+    let histogram = with_series(histogram, "Simulated", simulated.map(time_bin));
+    with_series(histogram, "Recorded", recorded.map(time_bin))
+}
+
+fn widths(jobs: &[Job]) -> Histogram {
+    let classes = jobs.iter().map(|job| width_class(job.width));
+    let names = (0..=classes.clone().max().unwrap_or(0)).map(width_class_name).collect();
+    with_series(empty("width", "Processors", names), "Jobs", classes)
+}
+
+fn run_times(jobs: &[Job]) -> Histogram {
+    let histogram = empty("run_time", "Run time, up to", time_bin_names());
+    with_series(histogram, "Jobs", jobs.iter().map(|job| time_bin(job.run)))
+}
+
+/// Counts jobs by the tenths of their estimates that they used. The last bin has those that ran longer.
+fn accuracy(records: &Workload) -> Histogram {
+    let estimated = records.records().filter(|record| !record.labels.estimate_missing);
+    let jobs = estimated.map(|record| record.job).filter(|job| job.estimate > Time::ZERO);
+    let tenth =
+        |job: Job| ((job.run.millis() - 1).max(0) * 10 / job.estimate.millis()).min(10) as usize;
+    let mut names: Vec<String> = (1..=10).map(|tenth| format!("{}%", 10 * tenth)).collect();
+    names.push("more".into());
+    with_series(
+        empty("accuracy", "Share of the estimate used, up to", names),
+        "Jobs",
+        jobs.map(tenth),
+    )
+}
+
+/// Only a log with dates has these.
+fn arrivals(workload: &PreparedWorkload) -> Vec<Histogram> {
+    let Some(clock) = &workload.selection.trace.clock else { return Vec::new() };
+    let mut days = Vec::new();
+    let mut hours = Vec::new();
+    for job in workload.records().jobs.iter() {
+        let Some((day, hour)) = clock.weekday_and_hour(job.submit) else { break };
+        days.push(day as u8);
+        hours.push(hour as u8);
+    }
+    let by_hour =
+        empty("hour", "Local hour of submit", (0..24).map(|hour| hour.to_string()).collect());
+    let by_day = empty("weekday", "Day of submit", WEEKDAYS.map(Into::into).into());
+    vec![
+        with_series(by_hour, "Jobs", hours.into_iter().map(usize::from)),
+        with_series(by_day, "Jobs", days.into_iter().map(usize::from)),
+    ]
 }

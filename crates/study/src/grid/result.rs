@@ -1,66 +1,67 @@
 //! A finished study, which answers questions about its schedules.
 
 use std::io::{self, Write};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
-use gridloom_batch::Schedule;
-use gridloom_batch::federation::Entrant;
-use gridloom_batch::story::Story;
+use gridloom_base::Time;
+use gridloom_batch::story;
 use gridloom_formats::{Trace, jobs_csv};
+use gridloom_schedule::gantt::{Gantt, Index};
+use gridloom_schedule::story::{Narrator, Story};
+use gridloom_schedule::{Schedule, find_attempt, movers};
 use gridloom_schema::Metric;
 use gridloom_schema::report::{Profile, Report};
-use gridloom_schema::view::{GanttView, JobDetails, Viewport};
+use gridloom_schema::view::{GanttView, JobDetails, Movers, SpanFigures, Viewport};
 
-use super::{Ground, Row};
-use crate::gantt::{Gantt, Index};
+use super::profile::histograms;
+use super::{MeasuredSchedule, Origin, PreparedWorkload};
 
-/// Methods that take a `row` panic if the report has no such row.
+/// Most schedules are never drawn or explained, so the index and the story are built on first use.
+struct KeptSchedule {
+    measured: MeasuredSchedule,
+    index: OnceLock<Index>,
+    story: OnceLock<Story>,
+}
+
+/// A `row` is an index into the report's rows. Methods panic if there is no such row.
 pub struct GridResult {
     pub report: Report,
-    pub(super) ground: Ground,
-    /// Empty unless it is a federation's.
-    pub(crate) entrants: Arc<[Entrant]>,
-    /// Most schedules are never drawn or explained, so each index and story is built on first use.
-    pub(super) rows: Vec<(Row, OnceLock<Index>, OnceLock<Story>)>,
+    workload: PreparedWorkload,
+    rows: Vec<KeptSchedule>,
 }
 
 impl GridResult {
-    pub(super) fn new(report: Report, ground: Ground, rows: Vec<Row>) -> Self {
-        Self {
-            report,
-            ground,
-            entrants: Arc::default(),
-            rows: rows.into_iter().map(|row| (row, OnceLock::new(), OnceLock::new())).collect(),
-        }
+    pub(super) fn new(
+        report: Report,
+        workload: PreparedWorkload,
+        rows: Vec<MeasuredSchedule>,
+    ) -> Self {
+        let keep =
+            |measured| KeptSchedule { measured, index: OnceLock::new(), story: OnceLock::new() };
+        Self { report, workload, rows: rows.into_iter().map(keep).collect() }
     }
 
     pub fn schedule(&self, row: usize) -> &Schedule {
-        &self.rows[row].0.schedule
+        &self.rows[row].measured.schedule
     }
 
     pub fn trace(&self) -> &Trace {
-        &self.ground.selection.trace
+        &self.workload.selection.trace
     }
 
     pub fn profile(&self, row: usize) -> Profile {
         Profile {
             offered_load: self.report.offered_load,
             simulated_mean_wait: self.report.row(row).metric(Metric::MeanWait),
-            histograms: super::profile::histograms(&self.ground, self.schedule(row)),
+            histograms: histograms(&self.workload, self.schedule(row)),
         }
     }
 
-    pub(super) fn gantt(&self, row: usize) -> Gantt<'_> {
-        let (Ground { selection, jobs, .. }, schedule) = (&self.ground, self.schedule(row));
-        let index = self.rows[row].1.get_or_init(|| {
-            Index::new(
-                selection,
-                jobs,
-                &self.report.sites_of(row).iter().map(|site| site.processors).collect::<Vec<_>>(),
-                schedule,
-            )
-        });
-        Gantt { selection, jobs, schedule, index }
+    fn gantt(&self, row: usize) -> Gantt<'_> {
+        let workload = self.workload.records();
+        let schedule = self.schedule(row);
+        let index = self.rows[row].index.get_or_init(|| Index::new(workload, schedule));
+        Gantt { workload, schedule, index }
     }
 
     pub fn view(&self, row: usize, viewport: Viewport) -> GanttView {
@@ -68,51 +69,86 @@ impl GridResult {
     }
 
     pub fn job_at(&self, row: usize, time: f64, processor: u32) -> Option<JobDetails> {
-        self.gantt(row).attempt_at(time, processor).map(|index| self.details(row, index))
+        let attempt = self.gantt(row).attempt_at(time, processor)?;
+        Some(self.details(row, attempt))
     }
 
-    pub(super) fn details(&self, row: usize, index: usize) -> JobDetails {
-        let gantt = self.gantt(row);
-        let attempt = &gantt.schedule.attempts[index];
-        let (job, record) =
-            (&gantt.jobs[attempt.job.index()], gantt.selection.record(attempt.job.index()));
-        JobDetails {
-            attempt: index,
-            id: record.id.to_string(),
-            user: Some(record.labels.user.to_owned()).filter(|user| !user.is_empty()),
-            priority: self
-                .entrants
-                .get(attempt.job.index())
-                .map_or(record.priority, |entrant| entrant.priority),
-            site: attempt.site.index() as u32,
-            width: job.width,
-            processors: gantt.index.processors.of(index).to_vec(),
-            submit: job.submit.secs(),
-            start: attempt.start.secs(),
-            finish: attempt.finish.secs(),
-            estimate: job.estimate.secs(),
-            recorded_wait: record.recorded_wait.map(|wait| wait.secs()),
-            wait: gantt.schedule.wait(job, attempt).secs(),
-            ending: attempt.ending,
+    /// Gives the job's last attempt, or a message for the user.
+    pub fn job_named(&self, row: usize, typed: &str) -> Result<JobDetails, String> {
+        let attempt = find_attempt(self.workload.records(), self.schedule(row), typed)?;
+        Ok(self.details(row, attempt))
+    }
+
+    fn details(&self, row: usize, attempt: usize) -> JobDetails {
+        let mut details = self.gantt(row).details(attempt);
+        self.give_drawn_priority(row, &mut details);
+        details
+    }
+
+    /// A federation may draw priorities of its own, in place of the log's.
+    fn give_drawn_priority(&self, row: usize, details: &mut JobDetails) {
+        let job = self.schedule(row).attempts[details.attempt].job;
+        for kept in &self.rows {
+            if let Origin::Federation { entrants, .. } = &kept.measured.origin {
+                details.priority = entrants[job.index()].priority;
+            }
+        }
+    }
+
+    pub fn span(&self, row: usize, from: f64, to: f64) -> SpanFigures {
+        let mut figures = self.gantt(row).span(from, to);
+        for details in &mut figures.first_jobs {
+            self.give_drawn_priority(row, details);
+        }
+        figures
+    }
+
+    pub fn movers(&self, [first, second]: [usize; 2]) -> Movers {
+        let measured = self.workload.selection.measured.clone();
+        movers(self.workload.records(), measured, self.schedule(first), self.schedule(second))
+    }
+
+    pub fn narrator(&self, row: usize) -> Narrator<'_> {
+        let MeasuredSchedule { run, schedule, origin, .. } = &self.rows[row].measured;
+        let scenario = &self.report.scenario;
+        let story = self.rows[row].story.get_or_init(|| match origin {
+            Origin::Grid(setup) => story::of_grid(schedule, setup),
+            Origin::Federation { setup, rule, entrants } => {
+                story::of_federation(schedule, entrants, setup, &scenario.federation, *rule)
+            }
+            Origin::Optimiser { queue_positions } => {
+                story::of_allocation(schedule, queue_positions, scenario.grid.overrun)
+            }
+        });
+        let (first_submit, _) = run.period.unwrap_or_default();
+        Narrator {
+            story,
+            workload: self.workload.records(),
+            schedule,
+            sites: self.report.sites_of(row),
+            origin: Time::from_secs_f64(first_submit),
         }
     }
 
     pub fn write_jobs_csv(&self, row: usize, out: impl Write) -> io::Result<()> {
-        let Gantt { selection, jobs, schedule, index } = self.gantt(row);
-        let attempt_of = self.schedule(row).attempt_of_each_job(jobs.len());
-        let positions = &self.rows[row].0.queue_positions;
-        let rows = selection.records().enumerate().map(|(job, record)| jobs_csv::Row {
+        let Gantt { workload, schedule, index } = self.gantt(row);
+        let positions: &[Option<u32>] = match &self.rows[row].measured.origin {
+            Origin::Optimiser { queue_positions } => queue_positions,
+            Origin::Grid(_) | Origin::Federation { .. } => &[],
+        };
+        let placed = |index_of_attempt: u32| {
+            let attempt = &schedule.attempts[index_of_attempt as usize];
+            (attempt, index.placements().of(index_of_attempt as usize), schedule.wait(attempt))
+        };
+        let last_attempts = schedule.last_attempts();
+        let rows = workload.records().enumerate().map(|(job, record)| jobs_csv::Row {
             id: record.id,
-            workload: if record.labels.log.is_empty() {
-                &self.report.workload.name
-            } else {
-                record.labels.log
+            workload: match record.labels.log {
+                "" => &self.report.workload.name,
+                log => log,
             },
-            job: &jobs[job],
-            attempt: attempt_of[job].map(|at| {
-                let attempt = &schedule.attempts[at as usize];
-                (attempt, index.processors.of(at as usize), schedule.wait(&jobs[job], attempt))
-            }),
+            job: &schedule.jobs[job],
+            attempt: last_attempts[job].map(placed),
             queue_position: positions.get(job).copied().flatten(),
         });
         let extra = jobs_csv::ExtraColumns {

@@ -1,11 +1,14 @@
 //! What differs between the runs of one study: the strategy, and under a what-if the sites and limits.
 
 use gridloom_base::Time;
-use gridloom_batch::{Setup, UserLimits, Workload};
+use gridloom_batch::{Setup, UserLimits};
+use gridloom_jobs::Workload;
 use gridloom_schema::scenario::{Grid, UserLimit};
 use gridloom_schema::{RunName, Scenario, Strategy};
 
 use crate::StudyError;
+
+const NO_LIMIT: u32 = u32::MAX;
 
 pub(super) struct Variant {
     pub name: RunName,
@@ -13,45 +16,45 @@ pub(super) struct Variant {
     pub setup: Setup,
 }
 
-/// `baseline` is the scenario's grid, with its sites listed.
+/// Gives a variant for each strategy, and then one for each what-if. `baseline` is the scenario's grid,
+/// with its sites listed.
 pub(super) fn variants(
     scenario: &Scenario,
     baseline: &Grid,
     workload: &Workload,
 ) -> Result<Vec<Variant>, StudyError> {
-    let limits = user_limits(baseline.user_limit, workload)?;
-    let variant = |name, strategy, grid: Grid, user_limits| Variant {
-        name,
-        setup: Setup { user_limits, ..setup(strategy, &grid, scenario) },
-        grid,
-    };
-    let plain = scenario.strategies.iter().map(|&strategy| {
-        Ok(variant(RunName::Brokered(strategy), strategy, baseline.clone(), limits.clone()))
-    });
-    let changed = scenario.what_if.iter().map(|change| {
+    let mut variants = Vec::new();
+    let usual_limits = user_limits(baseline.user_limit, workload)?;
+    for &strategy in &scenario.strategies {
+        let setup = setup(strategy, baseline, usual_limits.clone(), scenario);
+        variants.push(Variant { name: RunName::Brokered(strategy), grid: baseline.clone(), setup });
+    }
+    for &change in &scenario.what_if {
         let changed = Scenario { grid: change.applied_to(baseline), ..scenario.clone() };
         if let Some(mistake) = changed.mistakes().first() {
             return Err(StudyError::Unsuited(format!("Under {change}: {}", mistake.message)));
         }
-        let limits = user_limits(changed.grid.user_limit, workload)?;
-        Ok(variant(
-            RunName::WhatIf(*change),
-            change.policy.unwrap_or(scenario.strategies[0]),
-            changed.grid,
-            limits,
-        ))
-    });
-    plain.chain(changed).collect()
+        let grid = changed.grid;
+        let strategy = change.policy.unwrap_or(scenario.strategies[0]);
+        let setup = setup(strategy, &grid, user_limits(grid.user_limit, workload)?, scenario);
+        variants.push(Variant { name: RunName::WhatIf(change), grid, setup });
+    }
+    Ok(variants)
 }
 
-fn setup(strategy: Strategy, grid: &Grid, scenario: &Scenario) -> Setup {
+fn setup(
+    strategy: Strategy,
+    grid: &Grid,
+    user_limits: Option<UserLimits>,
+    scenario: &Scenario,
+) -> Setup {
     Setup {
         sizes: grid.sites.iter().map(|site| site.processors).collect(),
         strategy,
         overrun: grid.overrun,
         outages: grid.outages.clone(),
         wall_limit: grid.wall_limit.map_or(Time::MAX, Time::from),
-        user_limits: None,
+        user_limits,
         formulas: scenario.formulas.clone(),
         seed: scenario.seed,
     }
@@ -64,27 +67,19 @@ fn user_limits(
 ) -> Result<Option<UserLimits>, StudyError> {
     let Some(limit) = limit else { return Ok(None) };
     let (users, user_of) = workload.groups(|labels| (labels.user, labels.log));
-    let limits: Vec<u64> = match limit {
+    let counts: Vec<u64> = match limit {
         UserLimit::Jobs(count) => vec![count.into(); users.len()],
         UserLimit::Recorded => workload.recorded_peaks(users.len(), &user_of, |_| 1),
     };
-    let limits: Vec<u32> = users
-        .iter()
-        .zip(limits)
-        .map(
-            |((user, _), limit)| {
-                if user.is_empty() || limit == 0 { u32::MAX } else { limit as u32 }
-            },
-        )
-        .collect();
-    if limits.iter().all(|&limit| limit == u32::MAX) {
-        let starts = if limit == UserLimit::Recorded { " and their recorded starts" } else { "" };
-        return Err(StudyError::Unsuited(format!(
-            "A limit on each user needs a log that has users{starts}."
-        )));
+    let mut limits = Vec::new();
+    for ((user, _), count) in users.into_iter().zip(counts) {
+        limits.push(if user.is_empty() || count == 0 { NO_LIMIT } else { count as u32 });
     }
-    Ok(Some(UserLimits {
-        users: (0..workload.len()).map(|job| user_of(job) as u32).collect(),
-        limits,
-    }))
+    if limits.iter().all(|&limit| limit == NO_LIMIT) {
+        let starts = if limit == UserLimit::Recorded { " and their recorded starts" } else { "" };
+        let message = format!("A limit on each user needs a log that has users{starts}.");
+        return Err(StudyError::Unsuited(message));
+    }
+    let users = (0..workload.len()).map(|job| user_of(job) as u32).collect();
+    Ok(Some(UserLimits { users, limits }))
 }

@@ -2,10 +2,10 @@
 
 use gridloom_base::random::{self, Random, Stream};
 use gridloom_base::{JobId, Time};
-use gridloom_batch::Job;
 use gridloom_batch::allocate::{
     Allocation, Beliefs, Pattern, Problem, cross, draw_columns, mutate,
 };
+use gridloom_jobs::Job;
 use gridloom_schema::Overrun;
 use gridloom_schema::report::{Demonstration, Panel, Tone};
 use gridloom_schema::scenario::{Crossover, Mutation, Operator, Weights};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gridloom_base::text;
+use gridloom_base::{JobId, text};
 use gridloom_batch::allocate::{
     Allocation, Beliefs, Evaluate, Fitness, GeneticAlgorithm, Optimiser, Search, SiteEasy, Task,
 };
@@ -12,25 +12,27 @@ use gridloom_schema::scenario::{Genetic, Knows, Method, Optimize};
 use gridloom_schema::{Metric, RunName, Scenario, Scheduler};
 
 use super::{Batch, JOBS_PER_STEP};
-use crate::grid::Row;
-use crate::{Clock, GridResult, GridStudy, Stepped, Study, StudyError};
+use crate::grid::{MeasuredSchedule, Origin, StrategyRun};
+use crate::{Clock, GridResult, Stepped, Study, StudyError};
 
-/// What `search` does when it is given no budget, in runs of a batch: a few seconds' worth.
+/// With no budget, `search` simulates the batch about this often, which takes a few seconds.
 const DEFAULT_SIMULATIONS: u32 = 320_000;
-/// Each milestone comes this share of the evaluations after the last.
+/// A milestone is noted whenever the evaluations have grown by one part in this many.
 const MILESTONE_SPACING: u32 = 16;
+/// However small the batch is, a step makes no more evaluations than this.
+const MOST_PER_STEP: usize = 500;
 
 pub struct Optimizing {
     batch: Batch,
-    heuristics: Vec<Row>,
-    heuristic_under_way: Option<<GridStudy as Study>::Run>,
+    heuristics: Vec<MeasuredSchedule>,
+    heuristic_under_way: Option<StrategyRun>,
     optimiser: Box<dyn Optimiser>,
     name: Scheduler,
     evaluations: u32,
     most_evaluations: Option<u32>,
-    per_step: usize,
+    evaluations_per_step: usize,
     clock: Clock,
-    /// The optimiser's own; the heuristics are not counted.
+    /// This is the optimiser's own time, without that of the heuristics.
     seconds_spent: f64,
     actual_tasks: Vec<Task>,
     convergence: Vec<Milestone>,
@@ -42,41 +44,48 @@ impl Optimizing {
         traces: &[Arc<Trace>],
         clock: Clock,
     ) -> Result<Self, StudyError> {
-        let (Optimize { method, evaluations, seconds, genetic, .. }, seed) =
-            (scenario.optimize, scenario.seed);
+        let Optimize { method, evaluations, seconds, genetic, .. } = scenario.optimize;
+        let seed = scenario.seed;
         let batch = Batch::new(scenario, traces)?;
-        let (optimiser, name, worlds): (Box<dyn Optimiser>, _, _) = match method {
+        let optimiser: Box<dyn Optimiser>;
+        let name;
+        let mut simulations_per_evaluation = 1;
+        let mut most_evaluations = evaluations;
+        match method {
             Method::Search => {
                 let search = Search::new(&batch.problem, batch.beliefs, seed);
-                let worlds = search.worlds_per_evaluation();
-                (Box::new(search), Scheduler::Search, worlds)
+                simulations_per_evaluation = search.worlds_per_evaluation();
+                // The search has no rule of its own for stopping.
+                if evaluations.is_none() && seconds.is_none() {
+                    most_evaluations =
+                        Some(DEFAULT_SIMULATIONS / simulations_per_evaluation as u32);
+                }
+                optimiser = Box::new(search);
+                name = Scheduler::Search;
             }
             Method::CalibGa => {
                 let problem = Arc::clone(&batch.problem);
-                let algorithm = GeneticAlgorithm::new(
+                let evaluator = SiteEasy::default();
+                optimiser = Box::new(GeneticAlgorithm::new(
                     problem,
                     batch.beliefs,
                     genetic,
                     seed,
-                    SiteEasy::default(),
-                );
-                (
-                    Box::new(algorithm),
-                    if genetic == Genetic::CALIB_GA { Scheduler::CalibGa } else { Scheduler::Ga },
-                    1,
-                )
+                    evaluator,
+                ));
+                name =
+                    if genetic == Genetic::CALIB_GA { Scheduler::CalibGa } else { Scheduler::Ga };
             }
-        };
-        let needs_budget = method == Method::Search && seconds.is_none();
+        }
+        let jobs_per_evaluation = simulations_per_evaluation * batch.problem.jobs.len();
         Ok(Self {
             heuristics: Vec::new(),
             heuristic_under_way: None,
             optimiser,
             name,
             evaluations: 0,
-            most_evaluations: evaluations
-                .or(needs_budget.then_some(DEFAULT_SIMULATIONS / worlds as u32)),
-            per_step: JOBS_PER_STEP.div_ceil(worlds * batch.problem.jobs.len()).min(500),
+            most_evaluations,
+            evaluations_per_step: JOBS_PER_STEP.div_ceil(jobs_per_evaluation).min(MOST_PER_STEP),
             clock,
             seconds_spent: 0.0,
             actual_tasks: Beliefs::Actual.literal(&batch.problem),
@@ -137,69 +146,83 @@ impl Optimizing {
         }
     }
 
-    fn scored(&self, mut row: Row, knows: Knows, lower_bound: f64) -> Row {
+    /// Adds the figures that only an optimiser's report has.
+    fn scored(
+        &self,
+        mut row: MeasuredSchedule,
+        knows: Knows,
+        lower_bound: f64,
+    ) -> MeasuredSchedule {
         let run = &mut row.run;
-        let fitness = run.metric(Metric::Makespan).zip(run.metric(Metric::MeanTurnaround));
-        let owa = fitness
-            .map(|(makespan, turnaround)| self.standing(Fitness { makespan, turnaround }).owa);
-        run.metrics.extend([(Metric::Owa, owa), (Metric::LowerBound, Some(lower_bound))]);
+        let owa = match (run.metric(Metric::Makespan), run.metric(Metric::MeanTurnaround)) {
+            (Some(makespan), Some(turnaround)) => {
+                Some(self.standing(Fitness { makespan, turnaround }).owa)
+            }
+            _ => None,
+        };
+        run.metrics.insert(Metric::Owa, owa);
+        run.metrics.insert(Metric::LowerBound, Some(lower_bound));
         run.knows = Some(knows);
         row
     }
 
-    fn row_of(&self, allocation: &Allocation, lower_bound: f64) -> Row {
-        let mut row = self
-            .batch
-            .study
-            .ground
-            .row(RunName::Other(self.name), self.batch.problem.schedule(allocation));
-        row.queue_positions = vec![None; self.batch.problem.jobs.len()];
-        for (position, job) in allocation.iter().flat_map(|queue| (0..).zip(queue)) {
-            row.queue_positions[job.index()] = Some(position);
+    /// Runs an allocation with the actual run times.
+    fn measure(&self, allocation: &Allocation, lower_bound: f64) -> MeasuredSchedule {
+        let mut queue_positions = vec![None; self.batch.problem.jobs.len()];
+        for queue in allocation {
+            for (position, job) in (0..).zip(queue) {
+                queue_positions[job.index()] = Some(position);
+            }
         }
+        let schedule = self.batch.problem.schedule(allocation);
+        let origin = Origin::Optimiser { queue_positions };
+        let row = self.batch.study.workload.measure(RunName::Other(self.name), schedule, origin);
         self.scored(row, self.settings().knows, lower_bound)
+    }
+
+    fn ids_of(&self, queue: &[JobId]) -> Vec<String> {
+        let records = self.batch.study.workload.records();
+        queue.iter().map(|job| records.record(job.index()).id.to_string()).collect()
     }
 
     /// The result if it stopped now. There is none before the first evaluation.
     pub fn best_so_far(&self) -> Option<GridResult> {
-        let (front, study) = (self.optimiser.front(), &self.batch.study);
-        let (best, bound) = (front.best()?, self.batch.problem.lower_bound());
-        let points: Vec<Row> = front
-            .points()
-            .iter()
-            .map(|point| self.row_of(&point.allocation, bound.makespan))
-            .collect();
-        let believed = front.points().iter().map(|point| self.standing(point.fitness));
-        let earlier = self
-            .convergence
-            .iter()
-            .copied()
-            .filter(|milestone| milestone.evaluations < self.evaluations);
-        let ids = |queue: &Vec<gridloom_base::JobId>| {
-            queue
-                .iter()
-                .map(|job| study.ground.selection.record(job.index()).id.to_string())
-                .collect()
-        };
+        let front = self.optimiser.front();
+        let best = front.best()?;
+        let bound = self.batch.problem.lower_bound();
+        let mut point_rows = Vec::new();
+        let mut front_points = Vec::new();
+        for point in front.points() {
+            let row = self.measure(&point.allocation, bound.makespan);
+            front_points
+                .push(FrontPoint { believed: self.standing(point.fitness), run: row.run.clone() });
+            point_rows.push(row);
+        }
+        let mut convergence = self.convergence.clone();
+        convergence.retain(|milestone| milestone.evaluations < self.evaluations);
+        convergence.extend(self.milestone());
         let optimization = Optimization {
             evaluations: self.evaluations,
             lower_bound: self.standing(bound),
-            convergence: earlier.chain(self.milestone()).collect(),
-            front: believed
-                .zip(&points)
-                .map(|(believed, row)| FrontPoint { believed, run: row.run.clone() })
-                .collect(),
+            convergence,
+            front: front_points,
             best,
-            queues: front.points()[best].allocation.iter().map(ids).collect(),
+            queues: front.points()[best]
+                .allocation
+                .iter()
+                .map(|queue| self.ids_of(queue))
+                .collect(),
         };
-        let heuristics = self
-            .heuristics
-            .iter()
-            .map(|row| self.scored(row.clone(), Knows::Estimates, bound.makespan));
-        let rows = [points[best].clone()].into_iter().chain(heuristics).chain(points).collect();
-        let mut result = study.result(rows, Some(optimization));
-        let budget = &mut result.report.scenario.optimize;
-        (budget.evaluations, budget.seconds) = (Some(self.evaluations), None);
+
+        let mut rows = vec![point_rows[best].clone()];
+        for heuristic in &self.heuristics {
+            rows.push(self.scored(heuristic.clone(), Knows::Estimates, bound.makespan));
+        }
+        rows.extend(point_rows);
+        let mut result = self.batch.study.result(rows, Some(optimization));
+        // A number of evaluations repeats the result, where a limit in seconds would not.
+        result.report.scenario.optimize.evaluations = Some(self.evaluations);
+        result.report.scenario.optimize.seconds = None;
         Some(result)
     }
 }
@@ -208,7 +231,8 @@ impl Stepped for Optimizing {
     type Output = GridResult;
 
     fn step(&mut self) -> Result<bool, StudyError> {
-        let (study, next) = (&self.batch.study, self.heuristics.len());
+        let study = &self.batch.study;
+        let next = self.heuristics.len();
         if next < study.run_count() {
             let run = self.heuristic_under_way.get_or_insert_with(|| study.start(next));
             if run.step()?
@@ -219,7 +243,7 @@ impl Stepped for Optimizing {
             return Ok(false);
         }
         let began = (self.clock)();
-        for _ in 0..self.per_step {
+        for _ in 0..self.evaluations_per_step {
             if !self.has_ended() {
                 self.evaluate_once();
             }
@@ -228,14 +252,12 @@ impl Stepped for Optimizing {
         Ok(self.has_ended())
     }
 
-    /// A genetic algorithm with no budget cannot know.
+    /// It stays near 0 for a genetic algorithm with no budget, which cannot know when it will stall.
     fn progress(&self) -> f64 {
         let by_count =
             f64::from(self.evaluations) / f64::from(self.most_evaluations.unwrap_or(u32::MAX));
-        self.settings()
-            .seconds
-            .map_or(by_count, |seconds| by_count.max(self.seconds_spent / seconds))
-            .min(1.0)
+        let by_time = self.settings().seconds.map_or(0.0, |seconds| self.seconds_spent / seconds);
+        by_count.max(by_time).min(1.0)
     }
 
     fn finish(self) -> GridResult {

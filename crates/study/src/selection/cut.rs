@@ -3,62 +3,62 @@
 use std::sync::Arc;
 
 use gridloom_base::{Time, text};
-use gridloom_batch::{Job, Record, WorkloadBuilder};
-use gridloom_formats::Trace;
+use gridloom_formats::{Ledger, Trace};
+use gridloom_jobs::{Record, WorkloadBuilder};
 use gridloom_schema::Scenario;
 use gridloom_schema::report::SkipReason;
-use gridloom_schema::scenario::Filter;
+use gridloom_schema::scenario::{Filter, Workload};
 
 use crate::StudyError;
 
-pub(super) fn cut(
-    trace: Arc<Trace>,
-    Scenario { workload: settings, .. }: &Scenario,
-) -> Result<Arc<Trace>, StudyError> {
-    let (window, filter, load) = (settings.window, &settings.filter, settings.load);
+pub(super) fn cut(trace: Arc<Trace>, scenario: &Scenario) -> Result<Arc<Trace>, StudyError> {
+    let Workload { window, ref filter, load, .. } = scenario.workload;
     if window.is_whole() && *filter == Filter::default() && load == 1.0 {
         return Ok(trace);
     }
     let origin = trace.workload.jobs[0].submit;
     let span = window.from.map_or(Time::ZERO, Time::from)..window.to.map_or(Time::MAX, Time::from);
-    let (mut kept, mut ledger, mut room, mut first) =
-        (WorkloadBuilder::default(), trace.ledger.clone(), window.first.unwrap_or(u32::MAX), None);
-    for record in trace.workload.records() {
+    // Under another load, what the log recorded of waits and dates is no guide.
+    let keeps_times = load == 1.0;
+    let mut kept = WorkloadBuilder::default();
+    let mut ledger = trace.ledger.clone();
+    let mut room = window.first.unwrap_or(u32::MAX);
+    let mut first_kept = None;
+    for mut record in trace.workload.records() {
         if room == 0 || !span.contains(&(record.job.submit - origin)) {
             ledger.skip(SkipReason::OutsideWindow, record.line);
         } else if !passes(&record, filter) {
             ledger.skip(SkipReason::Filtered, record.line);
         } else {
-            let first = *first.get_or_insert(record.job.submit);
-            // What the log recorded is no guide to waits under another load.
-            kept.push(Record {
-                job: Job {
-                    submit: first + (record.job.submit - first).scaled(1.0 / load),
-                    ..record.job
-                },
-                recorded_wait: record.recorded_wait.filter(|_| load == 1.0),
-                ..record
-            });
+            let first = *first_kept.get_or_insert(record.job.submit);
+            record.job.submit = first + (record.job.submit - first).scaled(1.0 / load);
+            if !keeps_times {
+                record.recorded_wait = None;
+            }
+            kept.push(record);
             room -= 1;
         }
     }
-    match first {
-        Some(_) => Ok(Arc::new(Trace {
-            name: trace.name.clone(),
-            workload: kept.finish(),
-            ledger,
-            clock: trace.clock.clone().filter(|_| load == 1.0),
-            ..*trace
-        })),
-        None if ledger.skipped.iter().any(|tally| tally.reason == SkipReason::Filtered) => {
-            Err(StudyError::Unsuited("No job passes the filters.".into()))
-        }
-        None => Err(StudyError::EmptyWindow {
-            span: text::duration(
-                (trace.workload.jobs[trace.workload.len() - 1].submit - origin).secs(),
-            ),
-        }),
+    if first_kept.is_none() {
+        return Err(nothing_left(&trace, &ledger));
     }
+    let clock = if keeps_times { trace.clock.clone() } else { None };
+    Ok(Arc::new(Trace {
+        name: trace.name.clone(),
+        workload: kept.finish(),
+        ledger,
+        clock,
+        ..*trace
+    }))
+}
+
+fn nothing_left(trace: &Trace, ledger: &Ledger) -> StudyError {
+    if ledger.skipped.iter().any(|tally| tally.reason == SkipReason::Filtered) {
+        return StudyError::Unsuited("No job passes the filters.".into());
+    }
+    let jobs = &trace.workload.jobs;
+    let span = jobs[jobs.len() - 1].submit - jobs[0].submit;
+    StudyError::EmptyWindow { span: text::duration(span.secs()) }
 }
 
 fn passes(Record { job, labels, .. }: &Record<'_>, filter: &Filter) -> bool {

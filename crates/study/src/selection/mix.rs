@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use gridloom_batch::{Job, Labels, Record, WorkloadBuilder};
+use gridloom_base::Time;
 use gridloom_formats::{Cause, Ledger, ReadError, Trace, WallClock};
+use gridloom_jobs::WorkloadBuilder;
 use gridloom_schema::limits::{MAX_PROCESSORS, MAX_RECORDS};
 use gridloom_schema::report::{Machine, WorkloadSummary};
 use gridloom_schema::scenario::Align;
@@ -11,7 +12,7 @@ use gridloom_schema::scenario::Align;
 use super::summary::summarise;
 use crate::StudyError;
 
-/// With each log's own summary. Logs of one name keep the order in which they come.
+/// Gives the mix, and each log's own summary. Logs of one name keep the order in which they come.
 pub(super) fn mix(
     traces: &[Arc<Trace>],
     align: Align,
@@ -19,31 +20,25 @@ pub(super) fn mix(
     let mut traces = traces.to_vec();
     traces.sort_by(|a, b| a.name.cmp(&b.name));
     let refuse = |cause| Err(ReadError { file: "The mix".into(), cause }.into());
-    if traces.iter().map(|trace| u64::from(trace.ledger.read)).sum::<u64>() > MAX_RECORDS.into() {
+    let records: u64 = traces.iter().map(|trace| u64::from(trace.ledger.read)).sum();
+    if records > MAX_RECORDS.into() {
         return refuse(Cause::TooManyRecords);
     }
-    let (mut jobs, mut ledger, mut logs) =
-        (WorkloadBuilder::default(), Ledger::default(), Vec::new());
+    let mut jobs = WorkloadBuilder::default();
+    let mut ledger = Ledger::default();
+    let mut logs = Vec::new();
     for (index, trace) in traces.iter().enumerate() {
-        let name = match traces[..index].iter().filter(|earlier| earlier.name == trace.name).count()
-        {
+        let namesakes = traces[..index].iter().filter(|earlier| earlier.name == trace.name).count();
+        let name = match namesakes {
             0 => trace.name.clone(),
-            earlier => format!("{} ({})", trace.name, earlier + 1),
+            _ => format!("{} ({})", trace.name, namesakes + 1),
         };
-        let first = trace.workload.jobs[0].submit;
-        let clock = trace
-            .clock
-            .clone()
-            .filter(|_| align != Align::First)
-            .map(|clock| if align == Align::Zones { clock.in_utc() } else { clock });
-        let zero = clock.and_then(|clock| clock.week_start(first)).unwrap_or(first);
-        for record in trace.workload.records() {
-            let labels = Labels { log: name.as_str(), origin: name.as_str(), ..record.labels };
-            jobs.push(Record {
-                job: Job { submit: record.job.submit - zero, ..record.job },
-                labels,
-                ..record
-            });
+        let zero = time_zero(trace, align);
+        for mut record in trace.workload.records() {
+            record.job.submit = record.job.submit - zero;
+            record.labels.log = &name;
+            record.labels.origin = &name;
+            jobs.push(record);
         }
         if jobs.has_too_many_labels() {
             return refuse(Cause::TooManyLabels);
@@ -51,27 +46,39 @@ pub(super) fn mix(
         ledger.absorb(&trace.ledger);
         logs.push(WorkloadSummary { name, ..summarise(trace, 0..trace.workload.len()) });
     }
-    let processors = logs
-        .iter()
-        .map(|log| u64::from(log.machine.processors))
-        .sum::<u64>()
-        .min(MAX_PROCESSORS.into()) as u32;
-    let source = logs.iter().map(|log| log.machine.source).max().expect("a mix has logs");
     let name = match &logs[..] {
         [one, other] => format!("{} and {}", one.name, other.name),
         _ => format!("A mix of {} logs", logs.len()),
     };
-    let clock = (align != Align::First && traces.iter().all(|trace| trace.clock.is_some()))
-        .then_some(WallClock::WEEKLY);
-    Ok((
-        Trace {
-            name,
-            format: "mix",
-            workload: jobs.finish(),
-            machine: Machine { processors, source },
-            ledger,
-            clock,
-        },
-        logs,
-    ))
+    let weeks_are_in_step =
+        align != Align::First && traces.iter().all(|trace| trace.clock.is_some());
+    let mixed = Trace {
+        name,
+        format: "mix",
+        workload: jobs.finish(),
+        machine: joint_machine(&logs),
+        ledger,
+        clock: weeks_are_in_step.then_some(WallClock::WEEKLY),
+    };
+    Ok((mixed, logs))
+}
+
+/// The time on a log's own clock that becomes 0 in the mix.
+fn time_zero(trace: &Trace, align: Align) -> Time {
+    let first_submit = trace.workload.jobs[0].submit;
+    let clock = match align {
+        Align::Weeks => trace.clock.clone(),
+        Align::Zones => trace.clock.clone().map(|clock| clock.in_utc()),
+        Align::First => None,
+    };
+    clock.and_then(|clock| clock.week_start(first_submit)).unwrap_or(first_submit)
+}
+
+/// Its size is only as certain as the least certain of the logs' own.
+fn joint_machine(logs: &[WorkloadSummary]) -> Machine {
+    let processors: u64 = logs.iter().map(|log| u64::from(log.machine.processors)).sum();
+    Machine {
+        processors: processors.min(MAX_PROCESSORS.into()) as u32,
+        source: logs.iter().map(|log| log.machine.source).max().expect("a mix has logs"),
+    }
 }

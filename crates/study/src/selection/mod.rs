@@ -11,8 +11,8 @@ use std::sync::Arc;
 use gridloom_base::Time;
 use gridloom_base::random::{self, Stream};
 use gridloom_batch::generate::generate;
-use gridloom_batch::{Job, Record};
 use gridloom_formats::{Ledger, Trace};
+use gridloom_jobs::{Job, Record};
 use gridloom_schema::report::{Machine, MachineSource, WorkloadSummary};
 use gridloom_schema::scenario::{Fluctuation, Generator, Window};
 use gridloom_schema::{Estimates, Scenario};
@@ -38,13 +38,13 @@ pub fn generated_trace(generator: &Generator, seed: u64) -> Trace {
     }
 }
 
-/// At least one job.
+/// The jobs that a scenario uses. There is at least one.
 #[derive(Clone)]
 pub struct Selection {
     pub trace: Arc<Trace>,
-    /// The jobs that metrics cover. At least one.
+    /// The jobs that metrics cover, of which there is at least one.
     pub measured: Range<usize>,
-    /// Those of a mix.
+    /// The summary of each log, if this is a mix.
     logs: Arc<[WorkloadSummary]>,
 }
 
@@ -52,10 +52,13 @@ impl Selection {
     pub fn new(traces: &[Arc<Trace>], scenario: &Scenario) -> Result<Self, StudyError> {
         let (trace, logs) = match traces {
             [only] => (Arc::clone(only), Vec::new()),
-            several => mix::mix(several, scenario.workload.align)
-                .map(|(trace, logs)| (trace.into(), logs))?,
+            several => {
+                let (mixed, logs) = mix::mix(several, scenario.workload.align)?;
+                (Arc::new(mixed), logs)
+            }
         };
-        let trace = redraw::redraw(cut::cut(trace, scenario)?, scenario)?;
+        let trace = cut::cut(trace, scenario)?;
+        let trace = redraw::redraw(trace, scenario)?;
         Ok(Self {
             measured: measured(&trace.workload.jobs, scenario.workload.measure)?,
             trace,
@@ -74,53 +77,60 @@ impl Selection {
     pub fn summary(&self) -> WorkloadSummary {
         let mut summary = summary::summarise(&self.trace, self.measured.clone());
         summary.logs = self.logs.to_vec();
-        // Each log lists its own, with line numbers that mean something.
+        // Line numbers mean nothing in a mix, and each of its logs lists its own.
         if !self.logs.is_empty() {
-            summary.skipped.iter_mut().for_each(|tally| tally.lines.clear());
+            for tally in &mut summary.skipped {
+                tally.lines.clear();
+            }
         }
         summary
     }
 
     /// The jobs as the engine gets them. Every strategy meets the same fluctuation.
     pub fn jobs(&self, scenario: &Scenario) -> Result<Arc<Vec<Job>>, StudyError> {
+        let settings = &scenario.workload;
+        // The list is shared with the trace, and copied only if a setting changes it.
         let mut jobs = Arc::clone(&self.trace.workload.jobs);
         if scenario.grid.offline {
-            Arc::make_mut(&mut jobs).iter_mut().for_each(|job| job.submit = Time::ZERO);
+            for job in Arc::make_mut(&mut jobs) {
+                job.submit = Time::ZERO;
+            }
         }
-        if scenario.workload.cut_overruns {
-            Arc::make_mut(&mut jobs).iter_mut().for_each(|job| job.run = job.run.min(job.estimate));
+        if settings.cut_overruns {
+            for job in Arc::make_mut(&mut jobs) {
+                job.run = job.run.min(job.estimate);
+            }
         }
-        if scenario.workload.estimates == Estimates::Exact {
-            Arc::make_mut(&mut jobs).iter_mut().for_each(|job| job.estimate = job.run);
+        if settings.estimates == Estimates::Exact {
+            for job in Arc::make_mut(&mut jobs) {
+                job.estimate = job.run;
+            }
         }
-        if let Some(Fluctuation { centre, range }) = scenario.workload.fluctuation {
+        if let Some(Fluctuation { centre, range }) = settings.fluctuation {
             let mut random = random::stream(scenario.seed, Stream::Fluctuation);
-            Arc::make_mut(&mut jobs).iter_mut().for_each(|job| {
-                job.run = job.estimate.scaled(random::uniform(
-                    &mut random,
-                    centre - range,
-                    centre + range,
-                ))
-            });
+            for job in Arc::make_mut(&mut jobs) {
+                let factor = random::uniform(&mut random, centre - range, centre + range);
+                job.run = job.estimate.scaled(factor);
+            }
         }
         let in_a_row: u128 = jobs.iter().map(|job| job.run.max(job.estimate).wide()).sum();
         if jobs[jobs.len() - 1].submit.wide() + in_a_row > MAX_TOTAL_MILLIS {
-            Err(StudyError::TooLong)
-        } else {
-            Ok(jobs)
+            return Err(StudyError::TooLong);
         }
+        Ok(jobs)
     }
 }
 
+/// Finds the jobs that are submitted within a window.
 fn measured(jobs: &[Job], Window { from, to, first }: Window) -> Result<Range<usize>, StudyError> {
     let before = |span| jobs.partition_point(|job| job.submit - jobs[0].submit < Time::from(span));
     let start = from.map_or(0, before);
-    let range = start
-        ..to.map_or(jobs.len(), before)
-            .min(first.map_or(usize::MAX, |first| start.saturating_add(first as usize)));
-    if range.is_empty() {
-        Err(StudyError::Unsuited("No job is submitted within the measured span.".into()))
-    } else {
-        Ok(range)
+    let mut end = to.map_or(jobs.len(), before);
+    if let Some(count) = first {
+        end = end.min(start.saturating_add(count as usize));
     }
+    if start >= end {
+        return Err(StudyError::Unsuited("No job is submitted within the measured span.".into()));
+    }
+    Ok(start..end)
 }

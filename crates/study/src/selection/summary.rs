@@ -1,8 +1,10 @@
+//! The counts and totals by which a report describes a trace.
+
 use std::ops::Range;
 
 use gridloom_base::Work;
-use gridloom_batch::Job;
 use gridloom_formats::Trace;
+use gridloom_jobs::Job;
 use gridloom_schema::report::{RecordCounts, WorkloadSummary};
 
 /// The recorded wait is set beside simulated ones, so it covers only the `measured` jobs.
@@ -12,8 +14,13 @@ pub(super) fn summarise(
 ) -> WorkloadSummary {
     let jobs = &workload.jobs;
     let waits = measured.filter_map(|job| workload.recorded_wait(job));
-    let (known, total) =
-        waits.fold((0_u32, 0), |(known, total), wait| (known + 1, total + wait.wide()));
+    let mut known_waits = 0_u32;
+    let mut total_wait = 0;
+    for wait in waits {
+        known_waits += 1;
+        total_wait += wait.wide();
+    }
+    let (users, _) = workload.groups(|labels| labels.user);
     WorkloadSummary {
         name: name.clone(),
         format: (*format).into(),
@@ -29,13 +36,9 @@ pub(super) fn summarise(
         last_submit: jobs[jobs.len() - 1].submit.secs(),
         widest_job: jobs.iter().map(|job| job.width).max().unwrap_or(0),
         work: jobs.iter().map(Job::work).sum::<Work>() as f64 / 1000.0,
-        users: workload
-            .groups(|labels| labels.user)
-            .0
-            .iter()
-            .filter(|user| !user.is_empty())
-            .count() as u32,
-        recorded_mean_wait: (known > 0).then(|| total as f64 / (1000.0 * f64::from(known))),
+        users: users.iter().filter(|user| !user.is_empty()).count() as u32,
+        recorded_mean_wait: (known_waits > 0)
+            .then(|| total_wait as f64 / (1000.0 * f64::from(known_waits))),
         logs: Vec::new(),
     }
 }

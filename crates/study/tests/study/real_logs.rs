@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use flate2::read::GzDecoder;
 use gridloom_base::Time;
-use gridloom_batch::{Job, simulate};
+use gridloom_batch::simulate;
 use gridloom_formats::{Trace, read_trace};
+use gridloom_jobs::Job;
 use gridloom_schema::scenario::{Generator, Lublin};
 use gridloom_schema::{LocalPolicy, Metric, Named, Strategy};
 use gridloom_study::generated_trace;
@@ -26,7 +27,7 @@ fn table(path: &str) -> Vec<csv::StringRecord> {
 }
 
 /// Each job's site and start, by id.
-fn starts(trace: &Trace, schedule: &gridloom_batch::Schedule) -> HashMap<String, (usize, Time)> {
+fn starts(trace: &Trace, schedule: &gridloom_schedule::Schedule) -> HashMap<String, (usize, Time)> {
     let id = |job: usize| trace.workload.record(job).id.to_string();
     schedule.attempts.iter().map(|at| (id(at.job.index()), (at.site.index(), at.start))).collect()
 }
@@ -125,7 +126,7 @@ fn every_local_policy_equals_its_twin_on_a_real_log() {
     for &policy in LocalPolicy::ALL {
         let setup = study.setup(Strategy::bare(policy));
         let schedule = simulate(Arc::clone(study.jobs()), &setup);
-        let found = plain::placements(study.jobs(), &setup.sizes, &schedule);
+        let found = plain::placements(&schedule);
         assert!(found == plain::simulate(study.jobs(), &setup), "{policy}");
     }
 }

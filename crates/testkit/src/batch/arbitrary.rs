@@ -1,9 +1,10 @@
 //! Small workloads and grids, rich in ties, overruns, jobs of no length and jobs that fit nowhere.
 
 use gridloom_base::Time;
+use gridloom_batch::Setup;
 use gridloom_batch::allocate::Problem;
 use gridloom_batch::federation::Entrant;
-use gridloom_batch::{Job, Setup};
+use gridloom_jobs::Job;
 use gridloom_schema::scenario::{DownWindow, Federation, Outages, SchedulerLink, Weights};
 use gridloom_schema::{Named, Span, Strategy};
 use proptest::collection::vec;

@@ -9,7 +9,7 @@ mod twin_site;
 mod validate;
 
 use gridloom_base::Time;
-use gridloom_batch::Job;
+use gridloom_jobs::Job;
 
 pub use twin::{Placement, placements, simulate};
 pub use twin_allocation::{PlainEasy, run_queues};

@@ -2,7 +2,9 @@
 
 use gridloom_base::Time;
 use gridloom_base::random::{self, Random, Stream};
-use gridloom_batch::{DownTimes, Ending, Job, ProcessorMap, Schedule, Setup};
+use gridloom_batch::{DownTimes, Setup};
+use gridloom_jobs::Job;
+use gridloom_schedule::{Ending, Schedule};
 use gridloom_schema::Overrun;
 use gridloom_schema::scenario::Restart;
 
@@ -208,9 +210,9 @@ impl Grid<'_> {
 }
 
 /// The engine's schedule in the twin's form.
-pub fn placements(jobs: &[Job], sizes: &[u32], schedule: &Schedule) -> Vec<Vec<Placement>> {
-    let processors = ProcessorMap::new(jobs, sizes, schedule);
-    let mut placed = vec![Vec::new(); jobs.len()];
+pub fn placements(schedule: &Schedule) -> Vec<Vec<Placement>> {
+    let processors = schedule.placements();
+    let mut placed = vec![Vec::new(); schedule.jobs.len()];
     for (index, attempt) in schedule.attempts.iter().enumerate() {
         placed[attempt.job.index()].push(Placement {
             site: attempt.site.index(),

@@ -1,8 +1,8 @@
 //! An allocation's fitness, from the twin's EASY at each site.
 
 use gridloom_base::Time;
-use gridloom_batch::Job;
 use gridloom_batch::allocate::{Allocation, Evaluate, Fitness, Task};
+use gridloom_jobs::Job;
 use gridloom_schema::LocalPolicy;
 
 use super::twin_site::Site;

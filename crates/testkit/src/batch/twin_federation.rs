@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 
 use gridloom_base::Time;
 use gridloom_base::random::{self, Stream};
+use gridloom_batch::Setup;
 use gridloom_batch::federation::Entrant;
-use gridloom_batch::{Job, Setup};
+use gridloom_jobs::Job;
 use gridloom_schema::scenario::{Federation, Forwarding, Topology};
 use rand::seq::IndexedRandom;
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use gridloom_base::Time;
-use gridloom_batch::Job;
+use gridloom_jobs::Job;
 use gridloom_schema::LocalPolicy;
 
 #[derive(Clone)]

@@ -1,8 +1,10 @@
 //! Checks any schedule, whatever made it.
 
 use gridloom_base::{JobId, Time};
+use gridloom_batch::Setup;
 use gridloom_batch::allocate::{Allocation, Problem};
-use gridloom_batch::{Ending, Job, ProcessorMap, Schedule, Setup};
+use gridloom_jobs::Job;
+use gridloom_schedule::{Ending, Schedule};
 use gridloom_schema::Overrun;
 
 /// The first broken rule, if there is one.
@@ -102,7 +104,7 @@ fn processors_are_exclusive(
     setup: &Setup,
     schedule: &Schedule,
 ) -> Result<(), String> {
-    let map = ProcessorMap::new(jobs, &setup.sizes, schedule);
+    let map = schedule.placements();
     let mut busy_until = vec![Time::MIN; setup.sizes.iter().sum::<u32>() as usize];
     for (index, attempt) in schedule.attempts.iter().enumerate() {
         let (job, site) = (attempt.job.index(), attempt.site.index());

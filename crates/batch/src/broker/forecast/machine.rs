@@ -2,7 +2,7 @@
 
 use gridloom_base::Time;
 
-use crate::job::Waiting;
+use crate::Waiting;
 use crate::local::reserve;
 use crate::machine::Machine;
 

@@ -15,7 +15,7 @@ use machine::PlannedMachine;
 use queue::PlannedQueue;
 
 use super::delays::Delays;
-use crate::job::Waiting;
+use crate::Waiting;
 use crate::site::Site;
 
 /// Looking at this many passes costs about as much as one event.

@@ -5,7 +5,7 @@ use gridloom_base::Time;
 use super::machine::PlannedMachine;
 use super::sieve::{STRIDE, Sieve, WORD};
 use super::{Delays, Gap, Moment};
-use crate::job::Waiting;
+use crate::Waiting;
 use crate::site::Site;
 
 /// A queued job, and when it starts in the tentative schedule.

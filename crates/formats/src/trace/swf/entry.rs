@@ -1,6 +1,6 @@
 //! One line of 18 fields, or of GWF's 29.
 
-use gridloom_batch::Labels;
+use gridloom_jobs::Labels;
 use gridloom_schema::report::SkipReason;
 use gridloom_schema::scenario::Status;
 

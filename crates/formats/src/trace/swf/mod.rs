@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use entry::Fields;
 use gridloom_base::Time;
-use gridloom_batch::Labels;
+use gridloom_jobs::Labels;
 use gridloom_schema::limits::MAX_CLASSES;
 use gridloom_schema::report::{Repair, SkipReason};
 use header::{Header, Preemption};

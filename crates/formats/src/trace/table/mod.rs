@@ -7,10 +7,9 @@ mod values;
 
 use dates::DateOrder;
 use gridloom_base::Time;
-use gridloom_batch::Labels;
+use gridloom_jobs::Labels;
 use gridloom_schema::report::{Repair, SkipReason};
 use gridloom_schema::scenario::Status;
-pub(crate) use layout::header;
 use layout::{Field, Layout};
 use values::{Cell, Cells};
 
@@ -20,6 +19,7 @@ use crate::Cause;
 use crate::lines::Line;
 use crate::number::Fault;
 use crate::table::{Row, Splitter};
+pub(crate) use layout::header;
 
 pub(super) struct TableReader {
     splitter: Splitter,

@@ -1,7 +1,7 @@
 //! Warnings about what schedulers are told of run times.
 
 use gridloom_base::text::{counted, percent};
-use gridloom_batch::Job;
+use gridloom_jobs::Job;
 use gridloom_schema::{Estimates, Overrun};
 
 use crate::GridStudy;
@@ -17,7 +17,7 @@ fn jobs_and_share(study: &GridStudy, jobs: usize) -> String {
 }
 
 pub(super) fn missing(study: &GridStudy) -> Option<String> {
-    let workload = &study.ground.selection.trace.workload;
+    let workload = &study.workload.selection.trace.workload;
     let missing = workload.count_by(|labels| labels.estimate_missing).remove(&true).unwrap_or(0);
     (missing > 0 && study.scenario.workload.estimates == Estimates::User).then(|| {
         format!(
@@ -54,7 +54,7 @@ pub(super) fn nothing_killed(study: &GridStudy) -> Option<String> {
     if !spares_all {
         return None;
     }
-    let logged = &study.ground.selection.trace.workload.jobs;
+    let logged = &study.workload.selection.trace.workload.jobs;
     let spared = logged.iter().filter(|job| job.run > job.estimate).count();
     (spared > 0).then(|| {
         format!(

@@ -8,10 +8,10 @@ use gridloom_batch::Undefined;
 use gridloom_schema::report::{Warning, WarningKind};
 
 use crate::GridStudy;
-use crate::grid::Row;
+use crate::grid::MeasuredSchedule;
 
 /// One for the order and one for the score, each of the first run that it concerns.
-pub(super) fn undefined(study: &GridStudy, rows: &[Row]) -> [Option<Warning>; 2] {
+pub(super) fn undefined(study: &GridStudy, rows: &[MeasuredSchedule]) -> [Option<Warning>; 2] {
     let warn = |formula: &str, jobs_of: fn(&Undefined) -> &BTreeSet<JobId>| {
         let row = rows.iter().find(|row| !jobs_of(&row.undefined).is_empty())?;
         let jobs = jobs_of(&row.undefined);
@@ -22,7 +22,7 @@ pub(super) fn undefined(study: &GridStudy, rows: &[Row]) -> [Option<Warning>; 2]
             row.run.strategy,
             counted(jobs.len() as u64, "job"),
             percent(jobs.len() as f64 / study.jobs().len() as f64),
-            study.ground.selection.record(jobs.first()?.index()).id,
+            study.workload.selection.record(jobs.first()?.index()).id,
         );
         Some(Warning { kind: WarningKind::UndefinedFormula, message })
     };

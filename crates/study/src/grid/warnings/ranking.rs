@@ -6,13 +6,13 @@
 //! jobs into stretches, and asks whether the gap between two runs holds from stretch to stretch.
 
 use gridloom_base::Time;
-use gridloom_batch::metrics::bounded_slowdown;
+use gridloom_schedule::metrics::bounded_slowdown;
 use gridloom_schema::Metric;
 use gridloom_schema::report::{Warning, WarningKind};
 use gridloom_schema::scenario::Command;
 
 use crate::GridStudy;
-use crate::grid::Row;
+use crate::grid::MeasuredSchedule;
 use crate::statistics::{Intervals, mean};
 
 /// Fewer stretches would also count the differences between months, which a shake leaves alone. On the
@@ -30,14 +30,15 @@ const MEANS: [(Metric, JobFigure); 2] = [
     }),
 ];
 
-pub(super) fn unsettled(study: &GridStudy, rows: &[Row]) -> Option<Warning> {
+pub(super) fn unsettled(study: &GridStudy, rows: &[MeasuredSchedule]) -> Option<Warning> {
     if !is_single_replay(study) {
         return None;
     }
     let mut intervals = Intervals::default();
     MEANS.into_iter().find_map(|(metric, figure)| {
         let [best, next] = best_two(rows, metric)?;
-        let [low, high] = [best, next].map(|row| parts_by_stretch(study, row, figure));
+        let low = parts_by_stretch(study, best, figure);
+        let high = parts_by_stretch(study, next, figure);
         let gaps: Vec<f64> = high.iter().zip(low).map(|(high, low)| high - low).collect();
         if mean(&gaps) > intervals.margin(&gaps)? {
             return None;
@@ -62,22 +63,22 @@ fn is_single_replay(study: &GridStudy) -> bool {
         && settings.generator.is_none()
         && settings.shake.is_none()
         && !settings.resample
-        && study.ground.selection.measured.len() >= FEWEST_JOBS
+        && study.workload.selection.measured.len() >= FEWEST_JOBS
 }
 
 /// The run with the lowest value, and the nearest that does not tie with it.
-fn best_two(rows: &[Row], metric: Metric) -> Option<[&Row; 2]> {
-    let mut ranked: Vec<(f64, &Row)> =
+fn best_two(rows: &[MeasuredSchedule], metric: Metric) -> Option<[&MeasuredSchedule; 2]> {
+    let mut ranked: Vec<(f64, &MeasuredSchedule)> =
         rows.iter().filter_map(|row| Some((row.run.metric(metric)?, row))).collect();
-    ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+    ranked.sort_by(|(a, _), (b, _)| a.total_cmp(b));
     let &(lowest, best) = ranked.first()?;
     let &(_, next) = ranked.iter().find(|&&(value, _)| value > lowest)?;
     Some([best, next])
 }
 
 /// What each stretch of the measured jobs adds to the run's mean.
-fn parts_by_stretch(study: &GridStudy, row: &Row, figure: JobFigure) -> Vec<f64> {
-    let measured = &study.ground.selection.measured;
+fn parts_by_stretch(study: &GridStudy, row: &MeasuredSchedule, figure: JobFigure) -> Vec<f64> {
+    let measured = &study.workload.selection.measured;
     let mut totals = vec![0.0; STRETCHES as usize];
     let mut jobs_run = 0_u32;
     for attempt in &row.schedule.attempts {
@@ -86,7 +87,7 @@ fn parts_by_stretch(study: &GridStudy, row: &Row, figure: JobFigure) -> Vec<f64>
             let job = &study.jobs()[index];
             let stretch = (index - measured.start) as u64 * STRETCHES / measured.len() as u64;
             totals[stretch as usize] +=
-                figure(row.schedule.wait(job, attempt), attempt.finish - job.submit);
+                figure(row.schedule.wait(attempt), attempt.finish - job.submit);
             jobs_run += 1;
         }
     }

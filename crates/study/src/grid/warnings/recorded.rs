@@ -6,7 +6,7 @@
 use gridloom_base::text::duration;
 use gridloom_schema::report::{MachineSource, Run};
 use gridloom_schema::scenario::{Command, Filter};
-use gridloom_schema::{Estimates, LocalPolicy, Metric, RunName};
+use gridloom_schema::{Estimates, Metric, RunName};
 
 use crate::GridStudy;
 
@@ -17,7 +17,10 @@ const LEAST_GAP_SECONDS: f64 = 60.0;
 const FEWEST_JOBS: usize = 100;
 
 pub(super) fn far_from_recorded(study: &GridStudy, runs: &[Run]) -> Option<String> {
-    let recorded = study.summary.recorded_mean_wait.filter(|_| replays_the_log(study))?;
+    if !replays_the_log(study) {
+        return None;
+    }
+    let recorded = study.summary.recorded_mean_wait?;
     let waits: Vec<(RunName, f64)> = runs
         .iter()
         .filter(|run| backfills(run.strategy))
@@ -46,12 +49,13 @@ pub(super) fn far_from_recorded(study: &GridStudy, runs: &[Run]) -> Option<Strin
 /// Real schedulers backfill, so a strategy that does not is expected to differ from the log.
 fn backfills(name: RunName) -> bool {
     let RunName::Brokered(strategy) = name else { return false };
-    matches!(strategy.local(), LocalPolicy::Easy | LocalPolicy::Sjbf | LocalPolicy::Conservative)
+    gridloom_batch::backfills_by_arrival(strategy.local())
 }
 
 /// Whoever changes the jobs or the machine expects other waits.
 fn replays_the_log(study: &GridStudy) -> bool {
-    let (grid, workload) = (&study.scenario.grid, &study.scenario.workload);
+    let grid = &study.scenario.grid;
+    let workload = &study.scenario.workload;
     let machine = study.summary.machine;
     let is_own_machine = match study.sites.as_slice() {
         [only] => only.processors == machine.processors || machine.source != MachineSource::Header,
@@ -67,5 +71,5 @@ fn replays_the_log(study: &GridStudy) -> bool {
         && !grid.offline
         && !grid.outages.can_occur()
         && grid.wall_limit.is_none()
-        && study.ground.selection.measured.len() >= FEWEST_JOBS
+        && study.workload.selection.measured.len() >= FEWEST_JOBS
 }

@@ -1,0 +1,352 @@
+//! The event loop. Policies decide, and the engine applies what they decided.
+
+mod decision;
+mod interruption;
+mod timers;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+pub use decision::{Action, Decision};
+use gridloom_base::{JobId, SiteId, Time};
+use gridloom_jobs::Job;
+use gridloom_schedule::story::{Happening, Observer};
+use gridloom_schedule::{Attempt, Schedule, Setbacks};
+use timers::Timers;
+
+use crate::broker::{Arrival, Brokering};
+use crate::local::{FormulaOrder, Rules};
+use crate::outages::Failures;
+use crate::policy::{Decided, Start};
+use crate::site::Site;
+use crate::timeline::Timeline;
+use crate::user_limits::UserLimiter;
+use crate::{Policy, PolicyError, Running, Setup, SitesOfJobs, Undefined, Waiting};
+
+/// Runs one of the built-in strategies to its end.
+pub fn simulate(jobs: impl Into<Arc<Vec<Job>>>, setup: &Setup) -> Schedule {
+    let mut simulation = Simulation::new(jobs.into(), setup);
+    simulation.advance(u64::MAX, &mut ()).expect("a built-in policy starts every job, and legally");
+    simulation.into_schedule()
+}
+
+/// Why [`Simulation::advance`] returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// It has spent the effort that it was given.
+    Paused,
+    /// It waits for its caller to act: see [`Simulation::decision`].
+    Deciding,
+    Ended,
+}
+
+pub struct Simulation {
+    jobs: Arc<Vec<Job>>,
+    sites: Vec<Site>,
+    formula_order: FormulaOrder,
+    broker: Brokering,
+    /// The broker's choices, if they are known beforehand.
+    allocation: Option<SitesOfJobs>,
+    timeline: Timeline,
+    failures: Failures,
+    timers: Timers,
+    user_limiter: Option<UserLimiter>,
+    /// The number of jobs that have been submitted.
+    arrived: usize,
+    /// The number of jobs that have not ended for good.
+    unsettled: usize,
+    /// Jobs that an outage or a user's limit has let go. They meet the broker before any new job.
+    returning: VecDeque<JobId>,
+    /// The sites at which something has happened in this round.
+    awaiting_pass: Vec<SiteId>,
+    decided: Decided,
+    stops_at_decisions: bool,
+    /// The site about which the caller is to decide.
+    deciding: Option<SiteId>,
+}
+
+impl Simulation {
+    /// `jobs` must be in order of submit time.
+    pub fn new(jobs: Arc<Vec<Job>>, setup: &Setup) -> Self {
+        debug_assert!(jobs.is_sorted_by_key(|job| job.submit));
+        let mut timeline = Timeline::new(&jobs, setup);
+        timeline.schedule.setbacks = setup.outages.can_occur().then(Setbacks::default);
+        let formula_order = FormulaOrder::new(&setup.formulas, &jobs);
+        let rules = Rules::of(setup.strategy.local());
+        let first_submit = jobs.first().map_or(Time::ZERO, |job| job.submit);
+        Self {
+            sites: setup
+                .sizes
+                .iter()
+                .map(|&size| Site::new(size, rules.policy(&formula_order)))
+                .collect(),
+            broker: Brokering::new(setup, &formula_order),
+            formula_order,
+            allocation: None,
+            timeline,
+            failures: Failures::new(&setup.outages, setup.seed, setup.sizes.len(), first_submit),
+            timers: Timers::default(),
+            user_limiter: setup.user_limits.as_ref().map(UserLimiter::new),
+            arrived: 0,
+            unsettled: jobs.len(),
+            returning: VecDeque::new(),
+            awaiting_pass: Vec::new(),
+            decided: Decided::default(),
+            stops_at_decisions: false,
+            deciding: None,
+            jobs,
+        }
+    }
+
+    /// Gives each site a policy of the caller's, in place of the setup's. Each of its actions is checked.
+    pub fn with_policies(mut self, mut policy_of: impl FnMut(SiteId) -> Box<dyn Policy>) -> Self {
+        for (index, site) in self.sites.iter_mut().enumerate() {
+            *site = Site::with_outside_policy(site.size, policy_of(SiteId::new(index)));
+        }
+        self
+    }
+
+    /// Sends each job to a site that is known beforehand, in place of asking the broker.
+    pub fn with_allocation(self, sites: SitesOfJobs) -> Self {
+        Self { allocation: Some(sites), ..self }
+    }
+
+    /// Builds every tentative schedule afresh. That changes no result, so tests and benchmarks compare with it.
+    pub fn without_forecasts(mut self) -> Self {
+        self.broker.forget_plans();
+        self
+    }
+
+    /// Goes on for about `effort` units, each the cost of one simple event. Where it pauses does not change
+    /// the result. After an error, the simulation is of no further use.
+    pub fn advance(
+        &mut self,
+        effort: u64,
+        observer: &mut impl Observer,
+    ) -> Result<Status, PolicyError> {
+        self.deciding = None;
+        let mut spent = 0;
+        while spent < effort {
+            if let Some(job) = self.returning.pop_front() {
+                spent += self.send_to_broker(job, observer);
+            } else if self.next_submit() == self.timeline.now {
+                spent += self.submit_next(observer);
+            } else if self.unsettled == 0 {
+                return Ok(Status::Ended);
+            } else if self.stops_at_decisions && self.open_next_decision() {
+                return Ok(Status::Deciding);
+            } else {
+                spent += 1 + self.run_passes(observer)?;
+                self.begin_round(observer)?;
+            }
+        }
+        Ok(Status::Paused)
+    }
+
+    /// From 0 to 1.
+    pub fn progress(&self) -> f64 {
+        self.timeline.progress(self.arrived)
+    }
+
+    /// The jobs for which a user's formula has had no value so far.
+    pub fn undefined(&self) -> Undefined {
+        Undefined { order: self.formula_order.undefined(), score: self.broker.undefined.clone() }
+    }
+
+    pub fn into_schedule(self) -> Schedule {
+        self.timeline.schedule
+    }
+
+    fn next_submit(&self) -> Time {
+        self.jobs.get(self.arrived).map_or(Time::MAX, |job| job.submit)
+    }
+
+    /// What is left of a job after its checkpoints.
+    #[inline(always)]
+    fn remainder(&self, id: JobId) -> Job {
+        self.failures.remainder(id, self.jobs[id.index()])
+    }
+
+    #[inline(always)]
+    fn waiting(&self, id: JobId) -> Waiting {
+        let job = self.remainder(id);
+        Waiting { job: id, width: job.width, estimate: job.estimate.min(self.timeline.wall_limit) }
+    }
+
+    /// Notes that a job has ended for good.
+    #[inline(always)]
+    fn settle(&mut self, job: JobId) {
+        self.unsettled -= 1;
+        if let Some(limiter) = &mut self.user_limiter
+            && let Some(successor) = limiter.successor(job)
+        {
+            self.returning.push_back(successor);
+        }
+    }
+
+    /// Moves the clock to the next event, and deals with all that comes before the arrivals.
+    fn begin_round(&mut self, observer: &mut impl Observer) -> Result<(), PolicyError> {
+        let next_of_a_job = self.timeline.next_finish().min(self.next_submit());
+        if next_of_a_job == Time::MAX {
+            self.check_idle_grid()?;
+        }
+        let now = next_of_a_job.min(self.failures.next_change()).min(self.timers.next());
+        self.timeline.begin_round(now);
+        while let Some(attempt) = self.timeline.pop_finished() {
+            self.release(&attempt);
+            self.settle(attempt.job);
+            let ended = Happening::Ended(attempt.ending);
+            observer.event(self.timeline.event(attempt.job, Some(attempt.site), ended));
+        }
+        if self.failures.next_change() == now {
+            self.fail_and_repair(observer);
+        }
+        while let Some(site) = self.timers.pop_due(now) {
+            self.awaiting_pass.push(site);
+        }
+        Ok(())
+    }
+
+    /// Nothing runs and nothing is to arrive, so only a repair or a timer can still start a job.
+    #[cold]
+    fn check_idle_grid(&mut self) -> Result<(), PolicyError> {
+        let mut holding_jobs = self.sites.iter().filter(|site| site.held_jobs > 0);
+        let awaits_repair = holding_jobs.clone().any(|site| !site.is_up);
+        let awaits_timer = self.timers.next() < Time::MAX;
+        let may_go_on = if awaits_timer {
+            self.timers.count_idle_round(self.timeline.schedule.attempts.len())
+        } else {
+            awaits_repair
+        };
+        if may_go_on {
+            return Ok(());
+        }
+        let stuck = holding_jobs.find_map(Site::oldest_queued);
+        Err(PolicyError::NeverStarted { job: stuck.expect("an idle grid's jobs are queued").job })
+    }
+
+    /// Frees an attempt's processors.
+    #[inline(always)]
+    fn release(&mut self, attempt: &Attempt) {
+        let running = Running::new(self.waiting(attempt.job), attempt.start);
+        self.sites[attempt.site.index()].finish(running, attempt.finish);
+        self.awaiting_pass.push(attempt.site);
+    }
+
+    /// Gives the effort spent.
+    #[inline(always)]
+    fn submit_next(&mut self, observer: &mut impl Observer) -> u64 {
+        let job = JobId::new(self.arrived);
+        self.arrived += 1;
+        let is_admitted = self.user_limiter.as_mut().is_none_or(|limiter| limiter.admits(job));
+        if is_admitted { self.send_to_broker(job, observer) } else { 1 }
+    }
+
+    /// Gives the effort spent.
+    fn send_to_broker(&mut self, id: JobId, observer: &mut impl Observer) -> u64 {
+        let job = self.waiting(id);
+        let mut effort = 1;
+        let chosen = if let Some(known) = &self.allocation {
+            known[id.index()]
+        } else if let [only] = &self.sites[..] {
+            // Most logs run on one site, where the broker would only cost time.
+            (job.width <= only.size).then_some(SiteId::new(0))
+        } else {
+            let arrival = Arrival { job, now: self.timeline.now, jobs: &self.jobs };
+            let chosen = self.broker.choose(&arrival, &self.sites, observer);
+            effort = self.sites.len() as u64 + self.broker.take_effort();
+            chosen
+        };
+        if let Some(site) = chosen {
+            let queued = Happening::Queued { estimate: job.estimate };
+            observer.event(self.timeline.event(id, chosen, queued));
+            self.sites[site.index()].admit(job);
+            self.awaiting_pass.push(site);
+        } else {
+            observer.event(self.timeline.event(id, None, Happening::Rejected));
+            self.timeline.schedule.rejected.push(id);
+            self.settle(id);
+        }
+        effort
+    }
+
+    /// Takes the first of the sites that await a pass and are up.
+    #[inline(always)]
+    fn next_site_to_pass(&mut self) -> Option<SiteId> {
+        while let Some(site) = self.awaiting_pass.pop() {
+            if self.sites[site.index()].is_up {
+                return Some(site);
+            }
+        }
+        None
+    }
+
+    /// Leaves each site once among those that await a pass, with the first site last.
+    #[inline(always)]
+    fn order_passes(&mut self) {
+        if self.awaiting_pass.len() > 1 {
+            self.awaiting_pass.sort_unstable_by(|a, b| b.cmp(a));
+            self.awaiting_pass.dedup();
+        }
+    }
+
+    /// Gives the effort spent.
+    fn run_passes<O: Observer>(&mut self, observer: &mut O) -> Result<u64, PolicyError> {
+        self.order_passes();
+        let now = self.timeline.now;
+        let mut effort = 0;
+        while let Some(site) = self.next_site_to_pass() {
+            let decided = &mut self.decided;
+            self.sites[site.index()]
+                .pass(now, O::IS_LISTENING, decided, |policy, pass| policy.pass(pass));
+            effort += self.decided.effort;
+            self.apply_decided(site, observer)?;
+        }
+        Ok(effort)
+    }
+
+    #[inline(always)]
+    fn apply_decided<O: Observer>(
+        &mut self,
+        site: SiteId,
+        observer: &mut O,
+    ) -> Result<(), PolicyError> {
+        if self.decided.error.is_some() || !self.decided.wake_times.is_empty() {
+            self.set_timers_or_fail(site)?;
+        }
+        for start in &self.decided.starts {
+            let job = start.job.job;
+            self.timeline.start(job, &self.remainder(job), site);
+        }
+        if O::IS_LISTENING {
+            self.report_decided(site, observer);
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn set_timers_or_fail(&mut self, site: SiteId) -> Result<(), PolicyError> {
+        for time in self.decided.wake_times.drain(..) {
+            self.timers.set(time, site);
+        }
+        self.decided.error.take().map_or(Ok(()), Err)
+    }
+
+    /// Reports a pass's starts and its reservation, in the order in which the policy made them.
+    fn report_decided(&self, site: SiteId, observer: &mut impl Observer) {
+        let Decided { starts, reservation, .. } = &self.decided;
+        let event = |start: &Start| {
+            self.timeline.event(start.job.job, Some(site), Happening::Started(start.reason))
+        };
+        let starts_before = reservation.map_or(starts.len(), |(starts_before, _)| starts_before);
+        for start in &starts[..starts_before] {
+            observer.event(event(start));
+        }
+        if let Some((_, reservation)) = reservation {
+            observer.reserved(site, *reservation);
+        }
+        for start in &starts[starts_before..] {
+            observer.event(event(start));
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! What is worked out once for a schedule, so that each view of it is cheap.
+
+use std::cmp::Reverse;
+use std::sync::{Arc, OnceLock};
+
+use gridloom_base::Time;
+use gridloom_jobs::Workload;
+
+use super::levels::Levels;
+use super::overview::Overview;
+use crate::{Placements, Resource, Schedule};
+
+/// Only this many users have a colour of their own.
+const USERS_NAMED: usize = 6;
+
+/// In a mix of logs, the same name in two logs is two users.
+pub(super) struct User {
+    pub name: String,
+    pub log: String,
+}
+
+pub struct Index {
+    pub(super) placements: Arc<Placements>,
+    /// For each attempt, the latest finish among it and those that started before it.
+    pub(super) latest_finishes: Vec<Time>,
+    pub(super) levels: Levels,
+    /// For each attempt, whether it started while an earlier job still waited for its site.
+    pub(super) backfilled: Vec<bool>,
+    /// The users with the most jobs come first.
+    pub(super) users: Vec<User>,
+    pub(super) overview: OnceLock<Overview>,
+}
+
+impl Index {
+    /// It costs O(attempts log attempts).
+    pub fn new(workload: &Workload, schedule: &Schedule) -> Self {
+        let mut latest = Time::MIN;
+        let mut latest_finishes = Vec::with_capacity(schedule.attempts.len());
+        for attempt in &schedule.attempts {
+            latest = latest.max(attempt.finish);
+            latest_finishes.push(latest);
+        }
+        Self {
+            placements: schedule.placements(),
+            latest_finishes,
+            levels: Levels::new(schedule, Resource::Processors),
+            backfilled: backfilled(schedule),
+            users: busiest_users(workload),
+            overview: OnceLock::new(),
+        }
+    }
+
+    pub fn placements(&self) -> &Placements {
+        &self.placements
+    }
+}
+
+fn busiest_users(workload: &Workload) -> Vec<User> {
+    let counts = workload.count_by(|labels| (labels.user, labels.log));
+    let mut users: Vec<_> = counts.into_iter().filter(|((name, _), _)| !name.is_empty()).collect();
+    users.sort_by_key(|&(_, jobs)| Reverse(jobs));
+    users.truncate(USERS_NAMED);
+    users.into_iter().map(|((name, log), _)| User { name: name.into(), log: log.into() }).collect()
+}
+
+/// Walks back in time, and keeps for each site the earliest job that has yet to make its first start.
+fn backfilled(schedule: &Schedule) -> Vec<bool> {
+    let mut earliest_waiting = vec![usize::MAX; schedule.sizes.len()];
+    let mut flags = Vec::with_capacity(schedule.attempts.len());
+    for instant in schedule.attempts.chunk_by(|a, b| a.start == b.start).rev() {
+        for attempt in instant.iter().rev() {
+            flags.push(earliest_waiting[attempt.site.index()] < attempt.job.index());
+        }
+        for attempt in instant {
+            let is_first_attempt = schedule.before(attempt).next().is_none();
+            if is_first_attempt {
+                let earliest = &mut earliest_waiting[attempt.site.index()];
+                *earliest = attempt.job.index().min(*earliest);
+            }
+        }
+    }
+    flags.reverse();
+    flags
+}

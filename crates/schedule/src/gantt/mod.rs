@@ -1,0 +1,88 @@
+//! Answers a chart's questions about a schedule, so that the page's thread never walks the jobs.
+
+mod coverage;
+mod index;
+mod levels;
+mod overview;
+mod view;
+
+use std::ops::Range;
+
+use gridloom_jobs::Workload;
+use gridloom_schema::view::{JobDetails, SpanFigures};
+pub use index::Index;
+pub use levels::{Levels, SpanLevels};
+
+use crate::{ProcessorRange, Schedule};
+
+/// The figures of a span list at most this many of its jobs.
+const JOBS_LISTED: usize = 200;
+
+/// Times are seconds on the trace's clock, and an attempt is named by its index in the schedule.
+pub struct Gantt<'a> {
+    pub workload: &'a Workload,
+    pub schedule: &'a Schedule,
+    pub index: &'a Index,
+}
+
+impl Gantt<'_> {
+    /// Gives a range that holds every attempt which touches `[from, to]`, and some that end earlier.
+    fn attempts_around(&self, from: f64, to: f64) -> Range<usize> {
+        let first = self.index.latest_finishes.partition_point(|finish| finish.secs() < from);
+        first..self.schedule.attempts.partition_point(|attempt| attempt.start.secs() <= to)
+    }
+
+    fn attempts_during(&self, from: f64, to: f64) -> impl Iterator<Item = usize> {
+        let attempts = &self.schedule.attempts;
+        self.attempts_around(from, to).filter(move |&index| attempts[index].finish.secs() >= from)
+    }
+
+    pub fn attempt_at(&self, time: f64, processor: u32) -> Option<usize> {
+        let holds = |&(low, high): &ProcessorRange| (low..high).contains(&processor);
+        let is_there = |&index: &usize| self.index.placements.of(index).iter().any(holds);
+        self.attempts_during(time, time).filter(is_there).last()
+    }
+
+    pub fn details(&self, index: usize) -> JobDetails {
+        let attempt = &self.schedule.attempts[index];
+        let job = self.schedule.job(attempt.job);
+        let record = self.workload.record(attempt.job.index());
+        let user = record.labels.user;
+        JobDetails {
+            attempt: index,
+            id: record.id.to_string(),
+            user: (!user.is_empty()).then(|| user.into()),
+            priority: record.priority,
+            site: attempt.site.index() as u32,
+            width: job.width,
+            processors: self.index.placements.of(index).to_vec(),
+            submit: job.submit.secs(),
+            start: attempt.start.secs(),
+            finish: attempt.finish.secs(),
+            estimate: job.estimate.secs(),
+            recorded_wait: record.recorded_wait.map(|wait| wait.secs()),
+            wait: self.schedule.wait(attempt).secs(),
+            ending: attempt.ending,
+        }
+    }
+
+    /// Measures `[from, to]`, and the attempts that started in it.
+    pub fn span(&self, from: f64, to: f64) -> SpanFigures {
+        let attempts = &self.schedule.attempts;
+        let first = attempts.partition_point(|attempt| attempt.start.secs() < from);
+        let end = attempts.partition_point(|attempt| attempt.start.secs() <= to.max(from));
+        let started = &attempts[first..end];
+        let waits = || started.iter().map(|attempt| self.schedule.wait(attempt).secs());
+        let backfilled = self.index.backfilled[first..end].iter().filter(|&&flag| flag).count();
+        let levels = self.index.levels.over(from..to);
+        SpanFigures {
+            utilization: levels.utilization.into(),
+            longest_queue: levels.longest_queue,
+            started: started.len() as u32,
+            backfilled: backfilled as u32,
+            mean_wait: (!started.is_empty()).then(|| waits().sum::<f64>() / started.len() as f64),
+            max_wait: waits().reduce(f64::max),
+            first_jobs: (first..end).take(JOBS_LISTED).map(|index| self.details(index)).collect(),
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! Cuts a viewport out of a schedule: as bars, or as shading where there are too many.
+
+use gridloom_base::Time;
+use gridloom_schema::view::{Band, Bar, Content, DownTime, GanttView, Occupancy, Viewport};
+
+use super::Gantt;
+use super::coverage::Coverage;
+use super::index::User;
+use super::overview::Overview;
+use crate::{Attempt, ProcessorRange};
+
+/// A view in which fewer jobs start is shaded exactly, and not from the overview.
+const JOBS_FOR_OVERVIEW: usize = 100_000;
+
+/// One attempt on one range of processors.
+struct Piece<'a> {
+    index: usize,
+    attempt: &'a Attempt,
+    processors: ProcessorRange,
+    /// An index into the viewport's bands.
+    band: usize,
+}
+
+impl Gantt<'_> {
+    pub fn view(&self, viewport: Viewport) -> GanttView {
+        let is_crowded = self.pieces(&viewport).nth(viewport.max_bars as usize).is_some();
+        let content = if !is_crowded {
+            Content::Bars(self.pieces(&viewport).map(|piece| self.bar(&piece)).collect())
+        } else if self.suits_overview(&viewport) {
+            Content::Occupancy(self.shade_from_overview(&viewport))
+        } else {
+            Content::Occupancy(self.shade_exactly(&viewport))
+        };
+
+        let Viewport { from, to, columns, .. } = viewport;
+        let edge = |column: u32| from + (to - from) * f64::from(column) / f64::from(columns);
+        let mut utilization = Vec::new();
+        let mut queue = Vec::new();
+        for column in 0..columns {
+            let levels = self.index.levels.over(edge(column)..edge(column + 1));
+            utilization.push(levels.utilization);
+            queue.push(levels.longest_queue);
+        }
+        GanttView {
+            outages: self.outages(&viewport),
+            users: self.index.users.iter().map(|user| user.name.clone()).collect(),
+            viewport,
+            content,
+            utilization,
+            queue,
+        }
+    }
+
+    fn pieces(&self, viewport: &Viewport) -> impl Iterator<Item = Piece<'_>> {
+        let in_a_band = self.attempts_during(viewport.from, viewport.to).filter_map(|index| {
+            let site = self.schedule.attempts[index].site.index() as u32;
+            let band = viewport.bands.binary_search_by_key(&site, |band| band.site).ok()?;
+            Some((index, band))
+        });
+        in_a_band.flat_map(move |(index, band)| {
+            let attempt = &self.schedule.attempts[index];
+            let shown = viewport.bands[band];
+            let is_shown = move |&(low, high): &ProcessorRange| {
+                f64::from(low) < shown.high && f64::from(high) > shown.low
+            };
+            let ranges = self.index.placements.of(index).iter().copied().filter(is_shown);
+            ranges.map(move |processors| Piece { index, attempt, processors, band })
+        })
+    }
+
+    /// Outages that lie closer together than a column are joined.
+    fn outages(&self, &Viewport { from, to, columns, .. }: &Viewport) -> Vec<DownTime> {
+        let all = self.schedule.outages().iter().map(|outage| DownTime {
+            site: outage.site.index() as u32,
+            from: outage.from.secs(),
+            to: outage.to.secs(),
+        });
+        let mut in_view: Vec<_> =
+            all.filter(|outage| outage.to > from && outage.from < to).collect();
+        in_view.sort_by_key(|outage| outage.site);
+
+        let column_length = (to - from) / f64::from(columns);
+        let mut joined: Vec<DownTime> = Vec::new();
+        for outage in in_view {
+            match joined.last_mut() {
+                Some(last) if last.site == outage.site && outage.from - last.to < column_length => {
+                    last.to = outage.to;
+                }
+                _ => joined.push(outage),
+            }
+        }
+        joined
+    }
+
+    fn bar(&self, &Piece { index, attempt, processors, .. }: &Piece<'_>) -> Bar {
+        let record = self.workload.record(attempt.job.index());
+        let is_owner =
+            |user: &User| user.name == record.labels.user && user.log == record.labels.log;
+        Bar {
+            id: record.id.to_string(),
+            user: self.index.users.iter().position(is_owner).map_or(u8::MAX, |place| place as u8),
+            is_backfilled: self.index.backfilled[index],
+            site: attempt.site.index() as u32,
+            start: attempt.start.secs(),
+            finish: attempt.finish.secs(),
+            processors,
+            wait: self.schedule.wait(attempt).secs(),
+            ending: attempt.ending,
+        }
+    }
+
+    /// The overview is too coarse for a view of a small part of the jobs, or of a part of a site.
+    fn suits_overview(&self, Viewport { from, to, bands, .. }: &Viewport) -> bool {
+        let starts = self.attempts_around(*from, *to).end - self.attempts_around(*from, *from).end;
+        let shows_whole_site = |band: &Band| {
+            (band.high - band.low).round() >= self.schedule.sizes[band.site as usize].into()
+        };
+        starts > JOBS_FOR_OVERVIEW.max(self.schedule.attempts.len() / 8)
+            && bands.iter().all(shows_whole_site)
+    }
+
+    fn shade_from_overview(&self, viewport: &Viewport) -> Vec<Occupancy> {
+        let overview = self.index.overview.get_or_init(|| {
+            let end = *self.index.latest_finishes.last().expect("a crowded view has attempts");
+            Overview::new(self.schedule, &self.index.placements, end)
+        });
+        viewport.bands.iter().map(|band| overview.cut(viewport, band)).collect()
+    }
+
+    fn shade_exactly(&self, viewport: &Viewport) -> Vec<Occupancy> {
+        let Viewport { from, to, columns, ref bands, .. } = *viewport;
+        let mut grids: Vec<_> =
+            bands.iter().map(|band| Coverage::new(columns, band.rows)).collect();
+        let across = |time: Time| (time.secs() - from) / (to - from);
+        for Piece { attempt, processors: (low, high), band, .. } in self.pieces(viewport) {
+            let shown = &bands[band];
+            let down =
+                |processor: u32| (f64::from(processor) - shown.low) / (shown.high - shown.low);
+            grids[band]
+                .add(&(across(attempt.start)..across(attempt.finish)), &(down(low)..down(high)));
+        }
+        grids.into_iter().map(Coverage::finish).collect()
+    }
+}

@@ -1,0 +1,101 @@
+//! What an engine reports as it runs.
+
+use gridloom_base::{JobId, SiteId, Time};
+
+use crate::Ending;
+
+/// One thing that happened to one job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Event {
+    pub time: Time,
+    pub job: JobId,
+    /// Only a rejection has no site.
+    pub site: Option<SiteId>,
+    pub what: Happening,
+}
+
+/// Where a job joins a queue, `estimate` is its length as that queue's policy sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Happening {
+    Queued {
+        estimate: Time,
+    },
+    /// After an outage, the job goes back to the head of its site's queue.
+    Requeued {
+        estimate: Time,
+    },
+    /// The job is sent to another scheduler. One that is too wide for its own goes without having queued.
+    Forwarded {
+        to: SiteId,
+        hops: u32,
+        has_queued: bool,
+    },
+    /// The job reaches the queue to which it was forwarded.
+    Landed {
+        estimate: Time,
+    },
+    Rejected,
+    Started(Reason),
+    Ended(Ending),
+}
+
+/// Why a policy let a job start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    FirstInLine,
+    /// The job should end by the time of the reservation that the first in line holds.
+    EndsBeforeShadow,
+    /// The job uses only processors that the reservation of the first in line leaves over.
+    UsesExtraProcessors,
+    /// The job holds a reservation of its own, whose time has come.
+    ReservationDue,
+    /// The policy gave no reason, other than that the job fits.
+    Fits,
+}
+
+/// The promise that a policy makes to a first in line that does not fit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reservation {
+    pub job: JobId,
+    /// By the running jobs' estimates, the job can start then.
+    pub shadow_time: Time,
+    /// So many processors will still be free when it does.
+    pub extra: u32,
+}
+
+/// Hears each decision as it is made. `()` hears nothing, and costs nothing.
+#[allow(unused_variables)]
+pub trait Observer {
+    /// If this is false, an engine may skip whatever it would work out only to report it.
+    const IS_LISTENING: bool = true;
+
+    fn event(&mut self, event: Event) {}
+
+    /// The reservation holds until the next one at its site, or until its job leaves the queue.
+    fn reserved(&mut self, site: SiteId, reservation: Reservation) {}
+
+    /// A broker has scored a site for a job. The lowest score wins, and its times are in milliseconds.
+    fn scored(&mut self, job: JobId, site: SiteId, score: f64) {}
+}
+
+impl Observer for () {
+    const IS_LISTENING: bool = false;
+}
+
+/// An observer that keeps what a story is told from.
+#[derive(Default)]
+pub struct Recording {
+    pub events: Vec<Event>,
+    /// Each is listed with the number of events that came before it.
+    pub(super) reservations: Vec<(usize, SiteId, Reservation)>,
+}
+
+impl Observer for Recording {
+    fn event(&mut self, event: Event) {
+        self.events.push(event);
+    }
+
+    fn reserved(&mut self, site: SiteId, reservation: Reservation) {
+        self.reservations.push((self.events.len(), site, reservation));
+    }
+}

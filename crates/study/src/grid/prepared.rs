@@ -1,0 +1,102 @@
+//! The jobs that a study's runs have in common, and what each run makes of them.
+
+use std::sync::Arc;
+
+use gridloom_batch::federation::Entrant;
+use gridloom_batch::{Setup, Undefined};
+use gridloom_jobs::{Job, Workload};
+use gridloom_schedule::metrics::Scope;
+use gridloom_schedule::{Ending, Schedule};
+use gridloom_schema::report::{Run, RunCounts, SiteRun};
+use gridloom_schema::scenario::{Forwarding, Grouping};
+use gridloom_schema::{Metrics, RunName};
+
+use super::groups::groups;
+use crate::Selection;
+
+/// It is cheap to clone.
+#[derive(Clone)]
+pub struct PreparedWorkload {
+    pub selection: Selection,
+    /// The selection's jobs as the engine gets them, with any changes to their times.
+    pub jobs: Arc<Vec<Job>>,
+    /// What the metrics are split by.
+    pub by: Option<Grouping>,
+}
+
+/// What made a schedule, so that it can be made again and explained.
+#[derive(Clone)]
+pub(crate) enum Origin {
+    Grid(Setup),
+    Federation {
+        setup: Setup,
+        rule: Forwarding,
+        entrants: Arc<[Entrant]>,
+    },
+    /// It has each job's place in the queue that an optimiser chose for it.
+    Optimiser {
+        queue_positions: Vec<Option<u32>>,
+    },
+}
+
+#[derive(Clone)]
+pub struct MeasuredSchedule {
+    /// The figures, as the report gives them.
+    pub(crate) run: Run,
+    pub(crate) schedule: Schedule,
+    pub(crate) origin: Origin,
+    pub(crate) undefined: Undefined,
+}
+
+impl PreparedWorkload {
+    /// The jobs with all that their log says about them.
+    pub fn records(&self) -> &Workload {
+        &self.selection.trace.workload
+    }
+
+    pub(crate) fn scope<'a>(&self, schedule: &'a Schedule) -> Scope<'a> {
+        Scope::new(schedule, self.selection.measured.clone())
+    }
+
+    pub(crate) fn measure(
+        &self,
+        name: RunName,
+        schedule: Schedule,
+        origin: Origin,
+    ) -> MeasuredSchedule {
+        let scope = self.scope(&schedule);
+        let measured = scope.measure();
+        let mut sites = Vec::new();
+        for (site, figures) in (0..).zip(measured.sites) {
+            sites.push(SiteRun { site, jobs: figures.jobs, metrics: figures.metrics });
+        }
+        let run = Run {
+            strategy: name,
+            knows: None,
+            federation: None,
+            resized: None,
+            groups: self.by.map(|by| groups(by, self, &scope)).unwrap_or_default(),
+            counts: self.counts(&schedule),
+            metrics: measured.grid,
+            irms: Metrics::new(),
+            mean_irms: None,
+            sites,
+            period: measured
+                .period
+                .map(|period| (period.first_submit.secs(), period.last_finish.secs())),
+        };
+        MeasuredSchedule { run, schedule, origin, undefined: Undefined::default() }
+    }
+
+    fn counts(&self, schedule: &Schedule) -> RunCounts {
+        let read = self.selection.trace.ledger.read;
+        RunCounts {
+            read,
+            skipped: read - self.jobs.len() as u32,
+            rejected: schedule.rejected.len() as u32,
+            completed: schedule.count(Ending::Completed),
+            killed: schedule.count(Ending::Killed),
+            failed: schedule.count(Ending::Failed),
+        }
+    }
+}

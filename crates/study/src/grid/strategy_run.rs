@@ -1,0 +1,102 @@
+//! One strategy's run on a grid.
+
+use std::sync::Arc;
+
+use gridloom_batch::{
+    AllocationKey, Allocator, PolicyError, Setup, Simulation, SitesOfJobs, Status,
+};
+use gridloom_schema::RunName;
+
+use super::{Allocations, EFFORT_PER_STEP, MeasuredSchedule, Origin, PreparedWorkload};
+use crate::{Stepped, StudyError};
+
+/// A broker that is slow enough to run apart takes this share of the progress bar.
+const ALLOCATING_SHARE: f64 = 0.9;
+
+pub struct StrategyRun {
+    name: RunName,
+    workload: PreparedWorkload,
+    setup: Setup,
+    allocations: Allocations,
+    /// It runs before the simulation, where the allocation can be shared and is not known yet.
+    allocator: Option<Allocator>,
+    allocating_share: f64,
+    simulation: Simulation,
+}
+
+impl StrategyRun {
+    pub(super) fn new(
+        name: RunName,
+        workload: &PreparedWorkload,
+        setup: &Setup,
+        allocations: &Allocations,
+    ) -> Self {
+        let mut run = Self {
+            name,
+            workload: workload.clone(),
+            setup: setup.clone(),
+            allocations: allocations.clone(),
+            allocator: None,
+            allocating_share: 0.0,
+            simulation: Simulation::new(Arc::clone(&workload.jobs), setup),
+        };
+        let Some(key) = AllocationKey::of(&workload.jobs, setup) else { return run };
+        if let Some(sites) = allocations.find(&key) {
+            run.follow_allocation(sites);
+        } else {
+            run.allocator = Some(Allocator::new(key));
+            run.allocating_share = ALLOCATING_SHARE;
+        }
+        run
+    }
+
+    fn follow_allocation(&mut self, sites: SitesOfJobs) {
+        let jobs = Arc::clone(&self.workload.jobs);
+        self.simulation = Simulation::new(jobs, &self.setup).with_allocation(sites);
+    }
+
+    /// Says whether the run has ended.
+    fn advance(&mut self) -> Result<bool, PolicyError> {
+        let Some(mut allocator) = self.allocator.take() else {
+            return Ok(self.simulation.advance(EFFORT_PER_STEP, &mut ())? == Status::Ended);
+        };
+        if allocator.advance(EFFORT_PER_STEP)? {
+            let (key, sites) = allocator.finish();
+            self.allocations.keep(key, Arc::clone(&sites));
+            self.follow_allocation(sites);
+        } else {
+            self.allocator = Some(allocator);
+        }
+        Ok(false)
+    }
+
+    /// Names the job by the id that the user knows.
+    fn describe(&self, error: PolicyError) -> StudyError {
+        let subject = match error.job() {
+            Some(job) => format!("job {}", self.workload.records().record(job.index()).id),
+            None => "the policy".into(),
+        };
+        StudyError::Unsuited(format!("Under {}, {subject} {error}.", self.name))
+    }
+}
+
+impl Stepped for StrategyRun {
+    type Output = MeasuredSchedule;
+
+    fn step(&mut self) -> Result<bool, StudyError> {
+        self.advance().map_err(|error| self.describe(error))
+    }
+
+    fn progress(&self) -> f64 {
+        let allocated = self.allocator.as_ref().map_or(1.0, Allocator::progress);
+        self.allocating_share * allocated
+            + (1.0 - self.allocating_share) * self.simulation.progress()
+    }
+
+    fn finish(self) -> MeasuredSchedule {
+        let undefined = self.simulation.undefined();
+        let schedule = self.simulation.into_schedule();
+        let measured = self.workload.measure(self.name, schedule, Origin::Grid(self.setup));
+        MeasuredSchedule { undefined, ..measured }
+    }
+}
