@@ -1,3 +1,5 @@
+//! Federations, against their twin, a hand calculation and queueing theory.
+
 use std::sync::Arc;
 
 use gridloom_base::Time;
@@ -6,6 +8,7 @@ use gridloom_batch::generate::generate;
 use gridloom_batch::{Setup, simulate};
 use gridloom_jobs::Job;
 use gridloom_schedule::Schedule;
+use gridloom_schedule::story::Recording;
 use gridloom_schema::report::Monitoring;
 use gridloom_schema::scenario::{Federation, Forwarding, Generator, Simple, Topology};
 use gridloom_schema::{LocalPolicy, Span, Strategy};
@@ -42,20 +45,29 @@ proptest! {
         let (monitoring, schedule) = federate(&jobs, &entrants, &fcfs(&sizes), &settings, rule);
         let (starts, forwards) = plain::federate(&jobs, &entrants, &fcfs(&sizes), &settings, rule);
         let placed = plain::placements(&schedule);
-        prop_assert_eq!(placed.iter().map(|stays| stays.first().map(|stay| (stay.site, stay.start))).collect::<Vec<_>>(), starts);
+        let first_start = |attempts: &Vec<plain::Placement>| attempts.first().map(|first| (first.site, first.start));
+        prop_assert_eq!(placed.iter().map(first_start).collect::<Vec<_>>(), starts);
         prop_assert_eq!(monitoring.forwards, forwards.iter().sum::<u32>());
         prop_assert!(forwards.iter().all(|&count| count <= settings.max_forwards.max(1)));
 
         // A job is also rejected for a site that it cannot reach, which the validator would take for a fault.
         let mut as_reachable = jobs.clone();
-        schedule.rejected.iter().for_each(|job| as_reachable[job.index()].width += if settings.topology == Topology::Links { 100 } else { 0 });
-
+        if settings.topology == Topology::Links {
+            for job in &schedule.rejected {
+                as_reachable[job.index()].width += 100;
+            }
+        }
         prop_assert_eq!(plain::validate(&as_reachable, &fcfs(&sizes), &schedule), Ok(()));
     }
 
     #[test]
-    fn one_scheduler_with_one_cluster_is_fcfs(jobs in arbitrary::jobs(30), size in 2..12_u32, rule in arbitrary::named()) {
-        let (_, schedule) = federate(&jobs, &[Entrant::default(); 30], &fcfs(&[size]), &Federation::default(), rule);
+    fn one_scheduler_with_one_cluster_is_fcfs(
+        jobs in arbitrary::jobs(30),
+        size in 2..12_u32,
+        rule in arbitrary::named(),
+    ) {
+        let entrants = [Entrant::default(); 30];
+        let (_, schedule) = federate(&jobs, &entrants, &fcfs(&[size]), &Federation::default(), rule);
         prop_assert_eq!(schedule, simulate(jobs, &fcfs(&[size])));
     }
 }
@@ -81,6 +93,28 @@ fn a_blocked_head_goes_to_the_nearest_or_to_the_least_loaded() {
 }
 
 #[test]
+fn it_pauses_within_an_instant_in_which_every_job_is_sent_on() {
+    // No job fits the site at which it enters, so all travel to the other at once.
+    let jobs = plain::jobs(&[(0, 2, 1, 1); 1_000]);
+    let entrants = [Entrant::default(); 1_000];
+    let mut federating = Federating::new(
+        jobs.into(),
+        entrants.into(),
+        &fcfs(&[1, 2]),
+        &Federation::default(),
+        Forwarding::None,
+    );
+    let mut recording = Recording::default();
+    let mut has_ended = false;
+    while !has_ended {
+        let events_before = recording.events.len();
+        has_ended = federating.advance(10, &mut recording);
+        assert!(recording.events.len() - events_before <= 10);
+    }
+    assert_eq!(federating.into_schedule().attempts.len(), 1_000);
+}
+
+#[test]
 fn the_mean_wait_matches_erlang_c() {
     // Four servers at a load of 3: the chance of waiting is 13.5 / 26.5, and the mean wait that times 300 s.
     let model = Simple {
@@ -99,9 +133,10 @@ fn the_mean_wait_matches_erlang_c() {
         &Federation::default(),
         Forwarding::JobRandom,
     );
-    let (wait, expected) = (monitoring.priorities[0].mean_wait, 300.0 * 13.5 / 26.5);
+    let wait = monitoring.priorities[0].mean_wait;
+    let expected = 300.0 * 13.5 / 26.5;
     assert!((wait / expected - 1.0).abs() < 0.04, "{wait} against {expected}");
-    // Little's law.
+    // By Little's law, the mean queue is the mean wait times the rate of jobs.
     let makespan =
         schedule.attempts.iter().map(|attempt| attempt.finish).fold(Time::ZERO, Time::max).secs();
     assert!((monitoring.schedulers[0].mean_queue - wait * 400_000.0 / makespan).abs() < 1e-9);

@@ -1,3 +1,5 @@
+//! The grid's engine, against hand calculations, closed forms and its plain twins.
+
 mod federation;
 mod generators;
 mod limits;
@@ -5,6 +7,7 @@ mod metrics;
 mod operators;
 mod optimisers;
 mod outages;
+mod own_policies;
 mod policies;
 mod story;
 mod twin;

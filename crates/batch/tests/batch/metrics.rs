@@ -1,3 +1,5 @@
+//! Metrics and bounds, against hand calculations.
+
 use gridloom_batch::bounds::width_classes;
 use gridloom_batch::{Setup, simulate};
 use gridloom_schedule::metrics::{Measured, measure};

@@ -1,3 +1,5 @@
+//! Sites that fail, against the twin, a hand calculation and closed forms.
+
 use gridloom_base::Time;
 use gridloom_batch::{DownTimes, Setup, Simulation, Status, simulate};
 use gridloom_schedule::Ending;
@@ -20,7 +22,10 @@ proptest! {
     #![proptest_config(seeded(2_000))]
 
     #[test]
-    fn the_engine_equals_its_twin_and_runs_nothing_on_a_site_that_is_down(jobs in arbitrary::jobs(18), setup in arbitrary::failing_setup()) {
+    fn the_engine_equals_its_twin_and_runs_nothing_on_a_site_that_is_down(
+        jobs in arbitrary::jobs(18),
+        setup in arbitrary::failing_setup(),
+    ) {
         let mut simulation = Simulation::new(jobs.clone().into(), &setup);
         while simulation.advance(1, &mut ()).unwrap() != Status::Ended {}
         let schedule = simulation.into_schedule();
@@ -34,13 +39,20 @@ proptest! {
 
     #[test]
     fn failures_that_never_come_change_nothing(jobs in arbitrary::jobs(24), setup in arbitrary::setup()) {
-        let outages = Outages { windows: vec!["0:1y:2y".parse().unwrap()], restart: Restart::Broker, ..Outages::default() };
-        prop_assert_eq!(simulate(jobs.clone(), &setup).attempts, simulate(jobs, &Setup { outages, ..setup }).attempts);
+        let windows = vec!["0:1y:2y".parse().unwrap()];
+        let outages = Outages { windows, restart: Restart::Broker, ..Outages::default() };
+        let without = simulate(jobs.clone(), &setup);
+        prop_assert_eq!(without.attempts, simulate(jobs, &Setup { outages, ..setup }).attempts);
     }
 
     #[test]
-    fn all_strategies_meet_the_same_failures(jobs in arbitrary::jobs(24), setup in arbitrary::failing_setup(), other in arbitrary::setup()) {
-        let (one, other) = (simulate(jobs.clone(), &setup), simulate(jobs, &Setup { strategy: other.strategy, ..setup }));
+    fn all_strategies_meet_the_same_failures(
+        jobs in arbitrary::jobs(24),
+        setup in arbitrary::failing_setup(),
+        other_setup in arbitrary::setup(),
+    ) {
+        let one = simulate(jobs.clone(), &setup);
+        let other = simulate(jobs, &Setup { strategy: other_setup.strategy, ..setup });
         prop_assert!(one.outages().starts_with(other.outages()) || other.outages().starts_with(one.outages()));
     }
 }
@@ -71,16 +83,16 @@ fn a_restart_keeps_what_was_checkpointed() {
 #[test]
 fn one_jobs_mean_completion_matches_the_closed_form() {
     // With no checkpoints it is (MTBF + MTTR)(e^(w / MTBF) - 1).
-    let (work, mtbf, mttr, runs) = (1_000, 800.0, 150.0, 20_000);
+    let work = 1_000;
+    let mtbf = 800.0;
+    let mttr = 150.0;
+    let runs = 20_000;
     let setup =
         failing(&[1], Outages { mtbf: Some(span(mtbf)), mttr: span(mttr), ..Outages::default() });
     let finish = |seed: u32| {
-        simulate(plain::jobs(&[(0, 1, work, work)]), &Setup { seed: seed.into(), ..setup.clone() })
-            .attempts
-            .last()
-            .unwrap()
-            .finish
-            .secs()
+        let seeded_setup = Setup { seed: seed.into(), ..setup.clone() };
+        let schedule = simulate(plain::jobs(&[(0, 1, work, work)]), &seeded_setup);
+        schedule.attempts.last().unwrap().finish.secs()
     };
     let mean = (0..runs).map(finish).sum::<f64>() / f64::from(runs);
     let expected = (mtbf + mttr) * libm::expm1(work as f64 / mtbf);
@@ -91,7 +103,7 @@ fn one_jobs_mean_completion_matches_the_closed_form() {
 fn weibull_failures_keep_their_mean_and_take_their_shape() {
     let outages = Outages { mtbf: Some(span(1_000.0)), shape: 0.5, ..Outages::default() };
     let down: Vec<_> = DownTimes::new(&outages, 0, 0, Time::ZERO).take(100_001).collect();
-    let up = || down.windows(2).map(|pair| (pair[1].0 - pair[0].1).secs());
+    let up = || down.array_windows().map(|&[(_, repair), (failure, _)]| (failure - repair).secs());
     assert!((up().sum::<f64>() / 1e5 - 1_000.0).abs() < 25.0);
     // The scale is the mean over Γ(3), and 1 - 1/e of all draws lie below it.
     assert!((up().filter(|&time| time < 500.0).count() as f64 / 1e5 - 0.632).abs() < 0.01);

@@ -54,9 +54,11 @@ fn the_random_broker_is_uniform_over_sites_that_fit() {
     let setup = Setup::new(&[4, 1, 64, 8], "Random-FCFS".parse().unwrap());
     let schedule = simulate(jobs(&[(0, 2, 1, 1); 9_000]), &setup);
     let mut counts = [0_u32; 4];
-    schedule.attempts.iter().for_each(|attempt| counts[attempt.site.index()] += 1);
+    for attempt in &schedule.attempts {
+        counts[attempt.site.index()] += 1;
+    }
     assert_eq!(counts[1], 0);
-    // Four standard deviations of a binomial with n = 9,000 and p = 1/3.
+    // The margin is four standard deviations of a binomial with n = 9,000 and p = 1/3.
     assert!([0, 2, 3].iter().all(|&site| counts[site].abs_diff(3_000) < 180), "{counts:?}");
 }
 

@@ -1,3 +1,5 @@
+//! The engine and its forecasts, against their plain twins.
+
 use std::sync::Arc;
 
 use gridloom_base::{JobId, SiteId, Time};
@@ -51,7 +53,10 @@ proptest! {
         broker in arbitrary::named(),
         planner in select(vec![LocalPolicy::Fcfs, LocalPolicy::Easy, LocalPolicy::Easy]),
     ) {
-        let in_bursts = |job: &Job| Job { submit: Time::from_secs(job.submit.millis() / 1000 / burst * burst), ..*job };
+        let in_bursts = |job: &Job| {
+            let seconds = job.submit.millis() / 1000;
+            Job { submit: Time::from_secs(seconds / burst * burst), ..*job }
+        };
         let jobs = Arc::new(jobs.iter().map(in_bursts).collect::<Vec<_>>());
         let setup = Setup::new(&sizes, Strategy::new(broker, Some(planner), LocalPolicy::Easy));
         let start = || Simulation::new(Arc::clone(&jobs), &setup);
@@ -62,7 +67,7 @@ proptest! {
 proptest! {
     #![proptest_config(seeded(12))]
 
-    /// Queues of many words, with widths and estimates that share a class and yet differ.
+    /// These queues fill many words of a bit set, and have widths and estimates that share a class and yet differ.
     #[test]
     fn so_do_forecasts_of_deep_queues(
         jobs in vec((1..=100_u32, 1..=3_u32, 0..5_000_000_i64), 900),
@@ -101,7 +106,7 @@ fn hundreds_of_running_jobs_equal_the_twin() {
         run: Time::from_secs(1 + n * 37 % 200),
         estimate: Time::from_secs(1 + n * 53 % 300),
     };
-    let (jobs, setup) =
-        ((0..1_200).map(job).collect::<Vec<_>>(), Setup::new(&[300], Strategy::EASY));
+    let jobs: Vec<Job> = (0..1_200).map(job).collect();
+    let setup = Setup::new(&[300], Strategy::EASY);
     assert!(plain::placements(&simulate(jobs.clone(), &setup)) == plain::simulate(&jobs, &setup));
 }

@@ -16,7 +16,8 @@ fn fault_after(damage: impl FnOnce(&mut Schedule)) -> String {
 
 fn start_sooner(schedule: &mut Schedule, index: usize) {
     let attempt = &mut schedule.attempts[index];
-    (attempt.start, attempt.finish) = (attempt.start - Time::TICK, attempt.finish - Time::TICK);
+    attempt.start = attempt.start - Time::TICK;
+    attempt.finish = attempt.finish - Time::TICK;
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! For rigid jobs on a grid.
+//! Twins, a validator and generators for rigid jobs on a grid.
 
 pub mod arbitrary;
 mod twin;

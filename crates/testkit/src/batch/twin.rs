@@ -1,4 +1,4 @@
-//! The plain twin of the engine.
+//! The plain twin of the engine. Jobs and sites are named by their indices.
 
 use gridloom_base::Time;
 use gridloom_base::random::{self, Random, Stream};
@@ -9,8 +9,9 @@ use gridloom_schema::Overrun;
 use gridloom_schema::scenario::Restart;
 
 use super::twin_broker::score;
-use super::twin_site::Site;
+use super::twin_site::{Site, Start};
 
+/// One attempt of a job.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Placement {
     pub site: usize,
@@ -20,193 +21,40 @@ pub struct Placement {
     pub processors: Vec<u32>,
 }
 
-/// Each job's attempts. A rejected job has none.
+/// Gives each job's attempts. A rejected job has none.
 pub fn simulate(jobs: &[Job], setup: &Setup) -> Vec<Vec<Placement>> {
+    let mut grid = Grid::new(jobs, setup);
+    // Each site's calendar lists a failure, its repair, the next failure and so on.
     let origin = jobs.first().map_or(Time::ZERO, |job| job.submit);
-    let mut grid = Grid {
-        setup,
-        jobs: jobs.iter().map(|&job| with_checkpoints(job, setup)).collect(),
-        sites: setup.sizes.iter().map(|&size| Site::new(&[], size)).collect(),
-        is_down: vec![false; setup.sizes.len()],
-        touched: vec![false; setup.sizes.len()],
-        placed: vec![Vec::new(); jobs.len()],
-        random: random::stream(setup.seed, Stream::Broker),
-    };
-    let mut calendars: Vec<_> = (0..setup.sizes.len())
-        .map(|site| {
-            DownTimes::new(&setup.outages, setup.seed, site, origin)
-                .flat_map(<[Time; 2]>::from)
-                .peekable()
-        })
-        .collect();
-    let mut next = 0;
-    while next < jobs.len()
-        || grid.sites.iter().any(|site| site.queue.len() + site.running.len() > 0)
-    {
-        let finishes =
-            grid.sites.iter().flat_map(|site| &site.running).map(|&(job, _)| grid.last(job).finish);
-        let changes = calendars.iter_mut().filter_map(|calendar| calendar.peek().copied());
-        let now = finishes
-            .chain(changes)
-            .chain(jobs.get(next).map(|job| job.submit))
-            .min()
-            .expect("something is to come");
+    let mut calendars = Vec::new();
+    for site in 0..setup.sizes.len() {
+        let outages = DownTimes::new(&setup.outages, setup.seed, site, origin);
+        calendars.push(outages.flat_map(<[Time; 2]>::from).peekable());
+    }
+    let mut next_job = 0;
+    while next_job < jobs.len() || grid.holds_jobs() {
+        let mut coming = grid.finishes();
+        coming.extend(calendars.iter_mut().filter_map(|calendar| calendar.peek().copied()));
+        coming.extend(jobs.get(next_job).map(|job| job.submit));
+        let now = coming.into_iter().min().expect("something is to come");
+
         grid.finish(now);
-        let mut arrivals = Vec::new();
         for (site, calendar) in calendars.iter_mut().enumerate() {
             if calendar.next_if_eq(&now).is_some() {
-                arrivals.extend(grid.fail_or_repair(site, now));
+                grid.fail_or_repair(site, now);
             }
         }
-        while jobs.get(next).is_some_and(|job| job.submit == now) {
-            arrivals.push(next);
-            next += 1;
+        grid.send_all_to_broker(now);
+        while jobs.get(next_job).is_some_and(|job| job.submit == now) {
+            grid.submit(next_job);
+            grid.send_all_to_broker(now);
+            next_job += 1;
         }
-        arrivals.into_iter().for_each(|job| grid.arrive(job, now));
-        (0..grid.sites.len()).for_each(|site| grid.pass(site, now));
+        for site in 0..setup.sizes.len() {
+            grid.pass(site, now);
+        }
     }
     grid.placed
-}
-
-/// The interval and the cost.
-fn checkpoints(setup: &Setup) -> Option<(Time, Time)> {
-    Some((
-        setup.outages.checkpoint_interval.filter(|_| setup.outages.can_occur())?.into(),
-        setup.outages.checkpoint_cost.into(),
-    ))
-}
-
-fn with_checkpoints(job: Job, setup: &Setup) -> Job {
-    let Some((interval, cost)) = checkpoints(setup) else { return job };
-    let padded = |time: Time| {
-        (1..)
-            .map(|count| interval.scaled(count.into()))
-            .take_while(|&at| at < time)
-            .fold(time, |sum, _| sum + cost)
-    };
-    Job { run: padded(job.run), estimate: padded(job.estimate), ..job }
-}
-
-struct Grid<'a> {
-    setup: &'a Setup,
-    /// What is left of each.
-    jobs: Vec<Job>,
-    /// They are lent the jobs only while they decide.
-    sites: Vec<Site<'static>>,
-    is_down: Vec<bool>,
-    touched: Vec<bool>,
-    placed: Vec<Vec<Placement>>,
-    random: Random,
-}
-
-impl Grid<'_> {
-    fn last(&self, job: usize) -> &Placement {
-        self.placed[job].last().expect("a running job is placed")
-    }
-
-    fn finish(&mut self, now: Time) {
-        for site in 0..self.sites.len() {
-            let left: Vec<_> = self.sites[site]
-                .running
-                .iter()
-                .copied()
-                .filter(|&(job, _)| self.last(job).finish > now)
-                .collect();
-            self.touched[site] = left.len() < self.sites[site].running.len();
-            self.sites[site].running = left;
-        }
-    }
-
-    /// Gives the jobs that go back to the broker.
-    fn fail_or_repair(&mut self, site: usize, now: Time) -> Vec<usize> {
-        (self.is_down[site], self.touched[site]) = (!self.is_down[site], true);
-        let mut returning = Vec::new();
-        for (job, start) in std::mem::take(&mut self.sites[site].running) {
-            let has_retry = self.placed[job].len() <= self.setup.outages.retries as usize;
-            let attempt = self.placed[job].last_mut().expect("a running job is placed");
-            (attempt.finish, attempt.ending) =
-                (now, if has_retry { Ending::Interrupted } else { Ending::Failed });
-            let mut saved = Time::ZERO;
-            while let Some((interval, cost)) = checkpoints(self.setup)
-                && start + saved + interval + cost <= now
-            {
-                saved += interval + cost;
-            }
-            let Job { run, estimate, .. } = self.jobs[job];
-            (self.jobs[job].run, self.jobs[job].estimate) =
-                (run - saved, (estimate - saved).max(Time::ZERO));
-            returning.extend(has_retry.then_some(job));
-        }
-        returning.sort_unstable();
-        if self.setup.outages.restart == Restart::Site && !returning.is_empty() {
-            self.sites[site].reservations.clear();
-            self.sites[site].queue.splice(..0, returning.drain(..));
-        }
-        returning
-    }
-
-    fn arrive(&mut self, job: usize, now: Time) {
-        let mut eligible: Vec<usize> = (0..self.sites.len())
-            .filter(|&site| self.sites[site].size >= self.jobs[job].width)
-            .collect();
-        if eligible.iter().any(|&site| !self.is_down[site]) {
-            eligible.retain(|&site| !self.is_down[site]);
-        }
-        let scored = eligible.iter().map(|&site| {
-            (
-                site,
-                score(
-                    &Site { jobs: &self.jobs, ..self.sites[site].clone() },
-                    job,
-                    now,
-                    self.setup.strategy,
-                    &mut self.random,
-                ),
-            )
-        });
-        let chosen = if eligible.len() == 1 {
-            Some(eligible[0])
-        } else {
-            scored.min_by(|(_, a), (_, b)| (a.0 * b.1).cmp(&(b.0 * a.1))).map(|(site, _)| site)
-        };
-        if let Some(site) = chosen {
-            self.sites[site].queue.push(job);
-            self.touched[site] = true;
-        }
-    }
-
-    fn pass(&mut self, index: usize, now: Time) {
-        if !self.touched[index] || self.is_down[index] {
-            return;
-        }
-        let mut taken: Vec<u32> = self.sites[index]
-            .running
-            .iter()
-            .flat_map(|&(job, _)| self.last(job).processors.clone())
-            .collect();
-        let mut site = Site { jobs: &self.jobs, ..self.sites[index].clone() };
-        for job in site.pass(self.setup.strategy.local(), now) {
-            let Job { run, estimate, width, .. } = self.jobs[job];
-            let (length, ending) = if self.setup.overrun == Overrun::Kill && run > estimate {
-                (estimate, Ending::Killed)
-            } else {
-                (run, Ending::Completed)
-            };
-            let lowest: u32 = self.setup.sizes[..index].iter().sum();
-            let processors: Vec<u32> =
-                (lowest..).filter(|number| !taken.contains(number)).take(width as usize).collect();
-            taken.extend(&processors);
-            self.placed[job].push(Placement {
-                site: index,
-                start: now,
-                finish: now + length,
-                ending,
-                processors,
-            });
-        }
-        let Site { size, queue, running, reservations, .. } = site;
-        self.sites[index] = Site { jobs: &[], size, queue, running, reservations };
-    }
 }
 
 /// The engine's schedule in the twin's form.
@@ -223,4 +71,233 @@ pub fn placements(schedule: &Schedule) -> Vec<Vec<Placement>> {
         });
     }
     placed
+}
+
+/// Gives the interval between checkpoints and the cost of one, if jobs take any.
+fn checkpoints(setup: &Setup) -> Option<(Time, Time)> {
+    if !setup.outages.can_occur() {
+        return None;
+    }
+    let interval = setup.outages.checkpoint_interval?;
+    Some((interval.into(), setup.outages.checkpoint_cost.into()))
+}
+
+fn with_checkpoints(job: Job, setup: &Setup) -> Job {
+    let Some((interval, cost)) = checkpoints(setup) else { return job };
+    let lengthened = |work: Time| {
+        let mut length = work;
+        let mut next_checkpoint = interval;
+        while next_checkpoint < work {
+            length += cost;
+            next_checkpoint += interval;
+        }
+        length
+    };
+    Job { run: lengthened(job.run), estimate: lengthened(job.estimate), ..job }
+}
+
+struct Grid<'a> {
+    setup: &'a Setup,
+    /// What is left of each job.
+    jobs: Vec<Job>,
+    /// The sites are lent the jobs only while they decide.
+    sites: Vec<Site<'static>>,
+    is_down: Vec<bool>,
+    needs_pass: Vec<bool>,
+    /// The jobs that are about to meet the broker, in order.
+    to_broker: Vec<usize>,
+    /// The jobs that their users' limits hold back, in order of submit.
+    held: Vec<usize>,
+    /// The jobs that are past their users' limits, and have not ended for good.
+    admitted: Vec<usize>,
+    /// The running jobs, in the order in which they started.
+    running: Vec<usize>,
+    placed: Vec<Vec<Placement>>,
+    random: Random,
+}
+
+impl<'a> Grid<'a> {
+    fn new(jobs: &[Job], setup: &'a Setup) -> Self {
+        Self {
+            setup,
+            jobs: jobs.iter().map(|&job| with_checkpoints(job, setup)).collect(),
+            sites: setup.sizes.iter().map(|&size| Site::new(&[], size)).collect(),
+            is_down: vec![false; setup.sizes.len()],
+            needs_pass: vec![false; setup.sizes.len()],
+            to_broker: Vec::new(),
+            held: Vec::new(),
+            admitted: Vec::new(),
+            running: Vec::new(),
+            placed: vec![Vec::new(); jobs.len()],
+            random: random::stream(setup.seed, Stream::Broker),
+        }
+    }
+
+    fn holds_jobs(&self) -> bool {
+        self.sites.iter().any(|site| !site.queue.is_empty() || !site.running.is_empty())
+    }
+
+    fn last_attempt(&self, job: usize) -> &Placement {
+        self.placed[job].last().expect("a running job is placed")
+    }
+
+    fn finishes(&self) -> Vec<Time> {
+        self.running.iter().map(|&job| self.last_attempt(job).finish).collect()
+    }
+
+    /// The jobs as schedulers see them: no estimate passes the wall limit.
+    fn believed_jobs(&self) -> Vec<Job> {
+        let capped = |&job: &Job| Job { estimate: job.estimate.min(self.setup.wall_limit), ..job };
+        self.jobs.iter().map(capped).collect()
+    }
+
+    fn user_has_room(&self, job: usize) -> bool {
+        let Some(limits) = &self.setup.user_limits else { return true };
+        let user = limits.users[job];
+        let admitted = self.admitted.iter().filter(|&&other| limits.users[other] == user).count();
+        admitted < limits.limits[user as usize] as usize
+    }
+
+    fn submit(&mut self, job: usize) {
+        self.held.push(job);
+        self.admit_held();
+    }
+
+    fn end_for_good(&mut self, job: usize) {
+        self.admitted.retain(|&other| other != job);
+        self.admit_held();
+    }
+
+    fn admit_held(&mut self) {
+        while let Some(place) = self.held.iter().position(|&job| self.user_has_room(job)) {
+            let job = self.held.remove(place);
+            self.admitted.push(job);
+            self.to_broker.push(job);
+        }
+    }
+
+    fn stop(&mut self, job: usize) {
+        let site = self.last_attempt(job).site;
+        self.running.retain(|&other| other != job);
+        self.sites[site].running.retain(|start| start.job != job);
+        self.needs_pass[site] = true;
+    }
+
+    fn finish(&mut self, now: Time) {
+        for job in self.running.clone() {
+            if self.last_attempt(job).finish <= now {
+                self.stop(job);
+                self.end_for_good(job);
+            }
+        }
+    }
+
+    fn fail_or_repair(&mut self, site: usize, now: Time) {
+        self.is_down[site] = !self.is_down[site];
+        self.needs_pass[site] = true;
+        let mut cut_short = self.sites[site].running.clone();
+        cut_short.sort_unstable_by_key(|start| start.job);
+        let mut restarting = Vec::new();
+        for Start { job, time: start } in cut_short {
+            self.stop(job);
+            let has_retry = self.placed[job].len() <= self.setup.outages.retries as usize;
+            let attempt = self.placed[job].last_mut().expect("a running job is placed");
+            attempt.finish = now;
+            attempt.ending = if has_retry { Ending::Interrupted } else { Ending::Failed };
+            if has_retry {
+                self.keep_checkpointed_work(job, now - start);
+                restarting.push(job);
+            } else {
+                self.end_for_good(job);
+            }
+        }
+        match self.setup.outages.restart {
+            Restart::Broker => self.to_broker.extend(restarting),
+            Restart::Site if restarting.is_empty() => {}
+            Restart::Site => {
+                self.sites[site].reservations.clear();
+                self.sites[site].queue.splice(..0, restarting);
+            }
+        }
+    }
+
+    fn keep_checkpointed_work(&mut self, job: usize, time_run: Time) {
+        let Some((interval, cost)) = checkpoints(self.setup) else { return };
+        let mut saved = Time::ZERO;
+        while saved + interval + cost <= time_run {
+            saved += interval + cost;
+        }
+        let job = &mut self.jobs[job];
+        job.run = job.run - saved;
+        job.estimate = (job.estimate - saved).max(Time::ZERO);
+    }
+
+    fn send_all_to_broker(&mut self, now: Time) {
+        while !self.to_broker.is_empty() {
+            let job = self.to_broker.remove(0);
+            match self.choose_site(job, now) {
+                Some(site) => {
+                    self.sites[site].queue.push(job);
+                    self.needs_pass[site] = true;
+                }
+                None => self.end_for_good(job),
+            }
+        }
+    }
+
+    fn choose_site(&mut self, job: usize, now: Time) -> Option<usize> {
+        let is_wide_enough = |&site: &usize| self.sites[site].size >= self.jobs[job].width;
+        let mut eligible: Vec<usize> = (0..self.sites.len()).filter(is_wide_enough).collect();
+        if eligible.iter().any(|&site| !self.is_down[site]) {
+            eligible.retain(|&site| !self.is_down[site]);
+        }
+        if let [only] = eligible[..] {
+            return Some(only);
+        }
+        let jobs = self.believed_jobs();
+        let mut scored = Vec::new();
+        for index in eligible {
+            let site = Site { jobs: &jobs, ..self.sites[index].clone() };
+            scored.push((index, score(&site, job, now, self.setup.strategy, &mut self.random)));
+        }
+        let (best, _) = scored.into_iter().min_by(|(_, a), (_, b)| a.compare(b))?;
+        Some(best)
+    }
+
+    fn pass(&mut self, index: usize, now: Time) {
+        let needs_pass = std::mem::take(&mut self.needs_pass[index]);
+        if !needs_pass || self.is_down[index] {
+            return;
+        }
+        let jobs = self.believed_jobs();
+        let mut site = Site { jobs: &jobs, ..self.sites[index].clone() };
+        for job in site.pass(self.setup.strategy.local(), now) {
+            self.start(job, index, now);
+        }
+        let Site { size, queue, running, reservations, .. } = site;
+        self.sites[index] = Site { jobs: &[], size, queue, running, reservations };
+    }
+
+    fn start(&mut self, job: usize, site: usize, now: Time) {
+        let Job { run, estimate, width, .. } = self.jobs[job];
+        let limit = match self.setup.overrun {
+            Overrun::Kill => estimate.min(self.setup.wall_limit),
+            Overrun::Run => self.setup.wall_limit,
+        };
+        let ending = if run > limit { Ending::Killed } else { Ending::Completed };
+
+        let attempts = self.running.iter().map(|&other| self.last_attempt(other));
+        let taken: Vec<u32> = attempts.flat_map(|attempt| attempt.processors.clone()).collect();
+        let lowest: u32 = self.setup.sizes[..site].iter().sum();
+        let free = (lowest..).filter(|processor| !taken.contains(processor));
+        let processors = free.take(width as usize).collect();
+        self.placed[job].push(Placement {
+            site,
+            start: now,
+            finish: now + run.min(limit),
+            ending,
+            processors,
+        });
+        self.running.push(job);
+    }
 }

@@ -5,11 +5,11 @@ use gridloom_batch::allocate::{Allocation, Evaluate, Fitness, Task};
 use gridloom_jobs::Job;
 use gridloom_schema::LocalPolicy;
 
-use super::twin_site::Site;
+use super::twin_site::{Site, Start};
 
 pub struct PlainEasy;
 
-/// The site, start and finish of each job that is in a queue.
+/// Gives the site, start and finish of each job that is in a queue.
 pub fn run_queues(
     tasks: &[Task],
     sizes: &[u32],
@@ -22,10 +22,11 @@ pub fn run_queues(
     for (index, queue) in allocation.iter().enumerate() {
         let mut site = Site::new(&jobs, sizes[index]);
         site.queue = queue.iter().map(|job| job.index()).collect();
-        let (mut now, finish) = (Time::ZERO, |&(job, start): &(usize, Time)| start + jobs[job].run);
+        let finish = |start: &Start| start.time + jobs[start.job].run;
+        let mut now = Time::ZERO;
         while !site.queue.is_empty() {
             for job in site.pass(LocalPolicy::Easy, now) {
-                placed[job] = Some((index, now, finish(&(job, now))));
+                placed[job] = Some((index, now, now + jobs[job].run));
             }
             now = site.running.iter().map(finish).min().expect("a job runs");
             site.running.retain(|run| finish(run) > now);

@@ -1,92 +1,103 @@
 //! The brokers' scores, with every tentative schedule built afresh.
 
+use std::cmp::Ordering;
+
 use gridloom_base::Time;
 use gridloom_base::random::Random;
 use gridloom_schema::{Broker, LocalPolicy, Strategy};
 use rand::RngExt;
 
-use super::twin_site::Site;
+use super::twin_site::{Site, Start};
 
-/// Numerator and denominator.
+#[derive(Clone, Copy)]
+pub struct Fraction {
+    numerator: u128,
+    denominator: u128,
+}
+
+impl Fraction {
+    pub fn new(numerator: u128, denominator: u128) -> Self {
+        Self { numerator, denominator }
+    }
+
+    fn whole(value: u128) -> Self {
+        Self::new(value, 1)
+    }
+
+    pub fn compare(&self, other: &Self) -> Ordering {
+        (self.numerator * other.denominator).cmp(&(other.numerator * self.denominator))
+    }
+}
+
+/// Scores a site for the job `new`. Times are in milliseconds.
 pub fn score(
     site: &Site<'_>,
     new: usize,
     now: Time,
     strategy: Strategy,
     random: &mut Random,
-) -> (u128, u128) {
+) -> Fraction {
     let jobs = site.jobs;
     let size = u128::from(site.size);
-    let held = || site.queue.iter().copied().chain(site.running.iter().map(|&(job, _)| job));
+    let mut held = site.queue.clone();
+    held.extend(site.running.iter().map(|start| start.job));
     let work = |job: usize| jobs[job].estimate.on(jobs[job].width);
-    let remaining_work = || {
-        let left = |&run: &(usize, Time)| (site.believed_end(run, now) - now).on(jobs[run.0].width);
-        let queued: u128 = site.queue.iter().map(|&job| work(job)).sum();
-        queued + site.running.iter().map(left).sum::<u128>() + work(new)
-    };
+    let finish = |start: Start| site.believed_end(start, now);
+    let wait = |start: Start| (start.time - jobs[start.job].submit).wide();
 
-    let plan = match strategy.broker().plans() {
-        true => tentative_schedule(site, new, now, strategy.planner()),
-        false => Vec::new(),
-    };
-    let finish = |run: (usize, Time)| site.believed_end(run, now);
-    let last_finish = plan.iter().map(|&run| finish(run)).max().unwrap_or(now);
-    let sum = |term: &dyn Fn(usize, Time) -> u128| {
-        plan.iter().map(|&(job, start)| term(job, start)).sum()
-    };
-    let wait = |job: usize, start: Time| (start - jobs[job].submit).wide();
+    let queued_work: u128 = site.queue.iter().map(|&job| work(job)).sum();
+    let work_left = |&start: &Start| (finish(start) - now).on(jobs[start.job].width);
+    let remaining_work = queued_work + site.running.iter().map(work_left).sum::<u128>();
+
+    let plans = strategy.broker().plans();
+    let plan =
+        if plans { tentative_schedule(site, new, now, strategy.planner()) } else { Vec::new() };
+    let sum = |term: &dyn Fn(Start) -> u128| plan.iter().map(|&start| term(start)).sum();
+    let mean = |term: &dyn Fn(Start) -> u128| Fraction::new(sum(term), plan.len() as u128);
+    let last_finish = plan.iter().map(|&start| finish(start)).max().unwrap_or(now);
+    let new_start = plan.iter().find(|start| start.job == new).map_or(now, |start| start.time);
 
     match strategy.broker() {
-        Broker::Random => (random.random::<u64>().into(), 1),
-        Broker::MinLp => (held().count() as u128, size),
-        Broker::MinPl => (held().map(|job| u128::from(jobs[job].width)).sum(), size),
-        Broker::MinLb => (remaining_work(), size),
-        Broker::MinCt => (last_finish.wide(), 1),
-        Broker::MinSt => (sum(&|job, start| if job == new { start.wide() } else { 0 }), 1),
-        Broker::MinWt => (sum(&wait), plan.len() as u128),
-        Broker::MinTa => (
-            sum(&|job, start| (finish((job, start)) - jobs[job].submit).wide()),
-            plan.len() as u128,
-        ),
-        Broker::MinU if last_finish == now => (0, 1),
-        Broker::MinU => (remaining_work(), size * (last_finish - now).wide()),
-        // The default formula. Floats that are not negative are in the order of their bits.
-        Broker::Formula => {
-            let start = sum(&|job, start| if job == new { (start - now).wide() } else { 0 }) as f64
-                / 1000.0;
-            (
-                (start + (remaining_work() - work(new)) as f64 / 1000.0 / size as f64)
-                    .to_bits()
-                    .into(),
-                1,
-            )
+        Broker::Random => Fraction::whole(random.random::<u64>().into()),
+        Broker::MinLp => Fraction::new(held.len() as u128, size),
+        Broker::MinPl => {
+            Fraction::new(held.iter().map(|&job| u128::from(jobs[job].width)).sum(), size)
         }
-        Broker::MinSwct => (sum(&|job, start| work(job) * (finish((job, start)) - now).wide()), 1),
-        Broker::MinSwwt => (sum(&|job, start| work(job) * wait(job, start)), 1),
+        Broker::MinLb => Fraction::new(remaining_work + work(new), size),
+        Broker::MinCt => Fraction::whole(last_finish.wide()),
+        Broker::MinSt => Fraction::whole(new_start.wide()),
+        Broker::MinWt => mean(&wait),
+        Broker::MinTa => mean(&|start| (finish(start) - jobs[start.job].submit).wide()),
+        Broker::MinU if last_finish == now => Fraction::whole(0),
+        Broker::MinU => {
+            Fraction::new(remaining_work + work(new), size * (last_finish - now).wide())
+        }
+        Broker::MinSwct => {
+            Fraction::whole(sum(&|start| work(start.job) * (finish(start) - now).wide()))
+        }
+        Broker::MinSwwt => Fraction::whole(sum(&|start| work(start.job) * wait(start))),
+        Broker::Formula => {
+            // This is the default formula. Floats that are not negative are in the order of their bits.
+            let value = (new_start - now).secs() + remaining_work as f64 / 1000.0 / size as f64;
+            Fraction::whole(value.to_bits().into())
+        }
     }
 }
 
-/// The start of every held job and of the new one.
-fn tentative_schedule(
-    site: &Site<'_>,
-    new: usize,
-    now: Time,
-    planner: LocalPolicy,
-) -> Vec<(usize, Time)> {
+/// Gives the start of every held job and of the new one, if all ran as long as their estimates.
+fn tentative_schedule(site: &Site<'_>, new: usize, now: Time, planner: LocalPolicy) -> Vec<Start> {
     let mut plan = site.running.clone();
     let mut future = site.clone();
     future.reservations.clear();
     future.queue.push(new);
     let mut time = now;
     while !future.queue.is_empty() {
-        future.running.retain(|&run| site.believed_end(run, now) > time);
-        plan.extend(future.pass(planner, time).into_iter().map(|job| (job, time)));
-        time = future
-            .running
-            .iter()
-            .map(|&run| site.believed_end(run, now))
-            .min()
-            .expect("a job runs");
+        future.running.retain(|&start| site.believed_end(start, now) > time);
+        for job in future.pass(planner, time) {
+            plan.push(Start { job, time });
+        }
+        let ends = future.running.iter().map(|&start| site.believed_end(start, now));
+        time = ends.min().expect("a job runs");
     }
     plan
 }

@@ -6,16 +6,30 @@ use gridloom_base::Time;
 use gridloom_jobs::Job;
 use gridloom_schema::LocalPolicy;
 
+/// When a job has started, or is to start.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Start {
+    pub job: usize,
+    pub time: Time,
+}
+
+/// Processors that a running job or a reservation holds over `[from, to)`.
+struct Hold {
+    from: Time,
+    to: Time,
+    width: u32,
+}
+
 #[derive(Clone)]
 pub struct Site<'a> {
     pub jobs: &'a [Job],
     pub size: u32,
-    /// In order of arrival.
+    /// The queue is in order of arrival.
     pub queue: Vec<usize>,
-    /// Job and start, in the order of starting.
-    pub running: Vec<(usize, Time)>,
-    /// Job and start. Only Conservative has any.
-    pub reservations: Vec<(usize, Time)>,
+    /// The running jobs are in the order in which they started.
+    pub running: Vec<Start>,
+    /// Only Conservative makes reservations that outlast a pass.
+    pub reservations: Vec<Start>,
 }
 
 impl<'a> Site<'a> {
@@ -23,55 +37,68 @@ impl<'a> Site<'a> {
         Self { jobs, size, queue: Vec::new(), running: Vec::new(), reservations: Vec::new() }
     }
 
-    pub fn believed_end(&self, (job, start): (usize, Time), now: Time) -> Time {
-        (start + self.jobs[job].estimate).max(now)
+    pub fn believed_end(&self, start: Start, now: Time) -> Time {
+        (start.time + self.jobs[start.job].estimate).max(now)
     }
 
     fn fits(&self, job: usize) -> bool {
-        let busy: u32 = self.running.iter().map(|&(job, _)| self.jobs[job].width).sum();
+        let busy: u32 = self.running.iter().map(|start| self.jobs[start.job].width).sum();
         busy + self.jobs[job].width <= self.size
     }
 
     fn start(&mut self, job: usize, now: Time) {
         self.queue.retain(|&other| other != job);
-        self.reservations.retain(|&(other, _)| other != job);
-        self.running.push((job, now));
+        self.reservations.retain(|reserved| reserved.job != job);
+        self.running.push(Start { job, time: now });
     }
 
-    /// Returns what it started.
+    /// Gives the jobs that it started.
     pub fn pass(&mut self, policy: LocalPolicy, now: Time) -> Vec<usize> {
         let already_running = self.running.len();
         let mut order = self.queue.clone();
         match policy {
-            LocalPolicy::Lsf => order.sort_by_key(|&job| Reverse(self.jobs[job].width)),
-            LocalPolicy::Sjf => order.sort_by_key(|&job| self.jobs[job].estimate),
-            LocalPolicy::Formula => order.sort_by(|&a, &b| {
-                self.default_formula(a, now).partial_cmp(&self.default_formula(b, now)).unwrap()
-            }),
-            _ => {}
-        }
-        if policy == LocalPolicy::Conservative {
-            self.reserve_and_start(now);
-        } else {
-            for &job in &order {
-                if !self.fits(job) {
-                    break;
+            LocalPolicy::Fcfs => self.start_in_order(&mut order, now),
+            LocalPolicy::Lsf => {
+                order.sort_by_key(|&job| Reverse(self.jobs[job].width));
+                self.start_in_order(&mut order, now);
+            }
+            LocalPolicy::Sjf => {
+                order.sort_by_key(|&job| self.jobs[job].estimate);
+                self.start_in_order(&mut order, now);
+            }
+            LocalPolicy::Easy => {
+                self.start_in_order(&mut order, now);
+                self.backfill(&order, now);
+            }
+            LocalPolicy::Sjbf => {
+                self.start_in_order(&mut order, now);
+                if let Some(candidates) = order.get_mut(1..) {
+                    candidates.sort_by_key(|&job| self.jobs[job].estimate);
                 }
-                self.start(job, now);
+                self.backfill(&order, now);
+            }
+            LocalPolicy::Conservative => self.reserve_and_start(now),
+            LocalPolicy::Formula => {
+                let value = |job: usize| self.default_formula(job, now);
+                order.sort_by(|&a, &b| value(a).partial_cmp(&value(b)).expect("no value is NaN"));
+                self.start_in_order(&mut order, now);
+                self.backfill(&order, now);
             }
         }
-        if matches!(policy, LocalPolicy::Easy | LocalPolicy::Sjbf | LocalPolicy::Formula)
-            && !self.queue.is_empty()
-        {
-            order.drain(..self.running.len() - already_running);
-            self.backfill(&order, policy, now);
+        self.running[already_running..].iter().map(|start| start.job).collect()
+    }
+
+    /// Starts jobs until one does not fit, and leaves in `order` that one and all behind it.
+    fn start_in_order(&mut self, order: &mut Vec<usize>, now: Time) {
+        while order.first().is_some_and(|&head| self.fits(head)) {
+            self.start(order.remove(0), now);
         }
-        self.running[already_running..].iter().map(|&(job, _)| job).collect()
     }
 
     fn believed_free(&self, time: Time, now: Time) -> u32 {
-        let still_running = self.running.iter().filter(|&&run| self.believed_end(run, now) > time);
-        self.size - still_running.map(|&(job, _)| self.jobs[job].width).sum::<u32>()
+        let still_running =
+            self.running.iter().filter(|&&start| self.believed_end(start, now) > time);
+        self.size - still_running.map(|start| self.jobs[start.job].width).sum::<u32>()
     }
 
     fn default_formula(&self, job: usize, now: Time) -> f64 {
@@ -80,20 +107,18 @@ impl<'a> Site<'a> {
         if value.is_nan() { f64::INFINITY } else { value }
     }
 
-    fn backfill(&mut self, order: &[usize], policy: LocalPolicy, now: Time) {
-        let head_width = self.jobs[order[0]].width;
-        let ends = self.running.iter().map(|&run| self.believed_end(run, now));
-        let shadow = ends.filter(|&end| self.believed_free(end, now) >= head_width).min();
-        let shadow = shadow.expect("the head fits an empty site");
-        let mut extra = self.believed_free(shadow, now) - head_width;
+    /// `order` has the blocked head, and then the candidates.
+    fn backfill(&mut self, order: &[usize], now: Time) {
+        let [head, candidates @ ..] = order else { return };
+        let head_width = self.jobs[*head].width;
+        let ends = self.running.iter().map(|&start| self.believed_end(start, now));
+        let shadow_time = ends.filter(|&end| self.believed_free(end, now) >= head_width).min();
+        let shadow_time = shadow_time.expect("the head fits an empty site");
+        let mut extra = self.believed_free(shadow_time, now) - head_width;
 
-        let mut candidates = order[1..].to_vec();
-        if policy == LocalPolicy::Sjbf {
-            candidates.sort_by_key(|&job| self.jobs[job].estimate);
-        }
-        for job in candidates {
+        for &job in candidates {
             let Job { width, estimate, .. } = self.jobs[job];
-            if self.fits(job) && now + estimate <= shadow {
+            if self.fits(job) && now + estimate <= shadow_time {
                 self.start(job, now);
             } else if self.fits(job) && width <= extra {
                 extra -= width;
@@ -103,45 +128,56 @@ impl<'a> Site<'a> {
     }
 
     fn reserve_and_start(&mut self, now: Time) {
-        let mut moved = true;
-        while moved {
-            moved = false;
+        let mut has_moved = true;
+        while has_moved {
+            has_moved = false;
             for job in self.queue.clone() {
-                let place = (job, self.earliest_place(job, now));
-                moved |= !self.reservations.contains(&place);
-                self.reservations.retain(|&(other, _)| other != job);
-                self.reservations.push(place);
+                let earliest = Start { job, time: self.earliest_start(job, now) };
+                has_moved |= !self.reservations.contains(&earliest);
+                self.reservations.retain(|reserved| reserved.job != job);
+                self.reservations.push(earliest);
             }
         }
         for job in self.queue.clone() {
-            if self.reservations.contains(&(job, now)) && self.fits(job) {
+            if self.reservations.contains(&Start { job, time: now }) && self.fits(job) {
                 self.start(job, now);
             }
         }
     }
 
-    fn earliest_place(&self, job: usize, now: Time) -> Time {
+    /// Finds the first time at which a job fits beside the running jobs and all other reservations.
+    fn earliest_start(&self, job: usize, now: Time) -> Time {
         let length = |job: usize| self.jobs[job].estimate.max(Time::TICK);
         let width = |job: usize| self.jobs[job].width;
-        let running =
-            self.running.iter().map(|&run| (now, self.believed_end(run, now), width(run.0)));
-        let others = self.reservations.iter().filter(|&&(other, _)| other != job);
-        let reserved = others.map(|&(other, start)| (start, start + length(other), width(other)));
-        let taken: Vec<(Time, Time, u32)> = running.chain(reserved).collect();
+        let mut holds = Vec::new();
+        for &start in &self.running {
+            holds.push(Hold {
+                from: now,
+                to: self.believed_end(start, now),
+                width: width(start.job),
+            });
+        }
+        for other in self.reservations.iter().filter(|reserved| reserved.job != job) {
+            holds.push(Hold {
+                from: other.time,
+                to: other.time + length(other.job),
+                width: width(other.job),
+            });
+        }
 
         let busy_at = |time: Time| -> u32 {
-            taken
+            holds
                 .iter()
-                .filter(|(from, to, _)| (*from..*to).contains(&time))
-                .map(|held| held.2)
+                .filter(|hold| (hold.from..hold.to).contains(&time))
+                .map(|hold| hold.width)
                 .sum()
         };
         let fits_from = |start: Time| {
             let span = start..start + length(job);
-            let rises = taken.iter().map(|held| held.0).filter(|from| span.contains(from));
+            let rises = holds.iter().map(|hold| hold.from).filter(|from| span.contains(from));
             rises.chain([start]).all(|time| busy_at(time) + width(job) <= self.size)
         };
-        let starts = taken.iter().map(|held| held.1.max(now)).chain([now]);
+        let starts = holds.iter().map(|hold| hold.to.max(now)).chain([now]);
         starts.filter(|&start| fits_from(start)).min().expect("a job fits after all the others")
     }
 }
