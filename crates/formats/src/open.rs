@@ -1,4 +1,4 @@
-use gridloom_schema::message::Opened;
+use gridloom_schema::files::Opened;
 use gridloom_schema::scenario::InputKind;
 
 use crate::workflow::own;

@@ -47,12 +47,12 @@ impl Scenario {
     /// Runs it on all cores.
     pub fn run(&self) -> Result<Report, Error> {
         let inputs = driver::load(&self.settings, &self.folder).map_err(Error)?;
-        driver::run(self.settings.clone(), &inputs, &|_| {}).map(Report).map_err(Error)
+        driver::run_any(self.settings.clone(), &inputs).map(Report).map_err(Error)
     }
 }
 
 /// What a scenario gave.
-pub struct Report(Outcome);
+pub struct Report(Box<dyn Outcome>);
 
 impl Report {
     /// The schedules of jobs on a grid, in the order of the JSON's `runs`. A scenario that asks

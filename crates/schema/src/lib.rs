@@ -1,4 +1,4 @@
-//! What crosses a boundary: the scenario, the report, worker messages and the names of policies.
+//! The data that all parts share: scenarios and their checks, reports, and each model's description.
 //!
 //! Internal to Gridloom: only the `gridloom` crate promises a stable API.
 
@@ -6,10 +6,11 @@
 mod names;
 
 pub mod fault;
+pub mod files;
 pub mod formula;
 pub mod limits;
-pub mod message;
 mod metric;
+pub mod models;
 mod policy;
 pub mod report;
 pub mod scenario;

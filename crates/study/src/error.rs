@@ -1,8 +1,8 @@
 use gridloom_base::text::{count, counted};
 use gridloom_formats::{Cause, ReadError};
+use gridloom_messages::Remedy;
 use gridloom_schema::Scenario;
 use gridloom_schema::limits::MAX_OPTIMIZED_JOBS;
-use gridloom_schema::message::Remedy;
 use gridloom_schema::scenario::Mistake;
 
 #[derive(Debug, thiserror::Error)]

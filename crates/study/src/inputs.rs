@@ -27,7 +27,7 @@ pub enum Loading {
 
 impl Loading {
     pub fn new(scenario: &Scenario, source: Source) -> Result<Self, ReadError> {
-        Ok(match scenario.command.input() {
+        Ok(match scenario.command.model().input {
             InputKind::Trace => {
                 Self::Partly(TraceReader::new(source, &scenario.workload.columns)?.into())
             }

@@ -2,36 +2,34 @@
 //!
 //! Internal to Gridloom: only the `gridloom` crate promises a stable API.
 
-mod dispatch;
+mod driver;
 mod error;
-mod examples;
 mod federation;
 mod grid;
 mod inputs;
-mod market;
+pub mod models;
 mod optimize;
 mod outcome;
+mod papers;
 mod runs;
 mod selection;
-mod session;
 pub mod statistics;
 mod sweep;
-mod workflow;
 
-pub use dispatch::{Driver, dispatch};
+pub use driver::{Driver, Runnable};
 pub use error::StudyError;
-pub use examples::{example, paper};
 pub use federation::FederationStudy;
-pub use grid::{GridResult, GridStudy};
+pub use grid::{Allocations, GridResult, GridStudy};
 pub use inputs::{Inputs, Loaded, Loading};
-pub use market::{HeatmapStudy, MarketResult, MarketStudy};
+pub use models::market::{HeatmapStudy, MarketResult, MarketStudy};
+pub use models::workflow::{TradeoffStudy, WorkflowResult, WorkflowStudy, summarise_graph};
+pub use models::{dispatch, example};
 pub use optimize::{CalibrationStudy, Optimizing, demonstrate};
-pub use outcome::Outcome;
-pub use runs::{Clock, InTurn, Stepped, Study, run_to_end};
+pub use outcome::{Comparison, Outcome};
+pub use papers::paper;
+pub use runs::{Clock, Figures, InTurn, Search, Stepped, Study, run_to_end};
 pub use selection::{Selection, generated_trace};
-pub use session::{Attachment, Session};
 pub use sweep::{Plan, StudyResult, SweepStudy};
-pub use workflow::{TradeoffStudy, WorkflowResult, WorkflowStudy, summarise_graph};
 
 /// The JSON that both front ends write.
 pub fn to_json(value: &impl serde::Serialize) -> String {

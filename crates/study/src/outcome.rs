@@ -1,76 +1,46 @@
-use gridloom_schema::fault::Trouble;
-use gridloom_schema::report::{AnyReport, Calibration, Heatmap, Tradeoff, Warning};
+//! What the result of any command can do.
 
-use crate::{GridResult, MarketResult, StudyResult, WorkflowResult, to_json};
+use std::io;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 
-/// What any scenario gives.
-pub enum Outcome {
-    Grid(Box<GridResult>),
-    Calibration(Box<Calibration>),
-    Workflow(Box<WorkflowResult>),
-    Tradeoff(Box<Tradeoff>),
-    Market(Box<MarketResult>),
-    Heatmap(Box<Heatmap>),
-    Study(Box<StudyResult>),
-}
+use gridloom_messages::{Query, Reply};
+use gridloom_schema::report::{AnyReport, Column, Readings, Warning};
 
-impl Outcome {
-    pub fn report(&self) -> AnyReport {
-        match self {
-            Self::Grid(result) => AnyReport::Grid(result.report.clone().into()),
-            Self::Calibration(report) => AnyReport::Calibration(report.clone()),
-            Self::Workflow(result) => AnyReport::Workflow(result.report.clone().into()),
-            Self::Tradeoff(report) => AnyReport::Tradeoff(report.clone()),
-            Self::Market(result) => AnyReport::Market(result.report.clone().into()),
-            Self::Study(result) => AnyReport::Study(result.report.clone().into()),
-            Self::Heatmap(report) => AnyReport::Heatmap(report.clone()),
-        }
-    }
+use crate::GridResult;
 
-    pub fn to_json(&self) -> String {
-        match self {
-            Self::Grid(result) => to_json(&result.report),
-            Self::Calibration(report) => to_json(report),
-            Self::Workflow(result) => to_json(&result.in_full(&Trouble::default())),
-            Self::Tradeoff(report) => to_json(report),
-            Self::Market(result) => to_json(&result.in_full()),
-            Self::Study(result) => to_json(&result.report),
-            Self::Heatmap(report) => to_json(report),
-        }
-    }
-
-    pub fn warnings(&self) -> &[Warning] {
-        match self {
-            Self::Grid(result) => &result.report.warnings,
-            Self::Calibration(report) => &report.warnings,
-            Self::Workflow(result) => &result.report.warnings,
-            Self::Study(result) => &result.report.warnings,
-            Self::Tradeoff(report) => &report.warnings,
-            Self::Market(_) | Self::Heatmap(_) => &[],
-        }
-    }
-
-    pub fn grid(&self) -> Option<&GridResult> {
-        if let Self::Grid(result) = self { Some(result) } else { None }
+/// The result of a command. The public `gridloom::Report` holds one, and takes its auto traits from these bounds.
+pub trait Outcome: Send + Sync + UnwindSafe + RefUnwindSafe + 'static {
+    /// The part that the page gets. The schedules stay behind.
+    fn report(&self) -> AnyReport;
+    /// The text that `--json` prints.
+    fn to_json(&self) -> String;
+    fn warnings(&self) -> &[Warning];
+    /// Gives `None` for a question that is about another kind of result.
+    fn answer(&self, query: Query) -> Option<Reply>;
+    /// The schedules of jobs on a grid, which the public API offers where a result has them.
+    fn grid(&self) -> Option<&GridResult> {
+        None
     }
 }
 
-macro_rules! outcome_from {
-    ($($variant:ident($result:ty)),+) => {
-        $(impl From<$result> for Outcome {
-            fn from(result: $result) -> Self {
-                Self::$variant(result.into())
-            }
-        })+
-    };
+/// An outcome that compares strategies, so that a study can record it.
+pub trait Comparison: Outcome {
+    /// Each strategy's name, with the figures that a study keeps of it.
+    fn readings(&self) -> Vec<(String, Readings)>;
 }
 
-outcome_from!(
-    Grid(GridResult),
-    Calibration(Calibration),
-    Workflow(WorkflowResult),
-    Tradeoff(Tradeoff),
-    Market(MarketResult),
-    Heatmap(Heatmap),
-    Study(StudyResult)
-);
+/// A figure that is not finite is recorded as undefined.
+pub(crate) fn reading(key: &str, value: impl Into<f64>) -> (String, Option<f64>) {
+    let value: f64 = value.into();
+    (key.into(), value.is_finite().then_some(value))
+}
+
+pub(crate) fn column_readings<R>(columns: &[Column<R>], run: &R) -> Readings {
+    columns.iter().map(|column| reading(column.key, (column.value)(run))).collect()
+}
+
+pub(crate) fn file_reply(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> Reply {
+    let mut bytes = Vec::new();
+    write(&mut bytes).expect("writing to memory cannot fail");
+    Reply::File(bytes)
+}

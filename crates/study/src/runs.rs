@@ -1,8 +1,6 @@
 //! The one mechanism for many runs: a study expands into runs, each advances in steps, and their
 //! outputs fold into a result. Runs are independent, so any driver gives the same result.
 
-use gridloom_schema::message::Figures;
-
 use crate::StudyError;
 
 /// Work that its driver can pause between steps of a few milliseconds.
@@ -11,17 +9,30 @@ pub trait Stepped {
 
     /// Says whether the work has ended. After an error, the work must be dropped.
     fn step(&mut self) -> Result<bool, StudyError>;
-    /// From 0 to 1.
+    /// The share of the work that is done, from 0 to 1.
     fn progress(&self) -> f64;
     fn finish(self) -> Self::Output;
 }
 
+/// Work that improves its result as it goes, and so can be stopped early.
+pub trait Search: Stepped + 'static {
+    /// What a progress report says of the work.
+    fn label(&self) -> String;
+    fn best_so_far(&self) -> Option<Self::Output>;
+    /// Makes the work end soon, with its best result so far.
+    fn stop(&mut self);
+}
+
+/// The output of a run that gives only a few numbers. Its study says what each means.
+pub type Figures = Vec<f64>;
+
+/// Independent runs, and the way to fold their outputs into one result.
 pub trait Study: Sync + 'static {
-    type Run: Stepped<Output: Send>;
+    type Run: Stepped<Output: Send> + 'static;
     type Result;
 
     fn run_count(&self) -> usize;
-    /// For progress reports.
+    /// What a progress report says of this run.
     fn label(&self, index: usize) -> String;
     fn start(&self, index: usize) -> Self::Run;
     /// `outputs` are in the order of their indices.
@@ -34,21 +45,24 @@ pub fn run_to_end<S: Stepped>(mut work: S) -> Result<S::Output, StudyError> {
 }
 
 /// Work whose output is cut down to a few figures.
-pub struct Condensed<S: Stepped>(pub S, pub fn(S::Output) -> Figures);
+pub struct Condensed<S: Stepped> {
+    pub run: S,
+    pub figures_of: fn(S::Output) -> Figures,
+}
 
 impl<S: Stepped> Stepped for Condensed<S> {
     type Output = Figures;
 
     fn step(&mut self) -> Result<bool, StudyError> {
-        self.0.step()
+        self.run.step()
     }
 
     fn progress(&self) -> f64 {
-        self.0.progress()
+        self.run.progress()
     }
 
     fn finish(self) -> Figures {
-        (self.1)(self.0.finish())
+        (self.figures_of)(self.run.finish())
     }
 }
 

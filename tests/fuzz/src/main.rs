@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use gridloom_formats::{Source, open};
 use gridloom_schema::Scenario;
-use gridloom_schema::message::Opened;
+use gridloom_schema::files::Opened;
 use gridloom_schema::scenario::{Command, Grouping, InputKind};
 use gridloom_study::{GridStudy, InTurn, Loaded, Loading, Plan, run_to_end};
 use libfuzzer_sys::{Corpus, fuzz_target};

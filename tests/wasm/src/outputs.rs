@@ -1,9 +1,10 @@
 //! Results that pass through every model and every use of floating point.
 
-use gridloom_schema::message::{Portion, Query, Reply, Request, RunId};
+use gridloom_messages::{Portion, Query, Reply, Request, RunId};
 use gridloom_schema::scenario::{Command, Example, Fluctuation, Method};
 use gridloom_schema::{Broker, LocalPolicy, Named, Overrun, Scenario, Strategy};
-use gridloom_study::{Session, example};
+use gridloom_session::Session;
+use gridloom_study::example;
 
 const RUN: RunId = RunId(1);
 

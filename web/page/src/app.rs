@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
+use gridloom_messages::{Reply, Request};
 use gridloom_schema::Scenario;
-use gridloom_schema::message::{Reply, Request};
 use gridloom_schema::scenario::Example;
 use web_sys::File;
 use yew::prelude::*;

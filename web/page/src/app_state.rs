@@ -79,7 +79,7 @@ impl AppState {
             Err(message) => self.notice = Some(message),
         }
         if view == View::Grid {
-            self.open(Scenario::first());
+            self.open(gridloom_messages::first_scenario());
         }
     }
 
@@ -92,7 +92,7 @@ impl AppState {
     /// Applies an action in the view that it is for, which comes to the front if it is not `origin`.
     fn act(&mut self, origin: View, action: Action) {
         let origin_takes = |kind| {
-            self.scenario_in(origin).is_some_and(|scenario| scenario.command.input() == kind)
+            self.scenario_in(origin).is_some_and(|scenario| scenario.command.model().input == kind)
         };
         let view = match action {
             Action::OpenFiles(kind, _) if origin_takes(kind) => origin,

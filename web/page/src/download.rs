@@ -2,7 +2,7 @@
 
 use gloo::file::{Blob, ObjectUrl};
 use gloo::timers::callback::Timeout;
-use gridloom_schema::message::{Query, Reply, Request};
+use gridloom_messages::{Query, Reply, Request};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlAnchorElement;
 use yew::prelude::*;

@@ -1,7 +1,7 @@
 //! Local files, chosen or dropped.
 
 use gloo::events::{EventListener, EventListenerOptions};
-use gridloom_schema::message::{Opened, Reply, Request};
+use gridloom_messages::{Opened, Reply, Request};
 use gridloom_schema::scenario::InputKind;
 use wasm_bindgen::JsCast;
 use web_sys::{File, FileList, HtmlInputElement};

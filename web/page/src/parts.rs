@@ -1,8 +1,8 @@
 //! Pieces that every view's results are made of.
 
 use gridloom_base::text::counted;
+use gridloom_messages::Remedy;
 use gridloom_present::Table;
-use gridloom_schema::message::Remedy;
 use gridloom_schema::report::{Column, Warning};
 use yew::prelude::*;
 

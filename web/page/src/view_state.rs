@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use gridloom_messages::{FileId, Portion, Reply, Request};
 use gridloom_schema::Scenario;
-use gridloom_schema::message::{FileId, Portion, Reply, Request};
 use gridloom_schema::scenario::InputKind;
 use web_sys::File;
 use yew::prelude::*;
@@ -132,7 +132,8 @@ impl ViewState {
             }
             Action::OpenScenario(opened) => {
                 let input = self.input_or_default(view).edited(|scenario| {
-                    *scenario = Scenario { command: opened.command.main(), ..*opened };
+                    *scenario =
+                        Scenario { command: opened.command.model().main_command, ..*opened };
                     strip_folders(scenario);
                 });
                 *self = Self { input: Some(input), ..Self::default() };

@@ -7,8 +7,8 @@ use std::rc::Rc;
 
 use blob_reader::BlobReader;
 use gloo::events::EventListener;
-use gridloom_schema::message::{BUILD, OUTDATED, Reply, RunId};
-use gridloom_study::{Attachment, Clock, Session};
+use gridloom_messages::{BUILD, OUTDATED, Reply, RunId};
+use gridloom_session::{Attachment, Backend, Clock, Session};
 use js_sys::{Array, Date, Reflect};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, DedicatedWorkerGlobalScope, MessageChannel, MessageEvent};
@@ -16,20 +16,21 @@ use web_sys::{Blob, DedicatedWorkerGlobalScope, MessageChannel, MessageEvent};
 /// A busy worker hears nothing, so it stops this often to let messages in.
 const SLICE_MILLIS: f64 = 40.0;
 
-struct Worker {
+struct Worker<B: Backend> {
     scope: DedicatedWorkerGlobalScope,
-    session: RefCell<Session>,
+    session: RefCell<Session<B>>,
     /// A message to itself resumes work at once, where a timer would be slowed down.
     wake: MessageChannel,
     is_awake: Cell<bool>,
 }
 
-impl Worker {
+impl<B: Backend> Worker<B> {
     fn receive(&self, message: &Array) {
         let id = RunId(message.get(1).as_f64().unwrap_or_default() as u32);
         let request = serde_wasm_bindgen::from_value(message.get(2));
-        let Some(request) = request.ok().filter(|_| message.get(0) == BUILD) else {
-            return self.post(id, &Reply::Failed(OUTDATED.into()));
+        let request = match request {
+            Ok(request) if message.get(0) == BUILD => request,
+            _ => return self.post(id, &Reply::Failed(OUTDATED.into())),
         };
         let files = Array::from(&message.get(3)).into_iter().map(Blob::unchecked_from_js);
         let attachments = files.map(|blob| Attachment {
@@ -62,7 +63,9 @@ impl Worker {
 
     fn post_replies(&self) {
         let replies = self.session.borrow_mut().take_replies();
-        replies.iter().for_each(|(id, reply)| self.post(*id, reply));
+        for (id, reply) in replies {
+            self.post(id, &reply);
+        }
     }
 
     fn post(&self, id: RunId, reply: &Reply) {
@@ -77,14 +80,16 @@ impl Worker {
     }
 }
 
-pub fn serve(session: fn(Clock) -> Session) {
+/// Serves the page's messages for as long as the worker lives.
+pub fn serve<B: Backend + 'static>(session: fn(Clock) -> Session<B>) {
     let worker = Rc::new(Worker {
         scope: js_sys::global().unchecked_into(),
         session: RefCell::new(session(|| Date::now() / 1000.0)),
         wake: MessageChannel::new().unwrap_throw(),
         is_awake: Cell::new(false),
     });
-    let (listener, sleeper) = (Rc::clone(&worker), Rc::clone(&worker));
+    let listener = Rc::clone(&worker);
+    let sleeper = Rc::clone(&worker);
     EventListener::new(&worker.scope, "message", move |event| {
         listener.receive(&event.unchecked_ref::<MessageEvent>().data().unchecked_into());
     })

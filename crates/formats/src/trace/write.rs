@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use gridloom_base::spreadsheet::as_text;
 use gridloom_jobs::{Id, Labels, Record, Workload};
 use gridloom_schema::Named;
-use gridloom_schema::message::TraceFormat;
+use gridloom_schema::files::TraceFormat;
 use gridloom_schema::scenario::Status;
 
 use super::Trace;

@@ -3,7 +3,7 @@ use std::io::Cursor;
 use gridloom_base::Time;
 use gridloom_formats::{Ledger, Trace, read_trace, write_trace};
 use gridloom_jobs::{Id, Job, Labels, Record};
-use gridloom_schema::message::TraceFormat;
+use gridloom_schema::files::TraceFormat;
 use gridloom_schema::report::{Machine, MachineSource};
 use gridloom_testkit::batch::arbitrary::named;
 use gridloom_testkit::seeded;

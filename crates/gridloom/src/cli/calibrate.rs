@@ -8,7 +8,7 @@ use gridloom_present::calibration;
 use gridloom_schema::Metric;
 use gridloom_schema::report::Analysis;
 use gridloom_schema::scenario::Example;
-use gridloom_study::Outcome;
+use gridloom_study::models::optimize::Calibrate;
 
 use super::execute::{SaveFlag, present};
 use super::optimize::{AimFlags, GeneticFlags};
@@ -38,7 +38,6 @@ pub struct Flags {
 
 pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
     let (mut scenario, folder) = flags.workload.scenario(Example::Batch, common)?;
-    scenario.command = gridloom_schema::scenario::Command::Calibrate;
     flags.grid.apply(&mut scenario);
     flags.aim.apply(&mut scenario.optimize);
     flags.genetic.apply(&mut scenario.optimize);
@@ -46,14 +45,11 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
 
     let metrics = [Metric::Makespan, Metric::MeanTurnaround].map(|metric| metric.to_string());
     let plots = common.files.reserve_for_runs(flags.plot.as_deref(), &metrics)?;
-    let outcome = flags.save.run(scenario, &folder, common)?;
-    let Outcome::Calibration(report) = &outcome else {
-        unreachable!("a calibration gives its report")
-    };
+    let report = &flags.save.run::<Calibrate>(scenario, &folder, common)?;
     for (plot, analysis) in plots.iter().zip(&report.analyses) {
         plot.write_text(&level_means(analysis).to_svg())?;
     }
-    present(&outcome, common, || {
+    present(report, common, || {
         let heading = format!("{}: {}\n", report.workload.name, calibration::summary(report));
         heading + &report.analyses.iter().map(tables).collect::<String>()
     })

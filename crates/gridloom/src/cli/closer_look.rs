@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use clap::Args;
 use gridloom_present::grid;
-use gridloom_study::{GridResult, Outcome, to_json};
+use gridloom_study::{GridResult, to_json};
 
 use super::execute::{present, print_with_warnings};
 use super::table::{row, table, text_table};
@@ -28,13 +28,13 @@ impl LookFlags {
     /// Prints the answer to its question or, if there is none, the usual report.
     pub fn present(
         &self,
-        outcome: &Outcome,
+        result: &GridResult,
         common: &Common,
         tables: impl FnOnce() -> String,
     ) -> Result<()> {
-        match outcome.grid().map_or(Ok(None), |result| self.answer(result, common))? {
-            Some(answer) => print_with_warnings(&answer, outcome, common),
-            None => present(outcome, common, tables),
+        match self.answer(result, common)? {
+            Some(answer) => print_with_warnings(&answer, result, common),
+            None => present(result, common, tables),
         }
     }
 

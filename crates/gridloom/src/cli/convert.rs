@@ -7,7 +7,7 @@ use clap::Args;
 use gridloom_base::text::counted;
 use gridloom_formats::{is_written_trace, write_trace};
 use gridloom_present::workload;
-use gridloom_schema::message::TraceFormat;
+use gridloom_schema::files::TraceFormat;
 use gridloom_schema::scenario::Example;
 use gridloom_study::{Selection, to_json};
 

@@ -8,12 +8,12 @@ use anyhow::{Context, Result, anyhow};
 use clap::Args;
 use gridloom_formats::scenario_toml;
 use gridloom_schema::Scenario;
-use gridloom_study::Outcome;
+use gridloom_study::{Outcome, Runnable};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::files::{Output, folder_of};
 use super::{Common, terminal};
-use crate::driver::{self, OnProgress};
+use crate::driver::{self, OnProgress, Threads};
 
 /// The width of a chart that is written to a file, in pixels.
 pub const FIGURE_WIDTH: f64 = 1_200.0;
@@ -30,12 +30,20 @@ pub struct SaveFlag {
 }
 
 impl SaveFlag {
-    /// Runs the scenario and, if the flag was given, saves it. Other outputs must be reserved by now.
-    pub fn run(&self, scenario: Scenario, folder: &Path, common: &Common) -> Result<Outcome> {
+    /// Runs the scenario as the command `C` and, if the flag was given, saves it.
+    /// Other outputs must be reserved before this.
+    pub fn run<C: Runnable>(
+        &self,
+        mut scenario: Scenario,
+        folder: &Path,
+        common: &Common,
+    ) -> Result<C::Result> {
+        scenario.command = C::COMMAND;
         let saved = common.files.reserve_flag(self.save_scenario.as_deref())?;
         common.check_standard_output()?;
         let inputs = common.files.load(&scenario, folder)?;
-        let outcome = with_bar(|on_progress| driver::run(scenario, &inputs, on_progress))?;
+        let outcome =
+            with_bar(|on_progress| Ok(C::run(scenario, &inputs, Threads { on_progress })?))?;
         if let Some(output) = saved {
             save(outcome.report().scenario().clone(), folder, &output)?;
         }
@@ -45,7 +53,7 @@ impl SaveFlag {
 
 /// Prints the outcome as JSON or as `tables`, and then its warnings.
 pub(super) fn present(
-    outcome: &Outcome,
+    outcome: &dyn Outcome,
     common: &Common,
     tables: impl FnOnce() -> String,
 ) -> Result<()> {
@@ -53,7 +61,11 @@ pub(super) fn present(
     print_with_warnings(&text, outcome, common)
 }
 
-pub(super) fn print_with_warnings(text: &str, outcome: &Outcome, common: &Common) -> Result<()> {
+pub(super) fn print_with_warnings(
+    text: &str,
+    outcome: &dyn Outcome,
+    common: &Common,
+) -> Result<()> {
     common.print(text)?;
     terminal::warn_of_all(outcome.warnings());
     Ok(())

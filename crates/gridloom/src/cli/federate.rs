@@ -7,7 +7,7 @@ use gridloom_present::federation;
 use gridloom_schema::report::Monitoring;
 use gridloom_schema::scenario::{Entry, Example, Federation, Forwarding, SchedulerLink, Topology};
 use gridloom_schema::{Span, Strategy};
-use gridloom_study::Outcome;
+use gridloom_study::models::federation::Federate;
 
 use super::closer_look::LookFlags;
 use super::execute::{FIGURE_WIDTH, SaveFlag};
@@ -112,8 +112,7 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
     let runs = [rules.clone(), names(&scenario.federation.central)].concat();
     let files = flags.files.reserve(&common.files, &runs)?;
     let graphs = common.files.reserve_for_runs(flags.graph.as_deref(), &rules)?;
-    let outcome = flags.save.run(scenario, &folder, common)?;
-    let Outcome::Grid(result) = &outcome else { unreachable!("a federation gives schedules") };
+    let result = &flags.save.run::<Federate>(scenario, &folder, common)?;
     let report = &result.report;
     files.write(result, 0)?;
     let federated: Vec<_> = report
@@ -132,7 +131,7 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
             if flags.monitor { tables(monitoring) } else { String::new() }
         )
     });
-    flags.look.present(&outcome, common, || {
+    flags.look.present(result, common, || {
         format!("{}\n{}", flags.tables.show(report, &USUAL_METRICS), notes.collect::<String>())
     })
 }

@@ -7,9 +7,9 @@ use gridloom_charts::market::{heatmap, period, spending, timeline};
 use gridloom_formats::market::read_resources;
 use gridloom_present::market;
 use gridloom_schema::report::{Contrast, Measure};
-use gridloom_schema::scenario::{Command, Distribution, Example, Market, MarketStrategy};
+use gridloom_schema::scenario::{Distribution, Example, Market, MarketStrategy};
 use gridloom_schema::{Named, Scenario, Span};
-use gridloom_study::Outcome;
+use gridloom_study::models::market::{MapMarket, PlanMarket};
 
 use super::execute::{FIGURE_WIDTH, SaveFlag, present};
 use super::named::{by_name, names};
@@ -113,8 +113,7 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
     let tables = common.files.reserve_for_runs(flags.jobs.as_deref(), &runs)?;
     let charts = common.files.reserve_for_runs(flags.gantt.as_deref(), &runs)?;
     let plot = common.files.reserve_flag(flags.plot.as_deref())?;
-    let outcome = flags.save.run(scenario, &folder, common)?;
-    let Outcome::Market(result) = &outcome else { unreachable!("a market gives its plans") };
+    let result = &flags.save.run::<PlanMarket>(scenario, &folder, common)?;
     let report = &result.report;
     for (row, table) in tables.iter().enumerate() {
         table.write(|out| result.write_csv(row, out))?;
@@ -127,7 +126,7 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
     if let Some(plot) = plot {
         plot.write_text(&spending(report).to_svg())?;
     }
-    present(&outcome, common, || {
+    present(result, common, || {
         format!(
             "{}: {}\n\n{}",
             report.bag.name,
@@ -165,16 +164,14 @@ pub struct HeatmapFlags {
 
 pub(super) fn run_heatmap(flags: HeatmapFlags, common: &Common) -> Result<()> {
     let (mut scenario, folder) = flags.market.scenario(common)?;
-    scenario.command = Command::Heatmap;
     set_all(&mut scenario.market.deadlines, flags.deadlines);
     set_all(&mut scenario.market.budgets, flags.budgets);
     let plot = common.files.reserve_flag(flags.plot.as_deref())?;
-    let outcome = flags.save.run(scenario, &folder, common)?;
-    let Outcome::Heatmap(report) = &outcome else { unreachable!("a heat map gives its report") };
+    let report = &flags.save.run::<MapMarket>(scenario, &folder, common)?;
     let contrast = Contrast { ours: flags.strategy, theirs: flags.against, measure: flags.measure };
     if let Some(plot) = plot {
         plot.write_text(&heatmap(report, contrast).0.to_svg())?;
     }
     let table = text_table(&market::heatmap_table(report, contrast));
-    present(&outcome, common, || format!("{}\n\n{table}", market::contrast_title(contrast)))
+    present(report, common, || format!("{}\n\n{table}", market::contrast_title(contrast)))
 }

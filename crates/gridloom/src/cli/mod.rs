@@ -31,7 +31,7 @@ use std::process::ExitCode;
 use anyhow::bail;
 use clap::{Args, Parser, Subcommand};
 use files::Files;
-use gridloom_schema::message::Remedy;
+use gridloom_messages::Remedy;
 use gridloom_study::StudyError;
 
 const BAD_USAGE: u8 = 2;

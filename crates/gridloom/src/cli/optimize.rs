@@ -5,7 +5,7 @@ use gridloom_present::optimization;
 use gridloom_schema::Metric;
 use gridloom_schema::report::Optimization;
 use gridloom_schema::scenario::{Crossover, Example, Knows, Method, Mutation, Optimize, Weights};
-use gridloom_study::Outcome;
+use gridloom_study::models::optimize;
 
 use super::closer_look::LookFlags;
 use super::execute::SaveFlag;
@@ -129,8 +129,7 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
     }
 
     let files = flags.files.reserve(&common.files, &[scenario.optimize.method.to_string()])?;
-    let outcome = flags.save.run(scenario, &folder, common)?;
-    let Outcome::Grid(result) = &outcome else { unreachable!("an optimiser gives schedules") };
+    let result = &flags.save.run::<optimize::Optimize>(scenario, &folder, common)?;
     let found = result.report.optimization.as_ref().expect("an optimiser reports its search");
     let points = found.front.len();
     let has_point = flags.point.is_none_or(|point| point < points);
@@ -138,7 +137,7 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
         files.write(result, flags.point.map_or(0, |point| result.report.runs.len() + point))?;
     }
     // The front's size is known only now, so a wrong point still gets the search's tables.
-    flags.look.present(&outcome, common, || {
+    flags.look.present(result, common, || {
         let table = flags.tables.show(&result.report, &USUAL_METRICS);
         let front = if flags.front { front_table(found) } else { String::new() };
         format!("{table}\n{}\n{front}", optimization::summary(found))

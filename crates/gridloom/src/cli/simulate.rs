@@ -4,7 +4,7 @@ use clap::Args;
 use gridloom_schema::formula::{JobValue, SiteValue};
 use gridloom_schema::scenario::{Change, Example, Grouping, UserLimit};
 use gridloom_schema::{Broker, LocalPolicy, Metric, RunName, Scenario, Span, Strategy};
-use gridloom_study::Outcome;
+use gridloom_study::models::grid::Simulate;
 
 use super::closer_look::LookFlags;
 use super::execute::SaveFlag;
@@ -107,10 +107,9 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
     let changes: Vec<RunName> = scenario.what_if.iter().copied().map(RunName::WhatIf).collect();
     let runs = [names(&scenario.strategies), names(&changes)].concat();
     let files = flags.files.reserve(&common.files, &runs)?;
-    let outcome = flags.save.run(scenario, &folder, common)?;
-    let Outcome::Grid(result) = &outcome else { unreachable!("a simulation gives schedules") };
+    let result = &flags.save.run::<Simulate>(scenario, &folder, common)?;
     files.write(result, 0)?;
-    flags.look.present(&outcome, common, || flags.tables.show(&result.report, &USUAL_METRICS))
+    flags.look.present(result, common, || flags.tables.show(&result.report, &USUAL_METRICS))
 }
 
 struct GivenFlags {

@@ -7,8 +7,9 @@ use gridloom_charts::workflow::{graph, timeline, tradeoff};
 use gridloom_present::workflow;
 use gridloom_schema::fault::{Fault, Trouble};
 use gridloom_schema::report::WorkflowReport;
-use gridloom_schema::scenario::{Command, Target};
-use gridloom_study::{Outcome, to_json};
+use gridloom_schema::scenario::Target;
+use gridloom_study::models::workflow::{ScheduleWorkflow, TraceTradeoff};
+use gridloom_study::to_json;
 
 use super::execute::{FIGURE_WIDTH, SaveFlag, present, print_with_warnings};
 use super::named::names;
@@ -45,10 +46,7 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
     let runs = names(&scenario.workflow.strategies);
     let charts = common.files.reserve_for_runs(flags.gantt.as_deref(), &runs)?;
     let graph_file = common.files.reserve_flag(flags.graph.as_deref())?;
-    let outcome = flags.save.run(scenario, &folder, common)?;
-    let Outcome::Workflow(result) = &outcome else {
-        unreachable!("a workflow gives its schedules")
-    };
+    let result = &flags.save.run::<ScheduleWorkflow>(scenario, &folder, common)?;
     flags
         .kill
         .iter()
@@ -58,7 +56,7 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
     let report = result.in_full(&trouble);
     // The answer comes first, as a schedule can be too large to draw.
     let text = if common.json { to_json(&report) } else { tables(&report) };
-    let printed = print_with_warnings(&text, &outcome, common);
+    let printed = print_with_warnings(&text, result, common);
 
     let view = |row: usize| {
         let view = result.view(row, &trouble, None);
@@ -108,13 +106,11 @@ pub struct TradeoffFlags {
 
 pub(super) fn run_tradeoff(flags: TradeoffFlags, common: &Common) -> Result<()> {
     let (mut scenario, folder) = flags.settings.scenario(common)?;
-    scenario.command = Command::Tradeoff;
     let plot = common.files.reserve_flag(flags.plot.as_deref())?;
-    let outcome = flags.save.run(scenario, &folder, common)?;
-    let Outcome::Tradeoff(report) = &outcome else { unreachable!("a trade-off gives its report") };
+    let report = &flags.save.run::<TraceTradeoff>(scenario, &folder, common)?;
     if let Some(plot) = plot {
         plot.write_text(&tradeoff(report).to_svg())?;
     }
     let table = text_table(&workflow::tradeoff_table(report));
-    present(&outcome, common, || format!("{}\n\n{table}", report.workflow.name))
+    present(report, common, || format!("{}\n\n{table}", report.workflow.name))
 }

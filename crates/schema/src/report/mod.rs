@@ -22,6 +22,7 @@ pub use optimization::{Demonstration, FrontPoint, Milestone, Optimization, Panel
 pub use profile::{Histogram, Profile};
 use serde::{Deserialize, Serialize};
 
+pub use crate::models::AnyReport;
 use crate::scenario::{Knows, Site};
 use crate::{Metric, Metrics, RunName, Scenario};
 pub use study::{Cell, Estimate, Levels, Ranking, Readings, RunRecord, StudyReport, SweepReport};
@@ -32,33 +33,6 @@ pub use workflow::{
 pub use workload::{
     Machine, MachineSource, RecordCounts, Repair, SkipReason, Tally, WorkloadSummary,
 };
-
-/// What any scenario gives. Its JSON is that of the report inside.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum AnyReport {
-    Grid(Box<Report>),
-    Calibration(Box<Calibration>),
-    Workflow(Box<WorkflowReport>),
-    Tradeoff(Box<Tradeoff>),
-    Market(Box<MarketReport>),
-    Heatmap(Box<Heatmap>),
-    Study(Box<StudyReport>),
-}
-
-impl AnyReport {
-    /// Running this again gives the same report.
-    pub fn scenario(&self) -> &Scenario {
-        match self {
-            Self::Grid(report) => &report.scenario,
-            Self::Calibration(report) => &report.scenario,
-            Self::Workflow(report) => &report.scenario,
-            Self::Tradeoff(report) => &report.scenario,
-            Self::Market(report) => &report.scenario,
-            Self::Heatmap(report) => &report.scenario,
-            Self::Study(report) => &report.scenario,
-        }
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {

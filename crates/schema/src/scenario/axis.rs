@@ -5,7 +5,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::study::FILE_KEYS;
-use super::{Command, Generator, LOGS_KEY, Scenario, Settings, Value};
+use super::{LOGS_KEY, Scenario, Settings, Value};
 use crate::Span;
 use crate::limits::MAX_LEVELS;
 
@@ -44,8 +44,23 @@ pub struct Case {
     pub set: Settings,
 }
 
+/// Reads a number, or a duration as its seconds.
+fn number_or_duration(word: &str) -> Result<f64, String> {
+    gridloom_base::text::parse_number(word)
+        .or_else(|why| word.parse().map(Span::secs).map_err(|_| why))
+}
+
 impl Steps {
-    /// One more than the limit at most. Rounding keeps 0.1 + 0.2 at 0.3.
+    fn typed(from: &str, to: &str, step: &str) -> Result<Self, String> {
+        Ok(Self {
+            from: number_or_duration(from)?,
+            to: number_or_duration(to)?,
+            step: number_or_duration(step)?,
+        })
+    }
+
+    /// Stops at one value past the limit, which lets the check see that there are too many.
+    /// Rounding keeps 0.1 + 0.2 at 0.3.
     fn values(self) -> impl Iterator<Item = Value> {
         let rounded = (0..=MAX_LEVELS).map(move |count| {
             let exact = self.from + self.step * count as f64;
@@ -60,13 +75,17 @@ impl Steps {
 }
 
 impl Axis {
+    /// Lists its values, its range and its cases alike, as named sets of settings.
     pub fn levels(&self) -> Vec<Case> {
-        let values =
-            self.values.iter().cloned().chain(self.range.into_iter().flat_map(Steps::values));
-        values
-            .map(|value| Case { name: value.to_string(), set: [(self.key.clone(), value)].into() })
-            .chain(self.cases.clone())
-            .collect()
+        let mut values = self.values.clone();
+        if let Some(range) = self.range {
+            values.extend(range.values());
+        }
+        let case_of = |value: Value| Case {
+            name: value.to_string(),
+            set: [(self.key.clone(), value)].into(),
+        };
+        values.into_iter().map(case_of).chain(self.cases.clone()).collect()
     }
 
     /// Whether its values are the paths of input files.
@@ -74,33 +93,23 @@ impl Axis {
         self.key == LOGS_KEY || FILE_KEYS.contains(&self.key.as_str())
     }
 
-    /// From `1, 2, 5` or `1 to 5 by 2`.
+    /// Reads values such as `1, 2, 5` or `1 to 5 by 2`.
     pub fn typed(key: &str, text: &str) -> Result<Self, String> {
-        let number = |word: &str| {
-            gridloom_base::text::parse_number(word)
-                .or_else(|why| word.parse().map(Span::secs).map_err(|_| why))
-        };
-        let steps = |from, to, step| {
-            Ok::<_, String>(Some(Steps {
-                from: number(from)?,
-                to: number(to)?,
-                step: number(step)?,
-            }))
-        };
-        let range = match text.split_whitespace().collect::<Vec<_>>()[..] {
-            [from, "to", to] => steps(from, to, "1")?,
-            [from, "to", to, "by", step] => steps(from, to, step)?,
+        let mut axis = Self { key: key.trim().into(), ..Self::default() };
+        let words: Vec<&str> = text.split_whitespace().collect();
+        match words[..] {
+            [from, "to", to] => axis.range = Some(Steps::typed(from, to, "1")?),
+            [from, "to", to, "by", step] => axis.range = Some(Steps::typed(from, to, step)?),
             [_, "to", ..] => return Err("Write a range as 1 to 5, or as 1 to 5 by 0.5.".into()),
-            _ => None,
-        };
-        let values = text
-            .split(',')
-            .map(str::trim)
-            .filter(|item| range.is_none() && !item.is_empty())
-            .map(Value::typed);
-        Ok(Self { key: key.trim().into(), values: values.collect(), range, cases: Vec::new() })
+            _ => {
+                let items = text.split(',').map(str::trim).filter(|item| !item.is_empty());
+                axis.values = items.map(Value::typed).collect();
+            }
+        }
+        Ok(axis)
     }
 
+    /// Writes the values as [`Axis::typed`] reads them.
     pub fn text(&self) -> String {
         match self.range {
             Some(Steps { from, to, step }) => format!("{from} to {to} by {step}"),
@@ -112,41 +121,9 @@ impl Axis {
 
     /// Settings that are often varied, each with some values.
     pub fn suggestions(scenario: &Scenario) -> Vec<Self> {
-        let jobs = match scenario.workload.generator {
-            Some(Generator::Lublin(_)) => "workload.generator.lublin.inflation=1, 2, 5, 10",
-            Some(Generator::Simple(_)) => "workload.generator.simple.inflation=1, 2, 5, 10",
-            None => "workload.estimates=user, exact",
-        };
-        let (load, size) = ("workload.load=0.5 to 1.25 by 0.25", "grid.sites=128, 256, 512");
-        let lines: &[&str] = match scenario.command {
-            Command::Simulate => &[
-                load,
-                jobs,
-                size,
-                "workload.fluctuation=none, 0.8:0.3",
-                "grid.outages.mtbf=2d, 7d, 30d",
-            ],
-            Command::Federate => {
-                &[load, "federation.delay=0, 1min, 10min", "federation.topology=ring, tree, mesh"]
-            }
-            Command::Optimize => &[
-                "optimize.evaluations=100, 300, 1000",
-                "optimize.knows=estimates, actual",
-                "optimize.method=search, calib-ga",
-            ],
-            Command::Calibrate => {
-                &["optimize.knows=estimates, actual", "optimize.genetic.population=20, 50"]
-            }
-            Command::Workflow | Command::Tradeoff => &[
-                "workflow.reliability=0.8, 0.9, 0.99",
-                "workflow.generator.tasks=20 to 60 by 20",
-                "workflow.generator.ccr=0.2 to 1 by 0.4",
-            ],
-            Command::Market | Command::Heatmap => {
-                &["market.budget=5000 to 19000 by 2000", "market.deadline=100 to 3100 by 500"]
-            }
-        };
-        lines.iter().chain(&["seed=1 to 30"]).filter_map(|line| line.parse().ok()).collect()
+        let mut lines = (scenario.command.model().suggestions)(scenario);
+        lines.push("seed=1 to 30");
+        lines.iter().filter_map(|line| line.parse().ok()).collect()
     }
 }
 

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use gridloom_base::random::{Stream, derived_seed, stream};
 use gridloom_batch::allocate::{Beliefs, Evaluate, GeneticAlgorithm, Optimiser, Problem, SiteEasy};
 use gridloom_formats::Trace;
-use gridloom_schema::message::Figures;
 use gridloom_schema::report::{Analysis, Calibration, CalibrationRun, LevelMean};
 use gridloom_schema::scenario::{Crossover, Genetic, Mutation};
 use gridloom_schema::{Metric, Named, Scenario};
 
 use super::{Batch, JOBS_PER_STEP};
 use crate::grid::irms;
+use crate::runs::Figures;
 use crate::statistics::{Observation, anova, mean, mean_margin};
 use crate::{Stepped, Study, StudyError};
 

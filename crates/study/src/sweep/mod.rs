@@ -3,25 +3,34 @@
 mod comparison;
 mod labels;
 mod plan;
-mod record;
 mod result;
 mod rivals;
-mod roles;
+mod run;
 mod summary;
 
-use gridloom_schema::message::Portion;
-use gridloom_schema::report::RunRecord;
-use gridloom_schema::scenario::Command;
+use gridloom_messages::{Query, Reply};
+use gridloom_schema::Scenario;
+use gridloom_schema::report::{AnyReport, RunRecord, Warning};
 pub use plan::Plan;
 pub use result::StudyResult;
+use run::{Recorder, SweepRun};
 
-use crate::session::{Next, Work};
-use crate::{Clock, Inputs, Stepped, Study, StudyError, dispatch};
+use crate::outcome::file_reply;
+use crate::{Clock, Inputs, Outcome, Study, StudyError, dispatch, to_json};
 
 pub struct SweepStudy {
     pub plan: Plan,
     pub inputs: Inputs,
     pub clock: Clock,
+}
+
+impl SweepStudy {
+    /// Fails if none of the study's runs has settings that pass the checks.
+    pub fn new(scenario: Scenario, inputs: &Inputs, clock: Clock) -> Result<Self, StudyError> {
+        let plan = Plan::new(scenario)?;
+        plan.check()?;
+        Ok(Self { plan, inputs: inputs.clone(), clock })
+    }
 }
 
 impl Study for SweepStudy {
@@ -37,26 +46,23 @@ impl Study for SweepStudy {
     }
 
     fn start(&self, run: usize) -> SweepRun {
-        let (place, began) = (self.plan.place(run), (self.clock)());
-        let sweep = &self.plan.sweeps[place.sweep];
-        let portion = if sweep.command == Command::Calibrate {
-            Portion::One(place.variant)
-        } else {
-            Portion::All
-        };
-        let next = self
+        let began = (self.clock)();
+        let place = self.plan.place(run);
+        let variant_name = self.plan.sweeps[place.sweep].variants[place.variant].name.clone();
+        let recorder = Recorder { clock: self.clock, variant: place.variant, variant_name };
+        let started = self
             .plan
             .scenario_of(run)
-            .and_then(|scenario| dispatch(scenario, &self.inputs, self.clock, portion));
-        let mut run = SweepRun {
-            work: None,
-            record: RunRecord { run, ..RunRecord::default() },
-            name: sweep.variants[place.variant].name.clone(),
-            clock: self.clock,
-            began,
+            .and_then(|scenario| dispatch(scenario, &self.inputs, recorder));
+        let mut record = RunRecord { run, ..RunRecord::default() };
+        let work = match started {
+            Ok(work) => Some(work),
+            Err(error) => {
+                record.error = Some(error.to_string());
+                None
+            }
         };
-        run.follow(next);
-        run
+        SweepRun { work, record, clock: self.clock, began }
     }
 
     /// Any of the runs will do, so a study can be looked at before it ends.
@@ -65,46 +71,27 @@ impl Study for SweepStudy {
     }
 }
 
-pub struct SweepRun {
-    work: Option<Box<dyn Work>>,
-    record: RunRecord,
-    name: String,
-    clock: Clock,
-    began: f64,
-}
+impl Outcome for StudyResult {
+    fn report(&self) -> AnyReport {
+        AnyReport::Study(self.report.clone().into())
+    }
 
-impl SweepRun {
-    fn follow(&mut self, next: Result<Next, StudyError>) {
-        match next {
-            Ok(Next::Continue(work)) => self.work = Some(work),
-            Ok(Next::Keep(outcome)) => {
-                (self.record.rows, self.record.warnings) =
-                    (record::rows(&outcome), outcome.warnings().into())
-            }
-            Ok(Next::Reply(reply)) => {
-                self.record.rows = vec![(self.name.clone(), record::of_genetic_run(reply))]
-            }
-            Err(error) => self.record.error = Some(error.to_string()),
+    fn to_json(&self) -> String {
+        to_json(&self.report)
+    }
+
+    fn warnings(&self) -> &[Warning] {
+        &self.report.warnings
+    }
+
+    fn answer(&self, query: Query) -> Option<Reply> {
+        match query {
+            Query::Table(table) => Some(file_reply(|out| self.write(table, out))),
+            Query::Run(run) => match self.plan.scenario_of(run) {
+                Ok(scenario) => Some(Reply::Scenario(scenario.into())),
+                Err(error) => Some(Reply::Failed(error.to_string())),
+            },
+            _ => None,
         }
-    }
-}
-
-impl Stepped for SweepRun {
-    type Output = RunRecord;
-
-    /// It never fails, as an error belongs in the run's own record.
-    fn step(&mut self) -> Result<bool, StudyError> {
-        if let Some(work) = self.work.take() {
-            self.follow(work.advance());
-        }
-        Ok(self.work.is_none())
-    }
-
-    fn progress(&self) -> f64 {
-        self.work.as_ref().map_or(1.0, |work| work.status().done)
-    }
-
-    fn finish(self) -> RunRecord {
-        RunRecord { seconds: (self.clock)() - self.began, ..self.record }
     }
 }

@@ -2,18 +2,14 @@
 
 use gridloom_base::text;
 use gridloom_formats::settings::{check_finite, check_study, set};
+use gridloom_schema::Scenario;
 use gridloom_schema::limits::{MAX_RUNS, MAX_SEED};
+use gridloom_schema::models::{Model, Variants};
 use gridloom_schema::report::Levels;
-use gridloom_schema::scenario::{
-    Axis, Case, Command, Crossover, LOGS_KEY, Mutation, Settings, Study, Sweep, Value,
-};
-use gridloom_schema::{Named, Scenario};
+use gridloom_schema::scenario::{Axis, Case, Command, LOGS_KEY, Settings, Study, Sweep, Value};
 
 use super::labels::labels;
 use crate::StudyError;
-
-const STRATEGY_KEYS: [&str; 4] =
-    ["strategies", "workflow.strategies", "market.strategies", "federation.forward"];
 
 const TIMED_OPTIMISER: &str =
     "A limit in seconds gives another result each time. Set optimize.evaluations instead.";
@@ -143,31 +139,22 @@ fn applied<'a>(
 impl Expansion {
     fn new(scenario: &Scenario, study: &Study, sweep: &Sweep) -> Result<Self, StudyError> {
         let base = applied(scenario, [&sweep.set].into_iter(), false)?;
-        let listed = sweep.vary.iter().position(|axis| {
-            STRATEGY_KEYS.contains(&axis.key.as_str()) && base.command != Command::Calibrate
-        });
-        let axes = || {
-            sweep
-                .vary
-                .iter()
-                .enumerate()
-                .filter(|&(place, _)| Some(place) != listed)
-                .map(|(_, axis)| axis)
-        };
-        let levels: Vec<Vec<Case>> = axes().map(Axis::levels).collect();
-        let are_varied = levels
-            .iter()
-            .flatten()
-            .flat_map(|case| case.set.keys())
-            .any(|key| key.contains("strategies") || key.starts_with("what_if"));
-        let mut variants = listed
-            .map_or_else(|| own_variants(&base, are_varied), |place| sweep.vary[place].levels());
+        let model = base.command.model();
+        // An axis of strategies gives the variants at each point, and is not one of the axes between points.
+        let has_own_runs = matches!(model.variants, Variants::OwnRuns(_));
+        let mut axes: Vec<&Axis> = sweep.vary.iter().collect();
+        let strategies_axis =
+            axes.iter().position(|axis| !has_own_runs && Model::is_strategies_key(&axis.key));
+        let listed_strategies = strategies_axis.map(|place| axes.remove(place).levels());
+        let levels: Vec<Vec<Case>> = axes.iter().map(|axis| axis.levels()).collect();
+        let mut variants = listed_strategies.unwrap_or_else(|| own_variants(&base, &levels));
         if variants.is_empty() {
             variants.push(Case { name: String::new(), set: Settings::new() });
         }
         Ok(Self {
-            command: base.command.main(),
-            axes: axes()
+            command: model.main_command,
+            axes: axes
+                .into_iter()
                 .map(|axis| Levels {
                     key: axis.key.clone(),
                     labels: labels(axis),
@@ -187,34 +174,24 @@ impl Expansion {
     }
 }
 
-/// Slow strategies run apart, which spreads them over the cores and keeps one's failure from the others.
-fn own_variants(base: &Scenario, are_varied: bool) -> Vec<Case> {
-    let alone = |key: &str, name: String| Case {
-        set: [(key.into(), Value::List(vec![Value::Text(name.clone())]))].into(),
-        name,
-    };
-    match base.command.main() {
-        Command::Calibrate => Crossover::ALL
-            .iter()
-            .flat_map(|crossover| {
-                Mutation::ALL.iter().map(move |mutation| Case {
-                    name: format!("{crossover}+{mutation}"),
-                    set: Settings::new(),
-                })
-            })
-            .collect(),
-        _ if are_varied => Vec::new(),
-        Command::Simulate if base.what_if.is_empty() => base
-            .strategies
-            .iter()
-            .map(|strategy| alone("strategies", strategy.to_string()))
-            .collect(),
-        Command::Workflow => base
-            .workflow
-            .strategies
-            .iter()
-            .map(|strategy| alone("workflow.strategies", strategy.to_string()))
-            .collect(),
-        _ => Vec::new(),
+/// The runs at each point of a sweep that lists no strategies. With none, all strategies share one run.
+fn own_variants(base: &Scenario, levels: &[Vec<Case>]) -> Vec<Case> {
+    let model = base.command.model();
+    let mut varied_keys = levels.iter().flatten().flat_map(|case| case.set.keys());
+    let varies_strategies =
+        varied_keys.any(|key| key.contains("strategies") || key.starts_with("what_if"));
+    match (model.variants, model.strategies_key) {
+        (Variants::OwnRuns(names), _) => {
+            names().into_iter().map(|name| Case { name, set: Settings::new() }).collect()
+        }
+        (Variants::EachStrategy(names), Some(key)) if !varies_strategies => {
+            names(base).into_iter().map(|name| only_strategy(key, name)).collect()
+        }
+        (Variants::EachStrategy(_) | Variants::Together, _) => Vec::new(),
     }
+}
+
+fn only_strategy(key: &str, name: String) -> Case {
+    let list = Value::List(vec![Value::Text(name.clone())]);
+    Case { name, set: [(key.into(), list)].into() }
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use gridloom_base::text::counted;
 use gridloom_formats::write_table;
-use gridloom_schema::message::StudyTable;
+use gridloom_schema::files::StudyTable;
 use gridloom_schema::report::{Levels, RunRecord, StudyReport, Warning};
 
 use super::Plan;

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use gridloom_schema::models::Role;
 use gridloom_schema::report::{Cell, Levels, SweepReport};
 use gridloom_schema::scenario::{Case, Settings, Value};
 
 use super::plan::Expansion;
-use super::roles::{Role, depends_on};
 
 /// Settings as keys and texts, with each table taken apart into its keys.
 type Flat = Vec<(String, String)>;
@@ -87,7 +87,7 @@ impl Rivalry {
             .unwrap_or_else(|| split(Role::Policy));
 
         let relevant_to = |strategy: &String| -> Vec<Vec<Flat>> {
-            let is_relevant = |key: &str| depends_on(sweep.command, strategy, key);
+            let is_relevant = |key: &str| sweep.command.model().depends_on(strategy, key);
             axes.iter().map(|axis| axis.choices_where(is_relevant)).collect()
         };
         let relevant: Vec<_> = report.strategies.iter().map(relevant_to).collect();

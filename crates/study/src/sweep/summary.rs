@@ -56,22 +56,10 @@ pub(super) fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> 
     names.filter(|&name| seen.insert(name)).map(Into::into).collect()
 }
 
-fn usual_metrics(command: Command) -> &'static [&'static str] {
-    match command {
-        Command::Simulate | Command::Federate => {
-            &["mean_wait", "mean_bounded_slowdown", "makespan"]
-        }
-        Command::Optimize => &["owa"],
-        Command::Calibrate => &["makespan", "mean_turnaround"],
-        Command::Workflow | Command::Tradeoff => &["makespan", "simulated"],
-        Command::Market | Command::Heatmap => &["completed"],
-    }
-}
-
 pub(super) fn summarise(plan: &Plan, sweep: &Expansion, rows: &[&Row<'_>]) -> SweepReport {
     let recorded = distinct(rows.iter().flat_map(|row| row.readings).map(|(key, _)| key.as_str()));
     let asked: Vec<&str> = if sweep.sweep.metrics.is_empty() {
-        usual_metrics(sweep.command).into()
+        sweep.command.model().usual_metrics.into()
     } else {
         sweep.sweep.metrics.iter().map(String::as_str).collect()
     };

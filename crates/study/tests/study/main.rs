@@ -5,7 +5,6 @@ mod plans;
 mod rankings;
 mod real_logs;
 mod scenarios;
-mod session;
 mod statistics;
 mod sweeps;
 mod views;

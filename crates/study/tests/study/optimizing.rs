@@ -2,12 +2,10 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use gridloom_base::JobId;
 use gridloom_batch::allocate::Task;
-use gridloom_schema::message::{Portion, Reply, Request, RunId};
-use gridloom_schema::scenario::{Command, Example, Method};
+use gridloom_schema::scenario::{Example, Method};
 use gridloom_schema::{Metric, Scenario};
 use gridloom_study::{
-    CalibrationStudy, Clock, GridResult, GridStudy, InTurn, Optimizing, Session, Stepped, example,
-    generated_trace, run_to_end,
+    Clock, GridResult, GridStudy, InTurn, Optimizing, Stepped, example, generated_trace, run_to_end,
 };
 use gridloom_testkit::batch::run_queues;
 
@@ -74,36 +72,4 @@ fn a_run_that_is_stopped_or_timed_is_repeated_by_its_scenario() {
         assert_eq!(result.report.scenario.optimize.evaluations, Some(evaluations));
         assert_eq!(optimized(&result.report.scenario).report, result.report);
     }
-}
-
-#[test]
-fn a_pool_calibrates_as_one_worker_does() {
-    let mut scenario = example(Example::SmallBatch);
-    (scenario.command, scenario.optimize.repeats, scenario.optimize.genetic.population) =
-        (Command::Calibrate, 2, 6);
-    let ask = |portion| {
-        let mut session = Session::new(|| 0.0);
-        session.handle(
-            RunId(1),
-            Request::Start { scenario: scenario.clone().into(), files: Vec::new(), portion },
-            Vec::new(),
-        );
-        while session.step() {}
-        session.take_replies().remove(0).1
-    };
-    assert_eq!(ask(Portion::All), Reply::Count(36));
-    let parts = (0..36).map(|index| {
-        if let Reply::Part(part) = ask(Portion::One(index)) { part } else { panic!("no part") }
-    });
-    let pooled = ask(Portion::Fold(parts.collect()));
-
-    let trace = generated_trace(&scenario.workload.generator.unwrap(), scenario.seed);
-    let whole =
-        run_to_end(InTurn::new(CalibrationStudy::new(scenario, &[trace.into()]).unwrap())).unwrap();
-    let freedoms = |rows: &[gridloom_schema::report::AnovaRow]| {
-        rows.iter().map(|row| row.degrees_of_freedom).collect::<Vec<_>>()
-    };
-    assert_eq!(freedoms(&whole.analyses[0].anova_of_means), [5, 2, 10]);
-    assert_eq!(freedoms(&whole.analyses[0].anova_of_runs), [5, 2, 10, 18]);
-    assert_eq!(pooled, Reply::Report(gridloom_study::Outcome::from(whole).report()));
 }

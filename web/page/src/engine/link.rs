@@ -1,7 +1,7 @@
 //! The connection to one web worker. `gloo-worker` is not used, as it can neither end a worker nor report its crash.
 
 use gloo::events::EventListener;
-use gridloom_schema::message::{BUILD, Reply, Request, RunId};
+use gridloom_messages::{BUILD, Reply, Request, RunId};
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
 use web_sys::{File, MessageEvent, Worker};
@@ -76,7 +76,7 @@ fn decode(data: JsValue) -> Event {
     let id = RunId(message.get(1).as_f64().unwrap_or_default() as u32);
     let reply = match serde_wasm_bindgen::from_value(message.get(2)) {
         Ok(reply) if is_same_build => reply,
-        _ => Reply::Failed(gridloom_schema::message::OUTDATED.into()),
+        _ => Reply::Failed(gridloom_messages::OUTDATED.into()),
     };
     Event::Reply(id, reply)
 }

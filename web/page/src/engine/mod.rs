@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 
 use gloo::timers::callback::Timeout;
-use gridloom_schema::message::{Reply, Request, RunId};
+use gridloom_messages::{Reply, Request, RunId};
 use link::{Event, WorkerLink};
 pub use pool::Pool;
 use web_sys::File;

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use gridloom_schema::message::{Part, Portion, Progress, Reply};
+use gridloom_messages::{Part, Portion, Progress, Reply};
 use gridloom_schema::report::RunRecord;
 use yew::Callback;
 

@@ -1,9 +1,9 @@
 //! What every view has: its examples, its seed, and saving and opening.
 
 use gridloom_base::text::parse_whole;
+use gridloom_messages::Request;
 use gridloom_schema::Named;
 use gridloom_schema::limits::MAX_SEED;
-use gridloom_schema::message::Request;
 use gridloom_schema::scenario::Example;
 use yew::prelude::*;
 

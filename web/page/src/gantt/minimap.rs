@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use gridloom_charts::gantt::Extent;
-use gridloom_schema::message::{Query, Reply};
+use gridloom_messages::{Query, Reply};
 use gridloom_schema::view::Viewport;
 use web_sys::Element;
 use yew::prelude::*;

@@ -15,7 +15,7 @@ use std::rc::Rc;
 pub use details::{TooltipText, tooltip};
 pub use gesture::{Gesture, zoom_buttons};
 use gridloom_charts::gantt::{Camera, Figure};
-use gridloom_schema::message::{Query, Reply};
+use gridloom_messages::{Query, Reply};
 use gridloom_schema::view::JobDetails;
 use minimap::Minimap;
 use panels::{Movers, Selection, Why};

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use gridloom_base::text::{count, duration, exact_duration, percent};
+use gridloom_messages::{Query, Reply, Request};
 use gridloom_present::grid;
 use gridloom_schema::Metric;
-use gridloom_schema::message::{Query, Reply, Request};
 use gridloom_schema::view::JobDetails;
 use yew::prelude::*;
 

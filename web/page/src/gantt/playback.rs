@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
 use gridloom_base::text::{count, duration};
-use gridloom_schema::message::{Query, Reply};
+use gridloom_messages::{Query, Reply};
 use gridloom_schema::scenario::Site;
 use gridloom_schema::view::{Moment, SiteMoment, Tokens};
 use web_sys::HtmlInputElement;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use gloo::events::EventListener;
 use gridloom_charts::gantt::{self, Camera, Layout, overlay};
-use gridloom_schema::message::{Query, Reply, Request};
+use gridloom_messages::{Query, Reply, Request};
 use gridloom_schema::view::{Colouring, Content, GanttView, JobDetails, Moment, Viewport};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;

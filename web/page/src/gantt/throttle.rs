@@ -1,6 +1,6 @@
 //! Limits how fast a chart sends requests to the worker.
 
-use gridloom_schema::message::{Reply, Request};
+use gridloom_messages::{Reply, Request};
 use yew::Callback;
 
 use crate::engine::{Engine, Ticket};

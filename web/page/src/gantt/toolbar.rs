@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
+use gridloom_messages::{Query, Reply};
 use gridloom_schema::Named;
-use gridloom_schema::message::{Query, Reply};
 use gridloom_schema::view::Colouring;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;

@@ -6,7 +6,7 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 
-use gridloom_schema::message::{Part, Portion, Reply};
+use gridloom_messages::{Part, Portion, Reply};
 use gridloom_schema::report::AnyReport;
 use js_sys::Date;
 use yew::Callback;

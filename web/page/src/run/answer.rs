@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use gridloom_schema::message::{Reply, Request};
+use gridloom_messages::{Reply, Request};
 use yew::prelude::*;
 
 use crate::app::use_services;

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use active_run::ActiveRun;
 pub use answer::{Answer, use_answer};
 use gloo::timers::callback::Timeout;
-use gridloom_schema::message::{Portion, Progress, Query, Remedy, Reply, Request};
+use gridloom_messages::{Portion, Progress, Query, Remedy, Reply, Request};
 use gridloom_schema::report::{AnyReport, Report};
 use gridloom_schema::scenario::Site;
 pub use side::SideRun;

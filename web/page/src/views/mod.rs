@@ -64,7 +64,7 @@ impl View {
 
     /// Returns this view if it takes such a file, or else the first view that does.
     pub fn for_input(self, kind: InputKind) -> Self {
-        let takes_it = |view: &Self| view.first_example().command().input() == kind;
+        let takes_it = |view: &Self| view.first_example().command().model().input == kind;
         if takes_it(&self) {
             return self;
         }

@@ -1,3 +1,5 @@
+//! The worker that has every model and every reader.
+
 fn main() {
-    gridloom_worker::serve(gridloom_study::Session::new);
+    gridloom_worker::serve(gridloom_session::Session::new);
 }

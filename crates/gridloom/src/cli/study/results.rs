@@ -7,9 +7,9 @@ use gridloom_charts::report::{html, is_report};
 use gridloom_formats::scenario_toml;
 use gridloom_present::study;
 use gridloom_schema::Named;
-use gridloom_schema::message::StudyTable;
+use gridloom_schema::files::StudyTable;
 use gridloom_schema::report::StudyReport;
-use gridloom_study::{Outcome, StudyResult};
+use gridloom_study::StudyResult;
 
 use crate::cli::execute::present;
 use crate::cli::files::Output;
@@ -52,7 +52,7 @@ impl<'a> ResultFiles<'a> {
         let settings = scenario_toml::write(&report.scenario).map_err(|cause| anyhow!(cause))?;
         self.report.write_text(&html(&report, &settings))?;
 
-        present(&Outcome::from(result), common, || tables(&report))?;
+        present(&result, common, || tables(&report))?;
         for failure in study::failures(&report).take(MOST_FAILURES) {
             terminal::warn(&failure);
         }

@@ -1,4 +1,4 @@
-//! The shape of a study. A run's own mistakes are reported in its row.
+//! Checks the shape of a study. A run's own mistakes are reported in its row.
 
 use gridloom_base::text::count;
 
@@ -19,13 +19,11 @@ impl Check {
                 1.0,
                 MAX_RUNS as f64,
             );
-            for unknown in sweep
-                .metrics
-                .iter()
-                .chain(sweep.criteria.values().flatten())
-                .filter_map(|key| Gauge::of(key).err())
-            {
-                self.require(false, &format!("{path}.metrics"), &unknown);
+            let metrics = sweep.metrics.iter().chain(sweep.criteria.values().flatten());
+            for key in metrics {
+                if let Err(unknown) = Gauge::of(key) {
+                    self.refuse(&format!("{path}.metrics"), &unknown);
+                }
             }
             for (place, axis) in sweep.vary.iter().enumerate() {
                 let path = format!("{path}.vary[{place}]");

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use gridloom_base::text::{duration, percent};
 use gridloom_charts::histogram::histogram;
+use gridloom_messages::{Query, Reply, TraceFormat};
 use gridloom_present::workload;
 use gridloom_schema::Named;
-use gridloom_schema::message::{Query, Reply, TraceFormat};
 use gridloom_schema::report::{Histogram, WorkloadSummary};
 use yew::prelude::*;
 

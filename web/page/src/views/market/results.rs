@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use gridloom_base::text::{counted, duration, number};
 use gridloom_charts::market::{period, spending, timeline};
+use gridloom_messages::{Query, Reply};
 use gridloom_present::market;
 use gridloom_schema::Named;
-use gridloom_schema::message::{Query, Reply};
 use gridloom_schema::report::{AnyReport, MarketReport, MarketRun};
 use gridloom_schema::scenario::{Command, Market, Resource};
 use gridloom_schema::view::{MarketView, TaskRun};

@@ -1,6 +1,6 @@
 //! A genetic operator at work, for the classroom.
 
-use gridloom_schema::message::{Reply, Request};
+use gridloom_messages::{Reply, Request};
 use gridloom_schema::report::{Demonstration, Panel, Tone};
 use gridloom_schema::scenario::{Crossover, Operator};
 use yew::prelude::*;

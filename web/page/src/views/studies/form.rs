@@ -1,7 +1,7 @@
 //! The Studies view's settings: a paper to repeat, or the sweeps of the user's own study.
 
+use gridloom_messages::Request;
 use gridloom_schema::Named;
-use gridloom_schema::message::Request;
 use gridloom_schema::scenario::{Axis, Paper, Study, Sweep};
 use yew::prelude::*;
 

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use gridloom_charts::report;
+use gridloom_messages::{Query, Reply, Request, StudyTable};
 use gridloom_present::study;
 use gridloom_schema::Named;
-use gridloom_schema::message::{Query, Reply, Request, StudyTable};
 use gridloom_schema::report::{AnyReport, StudyReport};
 use yew::prelude::*;
 

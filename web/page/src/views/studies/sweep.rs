@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use gridloom_charts::study::{Kind, Slice};
+use gridloom_messages::{Query, Reply};
 use gridloom_present::{Row, study};
-use gridloom_schema::message::{Query, Reply};
 use gridloom_schema::report::Cell;
 use yew::prelude::*;
 

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use gridloom_base::text::{counted, duration};
 use gridloom_charts::workflow::{Target, graph, timeline};
+use gridloom_messages::{Query, Reply};
 use gridloom_present::workflow::{describe_fault, replay_summary};
 use gridloom_schema::fault::{Fault, Part, Trouble};
-use gridloom_schema::message::{Query, Reply};
 use gridloom_schema::report::AnyReport;
 use gridloom_schema::view::WorkflowView;
 use yew::prelude::*;

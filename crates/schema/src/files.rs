@@ -1,0 +1,42 @@
+//! The kinds of file that Gridloom reads and writes.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Scenario;
+use crate::scenario::{Platform, Resource};
+
+named_enum! {
+    /// What a command runs on.
+    InputKind, "kind of input" {
+        Trace = "trace": "a trace of jobs",
+        Workflow = "workflow": "a workflow",
+        Tasks = "tasks": "a list of tasks for the market",
+    }
+}
+
+/// What a file turned out to be. Settings come whole, and an input is read when it is run on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Opened {
+    Input(InputKind),
+    Scenario(Box<Scenario>),
+    Platform(Box<Platform>),
+    Resources(Vec<Resource>),
+}
+
+named_enum! {
+    /// What a workload can be written as.
+    TraceFormat, "format" {
+        Swf = "swf": "The Standard Workload Format.",
+        Batsim = "batsim" | "json": "Batsim's JSON, with delay profiles.",
+        Csv = "csv": "A table for a spreadsheet.",
+    }
+}
+
+named_enum! {
+    /// A study's CSV files.
+    StudyTable, "table" {
+        Results = "results.csv": "One row for each strategy in each run.",
+        Summary = "summary.csv": "Means, intervals and comparisons.",
+        Timings = "timings.csv": "How long each run took.",
+    }
+}

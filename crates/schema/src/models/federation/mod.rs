@@ -1,0 +1,31 @@
+//! Describes the model of schedulers that forward jobs to each other.
+
+mod check;
+
+use super::{Command, Model, Role, Variants, grid};
+use crate::scenario::InputKind;
+
+pub(super) static MODEL: Model = Model {
+    main_command: Command::Federate,
+    input: InputKind::Trace,
+    check: check::check,
+    strategies_key: Some("federation.forward"),
+    variants: Variants::Together,
+    usual_metrics: grid::USUAL_METRICS,
+    suggestions: |_| {
+        vec![
+            grid::RISING_LOAD,
+            "federation.delay=0, 1min, 10min",
+            "federation.topology=ring, tree, mesh",
+        ]
+    },
+    roles: &[
+        ("federation.forward", Role::Policy),
+        ("federation.central", Role::Policy),
+        ("federation.radius", Role::Policy),
+        ("federation.max_forwards", Role::Policy),
+        ("federation.entry", Role::Demand),
+        ("federation.priority_levels", Role::Demand),
+    ],
+    reads_setting: grid::reads_setting,
+};

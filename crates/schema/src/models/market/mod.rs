@@ -1,0 +1,33 @@
+//! Describes the model of a bag of tasks within a deadline and a budget.
+
+mod check;
+
+use super::{Command, Model, Role, Variants};
+use crate::scenario::{InputKind, MarketStrategy};
+
+pub(super) static MODEL: Model = Model {
+    main_command: Command::Market,
+    input: InputKind::Tasks,
+    check: |check, scenario| check.market(&scenario.market),
+    strategies_key: Some("market.strategies"),
+    variants: Variants::Together,
+    usual_metrics: &["completed"],
+    suggestions: |_| {
+        vec!["market.budget=5000 to 19000 by 2000", "market.deadline=100 to 3100 by 500"]
+    },
+    roles: &[
+        ("market.strategies", Role::Policy),
+        ("market.count_queue", Role::Policy),
+        ("market.deadline", Role::Demand),
+        ("market.budget", Role::Demand),
+        ("market.file", Role::Jobs),
+        ("market.tasks", Role::Jobs),
+        ("market.generator", Role::Jobs),
+    ],
+    reads_setting,
+};
+
+fn reads_setting(strategy: &str, key: &str) -> Result<bool, String> {
+    let strategy: MarketStrategy = strategy.parse()?;
+    Ok(strategy == MarketStrategy::Utility && key == "market.count_queue")
+}

@@ -1,0 +1,86 @@
+//! Turns a scenario into the work that the page asked this worker for.
+
+use gridloom_messages::{Part, Portion, Reply};
+use gridloom_schema::Scenario;
+use gridloom_study::{
+    Clock, Comparison, Driver, Figures, InTurn, Inputs, Outcome, Search, Stepped, Study,
+    StudyError, SweepStudy, dispatch,
+};
+
+use crate::work::{AllRuns, Next, OneRun, Searching};
+
+type Started = Next<Box<dyn Outcome>>;
+
+/// What one of the runs of `S` gives.
+type RunOutput<S> = <<S as Study>::Run as Stepped>::Output;
+
+pub struct WorkerDriver {
+    pub portion: Portion,
+    pub clock: Clock,
+}
+
+impl WorkerDriver {
+    pub fn start(self, scenario: Scenario, inputs: &Inputs) -> Result<Started, StudyError> {
+        if scenario.study.is_none() {
+            return dispatch(scenario, inputs, self);
+        }
+        let study = SweepStudy::new(scenario, inputs, self.clock)?;
+        self.share_of(study, Part::Record, Part::into_record)
+    }
+
+    /// Takes this worker's portion of runs that a pool shares out.
+    fn share_of<S: Study<Result: Outcome>>(
+        self,
+        study: S,
+        to_part: fn(RunOutput<S>) -> Part,
+        from_part: fn(Part) -> Option<RunOutput<S>>,
+    ) -> Result<Started, StudyError> {
+        match self.portion {
+            Portion::All => Ok(Next::Reply(Reply::Count(study.run_count()))),
+            Portion::One(index) => {
+                let work = OneRun { run: study.start(index), stage: study.label(index), to_part };
+                Ok(Next::Continue(Box::new(work)))
+            }
+            Portion::Fold(parts) => {
+                let Some(outputs) = parts.into_iter().map(from_part).collect() else {
+                    return Err(StudyError::Unsuited("These runs are of another scenario.".into()));
+                };
+                Ok(Next::Keep(Box::new(study.fold(outputs))))
+            }
+        }
+    }
+}
+
+impl Driver for WorkerDriver {
+    type Output<R> = Started;
+
+    fn clock(&self) -> Clock {
+        self.clock
+    }
+
+    fn together<S>(self, study: S) -> Result<Started, StudyError>
+    where
+        S: Study<Result: Comparison>,
+    {
+        let keep = |result| -> Box<dyn Outcome> { Box::new(result) };
+        Ok(Next::Continue(Box::new(AllRuns { runs: InTurn::new(study), keep })))
+    }
+
+    fn apart<S>(self, study: S, _: &'static [&'static str]) -> Result<Started, StudyError>
+    where
+        S: Study<Result: Outcome, Run: Stepped<Output = Figures>>,
+    {
+        self.share_of(study, Part::Figures, Part::into_figures)
+    }
+
+    fn search<S>(self, search: S) -> Result<Started, StudyError>
+    where
+        S: Search<Output: Comparison>,
+    {
+        Ok(Next::Continue(Box::new(Searching { search })))
+    }
+
+    fn boxed<R: Outcome>(output: Started) -> Started {
+        output
+    }
+}

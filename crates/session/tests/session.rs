@@ -1,0 +1,106 @@
+//! Drives a session with the page's messages.
+
+use std::io::Cursor;
+
+use gridloom_messages::{FileId, Portion, Query, Reply, Request, RunId};
+use gridloom_schema::Scenario;
+use gridloom_schema::scenario::{Command, Example};
+use gridloom_session::{Attachment, Session};
+use gridloom_study::{CalibrationStudy, InTurn, Outcome, example, generated_trace, run_to_end};
+
+fn start(session: &mut Session, run: u32, file: u32, text: &str) {
+    let request = Request::Start {
+        scenario: Scenario::for_trace("log").into(),
+        files: vec![FileId(file)],
+        portion: Portion::All,
+    };
+    let bytes = text.to_owned();
+    let attachment = Attachment {
+        open: Box::new(move || Box::new(Cursor::new(bytes.clone()))),
+        size: text.len() as u64,
+    };
+    session.handle(RunId(run), request, vec![attachment]);
+}
+
+fn ask(session: &mut Session, id: u32, run: u32) {
+    session.handle(RunId(id), Request::About(RunId(run), Query::JobsCsv { row: 0 }), Vec::new());
+}
+
+/// Lets the session finish, and gives the id and the kind of each reply.
+fn settle(session: &mut Session) -> Vec<(u32, &'static str)> {
+    while session.step() {}
+    let kind = |reply: &Reply| match reply {
+        Reply::Report(_) => "report",
+        Reply::File(_) => "file",
+        Reply::Failed(_) => "failed",
+        Reply::Forgotten => "forgotten",
+        _ => "other",
+    };
+    session.take_replies().iter().map(|(id, reply)| (id.0, kind(reply))).collect()
+}
+
+fn log() -> String {
+    "; MaxProcs: 4\n1 0 -1 5 1 -1 -1 1 5 -1 1 -1 -1 -1 -1 -1 -1 -1\n".into()
+}
+
+#[test]
+fn a_question_waits_for_its_run() {
+    let mut session = Session::new(|| 0.0);
+    start(&mut session, 1, 1, &log());
+    ask(&mut session, 2, 1);
+    assert_eq!(settle(&mut session), [(1, "report"), (2, "file")]);
+}
+
+#[test]
+fn a_forgotten_run_never_reports() {
+    let mut session = Session::new(|| 0.0);
+    start(&mut session, 1, 1, &log());
+    session.step();
+    session.handle(RunId(1), Request::Forget, Vec::new());
+    assert_eq!(settle(&mut session), [(1, "forgotten")]);
+}
+
+#[test]
+fn a_bad_file_loses_neither_the_last_result_nor_its_trace() {
+    let mut session = Session::new(|| 0.0);
+    start(&mut session, 1, 1, &log());
+    settle(&mut session);
+    start(&mut session, 2, 2, "");
+    ask(&mut session, 3, 1);
+    assert_eq!(settle(&mut session), [(2, "failed"), (3, "file")]);
+    start(&mut session, 4, 1, "not read again");
+    assert_eq!(settle(&mut session), [(4, "report")]);
+}
+
+#[test]
+fn a_pool_calibrates_as_one_worker_does() {
+    let mut scenario = example(Example::SmallBatch);
+    scenario.command = Command::Calibrate;
+    scenario.optimize.repeats = 2;
+    scenario.optimize.genetic.population = 6;
+    let ask = |portion| {
+        let mut session = Session::new(|| 0.0);
+        session.handle(
+            RunId(1),
+            Request::Start { scenario: scenario.clone().into(), files: Vec::new(), portion },
+            Vec::new(),
+        );
+        while session.step() {}
+        session.take_replies().remove(0).1
+    };
+    assert_eq!(ask(Portion::All), Reply::Count(36));
+    let parts = (0..36).map(|index| {
+        if let Reply::Part(part) = ask(Portion::One(index)) { part } else { panic!("no part") }
+    });
+    let pooled = ask(Portion::Fold(parts.collect()));
+
+    let trace = generated_trace(&scenario.workload.generator.unwrap(), scenario.seed);
+    let whole =
+        run_to_end(InTurn::new(CalibrationStudy::new(scenario, &[trace.into()]).unwrap())).unwrap();
+    let freedoms = |rows: &[gridloom_schema::report::AnovaRow]| {
+        rows.iter().map(|row| row.degrees_of_freedom).collect::<Vec<_>>()
+    };
+    assert_eq!(freedoms(&whole.analyses[0].anova_of_means), [5, 2, 10]);
+    assert_eq!(freedoms(&whole.analyses[0].anova_of_runs), [5, 2, 10, 18]);
+    assert_eq!(pooled, Reply::Report(whole.report()));
+}
