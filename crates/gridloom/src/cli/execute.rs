@@ -13,7 +13,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::files::{Output, folder_of};
 use super::{Common, terminal};
-use crate::driver::{self, OnProgress, Threads};
+use crate::driver::{OnProgress, Threads};
 
 /// The width of a chart that is written to a file, in pixels.
 pub const FIGURE_WIDTH: f64 = 1_200.0;

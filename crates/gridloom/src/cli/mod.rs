@@ -1,29 +1,21 @@
 //! The command line. Flags build a scenario; they hold no scheduling logic.
 
-mod calibrate;
 mod closer_look;
 mod convert;
 mod execute;
-mod federate;
 mod files;
 mod generator_flags;
 mod grid_tables;
 mod inspect;
-mod market;
+mod models;
 mod named;
-mod operator;
-mod optimize;
-mod outage_flags;
 mod scenario_flags;
 mod schedule_files;
 mod selection_flags;
-mod simulate;
 mod start_flags;
 mod study;
 mod table;
 mod terminal;
-mod workflow;
-mod workflow_flags;
 
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
@@ -82,25 +74,8 @@ impl Common {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Run strategies on a trace and a grid, and compare them
-    Simulate(Box<simulate::Flags>),
-    /// Search for a good allocation of a batch of jobs, and compare it with five heuristics
-    #[command(alias = "optimise")]
-    Optimize(Box<optimize::Flags>),
-    /// Compare the genetic algorithm's crossovers and mutations, with an analysis of variance
-    Calibrate(Box<calibrate::Flags>),
-    /// Show a genetic operator at work on small individuals
-    Operator(operator::Flags),
-    /// Schedule a workflow's replicas on nodes and links that fail
-    Workflow(Box<workflow::Flags>),
-    /// Trace a workflow's makespan against its reliability, as the target R varies
-    Tradeoff(Box<workflow::TradeoffFlags>),
-    /// Let schedulers with their own queues forward jobs to each other, with no central broker
-    Federate(Box<federate::Flags>),
-    /// Run a bag of tasks on priced resources, within a deadline and a budget
-    Market(Box<market::Flags>),
-    /// Compare two of the market's strategies over many deadlines and budgets
-    Heatmap(Box<market::HeatmapFlags>),
+    #[command(flatten)]
+    Model(models::Command),
     /// Run a study: a scenario at many settings and seeds. It resumes where it was stopped
     Run(Box<study::RunFlags>),
     /// Join the shards of a study, and write its results
@@ -145,6 +120,7 @@ fn refuse_flags(error: &clap::Error) -> ExitCode {
     error.exit()
 }
 
+/// Says which flags would mend the error, if any would.
 fn way_out(error: &anyhow::Error) -> String {
     match error.downcast_ref().and_then(StudyError::remedy) {
         Some(Remedy::First(first)) => format!(" Add --first {first}, or --from and --to."),
@@ -165,15 +141,7 @@ fn run(Cli { command, common }: Cli) -> anyhow::Result<()> {
         .use_current_thread()
         .build_global()?;
     match command {
-        Command::Simulate(flags) => simulate::run(*flags, &common),
-        Command::Optimize(flags) => optimize::run(*flags, &common),
-        Command::Calibrate(flags) => calibrate::run(*flags, &common),
-        Command::Operator(flags) => operator::run(&flags, &common),
-        Command::Workflow(flags) => workflow::run(*flags, &common),
-        Command::Tradeoff(flags) => workflow::run_tradeoff(*flags, &common),
-        Command::Federate(flags) => federate::run(*flags, &common),
-        Command::Market(flags) => market::run(*flags, &common),
-        Command::Heatmap(flags) => market::run_heatmap(*flags, &common),
+        Command::Model(command) => command.run(&common),
         Command::Run(flags) => study::run(*flags, &common),
         Command::Merge(flags) => study::merge(&flags, &common),
         Command::Schema => {
@@ -199,5 +167,7 @@ fn set_some<T>(setting: &mut Option<T>, flag: Option<T>) {
 
 /// `set`, for a flag that can be repeated.
 fn set_all<T>(setting: &mut Vec<T>, flags: Vec<T>) {
-    set(setting, Some(flags).filter(|given| !given.is_empty()));
+    if !flags.is_empty() {
+        *setting = flags;
+    }
 }

@@ -2,6 +2,7 @@
 
 use super::Command;
 use crate::files::InputKind;
+use crate::report::Gauge;
 use crate::scenario::Check;
 use crate::{Named, Scenario};
 
@@ -14,6 +15,8 @@ pub struct Model {
     /// The setting that lists the strategies to compare, if there is one.
     pub strategies_key: Option<&'static str>,
     pub variants: Variants,
+    /// Gives the figures in the model's table of runs, which a study can chart and rank by.
+    pub(crate) gauges: fn() -> Vec<Gauge>,
     /// What a study charts and ranks by, unless it names other metrics.
     pub usual_metrics: &'static [&'static str],
     /// Gives the settings that are often varied, each as `--vary` takes it.
@@ -54,7 +57,7 @@ pub enum Role {
 
 impl Model {
     /// A model comes once for each of its commands.
-    fn all() -> impl Iterator<Item = &'static Self> {
+    pub(crate) fn all() -> impl Iterator<Item = &'static Self> {
         Command::ALL.iter().map(|command| command.model())
     }
 

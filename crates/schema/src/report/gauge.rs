@@ -2,8 +2,9 @@
 
 use gridloom_base::{Better, Named, Unit, text};
 
-use super::{Column, MarketRun, WorkflowRun};
+use super::Column;
 use crate::Metric;
+use crate::models::Model;
 
 /// A figure that a study averages over its repeats, charts and ranks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +31,7 @@ impl Gauge {
         Self { key, label, unit: Unit::Number, better }
     }
 
-    fn of_metric(metric: Metric) -> Self {
+    pub(crate) fn of_metric(metric: Metric) -> Self {
         Self {
             key: metric.name(),
             label: metric.label(),
@@ -39,7 +40,7 @@ impl Gauge {
         }
     }
 
-    fn of_column<R>(column: &Column<R>) -> Self {
+    pub(crate) fn of_column<R>(column: &Column<R>) -> Self {
         Self {
             key: column.key,
             label: column.label,
@@ -49,10 +50,7 @@ impl Gauge {
     }
 
     fn all() -> impl Iterator<Item = Self> {
-        let metrics = Metric::ALL.iter().copied().map(Self::of_metric);
-        let of_workflows = WorkflowRun::COLUMNS.iter().map(Self::of_column);
-        let of_markets = MarketRun::COLUMNS.iter().map(Self::of_column);
-        metrics.chain(of_workflows).chain(of_markets).chain(COUNTS)
+        Model::all().flat_map(|model| (model.gauges)()).chain(COUNTS)
     }
 
     /// Finds the gauge with this key. The error suggests the nearest key.

@@ -5,7 +5,7 @@ use gridloom_batch::allocate::Task;
 use gridloom_schema::scenario::{Example, Method};
 use gridloom_schema::{Metric, Scenario};
 use gridloom_study::{
-    Clock, GridResult, GridStudy, InTurn, Optimizing, Stepped, example, generated_trace, run_to_end,
+    Clock, GridResult, GridStudy, Optimizing, Stepped, example, generated_trace, run_to_end,
 };
 use gridloom_testkit::batch::run_queues;
 

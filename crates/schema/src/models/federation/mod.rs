@@ -11,6 +11,7 @@ pub(super) static MODEL: Model = Model {
     check: check::check,
     strategies_key: Some("federation.forward"),
     variants: Variants::Together,
+    gauges: grid::gauges,
     usual_metrics: grid::USUAL_METRICS,
     suggestions: |_| {
         vec![

@@ -6,8 +6,9 @@ pub(super) use check::site_count;
 
 use super::descriptor::is_under;
 use super::{Command, Model, Role, Variants};
+use crate::report::Gauge;
 use crate::scenario::{Forwarding, Generator, InputKind, LOGS_KEY};
-use crate::{Broker, RunName, Scenario, Scheduler};
+use crate::{Broker, Metric, Named, RunName, Scenario, Scheduler};
 
 pub(super) const USUAL_METRICS: &[&str] = &["mean_wait", "mean_bounded_slowdown", "makespan"];
 pub(super) const RISING_LOAD: &str = "workload.load=0.5 to 1.25 by 0.25";
@@ -18,6 +19,7 @@ pub(super) static MODEL: Model = Model {
     check: check::check,
     strategies_key: Some("strategies"),
     variants: Variants::EachStrategy(independent_strategies),
+    gauges,
     usual_metrics: USUAL_METRICS,
     suggestions,
     roles: &[
@@ -39,6 +41,10 @@ pub(super) static MODEL: Model = Model {
     ],
     reads_setting,
 };
+
+pub(super) fn gauges() -> Vec<Gauge> {
+    Metric::ALL.iter().copied().map(Gauge::of_metric).collect()
+}
 
 /// A what-if is a change to the first strategy, so a scenario that has one cannot be divided.
 fn independent_strategies(scenario: &Scenario) -> Vec<String> {

@@ -3,6 +3,7 @@
 mod check;
 
 use super::{Command, Model, Role, Variants};
+use crate::report::{Gauge, MarketRun};
 use crate::scenario::{InputKind, MarketStrategy};
 
 pub(super) static MODEL: Model = Model {
@@ -11,6 +12,7 @@ pub(super) static MODEL: Model = Model {
     check: |check, scenario| check.market(&scenario.market),
     strategies_key: Some("market.strategies"),
     variants: Variants::Together,
+    gauges: || MarketRun::COLUMNS.iter().map(Gauge::of_column).collect(),
     usual_metrics: &["completed"],
     suggestions: |_| {
         vec!["market.budget=5000 to 19000 by 2000", "market.deadline=100 to 3100 by 500"]

@@ -23,6 +23,7 @@ pub(super) static MODEL: Model = Model {
     check: check::check,
     strategies_key: None,
     variants: Variants::Together,
+    gauges: grid::gauges,
     usual_metrics: &["owa"],
     suggestions: |_| {
         vec!["optimize.evaluations=100, 300, 1000", KNOWLEDGE, "optimize.method=search, calib-ga"]
@@ -37,6 +38,7 @@ pub(super) static CALIBRATION: Model = Model {
     check: check::check,
     strategies_key: None,
     variants: Variants::OwnRuns(pairs_of_operators),
+    gauges: grid::gauges,
     usual_metrics: &["makespan", "mean_turnaround"],
     suggestions: |_| vec![KNOWLEDGE, "optimize.genetic.population=20, 50"],
     roles: ROLES,

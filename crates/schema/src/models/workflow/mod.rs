@@ -5,6 +5,7 @@ mod check;
 use super::descriptor::is_under;
 use super::{Command, Model, Role, Variants};
 use crate::Scenario;
+use crate::report::{Gauge, WorkflowRun};
 use crate::scenario::{InputKind, WorkflowStrategy};
 
 pub(super) static MODEL: Model = Model {
@@ -13,6 +14,7 @@ pub(super) static MODEL: Model = Model {
     check: |check, scenario| check.workflow(&scenario.workflow),
     strategies_key: Some("workflow.strategies"),
     variants: Variants::EachStrategy(strategies),
+    gauges: || WorkflowRun::COLUMNS.iter().map(Gauge::of_column).collect(),
     usual_metrics: &["makespan", "simulated"],
     suggestions: |_| {
         vec![

@@ -1,3 +1,8 @@
+//! `optimize`: searches for a good allocation of a batch.
+
+pub mod calibrate;
+pub mod operator;
+
 use anyhow::{Result, ensure};
 use clap::Args;
 use gridloom_base::text;
@@ -7,14 +12,14 @@ use gridloom_schema::report::Optimization;
 use gridloom_schema::scenario::{Crossover, Example, Knows, Method, Mutation, Optimize, Weights};
 use gridloom_study::models::optimize;
 
-use super::closer_look::LookFlags;
-use super::execute::SaveFlag;
-use super::grid_tables::TableFlags;
-use super::named::by_name;
-use super::scenario_flags::{GridFlags, WorkloadFlags};
-use super::schedule_files::ScheduleFlags;
-use super::table::{row, table};
-use super::{BadUsage, Common, set};
+use crate::cli::closer_look::LookFlags;
+use crate::cli::execute::SaveFlag;
+use crate::cli::grid_tables::TableFlags;
+use crate::cli::named::by_name;
+use crate::cli::scenario_flags::{GridFlags, WorkloadFlags};
+use crate::cli::schedule_files::ScheduleFlags;
+use crate::cli::table::{row, table};
+use crate::cli::{BadUsage, Common, set};
 
 const USUAL_METRICS: [Metric; 4] =
     [Metric::Owa, Metric::Makespan, Metric::Utilization, Metric::MeanTurnaround];
@@ -107,7 +112,7 @@ impl GeneticFlags {
     }
 }
 
-pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
+pub fn run(flags: Flags, common: &Common) -> Result<()> {
     let (mut scenario, folder) = flags.workload.scenario(Example::Batch, common)?;
     flags.grid.apply(&mut scenario);
     let (before, settings) = (scenario.optimize.genetic, &mut scenario.optimize);

@@ -1,3 +1,5 @@
+//! `market` and `heatmap`: run a bag of tasks within a deadline and a budget.
+
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -11,11 +13,11 @@ use gridloom_schema::scenario::{Distribution, Example, Market, MarketStrategy};
 use gridloom_schema::{Named, Scenario, Span};
 use gridloom_study::models::market::{MapMarket, PlanMarket};
 
-use super::execute::{FIGURE_WIDTH, SaveFlag, present};
-use super::named::{by_name, names};
-use super::start_flags::StartFlags;
-use super::table::text_table;
-use super::{Common, set, set_all};
+use crate::cli::execute::{FIGURE_WIDTH, SaveFlag, present};
+use crate::cli::named::{by_name, names};
+use crate::cli::start_flags::StartFlags;
+use crate::cli::table::text_table;
+use crate::cli::{Common, set, set_all};
 
 #[derive(Args)]
 struct MarketFlags {
@@ -104,7 +106,7 @@ pub struct Flags {
     save: SaveFlag,
 }
 
-pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
+pub fn run(flags: Flags, common: &Common) -> Result<()> {
     let (mut scenario, folder) = flags.market.scenario(common)?;
     set(&mut scenario.market.deadline, flags.deadline);
     set(&mut scenario.market.budget, flags.budget);
@@ -162,7 +164,7 @@ pub struct HeatmapFlags {
     save: SaveFlag,
 }
 
-pub(super) fn run_heatmap(flags: HeatmapFlags, common: &Common) -> Result<()> {
+pub fn run_heatmap(flags: HeatmapFlags, common: &Common) -> Result<()> {
     let (mut scenario, folder) = flags.market.scenario(common)?;
     set_all(&mut scenario.market.deadlines, flags.deadlines);
     set_all(&mut scenario.market.budgets, flags.budgets);

@@ -1,3 +1,5 @@
+//! `federate`: lets schedulers forward jobs to each other.
+
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -9,15 +11,15 @@ use gridloom_schema::scenario::{Entry, Example, Federation, Forwarding, Schedule
 use gridloom_schema::{Span, Strategy};
 use gridloom_study::models::federation::Federate;
 
-use super::closer_look::LookFlags;
-use super::execute::{FIGURE_WIDTH, SaveFlag};
-use super::grid_tables::TableFlags;
-use super::named::{by_name, names};
-use super::scenario_flags::{GridFlags, WorkloadFlags};
-use super::schedule_files::ScheduleFlags;
-use super::simulate::USUAL_METRICS;
-use super::table::text_table;
-use super::{Common, set, set_all, set_some};
+use super::grid::USUAL_METRICS;
+use crate::cli::closer_look::LookFlags;
+use crate::cli::execute::{FIGURE_WIDTH, SaveFlag};
+use crate::cli::grid_tables::TableFlags;
+use crate::cli::named::{by_name, names};
+use crate::cli::scenario_flags::{GridFlags, WorkloadFlags};
+use crate::cli::schedule_files::ScheduleFlags;
+use crate::cli::table::text_table;
+use crate::cli::{Common, set, set_all, set_some};
 
 #[derive(Args)]
 pub struct Flags {
@@ -84,9 +86,9 @@ struct FederationFlags {
 }
 
 impl FederationFlags {
-    fn apply(self, settings: &mut Federation) -> Result<(), super::BadUsage> {
+    fn apply(self, settings: &mut Federation) -> Result<(), crate::cli::BadUsage> {
         if !self.links.is_empty() && self.topology.is_some_and(|given| given != Topology::Links) {
-            return Err(super::BadUsage("Give either --links or another --topology.".into()));
+            return Err(crate::cli::BadUsage("Give either --links or another --topology.".into()));
         }
         set(&mut settings.topology, self.topology.or(self.links.first().map(|_| Topology::Links)));
         set_all(&mut settings.forward, self.forward);
@@ -103,7 +105,7 @@ impl FederationFlags {
     }
 }
 
-pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
+pub fn run(flags: Flags, common: &Common) -> Result<()> {
     let (mut scenario, folder) = flags.workload.scenario(Example::Ring, common)?;
     flags.grid.apply(&mut scenario);
     flags.federation.apply(&mut scenario.federation)?;

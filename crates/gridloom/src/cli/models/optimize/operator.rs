@@ -1,12 +1,14 @@
+//! `operator`: shows a genetic operator at work.
+
 use anyhow::Result;
 use clap::Args;
 use gridloom_schema::report::{Panel, Tone};
 use gridloom_schema::scenario::{Crossover, Mutation, Operator};
 use gridloom_study::{demonstrate, to_json};
 
-use super::Common;
-use super::named::listing;
-use super::table::{row, table};
+use crate::cli::Common;
+use crate::cli::named::listing;
+use crate::cli::table::{row, table};
 
 #[derive(Args)]
 #[command(after_help = listing::<Crossover>("Crossovers") + "\n" + &listing::<Mutation>("Mutations"))]
@@ -16,7 +18,7 @@ pub struct Flags {
     operator: Operator,
 }
 
-pub(super) fn run(flags: &Flags, common: &Common) -> Result<()> {
+pub fn run(flags: &Flags, common: &Common) -> Result<()> {
     let shown = demonstrate(flags.operator, common.seed.unwrap_or_default());
     if common.json {
         return common.print(&to_json(&shown));

@@ -1,9 +1,11 @@
+//! The flags that make sites fail.
+
 use clap::Args;
 use gridloom_schema::Span;
 use gridloom_schema::scenario::{DownWindow, Outages, Restart, SiteFailures};
 
-use super::named::by_name;
-use super::{BadUsage, set, set_all, set_some};
+use crate::cli::named::by_name;
+use crate::cli::{BadUsage, set, set_all, set_some};
 
 #[derive(Args)]
 #[command(next_help_heading = "Outages")]

@@ -1,3 +1,5 @@
+//! `calibrate`: compares the genetic algorithm's operators.
+
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -10,11 +12,11 @@ use gridloom_schema::report::Analysis;
 use gridloom_schema::scenario::Example;
 use gridloom_study::models::optimize::Calibrate;
 
-use super::execute::{SaveFlag, present};
-use super::optimize::{AimFlags, GeneticFlags};
-use super::scenario_flags::{GridFlags, WorkloadFlags};
-use super::table::text_table;
-use super::{Common, set};
+use super::{AimFlags, GeneticFlags};
+use crate::cli::execute::{SaveFlag, present};
+use crate::cli::scenario_flags::{GridFlags, WorkloadFlags};
+use crate::cli::table::text_table;
+use crate::cli::{Common, set};
 
 #[derive(Args)]
 pub struct Flags {
@@ -36,7 +38,7 @@ pub struct Flags {
     save: SaveFlag,
 }
 
-pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
+pub fn run(flags: Flags, common: &Common) -> Result<()> {
     let (mut scenario, folder) = flags.workload.scenario(Example::Batch, common)?;
     flags.grid.apply(&mut scenario);
     flags.aim.apply(&mut scenario.optimize);

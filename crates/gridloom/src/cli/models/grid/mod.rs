@@ -1,3 +1,7 @@
+//! `simulate`: compares strategies on a grid.
+
+mod outage_flags;
+
 use anyhow::{Result, bail};
 use clap::Args;
 
@@ -6,14 +10,14 @@ use gridloom_schema::scenario::{Change, Example, Grouping, UserLimit};
 use gridloom_schema::{Broker, LocalPolicy, Metric, RunName, Scenario, Span, Strategy};
 use gridloom_study::models::grid::Simulate;
 
-use super::closer_look::LookFlags;
-use super::execute::SaveFlag;
-use super::grid_tables::TableFlags;
-use super::named::{by_name, listing, names};
-use super::outage_flags::OutageFlags;
-use super::scenario_flags::{GridFlags, WorkloadFlags};
-use super::schedule_files::ScheduleFlags;
-use super::{BadUsage, Common, set, set_all, set_some};
+use crate::cli::closer_look::LookFlags;
+use crate::cli::execute::SaveFlag;
+use crate::cli::grid_tables::TableFlags;
+use crate::cli::named::{by_name, listing, names};
+use crate::cli::scenario_flags::{GridFlags, WorkloadFlags};
+use crate::cli::schedule_files::ScheduleFlags;
+use crate::cli::{BadUsage, Common, set, set_all, set_some};
+use outage_flags::OutageFlags;
 
 /// These fit a terminal; `--all-metrics` shows the rest.
 pub const USUAL_METRICS: [Metric; 10] = [
@@ -81,7 +85,7 @@ pub struct Flags {
     look: LookFlags,
 }
 
-pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
+pub fn run(flags: Flags, common: &Common) -> Result<()> {
     let (mut scenario, folder) = flags.workload.scenario(Example::default(), common)?;
     flags.grid.apply(&mut scenario);
     flags.outages.apply(&mut scenario.grid.outages)?;

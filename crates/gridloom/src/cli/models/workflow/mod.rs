@@ -1,3 +1,7 @@
+//! `workflow` and `tradeoff`: schedule a task graph on hardware that fails.
+
+mod flags;
+
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
@@ -11,11 +15,11 @@ use gridloom_schema::scenario::Target;
 use gridloom_study::models::workflow::{ScheduleWorkflow, TraceTradeoff};
 use gridloom_study::to_json;
 
-use super::execute::{FIGURE_WIDTH, SaveFlag, present, print_with_warnings};
-use super::named::names;
-use super::table::text_table;
-use super::workflow_flags::WorkflowFlags;
-use super::{Common, set};
+use crate::cli::execute::{FIGURE_WIDTH, SaveFlag, present, print_with_warnings};
+use crate::cli::named::names;
+use crate::cli::table::text_table;
+use crate::cli::{Common, set};
+use flags::WorkflowFlags;
 
 #[derive(Args)]
 pub struct Flags {
@@ -40,7 +44,7 @@ pub struct Flags {
     save: SaveFlag,
 }
 
-pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
+pub fn run(flags: Flags, common: &Common) -> Result<()> {
     let (mut scenario, folder) = flags.settings.scenario(common)?;
     set(&mut scenario.workflow.reliability, flags.reliability);
     let runs = names(&scenario.workflow.strategies);
@@ -104,8 +108,8 @@ pub struct TradeoffFlags {
     save: SaveFlag,
 }
 
-pub(super) fn run_tradeoff(flags: TradeoffFlags, common: &Common) -> Result<()> {
-    let (mut scenario, folder) = flags.settings.scenario(common)?;
+pub fn run_tradeoff(flags: TradeoffFlags, common: &Common) -> Result<()> {
+    let (scenario, folder) = flags.settings.scenario(common)?;
     let plot = common.files.reserve_flag(flags.plot.as_deref())?;
     let report = &flags.save.run::<TraceTradeoff>(scenario, &folder, common)?;
     if let Some(plot) = plot {

@@ -10,10 +10,10 @@ use gridloom_schema::scenario::{
 };
 use gridloom_schema::{Scenario, Span};
 
-use super::files::Files;
-use super::named::by_name;
-use super::start_flags::StartFlags;
-use super::{Common, set, set_all, set_some};
+use crate::cli::files::Files;
+use crate::cli::named::by_name;
+use crate::cli::start_flags::StartFlags;
+use crate::cli::{Common, set, set_all, set_some};
 
 #[derive(Args)]
 pub struct WorkflowFlags {
