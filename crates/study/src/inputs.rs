@@ -61,7 +61,7 @@ pub struct Inputs {
     pub files: BTreeMap<String, Loaded>,
     /// Only a study needs them.
     pub hashes: BTreeMap<String, String>,
-    pub allocations: crate::grid::Allocations,
+    pub allocations: crate::models::grid::Allocations,
 }
 
 impl Inputs {

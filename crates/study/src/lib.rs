@@ -4,11 +4,8 @@
 
 mod driver;
 mod error;
-mod federation;
-mod grid;
 mod inputs;
 pub mod models;
-mod optimize;
 mod outcome;
 mod papers;
 mod runs;
@@ -18,13 +15,13 @@ mod sweep;
 
 pub use driver::{Driver, Runnable};
 pub use error::StudyError;
-pub use federation::FederationStudy;
-pub use grid::{Allocations, GridResult, GridStudy};
 pub use inputs::{Inputs, Loaded, Loading};
+pub use models::federation::FederationStudy;
+pub use models::grid::{Allocations, GridResult, GridStudy};
 pub use models::market::{HeatmapStudy, MarketResult, MarketStudy};
+pub use models::optimize::{CalibrationStudy, Optimizing, demonstrate};
 pub use models::workflow::{TradeoffStudy, WorkflowResult, WorkflowStudy, summarise_graph};
 pub use models::{dispatch, example};
-pub use optimize::{CalibrationStudy, Optimizing, demonstrate};
 pub use outcome::{Comparison, Outcome};
 pub use papers::paper;
 pub use runs::{Clock, Figures, InTurn, Search, Stepped, Study, run_to_end};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use gridloom_schema::report::Estimate;
 
-use crate::grid::irms;
+use crate::models::grid::irms;
 use crate::statistics::{Intervals, mean};
 
 /// By repeat. Rivals meet the same draws in the same repeat.

@@ -10,7 +10,7 @@ use gridloom_schema::{Metric, RunName};
 use super::comparison::{Sample, compare};
 use super::plan::{Expansion, Place, Plan};
 use super::rivals::{Rival, Rivalry};
-use crate::optimize::analyse;
+use crate::models::optimize::analyse;
 use crate::statistics::{Intervals, mean};
 
 /// One strategy in one run. A run that failed has one, without figures.

@@ -1,83 +1,203 @@
-//! Runs `simulate`, and makes its result an outcome. The optimisers and the federation give the same result.
+//! Several strategies on one workload and one grid.
 
+mod allocations;
 mod answers;
+mod commands;
+mod comparison;
+mod groups;
+mod prepared;
+mod profile;
+mod result;
+mod strategy_run;
+mod variant;
+mod warnings;
 
+use std::sync::Arc;
+
+pub use allocations::Allocations;
 pub use answers::answer_about_chart;
-use gridloom_messages::{Query, Reply};
-use gridloom_schema::report::{AnyReport, Readings, Run, Warning};
-use gridloom_schema::scenario::Command;
-use gridloom_schema::{Named, Scenario};
+pub use commands::Simulate;
+pub(crate) use comparison::irms;
+use gridloom_base::text;
+use gridloom_batch::Setup;
+use gridloom_batch::bounds::{WidthClass, width_classes};
+use gridloom_formats::Trace;
+use gridloom_jobs::Job;
+use gridloom_schedule::Schedule;
+use gridloom_schema::limits::MAX_OUTAGES;
+use gridloom_schema::report::{Optimization, Report, Run, Warning, WorkloadSummary};
+use gridloom_schema::scenario::{Outages, Site};
+use gridloom_schema::{Metric, RunName, Scenario, Strategy};
+pub(crate) use prepared::{MeasuredSchedule, Origin, PreparedWorkload};
+pub use result::GridResult;
+pub(crate) use strategy_run::StrategyRun;
+use variant::{Variant, variants};
 
-use crate::outcome::reading;
-use crate::{
-    Comparison, Driver, GridResult, GridStudy, Inputs, Outcome, Runnable, StudyError, to_json,
-};
+use crate::{Selection, Study, StudyError};
 
-/// Compares strategies on a grid.
-pub struct Simulate;
+/// So many simple events take a few milliseconds.
+pub(crate) const EFFORT_PER_STEP: u64 = 20_000;
 
-impl Runnable for Simulate {
-    const COMMAND: Command = Command::Simulate;
+pub struct GridStudy {
+    pub(crate) scenario: Scenario,
+    pub(crate) workload: PreparedWorkload,
+    pub(crate) summary: WorkloadSummary,
+    /// The scenario's sites or, if it names none, the workload's own machines.
+    pub(crate) sites: Vec<Site>,
+    /// The processors of each of those sites.
+    pub(crate) sizes: Vec<u32>,
+    variants: Vec<Variant>,
+    allocations: Allocations,
+}
+
+/// The work of a class of jobs, over what its sites can do between the first and the last submit.
+struct OfferedLoad {
+    class: WidthClass,
+    share: f64,
+}
+
+impl GridStudy {
+    pub fn new(scenario: Scenario, traces: &[Arc<Trace>]) -> Result<Self, StudyError> {
+        StudyError::check(&scenario)?;
+        let selection = Selection::new(traces, &scenario)?;
+        let jobs = selection.jobs(&scenario)?;
+        let summary = selection.summary();
+
+        // Settings that name a site can be checked only once the sites are known.
+        let mut baseline = scenario.clone();
+        if baseline.grid.sites.is_empty() {
+            baseline.grid.sites = summary.own_sites();
+        }
+        StudyError::check(&baseline)?;
+        let sizes: Vec<u32> = baseline.grid.sites.iter().map(|site| site.processors).collect();
+        check_outages(&scenario.grid.outages, &jobs, &sizes)?;
+        Ok(Self {
+            variants: variants(&scenario, &baseline.grid, &selection.trace.workload)?,
+            workload: PreparedWorkload { selection, jobs, by: scenario.by },
+            summary,
+            sites: baseline.grid.sites,
+            sizes,
+            scenario,
+            allocations: Allocations::default(),
+        })
+    }
+
+    /// Takes allocations from, and adds its own to, those that other studies have made.
+    pub fn sharing(self, allocations: &Allocations) -> Self {
+        Self { allocations: allocations.clone(), ..self }
+    }
+
+    pub fn jobs(&self) -> &Arc<Vec<Job>> {
+        &self.workload.jobs
+    }
+
+    /// The baseline's settings, under another strategy.
+    pub fn setup(&self, strategy: Strategy) -> Setup {
+        Setup { strategy, ..self.variants[0].setup.clone() }
+    }
+
+    pub(crate) fn run(&self, name: RunName, setup: &Setup) -> StrategyRun {
+        StrategyRun::new(name, &self.workload, setup, &self.allocations)
+    }
+
+    /// With an optimization, the last `rows` are the points of its front, which are not compared.
+    pub(crate) fn result(
+        &self,
+        rows: Vec<MeasuredSchedule>,
+        optimization: Option<Optimization>,
+    ) -> GridResult {
+        let front_size = optimization.as_ref().map_or(0, |found| found.front.len());
+        let compared = &rows[..rows.len() - front_size];
+        let mut runs: Vec<Run> = compared.iter().map(|row| row.run.clone()).collect();
+        comparison::add_distances(&mut runs, &self.scenario.compare);
+        let mut warnings = self.warnings(&runs, &rows[0].schedule);
+        warnings.extend(warnings::of_single_runs(self, &rows));
+        let report = Report {
+            gridloom: crate::VERSION.into(),
+            offered_load: self.offered_loads().first().map(|load| load.share),
+            warnings,
+            scenario: self.scenario.clone(),
+            workload: self.summary.clone(),
+            sites: self.sites.clone(),
+            runs,
+            optimization,
+        };
+        GridResult::new(report, self.workload.clone(), rows)
+    }
+
+    /// Gives the warnings that hold for every strategy.
+    pub(crate) fn warnings(&self, runs: &[Run], any_schedule: &Schedule) -> Vec<Warning> {
+        warnings::of_all_runs(self, runs, any_schedule)
+    }
+
+    /// The load of the whole grid comes first. There are none when all jobs arrive at once.
+    fn offered_loads(&self) -> Vec<OfferedLoad> {
+        let span = seconds_of_arrivals(self.jobs());
+        if span == 0.0 {
+            return Vec::new();
+        }
+        let classes = width_classes(self.jobs(), &self.sizes, self.scenario.grid.overrun);
+        classes
+            .into_iter()
+            .map(|class| OfferedLoad { class, share: class.seconds() / span })
+            .collect()
+    }
+}
+
+fn seconds_of_arrivals(jobs: &[Job]) -> f64 {
+    (jobs[jobs.len() - 1].submit - jobs[0].submit).secs()
+}
+
+/// Refuses failures so frequent that a run would do little but count them.
+fn check_outages(outages: &Outages, jobs: &[Job], sizes: &[u32]) -> Result<(), StudyError> {
+    if !outages.can_occur() {
+        return Ok(());
+    }
+    let work: f64 = jobs.iter().map(|job| job.run.secs() * f64::from(job.width)).sum();
+    let time_for_work = work / f64::from(sizes.iter().sum::<u32>());
+    let last_listed = outages.windows.iter().map(|window| window.to.secs()).fold(0.0, f64::max);
+    let span = seconds_of_arrivals(jobs).max(last_listed) + time_for_work;
+    let expected: f64 = (0..sizes.len())
+        .filter_map(|site| outages.means(site))
+        .map(|(up, down)| span / (up.secs() + down.secs()))
+        .sum();
+    if expected <= MAX_OUTAGES.into() {
+        return Ok(());
+    }
+    Err(StudyError::Unsuited(format!(
+        "The sites would fail about {} times, and the limit is {}. Lengthen the mean time between failures.",
+        text::number(expected),
+        text::count(MAX_OUTAGES)
+    )))
+}
+
+impl Study for GridStudy {
+    type Run = StrategyRun;
     type Result = GridResult;
 
-    fn run<D: Driver>(
-        scenario: Scenario,
-        inputs: &Inputs,
-        driver: D,
-    ) -> Result<D::Output<GridResult>, StudyError> {
-        let traces = inputs.traces(&scenario)?;
-        driver.together(GridStudy::new(scenario, &traces)?.sharing(&inputs.allocations))
-    }
-}
-
-impl Outcome for GridResult {
-    fn report(&self) -> AnyReport {
-        AnyReport::Grid(self.report.clone().into())
+    fn run_count(&self) -> usize {
+        self.variants.len()
     }
 
-    fn to_json(&self) -> String {
-        to_json(&self.report)
+    fn label(&self, index: usize) -> String {
+        format!("Simulating {}", self.variants[index].name)
     }
 
-    fn warnings(&self) -> &[Warning] {
-        &self.report.warnings
+    fn start(&self, index: usize) -> StrategyRun {
+        self.run(self.variants[index].name, &self.variants[index].setup)
     }
 
-    fn answer(&self, query: Query) -> Option<Reply> {
-        answers::answer(self, query)
-    }
-
-    fn grid(&self) -> Option<&GridResult> {
-        Some(self)
-    }
-}
-
-impl Comparison for GridResult {
-    fn readings(&self) -> Vec<(String, Readings)> {
-        let mut rows = Vec::new();
-        for (row, run) in self.report.runs.iter().enumerate() {
-            let mut readings = readings_of(run);
-            // An optimiser's own run comes before those of the heuristics.
-            if row == 0
-                && let Some(optimization) = &self.report.optimization
-            {
-                readings.push(reading("evaluations", optimization.evaluations));
+    fn fold(&self, mut rows: Vec<MeasuredSchedule>) -> GridResult {
+        let has_wall_limit = self.variants.iter().any(|variant| variant.grid.wall_limit.is_some());
+        for (row, variant) in rows.iter_mut().zip(&self.variants) {
+            if variant.grid.sites != self.sites {
+                row.run.resized = Some(variant.grid.sites.clone());
             }
-            rows.push((run.strategy.to_string(), readings));
+            if has_wall_limit {
+                let killed_work = self.workload.scope(&row.schedule).killed_work();
+                row.run.metrics.insert(Metric::KilledWork, Some(killed_work));
+            }
         }
-        rows
+        self.result(rows, None)
     }
-}
-
-fn readings_of(run: &Run) -> Readings {
-    let mut readings: Readings =
-        run.metrics.iter().map(|(metric, &value)| (metric.name().into(), value)).collect();
-    let counts = run.counts;
-    readings.push(reading("jobs", counts.completed + counts.killed + counts.failed));
-    readings.push(reading("rejected", counts.rejected));
-    if let Some(monitoring) = &run.federation {
-        readings.push(reading("forwarded_jobs", monitoring.forwarded_jobs));
-        readings.push(reading("hops", monitoring.hops as f64));
-    }
-    readings
 }

@@ -1,79 +1,65 @@
-//! Runs `optimize` and `calibrate`.
+//! Optimising a batch's allocation, and calibrating the genetic algorithm.
 
-use gridloom_messages::{Query, Reply};
-use gridloom_schema::Scenario;
-use gridloom_schema::report::{AnyReport, Calibration, Warning};
-use gridloom_schema::scenario::Command;
+mod calibration;
+mod commands;
+mod demonstration;
+mod optimizing;
 
-use crate::{
-    CalibrationStudy, Driver, GridResult, Inputs, Optimizing, Outcome, Runnable, Search,
-    StudyError, to_json,
-};
+use std::sync::Arc;
 
-/// Searches for a good allocation of a batch.
-pub struct Optimize;
+pub use calibration::{CalibrationStudy, analyse};
+pub use commands::{Calibrate, Optimize};
+pub use demonstration::demonstrate;
+use gridloom_batch::allocate::{Beliefs, Problem};
+use gridloom_formats::Trace;
+use gridloom_schema::limits::MAX_OPTIMIZED_JOBS;
+use gridloom_schema::scenario::Knows;
+use gridloom_schema::{Broker, Estimates, LocalPolicy, Metric, Scenario, Strategy};
+pub use optimizing::Optimizing;
 
-impl Runnable for Optimize {
-    const COMMAND: Command = Command::Optimize;
-    type Result = GridResult;
+use crate::{GridStudy, StudyError};
 
-    fn run<D: Driver>(
-        scenario: Scenario,
-        inputs: &Inputs,
-        driver: D,
-    ) -> Result<D::Output<GridResult>, StudyError> {
-        let traces = inputs.traces(&scenario)?;
-        let search = Optimizing::new(scenario, &traces, driver.clock())?;
-        driver.search(search)
-    }
+/// Table 3 of Yaurima et al.
+const HEURISTICS: [Broker; 5] =
+    [Broker::MinLb, Broker::MinCt, Broker::MinWt, Broker::MinSt, Broker::MinTa];
+/// An optimiser's step simulates about this many jobs.
+const JOBS_PER_STEP: usize = 50_000;
+
+/// A workload as one offline batch, beside the heuristics that it is compared with.
+struct Batch {
+    study: GridStudy,
+    problem: Arc<Problem>,
+    beliefs: Beliefs,
 }
 
-impl Search for Optimizing {
-    fn label(&self) -> String {
-        Optimizing::label(self)
-    }
-
-    fn best_so_far(&self) -> Option<GridResult> {
-        Optimizing::best_so_far(self)
-    }
-
-    fn stop(&mut self) {
-        Optimizing::stop(self);
-    }
-}
-
-/// Compares the genetic algorithm's operators.
-pub struct Calibrate;
-
-impl Runnable for Calibrate {
-    const COMMAND: Command = Command::Calibrate;
-    type Result = Calibration;
-
-    fn run<D: Driver>(
-        scenario: Scenario,
-        inputs: &Inputs,
-        driver: D,
-    ) -> Result<D::Output<Calibration>, StudyError> {
-        let traces = inputs.traces(&scenario)?;
-        let study = CalibrationStudy::new(scenario, &traces)?;
-        driver.apart(study, &["makespan", "mean_turnaround", "evaluations"])
-    }
-}
-
-impl Outcome for Calibration {
-    fn report(&self) -> AnyReport {
-        AnyReport::Calibration(self.clone().into())
-    }
-
-    fn to_json(&self) -> String {
-        to_json(self)
-    }
-
-    fn warnings(&self) -> &[Warning] {
-        &self.warnings
-    }
-
-    fn answer(&self, _: Query) -> Option<Reply> {
-        None
+impl Batch {
+    fn new(mut scenario: Scenario, traces: &[Arc<Trace>]) -> Result<Self, StudyError> {
+        scenario.grid.offline = true;
+        scenario.strategies =
+            HEURISTICS.map(|broker| Strategy::new(broker, None, LocalPolicy::Easy)).into();
+        scenario.compare = vec![Metric::Owa];
+        let beliefs = match (
+            scenario.optimize.knows,
+            scenario.workload.fluctuation,
+            scenario.workload.estimates,
+        ) {
+            (Knows::Actual, ..) => Beliefs::Actual,
+            (_, Some(fluctuation), _) => Beliefs::Fluctuating(fluctuation),
+            (_, None, Estimates::Exact) => Beliefs::ExactEstimates,
+            (_, None, Estimates::User) => Beliefs::UserEstimates,
+        };
+        let (overrun, weights) = (scenario.grid.overrun, scenario.optimize.weights);
+        let study = GridStudy::new(scenario, traces)?;
+        if study.summary.counts.usable > MAX_OPTIMIZED_JOBS {
+            return Err(StudyError::TooManyToOptimize(study.summary.counts.usable));
+        }
+        let problem =
+            Problem { jobs: study.jobs().to_vec(), sizes: study.sizes.clone(), overrun, weights };
+        if problem.accepted().is_empty() {
+            return Err(StudyError::NothingFits(
+                problem.jobs.iter().map(|job| job.width).min().unwrap_or(0),
+            ));
+        }
+        Ok(Self { study, problem: problem.into(), beliefs })
     }
 }

@@ -8,7 +8,7 @@ use gridloom_batch::Undefined;
 use gridloom_schema::report::{Warning, WarningKind};
 
 use crate::GridStudy;
-use crate::grid::MeasuredSchedule;
+use crate::models::grid::MeasuredSchedule;
 
 /// One for the order and one for the score, each of the first run that it concerns.
 pub(super) fn undefined(study: &GridStudy, rows: &[MeasuredSchedule]) -> [Option<Warning>; 2] {

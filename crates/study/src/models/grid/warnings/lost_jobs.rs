@@ -8,7 +8,7 @@ use gridloom_schema::report::{Warning, WarningKind};
 use gridloom_schema::scenario::Command;
 
 use crate::GridStudy;
-use crate::grid::MeasuredSchedule;
+use crate::models::grid::MeasuredSchedule;
 
 fn share_of_work(schedule: &Schedule, work: Work) -> String {
     let all: Work = schedule.jobs.iter().map(Job::work).sum();

@@ -10,7 +10,7 @@ use gridloom_schema::scenario::{Crossover, Genetic, Mutation};
 use gridloom_schema::{Metric, Named, Scenario};
 
 use super::{Batch, JOBS_PER_STEP};
-use crate::grid::irms;
+use crate::models::grid::irms;
 use crate::runs::Figures;
 use crate::statistics::{Observation, anova, mean, mean_margin};
 use crate::{Stepped, Study, StudyError};

@@ -12,7 +12,7 @@ use gridloom_schema::scenario::{Genetic, Knows, Method, Optimize};
 use gridloom_schema::{Metric, RunName, Scenario, Scheduler};
 
 use super::{Batch, JOBS_PER_STEP};
-use crate::grid::{MeasuredSchedule, Origin, StrategyRun};
+use crate::models::grid::{MeasuredSchedule, Origin, StrategyRun};
 use crate::{Clock, GridResult, Stepped, Study, StudyError};
 
 /// With no budget, `search` simulates the batch about this often, which takes a few seconds.

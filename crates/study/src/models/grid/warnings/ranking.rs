@@ -12,7 +12,7 @@ use gridloom_schema::report::{Warning, WarningKind};
 use gridloom_schema::scenario::Command;
 
 use crate::GridStudy;
-use crate::grid::MeasuredSchedule;
+use crate::models::grid::MeasuredSchedule;
 use crate::statistics::{Intervals, mean};
 
 /// Fewer stretches would also count the differences between months, which a shake leaves alone. On the
