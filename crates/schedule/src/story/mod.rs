@@ -9,6 +9,7 @@ mod playback;
 mod route;
 mod scene;
 
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 pub use event::{Event, Happening, Observer, Reason, Recording, Reservation};
@@ -39,7 +40,9 @@ pub enum Routing {
 }
 
 /// What a story asks of its engine, as it would cost too much to record at every event.
-pub trait Engine: Send + Sync {
+///
+/// The public `gridloom::Report` holds stories, and these bounds keep its auto traits.
+pub trait Engine: Send + Sync + UnwindSafe + RefUnwindSafe {
     /// Puts a site's queue, which comes in order of arrival, in the order that its policy gives it at `now`.
     fn sort_queue(&self, site: SiteId, queue: &mut Vec<QueuedJob>, now: Time);
 
