@@ -1,3 +1,5 @@
+//! The `gridloom` program.
+
 fn main() -> std::process::ExitCode {
     gridloom::command_line()
 }

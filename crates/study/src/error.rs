@@ -1,3 +1,5 @@
+//! Why a scenario cannot run.
+
 use gridloom_base::text::{count, counted};
 use gridloom_formats::{Cause, ReadError};
 use gridloom_messages::Remedy;
@@ -17,9 +19,16 @@ pub enum StudyError {
     EmptyWindow { span: String },
     #[error("The jobs' times add up to more than 9 million years, which is past the limit.")]
     TooLong,
-    #[error("{} are too many to optimise usefully: the limit is {}. Take a window of them.", counted(*.0, "job"), count(MAX_OPTIMIZED_JOBS))]
+    #[error(
+        "{} are too many to optimise usefully: the limit is {}. Take a window of them.",
+        counted(*.0, "job"),
+        count(MAX_OPTIMIZED_JOBS)
+    )]
     TooManyToOptimize(u32),
-    #[error("No job fits any site, so there is nothing to optimise. The narrowest needs {}.", counted(*.0, "processor"))]
+    #[error(
+        "No job fits any site, so there is nothing to optimise. The narrowest needs {}.",
+        counted(*.0, "processor")
+    )]
     NothingFits(u32),
     #[error("This scenario needs the file {0}.")]
     MissingFile(String),
@@ -40,9 +49,7 @@ impl StudyError {
     }
 
     pub fn check(scenario: &Scenario) -> Result<(), Self> {
-        match scenario.mistakes() {
-            mistakes if mistakes.is_empty() => Ok(()),
-            mistakes => Err(Self::Settings(mistakes)),
-        }
+        let mistakes = scenario.mistakes();
+        if mistakes.is_empty() { Ok(()) } else { Err(Self::Settings(mistakes)) }
     }
 }

@@ -55,17 +55,17 @@ impl Loading {
     }
 }
 
-/// By their names in the scenario.
+/// The files that a scenario runs on, by their names in that scenario.
 #[derive(Clone, Default)]
 pub struct Inputs {
     pub files: BTreeMap<String, Loaded>,
-    /// Only a study needs them.
+    /// Each file's SHA-256, which only a study's report needs.
     pub hashes: BTreeMap<String, String>,
     pub allocations: crate::models::grid::Allocations,
 }
 
 impl Inputs {
-    /// In the order of their names, so that the order in which they were given changes nothing.
+    /// Gives the traces in the order of their names, so that the order in which they were given changes nothing.
     pub fn traces(&self, scenario: &Scenario) -> Result<Vec<Arc<Trace>>, StudyError> {
         if let Some(generator) = &scenario.workload.generator {
             return Ok(vec![generated_trace(generator, scenario.seed).into()]);

@@ -15,23 +15,29 @@ const MOST_JOBS_RUN: usize = 200;
 static FORMATS: LazyLock<String> =
     LazyLock::new(|| std::env::var("GRIDLOOM_FUZZ").unwrap_or_default());
 
-fuzz_target!(|bytes: &[u8]| -> Corpus {
-    let source = || Source::open("file", Cursor::new(bytes.to_vec()));
-    match source() {
-        Ok(first) if FORMATS.split('+').any(|key| key == first.format.key()) => {
-            match open(first) {
-                Ok(Opened::Input(kind)) => _ = source().map(|again| load(kind, again)),
-                Ok(Opened::Scenario(scenario)) => drop((
-                    scenario.mistakes(),
-                    Plan::new(*scenario).and_then(|plan| plan.scenario_of(0)),
-                )),
-                _ => {}
-            }
-            Corpus::Keep
-        }
-        _ => Corpus::Reject,
+fuzz_target!(|bytes: &[u8]| -> Corpus { feed(bytes) });
+
+/// Any error is fine here. The fuzzer looks for panics and hangs.
+fn feed(bytes: &[u8]) -> Corpus {
+    let open_source = || Source::open("file", Cursor::new(bytes.to_vec()));
+    let Ok(source) = open_source() else { return Corpus::Reject };
+    if !FORMATS.split('+').any(|key| key == source.format.key()) {
+        return Corpus::Reject;
     }
-});
+    match open(source) {
+        Ok(Opened::Input(kind)) => {
+            if let Ok(source) = open_source() {
+                load(kind, source);
+            }
+        }
+        Ok(Opened::Scenario(scenario)) => {
+            let _ = scenario.mistakes();
+            let _ = Plan::new(*scenario).and_then(|plan| plan.scenario_of(0));
+        }
+        _ => {}
+    }
+    Corpus::Keep
+}
 
 fn load(kind: InputKind, source: Source) {
     let command = match kind {

@@ -11,7 +11,8 @@ const RUN: RunId = RunId(1);
 fn answer(session: &mut Session, id: RunId, request: Request) -> Reply {
     session.handle(id, request, Vec::new());
     while session.step() {}
-    session.take_replies().remove(0).1
+    let (_, reply) = session.take_replies().remove(0);
+    reply
 }
 
 /// JSON writes each float with enough digits to give back its bits.
@@ -54,7 +55,9 @@ fn every_strategy() -> Scenario {
 fn genetic(command: Command) -> Scenario {
     let mut scenario = Scenario { command, ..example(Example::SmallBatch) };
     let settings = &mut scenario.optimize;
-    (settings.method, settings.repeats, settings.genetic.population) = (Method::CalibGa, 2, 10);
+    settings.method = Method::CalibGa;
+    settings.repeats = 2;
+    settings.genetic.population = 10;
     scenario
 }
 

@@ -1,3 +1,5 @@
+//! Lets the readers take a file that the user opened in the browser.
+
 use std::io::{self, BufReader, Read};
 
 use js_sys::Uint8Array;

@@ -39,36 +39,48 @@ impl LookFlags {
     }
 
     fn answer(&self, result: &GridResult, common: &Common) -> Result<Option<String>> {
-        let either = |json: String, text: String| Ok(Some(if common.json { json } else { text }));
         if let Some(id) = &self.explain {
-            let job = result.job_named(0, id).map_err(anyhow::Error::msg)?;
-            let why = result
-                .narrator(0)
-                .explain(job.attempt)
-                .context("that job has no recorded start.")?;
-            let scores: Vec<_> = why
-                .scores
-                .iter()
-                .map(|score| row(&format!("Score of {}", score.site), [score.text.clone()]))
-                .collect();
-            either(to_json(&why), why.sentences.join("\n") + "\n" + &table(&scores))
+            explain(result, id, common).map(Some)
         } else if let Some(count) = self.events {
-            let narrator = result.narrator(0);
-            let sentences: Vec<String> = (0..narrator.steps().min(count as usize))
-                .map(|step| narrator.sentence(step))
-                .collect();
-            either(to_json(&sentences), sentences.join("\n") + "\n")
+            Ok(Some(events(result, count, common)))
         } else if self.movers {
-            let [one, other, ..] = &result.report.runs[..] else {
-                return Err(BadUsage("--movers needs two strategies, or a what-if.".into()).into());
-            };
-            let movers = result.movers([0, 1]);
-            let tables = grid::mover_lists(&movers).map(|(title, jobs)| {
-                text_table(&grid::mover_table(title, jobs, [one.strategy, other.strategy]))
-            });
-            either(to_json(&movers), tables.join("\n"))
+            movers(result, common).map(Some)
         } else {
             Ok(None)
         }
     }
+}
+
+fn explain(result: &GridResult, id: &str, common: &Common) -> Result<String> {
+    let job = result.job_named(0, id).map_err(anyhow::Error::msg)?;
+    let why = result.narrator(0).explain(job.attempt).context("that job has no recorded start.")?;
+    if common.json {
+        return Ok(to_json(&why));
+    }
+    let mut scores = Vec::new();
+    for score in &why.scores {
+        scores.push(row(&format!("Score of {}", score.site), [score.text.clone()]));
+    }
+    Ok(why.sentences.join("\n") + "\n" + &table(&scores))
+}
+
+fn events(result: &GridResult, count: u32, common: &Common) -> String {
+    let narrator = result.narrator(0);
+    let steps = narrator.steps().min(count as usize);
+    let sentences: Vec<String> = (0..steps).map(|step| narrator.sentence(step)).collect();
+    if common.json { to_json(&sentences) } else { sentences.join("\n") + "\n" }
+}
+
+fn movers(result: &GridResult, common: &Common) -> Result<String> {
+    let [one, other, ..] = &result.report.runs[..] else {
+        return Err(BadUsage("--movers needs two strategies, or a what-if.".into()).into());
+    };
+    let movers = result.movers([0, 1]);
+    if common.json {
+        return Ok(to_json(&movers));
+    }
+    let tables = grid::mover_lists(&movers).map(|(title, jobs)| {
+        text_table(&grid::mover_table(title, jobs, [one.strategy, other.strategy]))
+    });
+    Ok(tables.join("\n"))
 }

@@ -1,3 +1,5 @@
+//! The flags that generate a workload.
+
 use clap::{Args, ValueEnum};
 use gridloom_schema::Span;
 use gridloom_schema::scenario::{Distribution, Generator, Lublin, Simple};
@@ -52,6 +54,7 @@ impl GeneratorFlags {
         })
     }
 
+    /// Each flag that the generator reads is taken, so any that is left over does not apply.
     pub fn apply(mut self, generator: Option<&mut Generator>) -> Result<(), BadUsage> {
         match generator {
             Some(Generator::Lublin(model)) => {
@@ -81,9 +84,11 @@ impl GeneratorFlags {
             (self.run_time.is_some(), "--run-time needs --generate simple"),
             (self.priority.is_some(), "--priority needs --generate simple"),
         ];
-        unused
-            .iter()
-            .find(|(given, _)| *given)
-            .map_or(Ok(()), |(_, why)| Err(BadUsage(format!("{why}."))))
+        for (is_given, why) in unused {
+            if is_given {
+                return Err(BadUsage(format!("{why}.")));
+            }
+        }
+        Ok(())
     }
 }

@@ -1,3 +1,5 @@
+//! The table of a grid's runs, and the flags that add to it.
+
 use clap::Args;
 use gridloom_base::text;
 use gridloom_present::grid;
@@ -33,33 +35,32 @@ impl TableFlags {
         };
         let is_comparison = report.runs.len() > 1;
 
-        let extras = [is_comparison.then_some("From best"), first.knows.map(|_| "Knew")];
-        let labels =
-            metrics.iter().map(|metric| metric.label()).chain(extras.into_iter().flatten());
-        let mut rows = vec![row("Strategy", labels.map(Into::into))];
+        let mut headings = row("Strategy", metrics.iter().map(|metric| metric.label().into()));
+        if is_comparison {
+            headings.push("From best".into());
+        }
+        if first.knows.is_some() {
+            headings.push("Knew".into());
+        }
+        let mut rows = vec![headings];
         for run in &report.runs {
-            let extras = [
-                is_comparison.then(|| grid::from_best(run)),
-                run.knows.map(|knows| knows.to_string()),
-            ];
-            rows.push(row(
-                &run.strategy.to_string(),
-                cells(&run.metrics).into_iter().chain(extras.into_iter().flatten()),
-            ));
-            for site in run.sites.iter().filter(|_| self.per_site) {
-                let index = site.site as usize;
-                let label = format!(
-                    "  {} ({})",
-                    report.sites[index].label(index),
-                    text::counted(site.jobs, "job")
-                );
-                rows.push(row(&label, cells(&site.metrics)));
+            let mut line = row(&run.strategy.to_string(), cells(&run.metrics));
+            if is_comparison {
+                line.push(grid::from_best(run));
+            }
+            if let Some(knows) = run.knows {
+                line.push(knows.to_string());
+            }
+            rows.push(line);
+            if self.per_site {
+                for site in &run.sites {
+                    let index = site.site as usize;
+                    let label = part_label(&report.sites[index].label(index), site.jobs);
+                    rows.push(row(&label, cells(&site.metrics)));
+                }
             }
             for group in &run.groups {
-                rows.push(row(
-                    &format!("  {} ({})", group.name, text::counted(group.jobs, "job")),
-                    cells(&group.metrics),
-                ));
+                rows.push(row(&part_label(&group.name, group.jobs), cells(&group.metrics)));
             }
         }
         format!(
@@ -70,4 +71,9 @@ impl TableFlags {
             table(&rows)
         )
     }
+}
+
+/// Names a site or a group of jobs, indented under its run.
+fn part_label(name: &str, jobs: u32) -> String {
+    format!("  {name} ({})", text::counted(jobs, "job"))
 }

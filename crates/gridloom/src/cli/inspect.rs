@@ -1,3 +1,5 @@
+//! `inspect`: says what a trace or a workflow holds.
+
 use std::path::Path;
 
 use anyhow::Result;
@@ -24,13 +26,13 @@ pub struct Flags {
 
 pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
     // A pipe can be opened only once.
-    let only = match flags.workload.traces.as_slice() {
+    let only_file = match flags.workload.traces.as_slice() {
         [path] => Some(common.files.open_source(Path::new(path))?),
         _ => None,
     };
     let (scenario, folder) = flags.workload.scenario(Example::default(), common)?;
     StudyError::check(&scenario)?;
-    let inputs = match only {
+    let inputs = match only_file {
         Some(source) if source.format.input() == Some(InputKind::Workflow) => {
             let graph = summarise_graph(&read_workflow(source)?);
             return common.print(&if common.json {
@@ -47,29 +49,32 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
     };
     let replay =
         Scenario { workload: scenario.workload, seed: scenario.seed, ..Scenario::default() };
-    let result =
-        run_to_end(InTurn::new(GridStudy::new(replay.clone(), &inputs.traces(&replay)?)?))?;
-    let (summary, profile) = (&result.report.workload, result.profile(0));
+    let traces = inputs.traces(&replay)?;
+    let result = run_to_end(InTurn::new(GridStudy::new(replay, &traces)?))?;
+    let summary = &result.report.workload;
+    let warnings = &result.report.warnings;
+    let profile = &result.profile(0);
     if common.json {
-        return common.print(&to_json(&Inspection {
-            summary,
-            profile: &profile,
-            warnings: &result.report.warnings,
-        }));
+        return common.print(&to_json(&Inspection { summary, profile, warnings }));
     }
-    let mut facts = workload::facts(summary);
-    facts.extend(
-        profile.simulated_mean_wait.map(|wait| {
-            ("Simulated mean wait", format!("{} (EASY on that machine)", duration(wait)))
-        }),
-    );
-    facts.extend(profile.offered_load.map(|load| ("Offered load", percent(load))));
-    common.print(
-        &(listing(&summary.name, &summary.format, facts, &workload::notes(summary))
-            + &profile.histograms.iter().map(bars).collect::<String>()),
-    )?;
-    terminal::warn_of_all(&result.report.warnings);
+    common.print(&describe(summary, profile))?;
+    terminal::warn_of_all(warnings);
     Ok(())
+}
+
+fn describe(summary: &WorkloadSummary, profile: &Profile) -> String {
+    let mut facts = workload::facts(summary);
+    if let Some(wait) = profile.simulated_mean_wait {
+        facts.push(("Simulated mean wait", format!("{} (EASY on that machine)", duration(wait))));
+    }
+    if let Some(load) = profile.offered_load {
+        facts.push(("Offered load", percent(load)));
+    }
+    let mut text = listing(&summary.name, &summary.format, facts, &workload::notes(summary));
+    for histogram in &profile.histograms {
+        text += &bars(histogram);
+    }
+    text
 }
 
 #[derive(Serialize)]
@@ -84,22 +89,28 @@ struct Inspection<'a> {
 /// A table, with a bar for the first series.
 fn bars(histogram: &Histogram) -> String {
     const LONGEST_BAR: u64 = 40;
-    let counts = &histogram.series[0].1;
+    let (_, counts) = &histogram.series[0];
     let most = counts.iter().copied().max().unwrap_or(1);
-    let drawn = [0]
-        .iter()
-        .chain(counts)
-        .map(|&count| "█".repeat((u64::from(count) * LONGEST_BAR).div_ceil(most.into()) as usize));
-    text_table(&workload::histogram_table(histogram))
-        .lines()
-        .zip(drawn)
-        .fold("\n".into(), |text, (line, bar)| text + format!("{line}  {bar}").trim_end() + "\n")
+    let table = text_table(&workload::histogram_table(histogram));
+    // The line of headings gets an empty bar.
+    let line_counts = [0].iter().chain(counts);
+    let mut text = String::from("\n");
+    for (line, &count) in table.lines().zip(line_counts) {
+        let length = (u64::from(count) * LONGEST_BAR).div_ceil(most.into());
+        let bar = "█".repeat(length as usize);
+        text += format!("{line}  {bar}").trim_end();
+        text.push('\n');
+    }
+    text
 }
 
 fn listing(name: &str, format: &str, facts: Vec<(&str, String)>, notes: &[String]) -> String {
-    let facts = facts.into_iter().map(|(label, value)| format!("  {label:<21}{value}\n"));
-    format!(
-        "{name} ({format})\n{}",
-        facts.chain(notes.iter().map(|note| format!("{note}\n"))).collect::<String>()
-    )
+    let mut text = format!("{name} ({format})\n");
+    for (label, value) in facts {
+        text += &format!("  {label:<21}{value}\n");
+    }
+    for note in notes {
+        text += &format!("{note}\n");
+    }
+    text
 }

@@ -9,15 +9,16 @@ use gridloom_base::text;
 use gridloom_schema::scenario::{Example, Fluctuation, GridPreset, Site};
 use gridloom_schema::{Estimates, Named, Overrun, Scenario, Span};
 
-use super::Common;
 use super::generator_flags::GeneratorFlags;
 use super::named::by_name;
 use super::selection_flags::SelectionFlags;
 use super::start_flags::StartFlags;
+use super::{Common, set, set_some};
 
 #[derive(Args)]
 pub struct WorkloadFlags {
-    /// SWF, GWF, sacct output, Batsim JSON, JSDL or CSV, plain or gzipped. Several are mixed. Without one, a built-in example runs
+    /// SWF, GWF, sacct output, Batsim JSON, JSDL or CSV, plain or gzipped. Several are mixed.
+    /// Without one, a built-in example runs
     #[arg(value_name = "TRACE")]
     pub traces: Vec<String>,
     #[command(flatten)]
@@ -53,14 +54,17 @@ impl WorkloadFlags {
         let (mut scenario, folder) = self.start.scenario(fallback, names_jobs, common)?;
         let workload = &mut scenario.workload;
         if names_jobs {
-            (workload.traces, workload.table, workload.generator) = (self.traces, None, generator);
+            workload.traces = self.traces;
+            workload.table = None;
+            workload.generator = generator;
             workload.traces.sort();
         }
         self.selection.apply(workload);
         self.generator.apply(workload.generator.as_mut())?;
         let window = &mut workload.window;
-        (window.from, window.to) = (self.from.or(window.from), self.to.or(window.to));
-        window.first = self.first.or(window.first);
+        set_some(&mut window.from, self.from);
+        set_some(&mut window.to, self.to);
+        set_some(&mut window.first, self.first);
 
         Ok((scenario, folder))
     }
@@ -92,10 +96,10 @@ impl GridFlags {
         if let Some(Sites(sites)) = self.sites {
             grid.sites = sites;
         }
-        grid.overrun = self.overrun.unwrap_or(grid.overrun);
+        set(&mut grid.overrun, self.overrun);
         workload.cut_overruns |= self.cut_overruns;
-        workload.estimates = self.estimates.unwrap_or(workload.estimates);
-        workload.fluctuation = self.fluctuation.or(workload.fluctuation);
+        set(&mut workload.estimates, self.estimates);
+        set_some(&mut workload.fluctuation, self.fluctuation);
     }
 }
 

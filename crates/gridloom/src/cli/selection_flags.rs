@@ -1,3 +1,5 @@
+//! The flags that filter a trace's jobs, and move them in time.
+
 use clap::Args;
 use gridloom_schema::Span;
 use gridloom_schema::scenario::{Align, Status, Workload};

@@ -24,7 +24,8 @@ fn a_wait_is_explained() {
 #[test]
 fn the_scores_are_those_that_the_broker_saw() {
     let folder = Folder::new();
-    // Job 1 (3 × 10 s) goes to the larger site. With job 2 (4 × 10 s), that would hold 70 over 8, and the other 40 over 4.
+    // Job 1 (3 × 10 s) goes to the larger site.
+    // With job 2 (4 × 10 s), that would hold 70 over 8, and the other 40 over 4.
     let why = folder.json("simulate log.swf --sites 4,8 --strategy Min_LB-EASY --explain 2");
     assert_eq!([&why["scores"][0]["value"], &why["scores"][1]["value"]], [10.0, 8.75]);
     let why =
@@ -76,7 +77,11 @@ fn formulas_can_spell_the_built_in_rules() {
 fn a_forwarded_job_is_followed_through_each_queue() {
     let folder = Folder::new();
     // A fills site 0 until 100 s. C is more urgent than B and too wide for site 1, so B can leave only then.
-    folder.write("jobs.csv", "id,submit,runtime,procs,site,priority\nA,0,100,4,0,0\nB,1,50,2,0,0\nX,0,30,2,1,0\nC,2,50,4,0,1");
+    folder.write(
+        "jobs.csv",
+        "id,submit,runtime,procs,site,priority\nA,0,100,4,0,0\nB,1,50,2,0,0\n\
+         X,0,30,2,1,0\nC,2,50,4,0,1",
+    );
     let why = |job: &str| {
         folder.json(&format!("federate jobs.csv --sites 4,2 --delay 10s --explain {job}"))["sentences"].clone()
     };
@@ -86,7 +91,8 @@ fn a_forwarded_job_is_followed_through_each_queue() {
             "At 1 s, job B asks for 2 processors for 50 s, and it joins the queue of Site 0's scheduler.",
             "No job stood ahead of it.",
             "Then job C came in ahead of it, by priority or age.",
-            "At 1 min 40 s, job B is first in line but does not fit at Site 0's scheduler, and is forwarded to Site 1's, 1 hop away.",
+            "At 1 min 40 s, job B is first in line but does not fit at Site 0's scheduler, \
+         and is forwarded to Site 1's, 1 hop away.",
             "At 1 min 50 s, job B reaches the queue of Site 1's scheduler.",
             "No job stood ahead of it.",
             "At 1 min 50 s, job B starts at Site 1: it heads its scheduler's queue, and it needs 2 of the 2 free.",

@@ -1,3 +1,5 @@
+//! Exit codes, and what a failure leaves behind.
+
 use crate::{Folder, LOG};
 
 #[test]

@@ -1,3 +1,5 @@
+//! Federations and outages.
+
 use serde_json::json;
 
 use crate::Folder;

@@ -1,3 +1,5 @@
+//! `market` and `heatmap`.
+
 use serde_json::json;
 
 use crate::Folder;
@@ -7,7 +9,10 @@ fn tasks_and_resources_come_from_tables() {
     let folder = Folder::new();
     folder.write("tasks.csv", "length,data\n900,0\n100,20\n200,0\n");
     folder.write("resources.csv", "name,pes,mips,price,bandwidth\n<b>x</b>,1,10,2,10\n");
-    let report = folder.json("market tasks.csv --resources resources.csv --deadline 40 --budget 100 --jobs out.csv --gantt out.svg");
+    let report = folder.json(
+        "market tasks.csv --resources resources.csv --deadline 40 --budget 100 \
+         --jobs out.csv --gantt out.svg",
+    );
     let run = &report["runs"][0];
     assert_eq!(
         json!([report["bound"], run["strategy"], run["completed"], run["cost"], run["time"]]),
@@ -30,10 +35,10 @@ fn a_heat_maps_cell_is_the_markets_run() {
     let cell = &folder.json("heatmap --deadlines 100,600 --budgets 5000,7000")["cells"][2];
     let report = folder.json("market --deadline 600 --budget 5000");
     assert_eq!(cell["bound"], report["bound"]);
-    for (row, key) in
-        (0..5).flat_map(|row| ["strategy", "completed", "cost", "time"].map(|key| (row, key)))
-    {
-        assert_eq!(cell["runs"][row][key], report["runs"][row][key]);
+    for row in 0..5 {
+        for key in ["strategy", "completed", "cost", "time"] {
+            assert_eq!(cell["runs"][row][key], report["runs"][row][key]);
+        }
     }
 }
 

@@ -1,3 +1,5 @@
+//! `optimize`, `calibrate` and `operator`.
+
 use crate::Folder;
 
 #[test]

@@ -4,8 +4,11 @@ use gridloom_testkit::data;
 
 use crate::Folder;
 
-const XDMOD: &str = "--columns jobid,jobidraw,cluster,partition,qos,account,group,gid,user,uid,submit,eligible,start,end,elapsed,exitcode,state,nnodes,ncpus,reqcpus,reqmem,reqtres,alloctres,timelimit,nodelist,jobname";
-const AWS: &str = "--columns State,JobID,ReqCPUS,ReqMem,ReqNodes,Constraints,Submit,Eligible,Start,Elapsed,Suspended,End,ExitCode,DerivedExitCode,AllocNodes,NCPUS";
+const XDMOD: &str = "--columns jobid,jobidraw,cluster,partition,qos,account,group,gid,user,uid,\
+         submit,eligible,start,end,elapsed,exitcode,state,nnodes,ncpus,reqcpus,\
+         reqmem,reqtres,alloctres,timelimit,nodelist,jobname";
+const AWS: &str = "--columns State,JobID,ReqCPUS,ReqMem,ReqNodes,Constraints,Submit,Eligible,\
+         Start,Elapsed,Suspended,End,ExitCode,DerivedExitCode,AllocNodes,NCPUS";
 
 fn command(verb: &str, file: &str) -> String {
     let columns = if file.contains("xdmod") {

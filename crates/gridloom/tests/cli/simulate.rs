@@ -1,3 +1,5 @@
+//! `simulate` and `inspect`, and the files that they write.
+
 use serde_json::json;
 
 use crate::Folder;
@@ -26,8 +28,8 @@ fn inspect_accounts_for_every_record() {
 #[test]
 fn tables_go_to_standard_output_and_warnings_to_standard_error() {
     let output = Folder::new().run("simulate log.swf --sites North=4,2 --per-site");
-    let (table, warnings) =
-        (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap());
+    let table = String::from_utf8(output.stdout).unwrap();
+    let warnings = String::from_utf8(output.stderr).unwrap();
     assert!(table.contains("Mean wait") && table.contains("North (2 jobs)"), "{table}");
     assert!(warnings.starts_with("warning: Rejected"), "{warnings}");
 }

@@ -1,3 +1,5 @@
+//! `run` and `merge`, and a study's tables.
+
 use std::collections::BTreeMap;
 
 use crate::Folder;
@@ -48,14 +50,17 @@ fn results_are_the_same_however_they_are_run() {
 
 #[test]
 fn a_study_killed_at_any_byte_resumes_without_redoing_a_run() {
-    let (folder, journal) = (folder(), "out/runs/shard-1-of-1.jsonl");
+    let folder = folder();
+    let journal = "out/runs/shard-1-of-1.jsonl";
     folder.text("run study.toml --out out");
-    let (whole, results) = (folder.read(journal), folder.read("out/results.csv"));
+    let whole = folder.read(journal);
+    let results = folder.read("out/results.csv");
     for cut in [0, 30, whole.len() / 2, whole.len() - 1] {
         folder.write(journal, &whole[..cut]);
         std::fs::remove_file(folder.path("out/results.csv")).unwrap();
         folder.text("run study.toml --out out");
-        let (resumed, kept) = (folder.read(journal), whole[..cut].rfind('\n').unwrap_or(0));
+        let resumed = folder.read(journal);
+        let kept = whole[..cut].rfind('\n').unwrap_or(0);
         assert!(resumed.starts_with(&whole[..kept]));
         assert_eq!(
             (resumed.lines().count(), folder.read("out/results.csv")),
@@ -96,15 +101,13 @@ fn intervals_and_paired_differences_match_a_hand_calculation() {
     });
     let estimate = |values: [f64; 3]| {
         let mean = values.iter().sum::<f64>() / 3.0;
-        (
-            mean,
-            T_OF_TWO_DEGREES
-                * (values.iter().map(|value| (value - mean) * (value - mean)).sum::<f64>() / 6.0)
-                    .sqrt(),
-        )
+        let squares: f64 = values.iter().map(|value| (value - mean) * (value - mean)).sum();
+        (mean, T_OF_TWO_DEGREES * (squares / 6.0).sqrt())
     };
-    let ((mean, margin), paired) =
-        (estimate(fcfs), estimate([0, 1, 2].map(|repeat| fcfs[repeat] - easy[repeat])));
+    let (mean, margin) = estimate(fcfs);
+    let (mean_of_easy, _) = estimate(easy);
+    let (difference, difference_margin) =
+        estimate([0, 1, 2].map(|repeat| fcfs[repeat] - easy[repeat]));
     let row = rows("out/summary.csv", "FCFS")
         .into_iter()
         .find(|row| row["metric"] == "mean_wait")
@@ -112,10 +115,10 @@ fn intervals_and_paired_differences_match_a_hand_calculation() {
     for (key, expected) in [
         ("mean", mean),
         ("margin", margin),
-        ("difference", paired.0),
-        ("difference_margin", paired.1),
+        ("difference", difference),
+        ("difference_margin", difference_margin),
         ("rank", 2.0),
-        ("from_best", 100.0 * (mean / estimate(easy).0 - 1.0)),
+        ("from_best", 100.0 * (mean / mean_of_easy - 1.0)),
     ] {
         assert!((number(&row, key) / expected - 1.0).abs() < 1e-9, "{key}");
     }
@@ -153,7 +156,11 @@ fn a_failing_run_stops_no_other() {
 fn the_report_stands_alone_and_keeps_text_as_text() {
     let folder = Folder::new();
     folder.write("abc.csv", "submit,runtime,procs\n0,5,1\n");
-    folder.write("s.toml", "version = 1\nworkload.traces = ['abc.csv']\nstudy = { title = '<b>x</b>', sweeps = [{ name = '=1+1' }] }");
+    folder.write(
+        "s.toml",
+        "version = 1\nworkload.traces = ['abc.csv']\n\
+         study = { title = '<b>x</b>', sweeps = [{ name = '=1+1' }] }",
+    );
     folder.text("run s.toml --out out");
     let report = folder.read("out/report.html");
     for part in [

@@ -1,3 +1,5 @@
+//! Mixing, filtering and converting traces.
+
 use serde_json::{Value, json};
 
 use crate::Folder;
@@ -53,7 +55,10 @@ fn the_order_of_files_changes_nothing_and_each_log_gets_a_site() {
     );
 }
 
-const TABLE: &str = "id,submit,runtime,procs,user,queue,status\n=1+1,0,100,2,<b>x</b>,long,completed\nb,0,10,2,<b>x</b>,short,failed\nc,0,10,1,z,short,completed\n";
+const TABLE: &str = "id,submit,runtime,procs,user,queue,status\n\
+         =1+1,0,100,2,<b>x</b>,long,completed\n\
+         b,0,10,2,<b>x</b>,short,failed\n\
+         c,0,10,1,z,short,completed\n";
 
 #[test]
 fn filters_count_what_they_leave_out() {
@@ -83,7 +88,8 @@ fn filters_count_what_they_leave_out() {
 fn each_what_if_stands_beside_the_baseline() {
     let folder = Folder::new();
     folder.write("jobs.csv", TABLE);
-    let report = folder.json("simulate jobs.csv --sites 4 --what-if processors=+25%,wall-limit=60,user-limit=1,processors=2&policy=SJF --by user --jobs out.csv --gantt out.svg");
+    let report = folder.json("simulate jobs.csv --sites 4 --what-if processors=+25%,wall-limit=60,user-limit=1,processors=2&policy=SJF \
+         --by user --jobs out.csv --gantt out.svg");
     let each = |key: &str| -> Value {
         report["runs"].as_array().unwrap().iter().map(|run| run["metrics"][key].clone()).collect()
     };

@@ -1,3 +1,5 @@
+//! `workflow` and `tradeoff`.
+
 use serde_json::json;
 
 use crate::Folder;

@@ -10,7 +10,7 @@ const NEGLIGIBLE: f64 = 1e-20;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Observation {
-    /// Of each factor, from 0.
+    /// The level of each factor, counted from 0.
     pub levels: [usize; 2],
     pub value: f64,
 }
@@ -24,12 +24,15 @@ pub fn anova(
     observations: &[Observation],
     with_interaction: bool,
 ) -> Vec<AnovaRow> {
-    let [first, second] = [0, 1].map(|factor| effect_columns(observations, factor));
+    let first = effect_columns(observations, 0);
+    let second = effect_columns(observations, 1);
     let product = |a: &Column, b: &Column| a.iter().zip(b).map(|(a, b)| a * b).collect();
     let interaction =
         first.iter().flat_map(|a| second.iter().map(move |b| product(a, b))).collect();
     let mut terms: Vec<(&str, Vec<Column>)> = vec![(factors[0], first), (factors[1], second)];
-    terms.extend(with_interaction.then_some(("interaction", interaction)));
+    if with_interaction {
+        terms.push(("interaction", interaction));
+    }
 
     let values: Column = observations.iter().map(|observation| observation.value).collect();
     let residual_without = |left_out: Option<&str>| {
@@ -80,11 +83,14 @@ fn dot(a: &[f64], b: &[f64]) -> f64 {
 /// What least squares on a constant and `columns` leaves, by Gram-Schmidt.
 fn residual_squares<'a>(values: &[f64], columns: impl Iterator<Item = &'a Column>) -> f64 {
     let orthogonal_to = |basis: &[Column], column: &[f64]| {
-        basis.iter().fold(column.to_vec(), |mut rest, axis| {
+        let mut rest = column.to_vec();
+        for axis in basis {
             let share = dot(&rest, axis) / dot(axis, axis);
-            rest.iter_mut().zip(axis).for_each(|(value, along)| *value -= share * along);
-            rest
-        })
+            for (value, along) in rest.iter_mut().zip(axis) {
+                *value -= share * along;
+            }
+        }
+        rest
     };
     let mut basis = vec![vec![1.0; values.len()]];
     for column in columns {

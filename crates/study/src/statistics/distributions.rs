@@ -9,10 +9,16 @@ pub fn f_tail(f: f64, numerator_freedom: f64, denominator_freedom: f64) -> f64 {
 
 /// The t that 5% of draws exceed in size. The square of a t variable is an F variable.
 pub fn t_critical(freedom: f64) -> f64 {
-    let (mut low, mut high) = (0.0_f64, 16.0);
+    let mut low = 0.0_f64;
+    let mut high = 16.0;
+    // Sixty halvings leave no digit of an f64 in doubt.
     for _ in 0..60 {
         let middle = low.midpoint(high);
-        *if f_tail(middle * middle, 1.0, freedom) > 0.05 { &mut low } else { &mut high } = middle;
+        if f_tail(middle * middle, 1.0, freedom) > 0.05 {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
     high
 }
@@ -28,7 +34,8 @@ fn incomplete_beta(x: f64, a: f64, b: f64) -> f64 {
         return 1.0 - incomplete_beta(1.0 - x, b, a);
     }
     let term = |index: u32| {
-        let (m, n) = (f64::from(index / 2), f64::from(index));
+        let m = f64::from(index / 2);
+        let n = f64::from(index);
         let top = if index.is_multiple_of(2) { m * (b - m) } else { -(a + m) * (a + b + m) };
         top * x / ((a + n - 1.0) * (a + n))
     };

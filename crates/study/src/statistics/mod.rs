@@ -15,17 +15,23 @@ pub fn mean_margin(values: &[f64]) -> Option<f64> {
     Intervals::default().margin(values)
 }
 
-/// Remembers its critical values, which are slow to find.
+/// Works out margins, and remembers the critical values of t, which are slow to find.
 #[derive(Default)]
-pub struct Intervals(std::collections::BTreeMap<usize, f64>);
+pub struct Intervals {
+    critical_by_count: std::collections::BTreeMap<usize, f64>,
+}
 
 impl Intervals {
     pub fn margin(&mut self, values: &[f64]) -> Option<f64> {
-        let (count, centre) = (values.len() as f64, mean(values));
+        if values.len() < 2 {
+            return None;
+        }
+        let count = values.len() as f64;
+        let centre = mean(values);
         let squares: f64 = values.iter().map(|value| (value - centre) * (value - centre)).sum();
-        (values.len() > 1).then(|| {
-            *self.0.entry(values.len()).or_insert_with(|| t_critical(count - 1.0))
-                * (squares / (count - 1.0) / count).sqrt()
-        })
+        let standard_error = (squares / (count - 1.0) / count).sqrt();
+        let critical =
+            self.critical_by_count.entry(values.len()).or_insert_with(|| t_critical(count - 1.0));
+        Some(*critical * standard_error)
     }
 }

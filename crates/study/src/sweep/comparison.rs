@@ -7,7 +7,7 @@ use gridloom_schema::report::Estimate;
 use crate::models::grid::irms;
 use crate::statistics::{Intervals, mean};
 
-/// By repeat. Rivals meet the same draws in the same repeat.
+/// One metric's values, by repeat. Rivals meet the same draws in the same repeat.
 pub(super) type Sample = BTreeMap<usize, f64>;
 
 /// Estimates each of `samples`, and places it among `rivals`.
@@ -24,13 +24,18 @@ pub(super) fn compare<'a>(
         .filter(|sample| !sample.is_empty())
         .map(|&sample| (mean(&values(sample)), sample))
         .collect();
-    order.sort_by(|a, b| badness(a.0).total_cmp(&badness(b.0)));
+    order.sort_by(|&(a, _), &(b, _)| badness(a).total_cmp(&badness(b)));
+    // Values that are all equal were not drawn at random, so they have no interval.
     let mut margin = |values: &[f64]| {
-        intervals.margin(values).filter(|_| values.iter().any(|&value| value != values[0]))
+        let varies = values.iter().any(|&value| value != values[0]);
+        if varies { intervals.margin(values) } else { None }
     };
     let estimate = |sample: &Sample| {
-        let (&(best_mean, best), values) =
-            (order.first().filter(|_| !sample.is_empty())?, values(sample));
+        if sample.is_empty() {
+            return None;
+        }
+        let &(best_mean, best) = order.first()?;
+        let values = values(sample);
         let differences: Vec<f64> =
             sample.iter().filter_map(|(repeat, value)| Some(value - best.get(repeat)?)).collect();
         let centre = mean(&values);

@@ -20,7 +20,7 @@ pub struct Plan {
     pub(super) sweeps: Vec<Expansion>,
 }
 
-/// Repeats come last, so that every cell soon has a first result.
+/// A sweep, with its axes worked out. Repeats come last, so that every cell soon has a first result.
 #[derive(Clone)]
 pub(super) struct Expansion {
     pub sweep: Sweep,
@@ -33,6 +33,7 @@ pub(super) struct Expansion {
     pub repeats: u32,
 }
 
+/// Where a run stands in its study.
 #[derive(Clone, Copy)]
 pub(super) struct Place {
     pub sweep: usize,
@@ -53,13 +54,14 @@ impl Plan {
             .iter()
             .map(|sweep| Expansion::new(&scenario, &study, sweep))
             .collect::<Result<_, _>>()?;
-        match sweeps.iter().map(Expansion::run_count).fold(0, usize::saturating_add) {
-            ..=MAX_RUNS => Ok(Self { scenario, sweeps }),
-            _ => Err(StudyError::Unsuited(format!(
-                "The study has more than the limit of {} runs.",
-                text::count(MAX_RUNS as u64)
-            ))),
+        let runs = sweeps.iter().map(Expansion::run_count).fold(0, usize::saturating_add);
+        if runs > MAX_RUNS {
+            let limit = text::count(MAX_RUNS as u64);
+            return Err(StudyError::Unsuited(format!(
+                "The study has more than the limit of {limit} runs."
+            )));
         }
+        Ok(Self { scenario, sweeps })
     }
 
     /// Fails, with the first run's cause, if no run has settings that pass the scenario's checks.
@@ -85,9 +87,11 @@ impl Plan {
     pub(super) fn place(&self, mut run: usize) -> Place {
         let mut sweep = 0;
         while let Some(rest) = run.checked_sub(self.sweeps[sweep].run_count()) {
-            (run, sweep) = (rest, sweep + 1);
+            run = rest;
+            sweep += 1;
         }
-        let (variants, points) = (self.sweeps[sweep].variants.len(), self.sweeps[sweep].points);
+        let variants = self.sweeps[sweep].variants.len();
+        let points = self.sweeps[sweep].points;
         Place {
             sweep,
             repeat: run / variants / points,
@@ -96,11 +100,11 @@ impl Plan {
         }
     }
 
-    /// It gives that run's figures when it is run alone.
+    /// The scenario that gives this run's figures when it is run alone.
     pub fn scenario_of(&self, run: usize) -> Result<Scenario, StudyError> {
         let Place { sweep, repeat, point, variant } = self.place(run);
-        let (sweep, study) =
-            (&self.sweeps[sweep], self.scenario.study.as_ref().expect("a plan has a study"));
+        let sweep = &self.sweeps[sweep];
+        let study = self.scenario.study.as_ref().expect("a plan has a study");
         let levels = sweep
             .levels
             .iter()
@@ -122,18 +126,23 @@ impl Plan {
     }
 }
 
+/// Gives `base` without its study, and with each layer of settings applied in turn.
 fn applied<'a>(
     base: &Scenario,
     layers: impl Iterator<Item = &'a Settings>,
     uses_logs: bool,
 ) -> Result<Scenario, StudyError> {
     let (logs, others): (Vec<_>, Vec<_>) = layers.flatten().partition(|(key, _)| *key == LOGS_KEY);
-    let mut settings = others.into_iter().chain(logs.into_iter().filter(|_| uses_logs));
-    settings
-        .try_fold(Scenario { study: None, ..base.clone() }, |scenario, (key, value)| {
-            set(&scenario, key, value)
-        })
-        .map_err(StudyError::Unsuited)
+    let mut scenario = Scenario { study: None, ..base.clone() };
+    let mut settings = others;
+    // The logs come last, as they replace whatever jobs the other settings give.
+    if uses_logs {
+        settings.extend(logs);
+    }
+    for (key, value) in settings {
+        scenario = set(&scenario, key, value).map_err(StudyError::Unsuited)?;
+    }
+    Ok(scenario)
 }
 
 impl Expansion {

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::iter::once;
 
 use gridloom_base::text::counted;
 use gridloom_formats::write_table;
 use gridloom_schema::files::StudyTable;
-use gridloom_schema::report::{Levels, RunRecord, StudyReport, Warning};
+use gridloom_schema::report::{Cell, Levels, RunRecord, StudyReport, SweepReport, Warning};
 
 use super::Plan;
-use super::summary::{Row, distinct, summarise};
+use super::summary::{StrategyRow, distinct, summarise};
 
 pub struct StudyResult {
     pub report: StudyReport,
@@ -17,13 +18,14 @@ pub struct StudyResult {
     records: Vec<RunRecord>,
 }
 
-fn rows<'a>(plan: &'a Plan, records: &'a [RunRecord]) -> impl Iterator<Item = Row<'a>> {
+fn rows<'a>(plan: &'a Plan, records: &'a [RunRecord]) -> impl Iterator<Item = StrategyRow<'a>> {
     records.iter().flat_map(|record| {
         let place = plan.place(record.run);
-        Row::all_of(record, place, &plan.sweeps[place.sweep])
+        StrategyRow::all_of(record, place, &plan.sweeps[place.sweep])
     })
 }
 
+/// Gives one warning of each kind, with how often the runs gave it.
 fn warnings(records: &[RunRecord]) -> Vec<Warning> {
     let mut kinds: Vec<(&Warning, u64)> = Vec::new();
     for warning in records.iter().flat_map(|record| &record.warnings) {
@@ -48,7 +50,7 @@ fn number(value: Option<f64>) -> String {
 impl StudyResult {
     pub fn new(plan: Plan, inputs: BTreeMap<String, String>, mut records: Vec<RunRecord>) -> Self {
         records.sort_by_key(|record| record.run);
-        let all: Vec<Row<'_>> = rows(&plan, &records).collect();
+        let all: Vec<StrategyRow<'_>> = rows(&plan, &records).collect();
         let sweeps = plan.sweeps.iter().enumerate().map(|(index, sweep)| {
             summarise(
                 &plan,
@@ -70,141 +72,135 @@ impl StudyResult {
     }
 
     pub fn write(&self, table: StudyTable, out: impl Write) -> io::Result<()> {
-        // The results have a column for the seed that each run used.
-        let keys = distinct(
-            self.report
-                .sweeps
-                .iter()
-                .flat_map(|sweep| &sweep.axes)
-                .map(|axis| axis.key.as_str())
-                .filter(|&key| key != "seed" || table != StudyTable::Results),
-        );
-        let headings = |own: &[&str]| {
-            [
-                vec!["sweep".into()],
-                keys.clone(),
-                own.iter().map(|&heading| heading.into()).collect(),
-            ]
-            .concat()
-        };
-        let settings = |sweep: usize, point: usize| -> Vec<String> {
-            let report = &self.report.sweeps[sweep];
-            let levels = Levels::of_point(&report.axes, point);
-            let label = |key: &String| {
-                report
-                    .axes
-                    .iter()
-                    .zip(&levels)
-                    .find(|(axis, _)| axis.key == *key)
-                    .map(|(axis, &level)| axis.labels[level].clone())
-                    .unwrap_or_default()
-            };
-            [report.name.clone()].into_iter().chain(keys.iter().map(label)).collect()
-        };
-        let of_run = |row: &Row<'_>, own: Vec<String>| {
-            [
-                settings(row.place.sweep, row.place.point),
-                vec![
-                    row.strategy.to_string(),
-                    row.record.run.to_string(),
-                    row.place.repeat.to_string(),
-                ],
-                own,
-            ]
-            .concat()
-        };
-        let runs = || rows(&self.plan, &self.records);
         match table {
-            StudyTable::Results => {
-                let metrics =
-                    distinct(runs().flat_map(|row| row.readings).map(|(key, _)| key.as_str()));
-                let own: Vec<&str> = ["strategy", "run", "repeat", "seed"]
-                    .into_iter()
-                    .chain(metrics.iter().map(String::as_str))
-                    .chain(["warnings", "error"])
-                    .collect();
-                write_table(
-                    out,
-                    [headings(&own)]
-                        .into_iter()
-                        .chain(runs().map(|row| of_run(&row, self.figures(&row, &metrics)))),
-                )
-            }
-            StudyTable::Timings => write_table(
-                out,
-                [headings(&["strategy", "run", "repeat", "seconds"])].into_iter().chain(
-                    runs().map(|row| of_run(&row, vec![format!("{:.4}", row.record.seconds)])),
-                ),
-            ),
-            StudyTable::Summary => {
-                let own = [
-                    "strategy",
-                    "metric",
-                    "runs",
-                    "mean",
-                    "margin",
-                    "rank",
-                    "from_best",
-                    "difference",
-                    "difference_margin",
-                ];
-                write_table(
-                    out,
-                    [headings(&own)].into_iter().chain(
-                        self.estimates()
-                            .map(|(sweep, point, own)| [settings(sweep, point), own].concat()),
-                    ),
-                )
-            }
+            StudyTable::Results => self.write_results(out),
+            StudyTable::Timings => self.write_timings(out),
+            StudyTable::Summary => self.write_summary(out),
         }
     }
 
-    fn figures(&self, row: &Row<'_>, metrics: &[String]) -> Vec<String> {
-        let seed = self
-            .plan
-            .scenario_of(row.record.run)
-            .map(|scenario| scenario.seed.to_string())
-            .unwrap_or_default();
-        let kinds: Vec<String> = row
-            .record
-            .warnings
-            .iter()
-            .map(|warning| serde_json::json!(warning.kind).as_str().unwrap_or_default().into())
-            .collect();
-        [seed]
-            .into_iter()
-            .chain(metrics.iter().map(|key| number(row.value(key))))
-            .chain([kinds.join(" "), row.record.error.clone().unwrap_or_default()])
-            .collect()
+    fn write_results(&self, out: impl Write) -> io::Result<()> {
+        let mut keys = self.varied_keys();
+        // This table has a column of its own for the seed that each run used.
+        keys.retain(|key| key != "seed");
+        let readings = rows(&self.plan, &self.records).flat_map(|row| row.readings);
+        let metrics = distinct(readings.map(|(key, _)| key.as_str()));
+        let mut columns = vec!["strategy", "run", "repeat", "seed"];
+        columns.extend(metrics.iter().map(String::as_str));
+        columns.extend(["warnings", "error"]);
+
+        let lines = rows(&self.plan, &self.records).map(|row| {
+            let mut line = self.run_cells(&keys, &row);
+            line.extend(self.figures(&row, &metrics));
+            line
+        });
+        write_table(out, once(headings(&keys, &columns)).chain(lines))
     }
 
-    /// Each with its sweep and its point.
-    fn estimates(&self) -> impl Iterator<Item = (usize, usize, Vec<String>)> {
-        let cells =
-            self.report.sweeps.iter().enumerate().flat_map(|(index, sweep)| {
-                sweep.cells.iter().map(move |cell| (index, sweep, cell))
-            });
-        cells.flat_map(|(index, sweep, cell)| {
-            sweep.metrics.iter().zip(&cell.estimates).filter_map(move |(metric, &estimate)| {
-                let found = estimate?;
-                let figures = [
-                    Some(found.count as f64),
-                    Some(found.mean),
-                    found.margin,
-                    Some(found.rank as f64),
-                    found.from_best,
-                    found.difference,
-                    found.difference_margin,
-                ];
-                Some((
-                    index,
-                    cell.point,
-                    [sweep.strategies[cell.strategy].clone(), metric.clone()]
-                        .into_iter()
-                        .chain(figures.map(number))
-                        .collect(),
-                ))
-            })
-        })
+    fn write_timings(&self, out: impl Write) -> io::Result<()> {
+        let keys = self.varied_keys();
+        let columns = ["strategy", "run", "repeat", "seconds"];
+        let lines = rows(&self.plan, &self.records).map(|row| {
+            let mut line = self.run_cells(&keys, &row);
+            line.push(format!("{:.4}", row.record.seconds));
+            line
+        });
+        write_table(out, once(headings(&keys, &columns)).chain(lines))
     }
+
+    fn write_summary(&self, out: impl Write) -> io::Result<()> {
+        let keys = &self.varied_keys();
+        let columns = [
+            "strategy",
+            "metric",
+            "runs",
+            "mean",
+            "margin",
+            "rank",
+            "from_best",
+            "difference",
+            "difference_margin",
+        ];
+        let lines = self.report.sweeps.iter().flat_map(|sweep| {
+            sweep.cells.iter().flat_map(move |cell| summary_lines(sweep, cell, keys))
+        });
+        write_table(out, once(headings(keys, &columns)).chain(lines))
+    }
+
+    /// Every setting that some sweep varies has a column in each table.
+    fn varied_keys(&self) -> Vec<String> {
+        let axes = self.report.sweeps.iter().flat_map(|sweep| &sweep.axes);
+        distinct(axes.map(|axis| axis.key.as_str()))
+    }
+
+    /// The cells that say which run a line is about.
+    fn run_cells(&self, keys: &[String], row: &StrategyRow<'_>) -> Vec<String> {
+        let mut cells = point_cells(&self.report.sweeps[row.place.sweep], row.place.point, keys);
+        cells.push(row.strategy.to_string());
+        cells.push(row.record.run.to_string());
+        cells.push(row.place.repeat.to_string());
+        cells
+    }
+
+    /// The cells of a run's seed, metrics, warnings and error.
+    fn figures(&self, row: &StrategyRow<'_>, metrics: &[String]) -> Vec<String> {
+        let seed = match self.plan.scenario_of(row.record.run) {
+            Ok(scenario) => scenario.seed.to_string(),
+            Err(_) => String::new(),
+        };
+        let kinds: Vec<String> = row.record.warnings.iter().map(kind_name).collect();
+        let mut cells = vec![seed];
+        cells.extend(metrics.iter().map(|key| number(row.value(key))));
+        cells.push(kinds.join(" "));
+        cells.push(row.record.error.clone().unwrap_or_default());
+        cells
+    }
+}
+
+/// A table names a kind of warning as the JSON does.
+fn kind_name(warning: &Warning) -> String {
+    serde_json::json!(warning.kind).as_str().unwrap_or_default().into()
+}
+
+fn headings(keys: &[String], columns: &[&str]) -> Vec<String> {
+    let mut headings = vec!["sweep".to_owned()];
+    headings.extend_from_slice(keys);
+    headings.extend(columns.iter().map(|&column| column.to_owned()));
+    headings
+}
+
+/// The sweep's name, and the value of each key at the point. A key that this sweep does not vary is left blank.
+fn point_cells(sweep: &SweepReport, point: usize, keys: &[String]) -> Vec<String> {
+    let levels = Levels::of_point(&sweep.axes, point);
+    let mut cells = vec![sweep.name.clone()];
+    for key in keys {
+        match sweep.axes.iter().position(|axis| axis.key == *key) {
+            Some(axis) => cells.push(sweep.axes[axis].labels[levels[axis]].clone()),
+            None => cells.push(String::new()),
+        }
+    }
+    cells
+}
+
+/// A cell has a line for each metric that has an estimate.
+fn summary_lines(sweep: &SweepReport, cell: &Cell, keys: &[String]) -> Vec<Vec<String>> {
+    let mut lines = Vec::new();
+    for (metric, estimate) in sweep.metrics.iter().zip(&cell.estimates) {
+        let Some(estimate) = estimate else { continue };
+        let figures = [
+            Some(estimate.count as f64),
+            Some(estimate.mean),
+            estimate.margin,
+            Some(estimate.rank as f64),
+            estimate.from_best,
+            estimate.difference,
+            estimate.difference_margin,
+        ];
+        let mut line = point_cells(sweep, cell.point, keys);
+        line.push(sweep.strategies[cell.strategy].clone());
+        line.push(metric.clone());
+        line.extend(figures.map(number));
+        lines.push(line);
+    }
+    lines
 }

@@ -9,7 +9,7 @@ use gridloom_schema::scenario::{Case, Settings, Value};
 use super::plan::Expansion;
 
 /// Settings as keys and texts, with each table taken apart into its keys.
-type Flat = Vec<(String, String)>;
+type FlatSettings = Vec<(String, String)>;
 
 /// A strategy, and its level on each axis that makes a difference to it.
 pub(super) type Rival = (usize, Vec<Option<usize>>);
@@ -17,24 +17,24 @@ pub(super) type Rival = (usize, Vec<Option<usize>>);
 pub(super) struct Rivalry {
     /// Each holds the places of cells that ran under the same conditions.
     pub contests: Vec<Vec<usize>>,
-    /// By cell.
+    /// The rival that each cell stands for.
     pub rivals: Vec<Rival>,
     axes: Vec<SplitAxis>,
     has_several_strategies: bool,
     /// By strategy, axis and level, the chosen settings that make a difference to that strategy.
-    relevant: Vec<Vec<Vec<Flat>>>,
+    relevant: Vec<Vec<Vec<FlatSettings>>>,
 }
 
 /// An axis whose settings are parted into those that are compared, and the conditions of the comparison.
 /// One with `cases` can have both.
 struct SplitAxis {
-    /// By level. They are empty if no two levels differ in these alone.
-    choices: Vec<Flat>,
-    /// By level, the first level that has the same conditions.
+    /// The compared settings of each level. They are empty if no two levels differ in these alone.
+    choices: Vec<FlatSettings>,
+    /// For each level, this is the first level that has the same conditions.
     conditions: Vec<usize>,
 }
 
-fn flatten(settings: &Settings, prefix: &str) -> Flat {
+fn flatten(settings: &Settings, prefix: &str) -> FlatSettings {
     let parts = |(key, value): (&String, &Value)| match value {
         Value::Table(table) => flatten(table, &format!("{prefix}{key}.")),
         _ => vec![(format!("{prefix}{key}"), value.to_string())],
@@ -43,20 +43,21 @@ fn flatten(settings: &Settings, prefix: &str) -> Flat {
 }
 
 /// For each item, the place of the first that equals it.
-fn first_equals(items: &[Flat]) -> Vec<usize> {
+fn first_equals(items: &[FlatSettings]) -> Vec<usize> {
     let mut firsts = BTreeMap::new();
     items.iter().enumerate().map(|(place, item)| *firsts.entry(item).or_insert(place)).collect()
 }
 
 impl SplitAxis {
     fn new(levels: &[Case], compared: Role) -> Self {
-        let split = |case: &Case| -> (Flat, Flat) {
+        let split = |case: &Case| -> (FlatSettings, FlatSettings) {
             flatten(&case.set, "").into_iter().partition(|(key, _)| Role::of(key) <= compared)
         };
-        let (mut choices, conditions): (Vec<Flat>, Vec<Flat>) = levels.iter().map(split).unzip();
+        let (mut choices, conditions): (Vec<FlatSettings>, Vec<FlatSettings>) =
+            levels.iter().map(split).unzip();
         let conditions = first_equals(&conditions);
         if choices.iter().zip(&conditions).all(|(choice, &first)| *choice == choices[first]) {
-            choices.fill(Flat::new());
+            choices.fill(FlatSettings::new());
         }
         Self { choices, conditions }
     }
@@ -65,9 +66,10 @@ impl SplitAxis {
         self.choices.iter().any(|choice| !choice.is_empty())
     }
 
-    fn choices_where(&self, is_relevant: impl Fn(&str) -> bool) -> Vec<Flat> {
-        let kept =
-            |choice: &Flat| choice.iter().filter(|(key, _)| is_relevant(key)).cloned().collect();
+    fn choices_where(&self, is_relevant: impl Fn(&str) -> bool) -> Vec<FlatSettings> {
+        let kept = |choice: &FlatSettings| {
+            choice.iter().filter(|(key, _)| is_relevant(key)).cloned().collect()
+        };
         self.choices.iter().map(kept).collect()
     }
 }
@@ -86,7 +88,7 @@ impl Rivalry {
             .find(|axes| has_several_strategies || axes.iter().any(SplitAxis::is_compared))
             .unwrap_or_else(|| split(Role::Policy));
 
-        let relevant_to = |strategy: &String| -> Vec<Vec<Flat>> {
+        let relevant_to = |strategy: &String| -> Vec<Vec<FlatSettings>> {
             let is_relevant = |key: &str| sweep.command.model().depends_on(strategy, key);
             axes.iter().map(|axis| axis.choices_where(is_relevant)).collect()
         };
@@ -128,7 +130,7 @@ impl Rivalry {
     }
 }
 
-fn spelled_out(settings: &Flat) -> String {
+fn spelled_out(settings: &FlatSettings) -> String {
     if settings.is_empty() {
         return "as in the scenario".into();
     }
@@ -146,8 +148,8 @@ fn contests(axes: &[SplitAxis], report: &SweepReport) -> Vec<Vec<usize>> {
     by_conditions.into_values().collect()
 }
 
-fn rivals(relevant: &[Vec<Vec<Flat>>], report: &SweepReport) -> Vec<Rival> {
-    let distinct_levels = |choices: &Vec<Flat>| {
+fn rivals(relevant: &[Vec<Vec<FlatSettings>>], report: &SweepReport) -> Vec<Rival> {
+    let distinct_levels = |choices: &Vec<FlatSettings>| {
         Some(first_equals(choices)).filter(|firsts| firsts.iter().any(|&first| first > 0))
     };
     let firsts: Vec<Vec<Option<Vec<usize>>>> =

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use gridloom_schema::report::{Analysis, Cell, Ranking, Readings, RunRecord, SweepReport};
+use gridloom_schema::report::{Analysis, Cell, Ranking, RunRecord, SweepReport};
 use gridloom_schema::scenario::Command;
 use gridloom_schema::{Metric, RunName};
 
@@ -14,49 +14,49 @@ use crate::models::optimize::analyse;
 use crate::statistics::{Intervals, mean};
 
 /// One strategy in one run. A run that failed has one, without figures.
-pub(super) struct Row<'a> {
+pub(super) struct StrategyRow<'a> {
     pub place: Place,
     pub record: &'a RunRecord,
     pub strategy: Cow<'a, str>,
     pub readings: &'a [(String, Option<f64>)],
 }
 
-impl<'a> Row<'a> {
-    pub fn all_of(
-        record: &'a RunRecord,
-        place: Place,
-        sweep: &'a Expansion,
-    ) -> impl Iterator<Item = Self> {
-        let name = Some(sweep.variants[place.variant].name.as_str())
-            .filter(|name| !name.is_empty())
-            .unwrap_or("all");
-        let rows = record.rows.iter().map(move |(strategy, readings): &(String, Readings)| {
+impl<'a> StrategyRow<'a> {
+    pub fn all_of(record: &'a RunRecord, place: Place, sweep: &'a Expansion) -> Vec<Self> {
+        let mut rows = Vec::new();
+        for (name, readings) in &record.rows {
             // A what-if changes its run's first strategy, so each variant has a what-if of its own.
             let is_ambiguous =
-                sweep.variants.len() > 1 && matches!(strategy.parse(), Ok(RunName::WhatIf(_)));
+                sweep.variants.len() > 1 && matches!(name.parse(), Ok(RunName::WhatIf(_)));
+            let (first_name, _) = &record.rows[0];
             let strategy = if is_ambiguous {
-                Cow::Owned(format!("{}, {strategy}", record.rows[0].0))
+                Cow::Owned(format!("{first_name}, {name}"))
             } else {
-                Cow::Borrowed(strategy.as_str())
+                Cow::Borrowed(name.as_str())
             };
-            (strategy, readings.as_slice())
-        });
-        rows.chain(record.error.as_ref().map(|_| (name.into(), &[][..])))
-            .map(move |(strategy, readings)| Self { place, record, strategy, readings })
+            rows.push(Self { place, record, strategy, readings });
+        }
+        if record.error.is_some() {
+            let variant = &sweep.variants[place.variant].name;
+            let name = if variant.is_empty() { "all" } else { variant };
+            rows.push(Self { place, record, strategy: name.into(), readings: &[] });
+        }
+        rows
     }
 
     pub fn value(&self, key: &str) -> Option<f64> {
-        self.readings.iter().find(|(other, _)| other == key)?.1
+        let (_, value) = self.readings.iter().find(|(other, _)| other == key)?;
+        *value
     }
 }
 
-/// In the order in which they first come.
+/// Gives each name once, in the order in which they first come.
 pub(super) fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
     let mut seen = std::collections::BTreeSet::new();
     names.filter(|&name| seen.insert(name)).map(Into::into).collect()
 }
 
-pub(super) fn summarise(plan: &Plan, sweep: &Expansion, rows: &[&Row<'_>]) -> SweepReport {
+pub(super) fn summarise(plan: &Plan, sweep: &Expansion, rows: &[&StrategyRow<'_>]) -> SweepReport {
     let recorded = distinct(rows.iter().flat_map(|row| row.readings).map(|(key, _)| key.as_str()));
     let asked: Vec<&str> = if sweep.sweep.metrics.is_empty() {
         sweep.command.model().usual_metrics.into()
@@ -64,17 +64,12 @@ pub(super) fn summarise(plan: &Plan, sweep: &Expansion, rows: &[&Row<'_>]) -> Sw
         sweep.sweep.metrics.iter().map(String::as_str).collect()
     };
     let strategies = distinct(rows.iter().map(|row| &*row.strategy));
-    let mut groups: BTreeMap<(usize, usize), Vec<&Row<'_>>> = BTreeMap::new();
+    let mut groups: BTreeMap<(usize, usize), Vec<&StrategyRow<'_>>> = BTreeMap::new();
     for &row in rows {
-        groups
-            .entry((
-                row.place.point,
-                strategies.iter().position(|name| *name == row.strategy).unwrap_or_default(),
-            ))
-            .or_default()
-            .push(row);
+        let strategy = strategies.iter().position(|name| *name == row.strategy).unwrap_or_default();
+        groups.entry((row.place.point, strategy)).or_default().push(row);
     }
-    let cell = |(&(point, strategy), rows): (&(usize, usize), &Vec<&Row<'_>>)| Cell {
+    let cell = |(&(point, strategy), rows): (&(usize, usize), &Vec<&StrategyRow<'_>>)| Cell {
         point,
         strategy,
         runs: rows.iter().map(|row| row.record.run).collect(),
@@ -125,11 +120,11 @@ fn entrants<'a>(
 }
 
 /// `groups` has each cell's rows.
-fn estimate(report: &mut SweepReport, rivalry: &Rivalry, groups: &[Vec<&Row<'_>>]) {
+fn estimate(report: &mut SweepReport, rivalry: &Rivalry, groups: &[Vec<&StrategyRow<'_>>]) {
     let mut intervals = Intervals::default();
     for metric in 0..report.metrics.len() {
         let gauge = report.gauge(metric);
-        let sample = |rows: &Vec<&Row<'_>>| -> Sample {
+        let sample = |rows: &Vec<&StrategyRow<'_>>| -> Sample {
             rows.iter().filter_map(|row| Some((row.place.repeat, row.value(gauge.key)?))).collect()
         };
         let samples: Vec<Sample> = groups.iter().map(sample).collect();
@@ -145,7 +140,8 @@ fn estimate(report: &mut SweepReport, rivalry: &Rivalry, groups: &[Vec<&Row<'_>>
     }
 }
 
-/// Only where every rival has a distance, so that none gains by a gap in its results.
+/// Ranks the rivals by their mean distance from the best. It counts only the contests and metrics in which
+/// every rival has a distance, so that none gains by a gap in its results.
 fn rank(report: &SweepReport, rivalry: &Rivalry, criterion: &str, metrics: &[String]) -> Ranking {
     let runs_of = |cell: usize| {
         let estimates = report.cells[cell].estimates.iter().flatten();
@@ -173,28 +169,29 @@ fn rank(report: &SweepReport, rivalry: &Rivalry, criterion: &str, metrics: &[Str
             (rivalry.name(rival, report), (!found.is_empty()).then(|| mean(&found)))
         })
         .collect();
-    places.sort_by(|a, b| a.1.unwrap_or(f64::MAX).total_cmp(&b.1.unwrap_or(f64::MAX)));
+    places.sort_by(|(_, a), (_, b)| a.unwrap_or(f64::MAX).total_cmp(&b.unwrap_or(f64::MAX)));
     Ranking { criterion: criterion.into(), metrics: metrics.into(), places }
 }
 
-/// Of the points of a calibration whose runs have all succeeded.
-fn analyses(plan: &Plan, sweep: &Expansion, rows: &[&Row<'_>]) -> Vec<(usize, Analysis)> {
-    let of_point = |point: usize| {
+/// Gives the analyses of variance of a calibration, each with its point. A point with a failed run has none.
+fn analyses(plan: &Plan, sweep: &Expansion, rows: &[&StrategyRow<'_>]) -> Vec<(usize, Analysis)> {
+    let mut found = Vec::new();
+    if sweep.command != Command::Calibrate {
+        return found;
+    }
+    for point in 0..sweep.points {
         let rows: Vec<_> = rows.iter().filter(|row| row.place.point == point).collect();
-        [Metric::Makespan, Metric::MeanTurnaround].map(|metric| {
+        for metric in [Metric::Makespan, Metric::MeanTurnaround] {
             let values: Vec<f64> =
                 rows.iter().filter_map(|row| row.value(&metric.to_string())).collect();
             if values.len() < sweep.variants.len() * sweep.repeats as usize {
-                return None;
+                continue;
             }
-            let workload = plan.scenario_of(rows[0].record.run).ok()?.workload;
-            let batches = if workload.depends_on_seed() { sweep.repeats as usize } else { 1 };
-            Some((point, analyse(metric, &values, batches)))
-        })
-    };
-    (0..sweep.points)
-        .filter(|_| sweep.command == Command::Calibrate)
-        .flat_map(of_point)
-        .flatten()
-        .collect()
+            let Ok(scenario) = plan.scenario_of(rows[0].record.run) else { continue };
+            let batches =
+                if scenario.workload.depends_on_seed() { sweep.repeats as usize } else { 1 };
+            found.push((point, analyse(metric, &values, batches)));
+        }
+    }
+    found
 }

@@ -1,3 +1,5 @@
+//! Runs scenarios through the library, with helpers that build small logs.
+
 mod cases;
 mod manual;
 mod optimizing;

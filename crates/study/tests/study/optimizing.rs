@@ -1,3 +1,5 @@
+//! An optimiser's report, against a plain replay and against itself.
+
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use gridloom_base::JobId;
@@ -22,7 +24,8 @@ fn optimized(scenario: &Scenario) -> GridResult {
 fn the_schedule_is_what_easy_makes_of_the_reported_queues() {
     for method in [Method::Search, Method::CalibGa] {
         let mut scenario = example(Example::Batch);
-        (scenario.optimize.method, scenario.optimize.evaluations) = (method, Some(150));
+        scenario.optimize.method = method;
+        scenario.optimize.evaluations = Some(150);
         let result = optimized(&scenario);
 
         let trace = generated_trace(&scenario.workload.generator.unwrap(), scenario.seed);
@@ -65,7 +68,9 @@ fn a_run_that_is_stopped_or_timed_is_repeated_by_its_scenario() {
         run_to_end(optimizing(&scenario, || TICKS.fetch_add(1, Ordering::Relaxed).into())).unwrap();
 
     let mut stopped = optimizing(&scenario, || 0.0);
-    (0..7).for_each(|_| assert!(!stopped.step().unwrap()));
+    for _ in 0..7 {
+        assert!(!stopped.step().unwrap());
+    }
     stopped.stop();
 
     for (result, evaluations) in [(timed, 1_500), (run_to_end(stopped).unwrap(), 1_000)] {

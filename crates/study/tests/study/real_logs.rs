@@ -147,8 +147,8 @@ fn the_lublin_generator_matches_its_authors_output() {
     let model = Lublin { jobs: 100_000, processors: 256, ..Lublin::default() };
     let jobs =
         |trace: &Trace| trace.workload.records().map(|record| record.job).collect::<Vec<Job>>();
-    let (ours, theirs) =
-        (jobs(&generated_trace(&Generator::Lublin(model), 0)), jobs(&log("swf/lublin_256.swf")));
+    let ours = jobs(&generated_trace(&Generator::Lublin(model), 0));
+    let theirs = jobs(&log("swf/lublin_256.swf"));
     let compare = |name: &str, limit: f64, value: fn(&[Job]) -> i64| {
         let found =
             distance(ours.windows(2).map(value).collect(), theirs.windows(2).map(value).collect());

@@ -1,3 +1,5 @@
+//! What the settings of a grid scenario do to a run.
+
 use gridloom_schema::report::{SkipReason, WarningKind};
 use gridloom_schema::scenario::{Command, Example, Fluctuation, Window};
 use gridloom_schema::{Estimates, Metric, Named, Scenario};
@@ -52,7 +54,8 @@ fn fluctuation_draws_run_times_around_the_estimate() {
     let log = trace(&swf("", &[(0, 1, 7, 1_000); 4_000]));
     let run_times = |seed| -> Vec<f64> {
         let study = study(&log, |scenario| {
-            (scenario.seed, scenario.workload.fluctuation) = (seed, Some(Fluctuation::PAPER));
+            scenario.seed = seed;
+            scenario.workload.fluctuation = Some(Fluctuation::PAPER);
         });
         study.jobs().iter().map(|job| job.run.secs()).collect()
     };

@@ -1,3 +1,5 @@
+//! Intervals and analysis of variance, against published values.
+
 use gridloom_study::statistics::{Observation, anova, f_tail, mean_margin, t_critical};
 use serde::Deserialize;
 
@@ -60,9 +62,9 @@ fn table_2_of_yaurima_et_al_follows_from_its_f_values() {
         (0.61, 0.5628),
     ];
     for (freedom, pairs) in [(5.0, crossover), (2.0, mutation)] {
-        pairs
-            .into_iter()
-            .for_each(|(f, p)| assert!((f_tail(f, freedom, 10.0) - p).abs() < 0.003, "F = {f}"));
+        for (f, p) in pairs {
+            assert!((f_tail(f, freedom, 10.0) - p).abs() < 0.003, "F = {f}");
+        }
     }
 }
 

@@ -1,3 +1,5 @@
+//! Setting a value by its path, and the settings that studies vary.
+
 use gridloom_formats::settings::set;
 use gridloom_schema::scenario::{Axis, Example, Value, Window};
 use gridloom_schema::{Metric, Named, Scenario};

@@ -1,3 +1,5 @@
+//! What the Gantt chart is told of a schedule.
+
 use gridloom_schema::view::{Band, Content, Viewport};
 use gridloom_study::GridResult;
 

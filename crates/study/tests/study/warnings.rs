@@ -1,3 +1,5 @@
+//! When a grid's run warns, and when it does not.
+
 use gridloom_schema::report::WarningKind::{self, *};
 use gridloom_schema::{Estimates, Overrun, Scenario};
 

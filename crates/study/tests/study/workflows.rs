@@ -1,3 +1,5 @@
+//! Workflows, from a scenario to its report.
+
 use std::fs::{self, File};
 use std::io::Cursor;
 use std::path::Path;
@@ -14,9 +16,9 @@ use gridloom_testkit::workflow::validate;
 
 fn run(scenario: Scenario, file: &WorkflowFile) -> WorkflowResult {
     let result = run_to_end(InTurn::new(WorkflowStudy::new(scenario, file).unwrap())).unwrap();
-    result.schedules.iter().for_each(|schedule| {
-        assert_eq!(validate(&result.problem, schedule), Ok(()), "{}", file.name)
-    });
+    for schedule in &result.schedules {
+        assert_eq!(validate(&result.problem, schedule), Ok(()), "{}", file.name);
+    }
     result
 }
 
@@ -34,11 +36,12 @@ fn open(path: &Path) -> WorkflowFile {
 
 #[test]
 fn assured_is_as_reliable_as_ftsa_claims_and_shorter() {
-    let (mut ours, mut theirs) = (0.0, 0.0);
+    let mut ours = 0.0;
+    let mut theirs = 0.0;
     for seed in 0..4 {
         let report = generated(seed, |settings| {
-            (settings.strategies, settings.reliability) =
-                (vec![WorkflowStrategy::Assured, WorkflowStrategy::Ftsa], Target::OfFtsa)
+            settings.strategies = vec![WorkflowStrategy::Assured, WorkflowStrategy::Ftsa];
+            settings.reliability = Target::OfFtsa;
         })
         .report;
         assert_eq!(
@@ -46,7 +49,8 @@ fn assured_is_as_reliable_as_ftsa_claims_and_shorter() {
             (report.runs[1].reliability.formula, 3 * 40)
         );
         assert!(report.runs[0].reliability.interval.1 >= report.target);
-        (ours, theirs) = (ours + report.runs[0].makespan, theirs + report.runs[1].makespan);
+        ours += report.runs[0].makespan;
+        theirs += report.runs[1].makespan;
     }
     assert!(ours < 0.75 * theirs);
 }
@@ -54,7 +58,8 @@ fn assured_is_as_reliable_as_ftsa_claims_and_shorter() {
 #[test]
 fn a_target_out_of_reach_is_reported_with_the_best_reached() {
     let report = generated(0, |settings| {
-        (settings.platform.node_count, settings.reliability) = (Some(3), Target::Chance(0.9999))
+        settings.platform.node_count = Some(3);
+        settings.reliability = Target::Chance(0.9999);
     })
     .report;
     let unreached: Vec<_> = report
@@ -79,14 +84,15 @@ fn targets_near_either_end_keep_their_digits() {
         .runs
     };
     let hopeless = exact(|settings| {
-        (settings.generator.ccr, settings.platform.node_mtbf, settings.reliability) =
-            (5.0, "1".parse().ok(), Target::OfFtsa)
+        settings.generator.ccr = 5.0;
+        settings.platform.node_mtbf = "1".parse().ok();
+        settings.reliability = Target::OfFtsa;
     });
     let [ftsa, ours] = [0, 1].map(|run| hopeless[run].reliability.log_formula);
     assert!((-1e9..-746.0).contains(&ftsa) && ours >= ftsa, "{ftsa} {ours}");
     let certain = exact(|settings| {
-        (settings.platform.node_mtbf, settings.reliability) =
-            ("1y".parse().ok(), Target::Chance(1.0 - 1e-14))
+        settings.platform.node_mtbf = "1y".parse().ok();
+        settings.reliability = Target::Chance(1.0 - 1e-14);
     });
     assert!((-1.1e-14..0.0).contains(&certain[1].reliability.log_formula), "{:?}", certain[1]);
 }
@@ -103,8 +109,10 @@ fn every_real_workflow_loads_and_schedules_validly() {
     for file in files {
         let mut scenario = example(Example::Replicas);
         let settings = &mut scenario.workflow;
-        (settings.file, settings.strategies, settings.trials, settings.effort) =
-            (Some(file.name.clone()), WorkflowStrategy::ALL.into(), 64, 0.05);
+        settings.file = Some(file.name.clone());
+        settings.strategies = WorkflowStrategy::ALL.into();
+        settings.trials = 64;
+        settings.effort = 0.05;
         settings.platform.node_count = Some(8);
         run(scenario, &file);
     }

@@ -18,7 +18,7 @@ use crate::cli::files::Files;
 /// The version of the journal's format.
 const VERSION: u32 = 1;
 
-/// Numbered from 1. It takes every `of`th run.
+/// A share of a study's runs. Shards are numbered from 1, and each takes every `of`th run.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Shard {
     pub number: usize,
@@ -116,24 +116,27 @@ impl Gathered {
         let heading = Heading::parse(&first)?;
         self.heading.get_or_insert_with(|| heading.clone()).check_is_same_study(&heading)?;
         // A line that a crash damaged counts as a run that is still to do.
-        self.records.extend(
-            lines
-                .filter_map(|line| serde_json::from_slice(&line).ok())
-                .map(|record: RunRecord| (record.run, record)),
-        );
+        for line in lines {
+            if let Ok(record) = serde_json::from_slice::<RunRecord>(&line) {
+                self.records.insert(record.run, record);
+            }
+        }
         Ok(())
     }
 }
 
 /// A last line without its end was cut off, or is being written.
 fn whole_lines(file: &File) -> Result<Vec<Vec<u8>>> {
-    let (mut reader, mut lines, mut line) = (BufReader::new(file), Vec::new(), Vec::new());
+    let mut reader = BufReader::new(file);
+    let mut lines = Vec::new();
+    let mut line = Vec::new();
     while reader.read_until(b'\n', &mut line)? > 0 && line.ends_with(b"\n") {
         lines.push(std::mem::take(&mut line));
     }
     Ok(lines)
 }
 
+/// One shard's file, to which each run is appended as it ends.
 pub struct Journal(Mutex<File>);
 
 impl Journal {

@@ -73,13 +73,12 @@ pub struct MergeFlags {
 
 impl RunFlags {
     fn scenario(&self, common: &Common) -> Result<(Scenario, PathBuf)> {
-        let built_in = |path: &Path| Paper::parse(path.to_str()?).ok().filter(|_| !path.is_file());
         let (mut scenario, mut folder) = match &self.scenario {
             None => (example(Example::Sweep), PathBuf::new()),
-            Some(path) => built_in(path).map_or_else(
-                || common.files.open_scenario(path),
-                |name| Ok((paper(name), PathBuf::new())),
-            )?,
+            Some(path) => match built_in_study(path) {
+                Some(name) => (paper(name), PathBuf::new()),
+                None => common.files.open_scenario(path)?,
+            },
         };
         set(&mut scenario.seed, common.seed);
         let study = scenario.study.get_or_insert_default();
@@ -89,9 +88,12 @@ impl RunFlags {
             )
             .into());
         }
-        (study.full, study.logs) = (study.full || self.full, study.logs || self.logs.is_some());
+        study.full |= self.full;
+        study.logs |= self.logs.is_some();
         set(&mut folder, self.logs.clone());
-        study.quick.iter_mut().for_each(|quick| set(&mut quick.repeats, self.repeats));
+        if let Some(quick) = &mut study.quick {
+            set(&mut quick.repeats, self.repeats);
+        }
         for sweep in &mut study.sweeps {
             set(&mut sweep.repeats, self.repeats);
             sweep.vary.retain(|axis| self.vary.iter().all(|given| given.key != axis.key));
@@ -99,6 +101,14 @@ impl RunFlags {
         }
         Ok((scenario, folder))
     }
+}
+
+/// A file wins over a built-in study of the same name.
+fn built_in_study(path: &Path) -> Option<Paper> {
+    if path.is_file() {
+        return None;
+    }
+    Paper::parse(path.to_str()?).ok()
 }
 
 pub(super) fn run(flags: RunFlags, common: &Common) -> Result<()> {

@@ -19,7 +19,8 @@ pub struct HeatmapStudy {
 impl HeatmapStudy {
     pub fn new(scenario: Scenario, file: &TaskFile) -> Result<Self, StudyError> {
         let market = MarketStudy::new(scenario, file)?;
-        let (settings, bag) = (&market.scenario.market, &market.bag);
+        let settings = &market.scenario.market;
+        let bag = &market.bag;
         let deadlines = if settings.deadlines.is_empty() {
             bag.deadlines(1)
         } else {
@@ -52,11 +53,12 @@ impl Study for HeatmapStudy {
         let (deadline, budget) = self.limits(cell);
         let problem = Problem { deadline, budget, ..self.market.problem.clone() };
         AtOnce(Box::new(move || {
-            let plans = MarketStrategy::ALL.iter().map(|&strategy| plan(&problem, strategy));
-            [bound(&problem) as f64]
-                .into_iter()
-                .chain(plans.flat_map(|plan| [plan.assignments.len() as f64, plan.cost, plan.time]))
-                .collect()
+            let mut figures = vec![bound(&problem) as f64];
+            for &strategy in MarketStrategy::ALL {
+                let plan = plan(&problem, strategy);
+                figures.extend([plan.assignments.len() as f64, plan.cost, plan.time]);
+            }
+            figures
         }))
     }
 

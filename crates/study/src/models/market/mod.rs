@@ -18,6 +18,7 @@ pub use result::MarketResult;
 use crate::runs::AtOnce;
 use crate::{Study, StudyError};
 
+/// The curve of money spent over time has this many steps.
 const SPENDING_POINTS: u32 = 100;
 
 pub struct MarketStudy {
@@ -65,16 +66,17 @@ impl MarketStudy {
 }
 
 fn bag(name: &str, problem: &Problem) -> Bag {
-    let (length, resources) = (problem.total_length(), || problem.resources.iter());
+    let length = problem.total_length();
+    let resources = || problem.resources.iter();
     let longest = problem.tasks.iter().map(|task| task.length).fold(0.0, f64::max);
-    let shared =
+    let fastest = resources().map(|resource| resource.mips).fold(0.0, f64::max);
+    let time_on_all =
         length / resources().map(|resource| f64::from(resource.pes) * resource.mips).sum::<f64>();
     Bag {
         name: name.into(),
         tasks: problem.tasks.len() as u32,
         length,
-        least_time: shared
-            .max(longest / resources().map(|resource| resource.mips).fold(0.0, f64::max)),
+        least_time: time_on_all.max(longest / fastest),
         least_cost: length * resources().map(Resource::price_per_mi).fold(f64::MAX, f64::min),
         most_cost: length * resources().map(Resource::price_per_mi).fold(0.0, f64::max),
     }
@@ -93,27 +95,22 @@ impl Study for MarketStudy {
     }
 
     fn start(&self, index: usize) -> AtOnce<Plan> {
-        let (problem, strategy) = (self.problem.clone(), self.scenario.market.strategies[index]);
+        let problem = self.problem.clone();
+        let strategy = self.scenario.market.strategies[index];
         AtOnce(Box::new(move || plan(&problem, strategy)))
     }
 
     fn fold(&self, mut plans: Vec<Plan>) -> MarketResult {
-        plans
-            .iter_mut()
-            .for_each(|plan| plan.assignments.sort_unstable_by_key(|booked| booked.task));
+        for plan in &mut plans {
+            plan.assignments.sort_unstable_by_key(|booked| booked.task);
+        }
+        let planned = self.scenario.market.strategies.iter().zip(&plans);
         let report = MarketReport {
             gridloom: crate::VERSION.into(),
             scenario: self.scenario.clone(),
             bag: self.bag.clone(),
             bound: bound(&self.problem) as u32,
-            runs: self
-                .scenario
-                .market
-                .strategies
-                .iter()
-                .zip(&plans)
-                .map(|(&strategy, plan)| self.run(strategy, plan))
-                .collect(),
+            runs: planned.map(|(&strategy, plan)| self.run(strategy, plan)).collect(),
         };
         MarketResult { report, problem: self.problem.clone(), plans }
     }

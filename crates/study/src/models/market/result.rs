@@ -1,3 +1,5 @@
+//! The market's plans, which answer questions about their tasks.
+
 use std::io::{self, Write};
 
 use gridloom_formats::market::write_assignments;
@@ -5,11 +7,11 @@ use gridloom_market::{Plan, Problem};
 use gridloom_schema::report::{Assignment, MarketReport};
 use gridloom_schema::view::{MarketView, TaskRun};
 
-/// More would be slow to draw, and too small to see.
+/// More bars than about this would be slow to draw, and too small to see.
 const MOST_BARS: usize = 5_000;
 
 pub struct MarketResult {
-    /// Without its assignments.
+    /// This report leaves out the assignments, which `in_full` adds.
     pub report: MarketReport,
     pub(super) problem: Problem,
     pub(super) plans: Vec<Plan>,
@@ -18,11 +20,9 @@ pub struct MarketResult {
 impl MarketResult {
     pub fn in_full(&self) -> MarketReport {
         let mut report = self.report.clone();
-        report
-            .runs
-            .iter_mut()
-            .zip(&self.plans)
-            .for_each(|(run, plan)| run.assignments.clone_from(&plan.assignments));
+        for (run, plan) in report.runs.iter_mut().zip(&self.plans) {
+            run.assignments.clone_from(&plan.assignments);
+        }
         report
     }
 

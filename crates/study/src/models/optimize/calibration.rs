@@ -17,11 +17,13 @@ use crate::{Stepped, Study, StudyError};
 
 const FACTORS: [&str; 2] = ["crossover", "mutation"];
 
-pub struct CalibrationStudy(Batch);
+pub struct CalibrationStudy {
+    batch: Batch,
+}
 
 impl CalibrationStudy {
     pub fn new(scenario: Scenario, traces: &[Arc<Trace>]) -> Result<Self, StudyError> {
-        Batch::new(scenario, traces).map(Self)
+        Ok(Self { batch: Batch::new(scenario, traces)? })
     }
 }
 
@@ -42,7 +44,7 @@ impl Study for CalibrationStudy {
     type Result = Calibration;
 
     fn run_count(&self) -> usize {
-        CELLS * self.0.study.scenario.optimize.repeats as usize
+        CELLS * self.batch.study.scenario.optimize.repeats as usize
     }
 
     fn label(&self, index: usize) -> String {
@@ -50,8 +52,8 @@ impl Study for CalibrationStudy {
     }
 
     fn start(&self, index: usize) -> GeneticRun {
-        let (Batch { study, problem, beliefs }, (crossover, mutation)) =
-            (&self.0, operators(index));
+        let Batch { study, problem, beliefs } = &self.batch;
+        let (crossover, mutation) = operators(index);
         let settings = Genetic { crossover, mutation, ..study.scenario.optimize.genetic };
         let seed = derived_seed(study.scenario.seed, index);
         let algorithm = GeneticAlgorithm::new(
@@ -78,17 +80,15 @@ impl Study for CalibrationStudy {
         let runs: Vec<CalibrationRun> = parts.iter().enumerate().map(run).collect();
         let figures =
             |figure: fn(&CalibrationRun) -> f64| runs.iter().map(figure).collect::<Vec<_>>();
+        // The warnings are about the workload, so any schedule of it serves.
+        let problem = &self.batch.problem;
+        let any_schedule =
+            problem.schedule(&problem.random_allocation(&mut stream(0, Stream::Genetic)));
         Calibration {
             gridloom: crate::VERSION.into(),
-            scenario: self.0.study.scenario.clone(),
-            workload: self.0.study.summary.clone(),
-            warnings: self.0.study.warnings(
-                &[],
-                &self
-                    .0
-                    .problem
-                    .schedule(&self.0.problem.random_allocation(&mut stream(0, Stream::Genetic))),
-            ),
+            scenario: self.batch.study.scenario.clone(),
+            workload: self.batch.study.summary.clone(),
+            warnings: self.batch.study.warnings(&[], &any_schedule),
             analyses: vec![
                 analyse(Metric::Makespan, &figures(|run| run.makespan), 1),
                 analyse(Metric::MeanTurnaround, &figures(|run| run.mean_turnaround), 1),
@@ -143,7 +143,7 @@ pub fn analyse(metric: Metric, values: &[f64], batches: usize) -> Analysis {
     }
 }
 
-/// It ends by its stop rule alone.
+/// One run of the genetic algorithm. It has no budget, and ends when it stalls.
 pub struct GeneticRun {
     algorithm: GeneticAlgorithm<SiteEasy>,
     problem: Arc<Problem>,

@@ -105,6 +105,7 @@ fn mutation(kind: Mutation, before: &Allocation, random: &mut Random) -> Vec<Pan
         }
     };
     let mut headings = vec![String::new(); COLUMNS];
-    (headings[s1], headings[s2]) = ("S1".into(), "S2".into());
+    headings[s1] = "S1".into();
+    headings[s2] = "S2".into();
     vec![panel("Before", headings, before, tone), panel("After", Vec::new(), &after, tone)]
 }

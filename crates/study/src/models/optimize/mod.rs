@@ -48,7 +48,8 @@ impl Batch {
             (_, None, Estimates::Exact) => Beliefs::ExactEstimates,
             (_, None, Estimates::User) => Beliefs::UserEstimates,
         };
-        let (overrun, weights) = (scenario.grid.overrun, scenario.optimize.weights);
+        let overrun = scenario.grid.overrun;
+        let weights = scenario.optimize.weights;
         let study = GridStudy::new(scenario, traces)?;
         if study.summary.counts.usable > MAX_OPTIMIZED_JOBS {
             return Err(StudyError::TooManyToOptimize(study.summary.counts.usable));

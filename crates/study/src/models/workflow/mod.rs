@@ -26,7 +26,7 @@ pub struct WorkflowStudy {
     scenario: Scenario,
     summary: GraphSummary,
     pub problem: Arc<Problem>,
-    /// The logarithm of R.
+    /// The logarithm of R, the reliability to reach.
     target: f64,
     slow_links: Option<Warning>,
 }
@@ -55,10 +55,11 @@ impl WorkflowStudy {
             Self { summary: summarise_graph(file), scenario, problem, target: 0.0, slow_links };
         study.target = match study.scenario.workflow.reliability {
             Target::Chance(chance) => libm::log(chance),
-            Target::OfFtsa => formula(
-                &study.problem,
-                &plan(planner(&study.problem, study.aim(WorkflowStrategy::Ftsa, 0.0))).0,
-            ),
+            Target::OfFtsa => {
+                let ftsa = planner(&study.problem, study.aim(WorkflowStrategy::Ftsa, 0.0));
+                let (schedule, _) = plan(ftsa);
+                formula(&study.problem, &schedule)
+            }
         };
         Ok(study)
     }
@@ -69,11 +70,13 @@ impl WorkflowStudy {
 }
 
 fn problem(scenario: &Scenario, file: &WorkflowFile) -> Result<Problem, StudyError> {
-    let (settings, mut usual) = (&scenario.workflow, scenario.workflow.usual_hardware());
+    let settings = &scenario.workflow;
+    let mut usual = scenario.workflow.usual_hardware();
     let costed = || file.graph.tasks.iter().filter(|task| !task.costs.is_empty());
-    usual.nodes = costed().next().map_or(usual.nodes, |task| {
-        task.costs.len().min(gridloom_schema::limits::MAX_NODES as usize) as u32
-    });
+    // A task that lists a cost for each node tells how many nodes there are.
+    if let Some(task) = costed().next() {
+        usual.nodes = task.costs.len().min(gridloom_schema::limits::MAX_NODES as usize) as u32;
+    }
     let nodes = settings.platform.size().or(file.platform.size()).unwrap_or(usual.nodes);
     if let Some(mistake) = settings.too_many_replicas(nodes).or(settings.platform.stray_link(nodes))
     {
@@ -124,20 +127,17 @@ impl Study for WorkflowStudy {
     }
 
     fn fold(&self, outputs: Vec<(WorkflowRun, Schedule)>) -> WorkflowResult {
-        let ((runs, schedules), target): ((Vec<_>, _), _) =
-            (outputs.into_iter().unzip(), libm::exp(self.target));
+        let (runs, schedules): (Vec<_>, Vec<_>) = outputs.into_iter().unzip();
+        let target = libm::exp(self.target);
+        let mut warnings = Vec::from_iter(self.slow_links.clone());
+        warnings.extend(warnings::find(&runs, target));
         let report = WorkflowReport {
             gridloom: crate::VERSION.into(),
             scenario: self.scenario.clone(),
             workflow: self.summary.clone(),
             nodes: self.problem.platform.nodes.clone(),
             target,
-            warnings: self
-                .slow_links
-                .iter()
-                .cloned()
-                .chain(warnings::find(&runs, target))
-                .collect(),
+            warnings,
             runs,
         };
         WorkflowResult { report, problem: Arc::clone(&self.problem), schedules }

@@ -7,7 +7,7 @@ use gridloom_schema::report::{PlacedReplica, Replay, SentMessage, WorkflowReport
 use gridloom_schema::view::{MessageBar, ReplicaBar, TaskMark, WorkflowView};
 use gridloom_workflow::{Problem, Schedule, Survivors, draw_faults, replay};
 
-/// Of replicas, of messages and of edges. More would be too slow to draw, and too small to see.
+/// At most this many replicas, messages or edges are drawn. More would be too slow to draw, and too small to see.
 const MOST_DRAWN: usize = 20_000;
 
 /// Methods that take a `row` panic if the report has no such run.
@@ -20,10 +20,14 @@ pub struct WorkflowResult {
 impl WorkflowResult {
     /// The report with every replica and message, and what any trouble does to each run.
     pub fn in_full(&self, trouble: &Trouble) -> WorkflowReport {
-        let (mut report, graph) = (self.report.clone(), &self.problem.graph);
+        let mut report = self.report.clone();
+        let graph = &self.problem.graph;
         let id = |task: usize| graph.tasks[task].id.clone();
         for (run, schedule) in report.runs.iter_mut().zip(&self.schedules) {
-            run.replay = (*trouble != Trouble::default()).then(|| self.replay(schedule, trouble).0);
+            if *trouble != Trouble::default() {
+                let (replay, _) = self.replay(schedule, trouble);
+                run.replay = Some(replay);
+            }
             run.replicas.extend(schedule.replicas.iter().map(|replica| PlacedReplica {
                 task: id(replica.task),
                 node: replica.node as u32,
@@ -43,10 +47,10 @@ impl WorkflowResult {
     }
 
     fn replay(&self, schedule: &Schedule, trouble: &Trouble) -> (Replay, Survivors) {
-        let drawn = trouble.trial.into_iter().flat_map(|trial| {
-            draw_faults(&self.problem, schedule, self.report.scenario.seed, trial)
-        });
-        let faults: Vec<_> = trouble.faults.iter().copied().chain(drawn).collect();
+        let mut faults = trouble.faults.clone();
+        if let Some(trial) = trouble.trial {
+            faults.extend(draw_faults(&self.problem, schedule, self.report.scenario.seed, trial));
+        }
         let survivors = replay(schedule, &faults);
         let outcome = Replay {
             faults,
@@ -87,7 +91,9 @@ impl WorkflowResult {
             depth,
             is_lost: false,
         }));
-        survivors.lost_tasks.iter().for_each(|&task| view.tasks[task].is_lost = true);
+        for &task in &survivors.lost_tasks {
+            view.tasks[task].is_lost = true;
+        }
         view.edges.extend(graph.edges.iter().map(|edge| (edge.from as u32, edge.to as u32)));
         view.replicas.extend(schedule.replicas.iter().zip(survivors.replicas).map(
             |(replica, succeeds)| ReplicaBar {

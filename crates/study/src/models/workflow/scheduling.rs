@@ -9,7 +9,7 @@ use gridloom_workflow::{Aim, Planner, Problem, Schedule, Trials, formula, planne
 
 use crate::{Stepped, StudyError};
 
-/// Of the progress bar.
+/// Planning takes this share of the progress bar, and the trials take the rest.
 const PLANNING_SHARE: f64 = 0.8;
 
 pub struct Scheduling {
@@ -18,8 +18,13 @@ pub struct Scheduling {
     seed: u64,
     trial_count: u32,
     planner: Option<Box<dyn Planner>>,
-    /// With whether it reached its target.
-    planned: Option<(Schedule, bool, Trials)>,
+    planned: Option<Planned>,
+}
+
+struct Planned {
+    schedule: Schedule,
+    has_reached_target: bool,
+    trials: Trials,
 }
 
 impl Scheduling {
@@ -40,17 +45,17 @@ impl Stepped for Scheduling {
 
     fn step(&mut self) -> Result<bool, StudyError> {
         if let Some(planner) = self.planner.take_if(|planner| planner.step()) {
-            let (schedule, reached) = planner.finish();
+            let (schedule, has_reached_target) = planner.finish();
             let trials =
                 Trials::new(&self.problem, &schedule, &mut stream(self.seed, Stream::Trials));
-            self.planned = Some((schedule, reached, trials));
+            self.planned = Some(Planned { schedule, has_reached_target, trials });
         }
-        let Some((schedule, _, trials)) = &mut self.planned else { return Ok(false) };
+        let Some(Planned { schedule, trials, .. }) = &mut self.planned else { return Ok(false) };
         Ok(trials.step(schedule, self.trial_count))
     }
 
     fn progress(&self) -> f64 {
-        let tried = self.planned.as_ref().map_or(0.0, |(.., trials)| {
+        let tried = self.planned.as_ref().map_or(0.0, |Planned { trials, .. }| {
             f64::from(trials.tally.trials) / f64::from(self.trial_count)
         });
         PLANNING_SHARE * self.planner.as_ref().map_or(1.0, |planner| planner.progress())
@@ -58,7 +63,7 @@ impl Stepped for Scheduling {
     }
 
     fn finish(self) -> Self::Output {
-        let (schedule, reached, Trials { tally, .. }) =
+        let Planned { schedule, has_reached_target, trials: Trials { tally, .. } } =
             self.planned.expect("a run ends after its trials");
         let log_formula = formula(&self.problem, &schedule);
         let run = WorkflowRun {
@@ -71,7 +76,7 @@ impl Stepped for Scheduling {
                 interval: tally.interval(),
                 trials: tally.trials,
             },
-            reached: self.strategy.has_target().then_some(reached),
+            reached: self.strategy.has_target().then_some(has_reached_target),
             replica_count: schedule.replicas.len() as u32,
             message_count: schedule.messages().count() as u32,
             compute_use: schedule.compute_use(),

@@ -13,14 +13,18 @@ const TARGETS: [f64; 6] = [0.3, 0.6, 0.8, 0.9, 0.95, 0.99];
 
 pub struct TradeoffStudy {
     study: WorkflowStudy,
+    /// Each run is of a strategy, and of a target if that strategy takes one.
     aims: Vec<(WorkflowStrategy, Option<f64>)>,
 }
 
 impl TradeoffStudy {
     pub fn new(scenario: Scenario, file: &WorkflowFile) -> Result<Self, StudyError> {
-        let aims_of = |&strategy: &WorkflowStrategy| match strategy.has_target() {
-            true => TARGETS.map(|target| (strategy, Some(target))).to_vec(),
-            false => vec![(strategy, None)],
+        let aims_of = |&strategy: &WorkflowStrategy| {
+            if strategy.has_target() {
+                TARGETS.map(|target| (strategy, Some(target))).to_vec()
+            } else {
+                vec![(strategy, None)]
+            }
         };
         Ok(Self {
             aims: scenario.workflow.strategies.iter().flat_map(aims_of).collect(),
@@ -38,7 +42,8 @@ impl Study for TradeoffStudy {
     }
 
     fn label(&self, index: usize) -> String {
-        format!("Scheduling with {}", self.aims[index].0)
+        let (strategy, _) = self.aims[index];
+        format!("Scheduling with {strategy}")
     }
 
     fn start(&self, index: usize) -> Self::Run {

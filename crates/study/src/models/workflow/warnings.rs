@@ -1,3 +1,5 @@
+//! Reasons why a workflow's figures may mislead.
+
 use gridloom_base::text::{chance, duration};
 use gridloom_schema::report::{Warning, WarningKind, WorkflowRun};
 use gridloom_schema::scenario::{Platform, Workflow, WorkflowStrategy};
@@ -50,29 +52,40 @@ pub(super) fn slow_links(
 }
 
 pub(super) fn find(runs: &[WorkflowRun], target: f64) -> Vec<Warning> {
-    let unreached = runs.iter().filter(|run| run.reached == Some(false)).map(|run| {
-        let (failure, best, measure) = match run.strategy {
-            WorkflowStrategy::Assured => (
-                "found no schedule that it could confirm at",
-                run.reliability.simulated,
-                "in trials",
-            ),
-            _ => ("cannot reach", run.reliability.formula, "by the formula"),
-        };
+    let unreached = runs.iter().filter(|run| run.reached == Some(false));
+    let mut warnings: Vec<Warning> = unreached.map(|run| target_unreached(run, target)).collect();
+    let overstated = runs.iter().filter(|run| is_overstated(run));
+    let names: Vec<String> = overstated.map(|run| run.strategy.to_string()).collect();
+    if !names.is_empty() {
         let message = format!(
-            "{} {failure} R = {}. The best that it reached is {}, {measure}.",
-            run.strategy,
-            chance(target),
-            chance(best)
+            "The paper's formula overstates the reliability of {}: it counts a message as delivered even if its \
+             sender failed. Trust the simulated figure.",
+            names.join(", ")
         );
-        Warning { kind: WarningKind::TargetUnreached, message }
-    });
-    let flattered =
-        runs.iter().filter(|run| run.reliability.formula > run.reliability.interval.1 + FAR_ABOVE);
-    let names: Vec<String> = flattered.map(|run| run.strategy.to_string()).collect();
-    let misleads = (!names.is_empty()).then(|| Warning {
-        kind: WarningKind::FormulaMisleads,
-        message: format!("The paper's formula overstates the reliability of {}: it counts a message as delivered even if its sender failed. Trust the simulated figure.", names.join(", ")),
-    });
-    unreached.chain(misleads).collect()
+        warnings.push(Warning { kind: WarningKind::FormulaMisleads, message });
+    }
+    warnings
+}
+
+fn is_overstated(run: &WorkflowRun) -> bool {
+    let (_, high_end) = run.reliability.interval;
+    run.reliability.formula > high_end + FAR_ABOVE
+}
+
+fn target_unreached(run: &WorkflowRun, target: f64) -> Warning {
+    let strategy = run.strategy;
+    let target = chance(target);
+    let message = if strategy == WorkflowStrategy::Assured {
+        let best = chance(run.reliability.simulated);
+        format!(
+            "{strategy} found no schedule that it could confirm at R = {target}. \
+             The best that it reached is {best}, in trials."
+        )
+    } else {
+        let best = chance(run.reliability.formula);
+        format!(
+            "{strategy} cannot reach R = {target}. The best that it reached is {best}, by the formula."
+        )
+    };
+    Warning { kind: WarningKind::TargetUnreached, message }
 }

@@ -90,7 +90,10 @@ impl FederationFlags {
         if !self.links.is_empty() && self.topology.is_some_and(|given| given != Topology::Links) {
             return Err(crate::cli::BadUsage("Give either --links or another --topology.".into()));
         }
-        set(&mut settings.topology, self.topology.or(self.links.first().map(|_| Topology::Links)));
+        set(&mut settings.topology, self.topology);
+        if !self.links.is_empty() {
+            settings.topology = Topology::Links;
+        }
         set_all(&mut settings.forward, self.forward);
         set_all(&mut settings.central, self.central);
         set_all(&mut settings.links, self.links);
@@ -126,15 +129,15 @@ pub fn run(flags: Flags, common: &Common) -> Result<()> {
         let chart = topology(monitoring, report.scenario.federation.topology, FIGURE_WIDTH);
         graph.write_text(&chart.scene.to_svg())?;
     }
-    let notes = federated.iter().map(|(rule, monitoring)| {
-        format!(
-            "{rule}: {}\n{}",
-            federation::summary(monitoring),
-            if flags.monitor { tables(monitoring) } else { String::new() }
-        )
-    });
+    let mut notes = String::new();
+    for (rule, monitoring) in &federated {
+        notes += &format!("{rule}: {}\n", federation::summary(monitoring));
+        if flags.monitor {
+            notes += &tables(monitoring);
+        }
+    }
     flags.look.present(result, common, || {
-        format!("{}\n{}", flags.tables.show(report, &USUAL_METRICS), notes.collect::<String>())
+        format!("{}\n{notes}", flags.tables.show(report, &USUAL_METRICS))
     })
 }
 

@@ -48,7 +48,8 @@ pub struct Flags {
     /// [default: makespan,mean_wait,mean_bounded_slowdown]
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = by_name::<Metric>())]
     compare: Vec<Metric>,
-    /// Set a change beside the first strategy: processors=+25%, policy=SJBF, wall-limit=24h or user-limit=4. Join several with &
+    /// Set a change beside the first strategy: processors=+25%, policy=SJBF, wall-limit=24h or user-limit=4.
+    /// Join several with &
     #[arg(long, value_name = "CHANGE", value_delimiter = ',')]
     what_if: Vec<Change>,
     /// Kill any job after this long

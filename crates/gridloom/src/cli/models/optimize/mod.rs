@@ -115,14 +115,16 @@ impl GeneticFlags {
 pub fn run(flags: Flags, common: &Common) -> Result<()> {
     let (mut scenario, folder) = flags.workload.scenario(Example::Batch, common)?;
     flags.grid.apply(&mut scenario);
-    let (before, settings) = (scenario.optimize.genetic, &mut scenario.optimize);
+    let before = scenario.optimize.genetic;
+    let settings = &mut scenario.optimize;
     set(&mut settings.method, flags.method);
     set(&mut settings.genetic.crossover, flags.crossover);
     set(&mut settings.genetic.mutation, flags.mutation);
     flags.aim.apply(settings);
     flags.genetic.apply(settings);
     if flags.evaluations.is_some() || flags.seconds.is_some() {
-        (settings.evaluations, settings.seconds) = (flags.evaluations, flags.seconds);
+        settings.evaluations = flags.evaluations;
+        settings.seconds = flags.seconds;
     }
     if settings.method == Method::Search
         && settings.genetic != before

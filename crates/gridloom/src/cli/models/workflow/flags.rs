@@ -63,7 +63,9 @@ impl WorkflowFlags {
         let names_input = self.file.is_some() || self.tasks.is_some();
         let (mut scenario, folder) = self.start.scenario(Example::Replicas, names_input, common)?;
         let settings = &mut scenario.workflow;
-        set(&mut settings.file, names_input.then_some(self.file));
+        if names_input {
+            settings.file = self.file;
+        }
         set_all(&mut settings.strategies, self.strategies);
         set(&mut settings.faults, self.faults);
         set(&mut settings.trials, self.trials);
@@ -109,7 +111,8 @@ impl PlatformFlags {
             *platform = read_platform(files.open_source(&path)?)?;
         }
         if self.nodes.is_some() {
-            (platform.node_count, platform.nodes) = (self.nodes, Vec::new());
+            platform.node_count = self.nodes;
+            platform.nodes = Vec::new();
         }
         set_some(&mut platform.speed, self.speed);
         set_some(&mut platform.bandwidth, self.bandwidth);

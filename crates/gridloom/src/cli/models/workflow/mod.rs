@@ -51,11 +51,9 @@ pub fn run(flags: Flags, common: &Common) -> Result<()> {
     let charts = common.files.reserve_for_runs(flags.gantt.as_deref(), &runs)?;
     let graph_file = common.files.reserve_flag(flags.graph.as_deref())?;
     let result = &flags.save.run::<ScheduleWorkflow>(scenario, &folder, common)?;
-    flags
-        .kill
-        .iter()
-        .try_for_each(|fault| fault.check(result.report.nodes.len()))
-        .map_err(|cause| anyhow!(cause))?;
+    for fault in &flags.kill {
+        fault.check(result.report.nodes.len()).map_err(|cause| anyhow!(cause))?;
+    }
     let trouble = Trouble { faults: flags.kill, trial: flags.replay };
     let report = result.in_full(&trouble);
     // The answer comes first, as a schedule can be too large to draw.
