@@ -1,4 +1,4 @@
-//! Unpacks on a second thread, while the first parses.
+//! Unpacks a file on a second thread, while the first parses it.
 
 use std::io::{self, Read};
 use std::ops::Range;
@@ -9,9 +9,9 @@ use crate::source::BUFFER_BYTES;
 const CHUNKS_AHEAD: usize = 4;
 
 pub(crate) struct ReadAhead {
-    /// Each with the length that was filled.
+    /// The thread sends each chunk with the number of bytes that it read into it.
     filled: Receiver<io::Result<(Vec<u8>, usize)>>,
-    /// Chunks go round, as fresh memory costs more than copying does.
+    /// Chunks go back to the thread for reuse, as fresh memory costs more than copying does.
     spent: Sender<Vec<u8>>,
     chunk: Vec<u8>,
     unread: Range<usize>,
@@ -20,13 +20,15 @@ pub(crate) struct ReadAhead {
 impl ReadAhead {
     /// The thread ends with the input, or once this is dropped.
     pub fn new(mut input: impl Read + Send + 'static) -> Self {
-        let ((sender, filled), (spent, returned)) = (channel(), channel());
+        let (sender, filled) = channel();
+        let (spent, returned) = channel();
         std::thread::spawn(move || {
             for mut chunk in std::iter::repeat_n(Vec::new(), CHUNKS_AHEAD).chain(returned) {
                 chunk.resize(BUFFER_BYTES, 0);
                 let read = input.read(&mut chunk);
                 let has_more = matches!(read, Ok(1..));
-                if sender.send(read.map(|length| (chunk, length))).is_err() || !has_more {
+                let is_received = sender.send(read.map(|length| (chunk, length))).is_ok();
+                if !is_received || !has_more {
                     break;
                 }
             }
@@ -38,9 +40,11 @@ impl ReadAhead {
 impl Read for ReadAhead {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.unread.is_empty() {
-            let (chunk, length) = self.filled.recv().unwrap_or(Ok((Vec::new(), 0)))?;
-            // After the last chunk, nobody takes it back.
-            _ = self.spent.send(std::mem::replace(&mut self.chunk, chunk));
+            let Ok(next) = self.filled.recv() else { return Ok(0) };
+            let (chunk, length) = next?;
+            let spent_chunk = std::mem::replace(&mut self.chunk, chunk);
+            // Sending fails after the last chunk, when the thread has ended.
+            _ = self.spent.send(spent_chunk);
             self.unread = 0..length;
         }
         let taken = (&self.chunk[self.unread.clone()]).read(buffer)?;

@@ -1,3 +1,5 @@
+//! Why a file could not be read, in words for the user.
+
 use std::fmt::Display;
 use std::io;
 
@@ -37,10 +39,14 @@ pub enum Cause {
         formats_of(InputKind::Trace)
     )]
     NotATrace { line: u32, excerpt: String },
-    /// With the table's first rows.
+    /// The user must name the table's columns. `rows` are its first rows, to name them by.
     #[error("{problem}")]
     NeedsColumns { problem: String, rows: Vec<Vec<String>> },
-    #[error("the file passes the limit of {} MiB of ids and labels, or of {} combinations of user, partition and site.", MAX_LABEL_BYTES >> 20, count(MAX_CLASSES as u64))]
+    #[error(
+        "the file passes the limit of {} MiB of ids and labels, or of {} combinations of user, partition and site.",
+        MAX_LABEL_BYTES >> 20,
+        count(MAX_CLASSES as u64)
+    )]
     TooManyLabels,
     #[error("no record is usable. Skipped {0}")]
     NoUsableRecord(String),
@@ -68,7 +74,7 @@ pub enum Cause {
 }
 
 impl Cause {
-    pub(crate) fn of(self, file: &str) -> ReadError {
+    pub(crate) fn in_file(self, file: &str) -> ReadError {
         ReadError { file: file.into(), cause: self }
     }
 
@@ -76,12 +82,9 @@ impl Cause {
         Self::Malformed(format!("line {line}: {problem}"))
     }
 
-    /// For a place given in bytes.
+    /// Names the line of `text` that holds the byte at `offset`.
     pub(crate) fn at_byte(text: &str, offset: usize, problem: impl Display) -> Self {
-        Self::at_line(
-            1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count(),
-            problem,
-        )
+        Self::at_line(crate::lines::line_of_byte(text, offset), problem)
     }
 }
 

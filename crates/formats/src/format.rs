@@ -19,7 +19,7 @@ pub enum Format {
     Resources,
     Batsim,
     Jsdl,
-    /// Of jobs, from Slurm or a spreadsheet.
+    /// A table of jobs, from Slurm or a spreadsheet.
     Table,
     Gwf,
     Swf,
@@ -27,23 +27,15 @@ pub enum Format {
 
 type Test = fn(&Head<'_>) -> bool;
 
-/// The first that holds decides.
+/// The first test that holds decides the format, so the most telling ones come first.
 const TESTS: &[(Format, Test)] = &[
     (Format::Batsim, |head| head.has_json_key(&["nb_res", "subtime", "profiles"])),
     (Format::Jsdl, |head| head.has_element("jobdefinition")),
     (Format::WfFormat, |head| head.has_json_key(&["workflow", "schemaversion"])),
     (Format::WorkflowJson, |head| head.has_json_key(&["tasks", "edges", "nodes", "links"])),
     (Format::Dax, |head| head.has_element("adag")),
-    (Format::Dot, |head| {
-        head.lines().any(|line| line.trim_start_matches("strict ").starts_with("digraph"))
-    }),
-    (Format::Scenario, |head| {
-        head.lines().any(|line| {
-            line.split_once('=').is_some_and(|(key, _)| {
-                ["version", "command", "seed", "strategies"].contains(&key.trim())
-            })
-        })
-    }),
+    (Format::Dot, |head| head.has_digraph()),
+    (Format::Scenario, |head| head.has_scenario_key()),
     (Format::Stg, |head| head.begins_like_stg()),
     (Format::Gwf, |head| head.swf_fields().is_some_and(|count| count >= GWF_FIELDS)),
     (Format::Swf, |head| head.swf_fields().is_some()),
@@ -53,12 +45,15 @@ const TESTS: &[(Format, Test)] = &[
     (Format::Table, |head| !head.text.starts_with(';') && Sample::of(head.text).is_some()),
 ];
 
+const SWF_FIELDS: usize = 18;
 const GWF_FIELDS: usize = 29;
+/// The first SWF record is looked for among this many lines.
+const MOST_TITLE_LINES: usize = 200;
 
-/// In lower case.
+/// The start of a file, in lower case.
 struct Head<'a> {
     text: &'a str,
-    /// Those that are neither empty nor comments.
+    /// The lines of `text` that are neither empty nor comments.
     lines: Vec<&'a str>,
 }
 
@@ -75,32 +70,42 @@ impl<'a> Head<'a> {
         self.lines.iter().copied()
     }
 
-    /// The fields of its first SWF record, unless a header above puts other things in them.
+    /// The number of fields in the first SWF record, unless a header above it gives them other meanings.
     fn swf_fields(&self) -> Option<usize> {
-        let (before, count) = self
+        let (first_record, field_count) = self
             .lines()
-            .take(200)
+            .take(MOST_TITLE_LINES)
             .enumerate()
             .find_map(|(index, line)| Some((index, swf::field_count(line)?)))?;
-        let titles = self.lines().take(before).collect::<Vec<_>>().join("\n");
-        table::header(&titles)
-            .is_none_or(|header| {
-                header.columns.len() >= 18
-                    && header.columns[1].name.starts_with("submit")
-                    && header.columns[3].name.starts_with("run")
-            })
-            .then_some(count)
+        let titles = self.lines[..first_record].join("\n");
+        let has_swf_columns = table::header(&titles).is_none_or(|header| {
+            header.columns.len() >= SWF_FIELDS
+                && header.columns[1].name.starts_with("submit")
+                && header.columns[3].name.starts_with("run")
+        });
+        has_swf_columns.then_some(field_count)
     }
 
-    /// A count of tasks, and then the three numbers of the dummy entry.
+    /// An STG file begins with a count of tasks, and then the three numbers of its dummy entry task.
     fn begins_like_stg(&self) -> bool {
-        let numbers = |line: &str| {
-            line.split_whitespace()
-                .map(|word| word.parse::<f64>().ok().map(|_| 1))
-                .sum::<Option<usize>>()
-        };
-        let mut counts = self.lines().map(numbers).skip_while(Option::is_none);
-        matches!([counts.next(), counts.next()], [Some(Some(1..=2)), Some(Some(3))])
+        let is_numeric =
+            |line: &str| line.split_whitespace().all(|word| word.parse::<f64>().is_ok());
+        let word_count = |line: &str| line.split_whitespace().count();
+        let mut lines = self.lines().skip_while(|line| !is_numeric(line));
+        let Some(task_count) = lines.next() else { return false };
+        let Some(entry_task) = lines.next() else { return false };
+        (1..=2).contains(&word_count(task_count))
+            && is_numeric(entry_task)
+            && word_count(entry_task) == 3
+    }
+
+    fn has_digraph(&self) -> bool {
+        self.lines().any(|line| line.trim_start_matches("strict ").starts_with("digraph"))
+    }
+
+    fn has_scenario_key(&self) -> bool {
+        let mut settings = self.lines().filter_map(|line| line.split_once('='));
+        settings.any(|(key, _)| ["version", "command", "seed", "strategies"].contains(&key.trim()))
     }
 
     fn has_json_key(&self, keys: &[&str]) -> bool {
@@ -125,7 +130,7 @@ impl Format {
         Ok(TESTS.iter().find(|(_, test)| test(&head)).map_or(Self::Swf, |&(format, _)| format))
     }
 
-    /// As reports give it.
+    /// The format's name in reports.
     pub fn key(self) -> &'static str {
         match self {
             Self::Scenario => "scenario",
@@ -144,6 +149,7 @@ impl Format {
         }
     }
 
+    /// The kind of input that the format holds. A file of settings has none.
     pub fn input(self) -> Option<InputKind> {
         match self {
             Self::Scenario | Self::Resources => None,
@@ -157,6 +163,7 @@ impl Format {
         }
     }
 
+    /// Fails unless the format holds the `wanted` input, and then says how to open the file.
     pub(crate) fn expect(self, wanted: InputKind) -> Result<(), Cause> {
         let (found, way) = match self.input() {
             Some(kind) if kind == wanted => return Ok(()),

@@ -32,9 +32,9 @@ pub struct Row<'a> {
     pub id: Id<'a>,
     pub workload: &'a str,
     pub job: &'a Job,
-    /// Its last, with its processors and all its time in queues. A rejected job has none.
+    /// The job's last attempt, that attempt's processors, and all the job's time in queues. A rejected job has none.
     pub attempt: Option<(&'a Attempt, Ranges<'a>, Time)>,
-    /// In its site's queue, from 0.
+    /// The job's position in its site's queue, from 0.
     pub queue_position: Option<u32>,
 }
 
@@ -53,8 +53,12 @@ pub fn write<'a>(
 ) -> io::Result<()> {
     let mut table = csv::Writer::from_writer(out);
     let mut headings = COLUMNS.to_vec();
-    headings.extend(extra.queue_position.then_some("queue_position"));
-    headings.extend(extra.time_in_queues.then_some("time_in_queues"));
+    if extra.queue_position {
+        headings.push("queue_position");
+    }
+    if extra.time_in_queues {
+        headings.push("time_in_queues");
+    }
     table.write_record(headings)?;
     for row in rows {
         let mut cells = cells(&row);
@@ -89,13 +93,15 @@ fn cells(&Row { id, workload, job, attempt, .. }: &Row<'_>) -> Vec<String> {
     if let Some((attempt, processors, _)) = attempt {
         // evalys draws a job from its submit plus this, so it must include any earlier attempts.
         let wait = attempt.start - job.submit;
-        let (length, turnaround) = (attempt.length(), attempt.finish - job.submit);
+        let length = attempt.length();
+        let turnaround = attempt.finish - job.submit;
         let stretch = turnaround.millis() as f64 / length.millis() as f64;
         cells.extend(
             [attempt.start, length, attempt.finish, wait, turnaround].map(|time| time.to_string()),
         );
         cells.push(if stretch.is_finite() { stretch.to_string() } else { String::new() });
-        cells.extend([processor_list(processors), attempt.site.index().to_string()]);
+        cells.push(processor_list(processors));
+        cells.push(attempt.site.index().to_string());
     }
     cells
 }

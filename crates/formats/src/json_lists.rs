@@ -11,12 +11,18 @@ use crate::Cause;
 /// A key of an object, under which there is a list or which leads to one.
 pub(crate) struct Key {
     name: &'static str,
-    /// The most items that all lists under this key have together, and what they are called.
-    limit: Option<(u32, &'static str)>,
-    /// Whether the limit holds for each of those lists alone.
+    limit: Option<Limit>,
+    /// Whether the limit holds for each list under this key alone, or for all of them together.
     is_per_list: bool,
     items: Cell<u32>,
     inner: Vec<Self>,
+}
+
+#[derive(Clone, Copy)]
+struct Limit {
+    most: u32,
+    /// What a message calls the items.
+    noun: &'static str,
 }
 
 impl Key {
@@ -25,33 +31,33 @@ impl Key {
     }
 
     pub fn list(name: &'static str, most: u32, noun: &'static str) -> Self {
-        Self { limit: Some((most, noun)), ..Self::object(name, []) }
+        Self { limit: Some(Limit { most, noun }), ..Self::object(name, []) }
     }
 
     pub fn list_in_each(name: &'static str, most: u32, noun: &'static str) -> Self {
         Self { is_per_list: true, ..Self::list(name, most, noun) }
     }
 
-    /// For a list of objects that hold lists of their own.
+    /// Adds the keys to count within each object of this list.
     pub fn of(self, inner: impl Into<Vec<Self>>) -> Self {
         Self { inner: inner.into(), ..self }
     }
 
-    fn own_excess(&self) -> Option<(u32, &'static str)> {
-        self.limit.filter(|&(most, _)| self.items.get() > most)
+    fn own_limit_passed(&self) -> Option<Limit> {
+        self.limit.filter(|limit| self.items.get() > limit.most)
     }
 
-    fn excess(&self) -> Option<(u32, &'static str)> {
-        self.own_excess().or_else(|| self.inner.iter().find_map(Self::excess))
+    fn any_limit_passed(&self) -> Option<Limit> {
+        self.own_limit_passed().or_else(|| self.inner.iter().find_map(Self::any_limit_passed))
     }
 }
 
-/// It stops at the first item past a limit. Any other fault is left to the reader, which can say more of it.
+/// Fails at the first item past a limit. Any other fault is left to the reader, which can say more of it.
 pub(crate) fn check(json: &str, keys: impl Into<Vec<Key>>) -> Result<(), Cause> {
     let document = Key::object("", keys);
     _ = (&document).deserialize(&mut serde_json::Deserializer::from_str(json));
-    match document.excess() {
-        Some((most, noun)) => Err(Cause::Malformed(format!(
+    match document.any_limit_passed() {
+        Some(Limit { most, noun }) => Err(Cause::Malformed(format!(
             "the file has more than the limit of {} {noun}.",
             count(most)
         ))),
@@ -102,7 +108,7 @@ impl<'de> Visitor<'de> for &Key {
                 return Ok(());
             }
             self.items.set(self.items.get() + 1);
-            if self.own_excess().is_some() {
+            if self.own_limit_passed().is_some() {
                 return Err(A::Error::custom("the list is too long"));
             }
         }

@@ -1,6 +1,11 @@
+//! Counts the records of a file that were read, skipped and repaired.
+
 use gridloom_schema::report::{Repair, SkipReason, Tally};
 
+/// Each tally names at most this many lines as examples.
 const LINES_KEPT: usize = 5;
+/// This line number stands for a record that has no line to name.
+const NO_LINE: u32 = 0;
 
 /// What became of a file's records.
 #[derive(Clone, Debug, Default)]
@@ -22,14 +27,12 @@ impl Ledger {
     /// Adds another file's counts, without its line numbers.
     pub fn absorb(&mut self, other: &Self) {
         self.read += other.read;
-        other
-            .skipped
-            .iter()
-            .for_each(|tally| note(&mut self.skipped, tally.reason, 0, tally.count));
-        other
-            .repairs
-            .iter()
-            .for_each(|tally| note(&mut self.repairs, tally.reason, 0, tally.count));
+        for tally in &other.skipped {
+            note(&mut self.skipped, tally.reason, NO_LINE, tally.count);
+        }
+        for tally in &other.repairs {
+            note(&mut self.repairs, tally.reason, NO_LINE, tally.count);
+        }
     }
 
     pub fn skipped_count(&self) -> u32 {
@@ -37,16 +40,18 @@ impl Ledger {
     }
 }
 
-/// Line 0 stands for a record that came from no file.
+/// Adds `count` records to the tally for `reason`, and keeps the tallies sorted by reason.
 fn note<R: Ord + Copy>(tallies: &mut Vec<Tally<R>>, reason: R, line: u32, count: u32) {
-    let index =
-        tallies.binary_search_by_key(&reason, |tally| tally.reason).unwrap_or_else(|index| {
+    let index = match tallies.binary_search_by_key(&reason, |tally| tally.reason) {
+        Ok(index) => index,
+        Err(index) => {
             tallies.insert(index, Tally { reason, count: 0, lines: Vec::new() });
             index
-        });
+        }
+    };
     let tally = &mut tallies[index];
     tally.count += count;
-    if line > 0 && tally.lines.len() < LINES_KEPT {
+    if line != NO_LINE && tally.lines.len() < LINES_KEPT {
         tally.lines.push(line);
     }
 }

@@ -15,7 +15,6 @@ mod open;
 pub mod scenario_toml;
 pub mod settings;
 mod source;
-
 mod table;
 mod table_csv;
 mod trace;

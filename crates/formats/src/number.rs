@@ -5,6 +5,7 @@ use gridloom_schema::report::SkipReason;
 const SPACES: [char; 3] = [' ', '\u{a0}', '\u{202f}'];
 
 pub(crate) enum Fault {
+    /// The record is left out, and the rest of the file is read.
     Skip(SkipReason),
     /// No reading of the file is safe, for this reason.
     Refuse(String),
@@ -16,7 +17,7 @@ impl From<SkipReason> for Fault {
     }
 }
 
-/// With a decimal point or a decimal comma, and perhaps with spaces between thousands.
+/// Parses a number with a decimal point or a decimal comma, and perhaps with spaces between thousands.
 pub(crate) fn decimal(text: &str) -> Result<f64, Fault> {
     if let Ok(plain) = text.parse::<f64>()
         && plain.is_finite()
@@ -24,30 +25,32 @@ pub(crate) fn decimal(text: &str) -> Result<f64, Fault> {
         return Ok(plain);
     }
     refuse_grouping(text, ',')?;
-    let spaced = text.split(['.', ',']).next().unwrap_or_default().replace(SPACES, " ");
-    let digits = if is_grouped(&spaced, ' ') { text.replace(SPACES, "") } else { text.into() };
-    let value = digits.replacen(',', ".", 1).parse::<f64>().ok().filter(|value| value.is_finite());
-    value.ok_or(SkipReason::NotANumber.into())
-}
-
-pub(crate) fn refuse_grouping(text: &str, mark: char) -> Result<(), Fault> {
-    match is_grouped(
-        text.split(if mark == '.' { ',' } else { '.' }).next().unwrap_or_default(),
-        mark,
-    ) {
-        true => Err(Fault::Refuse(format!(
-            "the {} in \"{text}\" could mark decimals or thousands. Save the file with commas between cells, decimal points and no thousands separators.",
-            if mark == '.' { "point" } else { "comma" }
-        ))),
-        false => Ok(()),
+    let whole_part = text.split(['.', ',']).next().unwrap_or_default().replace(SPACES, " ");
+    let digits = if is_grouped(&whole_part, ' ') { text.replace(SPACES, "") } else { text.into() };
+    match digits.replacen(',', ".", 1).parse::<f64>() {
+        Ok(value) if value.is_finite() => Ok(value),
+        _ => Err(SkipReason::NotANumber.into()),
     }
 }
 
+/// Refuses a number such as `1,500`, whose `mark` (a point or a comma) could stand for decimals or for thousands.
+pub(crate) fn refuse_grouping(text: &str, mark: char) -> Result<(), Fault> {
+    let other_mark = if mark == '.' { ',' } else { '.' };
+    let before_other_mark = text.split(other_mark).next().unwrap_or_default();
+    if !is_grouped(before_other_mark, mark) {
+        return Ok(());
+    }
+    let mark_name = if mark == '.' { "point" } else { "comma" };
+    Err(Fault::Refuse(format!(
+        "the {mark_name} in \"{text}\" could mark decimals or thousands. \
+         Save the file with commas between cells, decimal points and no thousands separators."
+    )))
+}
+
+/// Whether `text` is a whole number with `mark` between its thousands.
 fn is_grouped(text: &str, mark: char) -> bool {
-    text.split_once(mark).is_some_and(|(lead, rest)| {
-        matches!(lead.parse::<u32>(), Ok(1..=999))
-            && rest
-                .split(mark)
-                .all(|group| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit()))
-    })
+    let Some((lead, rest)) = text.split_once(mark) else { return false };
+    let is_three_digits =
+        |group: &str| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit());
+    matches!(lead.parse::<u32>(), Ok(1..=999)) && rest.split(mark).all(is_three_digits)
 }

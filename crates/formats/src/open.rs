@@ -1,3 +1,5 @@
+//! Opens a file of any kind, as when one is dropped on the page.
+
 use gridloom_schema::files::Opened;
 use gridloom_schema::scenario::InputKind;
 
@@ -6,23 +8,29 @@ use crate::{Cause, Format, ReadError, Source, scenario_toml};
 
 /// Says what a file is for, and reads it if it holds settings.
 pub fn open(source: Source) -> Result<Opened, ReadError> {
-    match source.format.input() {
-        _ if source.format == Format::WorkflowJson => source.parse_whole(|text| {
-            let file = own::File::parse(text)?;
-            Ok(if file.has_tasks() {
-                Opened::Input(InputKind::Workflow)
-            } else {
-                Opened::Platform(file.platform()?.into())
-            })
-        }),
-        _ if source.format == Format::Resources => {
-            crate::market::read_resources(source).map(Opened::Resources)
-        }
-        Some(kind) if !source.name.to_lowercase().ends_with(".toml") => Ok(Opened::Input(kind)),
-        _ => source.parse_whole(|text| {
-            Ok(Opened::Scenario(
-                scenario_toml::read(text.as_bytes()).map_err(Cause::Malformed)?.into(),
-            ))
-        }),
+    if source.format == Format::WorkflowJson {
+        return source.parse_whole(workflow_or_platform);
     }
+    if source.format == Format::Resources {
+        return crate::market::read_resources(source).map(Opened::Resources);
+    }
+    let is_named_toml = source.name.to_lowercase().ends_with(".toml");
+    if let Some(kind) = source.format.input()
+        && !is_named_toml
+    {
+        return Ok(Opened::Input(kind));
+    }
+    source.parse_whole(|text| {
+        let scenario = scenario_toml::read(text.as_bytes()).map_err(Cause::Malformed)?;
+        Ok(Opened::Scenario(scenario.into()))
+    })
+}
+
+/// Gridloom's own JSON holds a workflow if it lists tasks, and otherwise only a platform.
+fn workflow_or_platform(text: &str) -> Result<Opened, Cause> {
+    let file = own::File::parse(text)?;
+    if file.has_tasks() {
+        return Ok(Opened::Input(InputKind::Workflow));
+    }
+    Ok(Opened::Platform(file.platform()?.into()))
 }

@@ -1,4 +1,4 @@
-//! Scenario files.
+//! Reads and writes scenario files, which are TOML.
 
 use std::io::Read;
 
@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use crate::settings::{check_finite, check_study, explain};
 
-/// Read first, so that a newer file is refused for its version and not for some key of it.
+/// The version is read first, so that a newer file is refused for its version and not for some key of it.
 #[derive(Deserialize)]
 struct Versioned {
     version: Option<u32>,
@@ -26,16 +26,7 @@ pub fn read(source: impl Read) -> Result<Scenario, String> {
         return Err(format!("A scenario has at most {} MiB.", MAX_SCENARIO_BYTES >> 20));
     }
     match parse::<Versioned>(&text)?.version {
-        Some(VERSION) => {
-            let scenario: Scenario = parse(&text)?;
-            if scenario.study.is_some() {
-                check_finite(&scenario)?;
-            }
-            check_study(&scenario).map_err(|(key, why)| {
-                at(&text, text.find(&format!("\"{key}\"")).or(text.find(&key)).unwrap_or(0), &why)
-            })?;
-            Ok(scenario)
-        }
+        Some(VERSION) => parse_and_check(&text),
         Some(other) => Err(format!(
             "The scenario has format version {other}, and this Gridloom reads version {VERSION}. \
              Use a newer Gridloom."
@@ -44,14 +35,28 @@ pub fn read(source: impl Read) -> Result<Scenario, String> {
     }
 }
 
+fn parse_and_check(text: &str) -> Result<Scenario, String> {
+    let scenario: Scenario = parse(text)?;
+    if scenario.study.is_some() {
+        check_finite(&scenario)?;
+    }
+    if let Err((key, why)) = check_study(&scenario) {
+        let quoted_key = format!("\"{key}\"");
+        let offset = text.find(&quoted_key).or(text.find(&key)).unwrap_or(0);
+        return Err(with_line(text, offset, &why));
+    }
+    Ok(scenario)
+}
+
 fn parse<T: for<'de> Deserialize<'de>>(text: &str) -> Result<T, String> {
     toml::from_str(text).map_err(|error: toml::de::Error| {
-        at(text, error.span().map_or(0, |span| span.start), &explain(error.message()))
+        let offset = error.span().map_or(0, |span| span.start);
+        with_line(text, offset, &explain(error.message()))
     })
 }
 
-fn at(text: &str, offset: usize, problem: &str) -> String {
-    let line = 1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count();
+fn with_line(text: &str, offset: usize, problem: &str) -> String {
+    let line = crate::lines::line_of_byte(text, offset);
     format!("Line {line} of the scenario: {problem}")
 }
 

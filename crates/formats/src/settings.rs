@@ -6,66 +6,88 @@ use gridloom_schema::scenario::{GridPreset, LOGS_KEY, Site, Sweep, Value};
 use gridloom_schema::{Named, Scenario};
 use serde_json::{Value as Json, json};
 
-/// It goes through the scenario's own parser, so whatever a file can say, a study can set.
+const LONGEST_KEY: usize = 200;
+/// When a study is checked, this many levels stand for the rest of a range, which may be long.
+const RANGE_LEVELS_CHECKED: usize = 2;
+
+/// Returns the scenario with one setting changed.
+///
+/// The change goes through the scenario's own parser, so whatever a file can say, a study can set.
 pub fn set(scenario: &Scenario, key: &str, value: &Value) -> Result<Scenario, String> {
     let key = if key == LOGS_KEY { "workload.traces" } else { key };
     let mut tree = json!(scenario);
-    // Left out at their defaults, which hold lists that a path can reach into.
-    (tree["market"], tree["workflow"], tree["federation"]) =
-        (json!(scenario.market), json!(scenario.workflow), json!(scenario.federation));
+    // These sections are left out while they are at their defaults, yet a path can reach into their lists.
+    tree["market"] = json!(scenario.market);
+    tree["workflow"] = json!(scenario.workflow);
+    tree["federation"] = json!(scenario.federation);
     if key == "workload.traces" {
-        (tree["workload"]["generator"], tree["workload"]["table"]) = (Json::Null, Json::Null);
+        // Traces take the place of the other sources of jobs.
+        tree["workload"]["generator"] = Json::Null;
+        tree["workload"]["table"] = Json::Null;
     }
-    let given = match value {
-        _ if key == "grid.sites"
-            && let Some(sites) = sites(value) =>
-        {
-            json!(sites)
-        }
-        Value::Text(text) if text == "none" => Json::Null,
-        _ => json!(value),
-    };
-    let mut parse = |spelling: Json| {
-        *reach(&mut tree, key)? = spelling;
+    let mut parse_with = |spelling: Json| -> Result<Scenario, String> {
+        *node_at(&mut tree, key)? = spelling;
         serde_json::from_value(tree.clone()).map_err(|error| explain(&error.to_string()))
     };
-    let parsed = parse(given).or_else(|first| {
-        [json!(value.to_string()), json!([value])]
-            .into_iter()
-            .find_map(|other| parse(other).ok())
-            .ok_or(first)
-    });
-    parsed.map_err(|why| format!("{key} cannot be {value}: {why}"))
+    let why = match parse_with(as_json(key, value)) {
+        Ok(changed) => return Ok(changed),
+        Err(why) => why,
+    };
+    // The setting may want the value as text, or as a list of one.
+    for spelling in [json!(value.to_string()), json!([value])] {
+        if let Ok(changed) = parse_with(spelling) {
+            return Ok(changed);
+        }
+    }
+    Err(format!("{key} cannot be {value}: {why}"))
 }
 
-/// A size, a list of sizes or a paper's grid.
+/// Spells out the shorthands that a study may use: sites by their sizes, and `none` to unset a setting.
+fn as_json(key: &str, value: &Value) -> Json {
+    if key == "grid.sites"
+        && let Some(sites) = sites(value)
+    {
+        return json!(sites);
+    }
+    match value {
+        Value::Text(text) if text == "none" => Json::Null,
+        _ => json!(value),
+    }
+}
+
+/// The sites that a value stands for, if it is a size, the name of a paper's grid, or a list of those.
 fn sites(value: &Value) -> Option<Vec<Site>> {
     match value {
         Value::Whole(size) => Some(vec![Site::unnamed((*size).try_into().ok()?)]),
         Value::Text(name) => GridPreset::parse(name).ok().map(GridPreset::sites),
         Value::List(items) => {
-            items.iter().map(sites).collect::<Option<Vec<_>>>().map(|sites| sites.concat())
+            let groups: Vec<Vec<Site>> = items.iter().map(sites).collect::<Option<_>>()?;
+            Some(groups.concat())
         }
         _ => None,
     }
 }
 
-fn reach<'a>(tree: &'a mut Json, key: &str) -> Result<&'a mut Json, String> {
-    if key.len() > 200 || key.starts_with("study") || key == "version" {
+/// Follows the path `key` into the tree, and adds any named part that is absent.
+fn node_at<'a>(tree: &'a mut Json, key: &str) -> Result<&'a mut Json, String> {
+    if key.len() > LONGEST_KEY || key.starts_with("study") || key == "version" {
         return Err("a study cannot set that.".into());
     }
-    key.split(['.', '[']).try_fold(tree, |node, step| match step.strip_suffix(']') {
-        Some(index) => index
-            .parse()
-            .ok()
-            .and_then(|index: usize| node.get_mut(index))
-            .ok_or(format!("the list has no item {index}.")),
-        None if node.is_object() || node.is_null() => Ok(&mut node[step]),
-        None => Err(format!("what comes before \"{step}\" has no parts by name.")),
-    })
+    let mut node = tree;
+    for step in key.split(['.', '[']) {
+        if let Some(index) = step.strip_suffix(']') {
+            let item = index.parse().ok().and_then(|index: usize| node.get_mut(index));
+            node = item.ok_or_else(|| format!("the list has no item {index}."))?;
+        } else if node.is_object() || node.is_null() {
+            node = &mut node[step];
+        } else {
+            return Err(format!("what comes before \"{step}\" has no parts by name."));
+        }
+    }
+    Ok(node)
 }
 
-/// TOML can say `nan` and `inf`. JSON cannot, and a study passes through it, in `set` and in its journal.
+/// Refuses `nan` and `inf`. TOML can say them, but a study passes through JSON, which cannot.
 pub fn check_finite(scenario: &Scenario) -> Result<(), String> {
     match toml::Value::try_from(scenario).ok().and_then(|tree| first_not_finite(&tree)) {
         Some((path, number)) => Err(format!(
@@ -76,7 +98,7 @@ pub fn check_finite(scenario: &Scenario) -> Result<(), String> {
     }
 }
 
-/// With its path from `tree`.
+/// The first number that is not finite, with its path from `tree`.
 fn first_not_finite(tree: &toml::Value) -> Option<(String, f64)> {
     match tree {
         toml::Value::Float(number) if !number.is_finite() => Some((String::new(), *number)),
@@ -97,24 +119,22 @@ fn is_within_limits(sweep: &Sweep) -> bool {
         && sizes.into_iter().fold(1, usize::saturating_mul) <= MAX_RUNS
 }
 
-/// The first setting of its study that cannot be applied, with its key.
+/// Tries every setting of the scenario's study. The error is the key of the first that fails, and the reason.
 pub fn check_study(scenario: &Scenario) -> Result<(), (String, String)> {
     let Some(study) = &scenario.study else { return Ok(()) };
     let apply = |base: Scenario, (key, value): (&String, &Value)| {
         set(&base, key, value).map_err(|why| (key.clone(), why))
     };
     for sweep in study.sweeps.iter().filter(|sweep| is_within_limits(sweep)) {
-        let base = sweep
-            .set
-            .iter()
-            .filter(|(key, _)| *key != LOGS_KEY)
-            .try_fold(Scenario { study: None, ..scenario.clone() }, apply)?;
-        study.quick.iter().flat_map(|quick| &quick.set).try_fold(base.clone(), apply)?;
-        // Two numbers stand for the rest of a long range.
+        let without_study = Scenario { study: None, ..scenario.clone() };
+        let base =
+            sweep.set.iter().filter(|(key, _)| *key != LOGS_KEY).try_fold(without_study, apply)?;
+        if let Some(quick) = &study.quick {
+            quick.set.iter().try_fold(base.clone(), apply)?;
+        }
         for axis in &sweep.vary {
-            for level in
-                axis.levels().iter().take(if axis.range.is_some() { 2 } else { usize::MAX })
-            {
+            let checked = if axis.range.is_some() { RANGE_LEVELS_CHECKED } else { usize::MAX };
+            for level in axis.levels().iter().take(checked) {
                 level.set.iter().try_fold(base.clone(), apply)?;
             }
         }
@@ -124,9 +144,12 @@ pub fn check_study(scenario: &Scenario) -> Result<(), (String, String)> {
 
 /// Adds the nearest name to what serde says of an unknown one.
 pub(crate) fn explain(message: &str) -> String {
+    // serde quotes the unknown name first, and then the names that it expected.
     let mut quoted = message.split('`').skip(1).step_by(2);
-    match quoted.next().filter(|_| message.starts_with("unknown ")) {
-        Some(unknown) => format!("{message}.{}", text::did_you_mean(unknown, quoted)),
-        None => message.into(),
+    if message.starts_with("unknown ")
+        && let Some(unknown) = quoted.next()
+    {
+        return format!("{message}.{}", text::did_you_mean(unknown, quoted));
     }
+    message.into()
 }

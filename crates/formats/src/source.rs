@@ -31,7 +31,7 @@ pub struct Source {
 
 impl Source {
     pub fn open(name: &str, file: impl Read + 'static) -> Result<Self, ReadError> {
-        Self::unpack(name, file, |unpacker| Box::new(unpacker)).map_err(|cause| cause.of(name))
+        Self::unpack(name, file, |unpacker| Box::new(unpacker)).map_err(|cause| cause.in_file(name))
     }
 
     pub fn open_on_two_threads(
@@ -39,19 +39,18 @@ impl Source {
         file: impl Read + Send + 'static,
     ) -> Result<Self, ReadError> {
         Self::unpack(name, file, |unpacker| Box::new(ReadAhead::new(unpacker)))
-            .map_err(|cause| cause.of(name))
+            .map_err(|cause| cause.in_file(name))
     }
 
+    /// If the file is gzipped, `drive` decides on which thread it is unpacked.
     fn unpack<R: Read + 'static>(
         name: &str,
         file: R,
         drive: fn(Unpacker<R>) -> Box<dyn Read>,
     ) -> Result<Self, Cause> {
         let bytes_taken = Arc::default();
-        let mut file = BufReader::with_capacity(
-            BUFFER_BYTES,
-            Counted { file, count: Arc::clone(&bytes_taken) },
-        );
+        let counted = Counted { file, count: Arc::clone(&bytes_taken) };
+        let mut file = BufReader::with_capacity(BUFFER_BYTES, counted);
         let is_gzip = file.fill_buf()?.starts_with(&GZIP_MAGIC);
         let bytes = if is_gzip { drive(MultiGzDecoder::new(file)) } else { Box::new(file) };
         let mut text =
@@ -61,17 +60,14 @@ impl Source {
             .take(HEAD_BYTES)
             .read_to_end(&mut head)
             .map_err(|error| explain(error, is_gzip))?;
-        let start = encoding_rs::UTF_8
-            .decode_without_bom_handling(&head)
-            .0
-            .replace("\r\n", "\n")
-            .replace('\r', "\n");
+        let (decoded, _) = encoding_rs::UTF_8.decode_without_bom_handling(&head);
+        let start = decoded.replace("\r\n", "\n").replace('\r', "\n");
         let format = Format::of(&start)?;
         let text = Box::new(Cursor::new(head).chain(text));
         Ok(Self { name: name.into(), format, head: start, text, is_gzip, bytes_taken })
     }
 
-    /// Before unpacking.
+    /// The bytes taken from the file so far, counted before they are unpacked.
     pub fn bytes_taken(&self) -> u64 {
         self.bytes_taken.load(Ordering::Relaxed)
     }
@@ -91,7 +87,7 @@ impl Source {
             Ok(length) if length as u64 > MAX_DOCUMENT_BYTES => Err(Cause::DocumentTooLarge),
             Ok(_) => parse(&String::from_utf8_lossy(&bytes)),
         };
-        parsed.map_err(|cause| cause.of(&self.name))
+        parsed.map_err(|cause| cause.in_file(&self.name))
     }
 }
 
@@ -103,6 +99,7 @@ fn explain(error: io::Error, is_gzip: bool) -> Cause {
     }
 }
 
+/// A file that counts the bytes read from it, so that another thread can show progress.
 struct Counted<R> {
     file: R,
     count: Arc<AtomicU64>,
@@ -116,10 +113,15 @@ impl<R: Read> Read for Counted<R> {
     }
 }
 
-/// As `sha256sum` prints it.
+/// The file's checksum, as `sha256sum` prints it.
 pub fn sha256(name: &str, file: impl Read) -> Result<String, ReadError> {
-    let (mut file, mut hasher) = (BufReader::with_capacity(BUFFER_BYTES, file), Sha256::new());
-    while let bytes @ [_, ..] = file.fill_buf().map_err(|error| Cause::Io(error).of(name))? {
+    let mut file = BufReader::with_capacity(BUFFER_BYTES, file);
+    let mut hasher = Sha256::new();
+    loop {
+        let bytes = file.fill_buf().map_err(|error| Cause::Io(error).in_file(name))?;
+        if bytes.is_empty() {
+            break;
+        }
         hasher.update(bytes);
         let length = bytes.len();
         file.consume(length);

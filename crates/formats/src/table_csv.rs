@@ -1,3 +1,5 @@
+//! Writes any table as CSV that a spreadsheet can open safely.
+
 use std::io::{self, Write};
 
 use gridloom_base::spreadsheet::as_number_or_text;

@@ -16,7 +16,7 @@ pub(crate) enum Event<'a> {
 #[derive(Default)]
 pub(crate) struct Element {
     pub name: String,
-    /// In bytes.
+    /// Where the element's opening tag ends in the file, in bytes.
     pub offset: usize,
     attributes: Vec<(String, String)>,
 }
@@ -34,8 +34,8 @@ impl Element {
             }
             let attribute = attribute.map_err(unreadable)?;
             let value = attribute.normalized_value(XmlVersion::Implicit1_0).map_err(unreadable)?;
-            self.attributes
-                .push((attribute.key.local_name().as_ref().to_lowercase(), value.into()));
+            let key = attribute.key.local_name().as_ref().to_lowercase();
+            self.attributes.push((key, value.into()));
         }
         Ok(())
     }
@@ -58,7 +58,7 @@ fn unreadable(error: impl Into<quick_xml::Error>) -> String {
     format!("the XML cannot be read: {}.", error.into())
 }
 
-/// Looking for the signs that begin them is many times quicker than parsing them.
+/// Refuses a file with too many tags, attributes and entities. Counting their signs is far quicker than parsing.
 fn check_marks(text: &str) -> Result<(), Cause> {
     let marks = text.bytes().filter(|byte| matches!(byte, b'<' | b'=' | b'&')).count();
     if marks > MAX_XML_MARKS as usize {
@@ -70,7 +70,7 @@ fn check_marks(text: &str) -> Result<(), Cause> {
     Ok(())
 }
 
-/// A problem that `visit` returns is reported with its line.
+/// Hands each event to `visit`. A problem that `visit` returns is reported with its line.
 pub(crate) fn walk(
     text: &str,
     mut visit: impl FnMut(Event<'_>) -> Result<(), String>,
@@ -97,8 +97,13 @@ pub(crate) fn walk(
                 visit(Event::Close(&element.name))
             }
             Ok(Raw::Text(text)) => visit(Event::Text(&text)),
-            Ok(Raw::GeneralRef(name)) => quick_xml::escape::unescape(&format!("&{};", &*name))
-                .map_or(Ok(()), |text| visit(Event::Text(&text))),
+            Ok(Raw::GeneralRef(name)) => {
+                match quick_xml::escape::unescape(&format!("&{};", &*name)) {
+                    Ok(text) => visit(Event::Text(&text)),
+                    // An entity that XML itself does not define is left out.
+                    Err(_) => Ok(()),
+                }
+            }
             Ok(Raw::Eof) if depth == 0 => return Ok(()),
             Ok(Raw::Eof) => {
                 Err("the XML ends inside an element, so the file looks cut off.".into())

@@ -1,6 +1,8 @@
+//! Finds a table's header, and the names and units of its columns.
+
 use super::{Sample, Splitter};
 
-/// In order of preference. A space stands for any run of them.
+/// The separators of cells, in order of preference. A space stands for any run of spaces.
 pub(super) const SEPARATORS: [&str; 6] = ["\t", ";", "|#", "|", ",", " "];
 const UNIT_SUFFIXES: &[&str] =
     &["ms", "s", "sec", "secs", "seconds", "min", "mins", "minutes", "h", "hrs", "hours", "days"];
@@ -9,7 +11,7 @@ const MOST_TITLE_LINES: usize = 200;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Header {
-    /// From 1.
+    /// The header's line, from 1. It is 0 if the user named the columns.
     pub line: u32,
     pub separator: &'static str,
     pub columns: Vec<Column>,
@@ -18,9 +20,9 @@ pub(crate) struct Header {
 #[derive(Clone, Debug)]
 pub(crate) struct Column {
     pub index: usize,
-    /// In lower case, with letters and digits only.
+    /// The heading in lower case, with letters and digits only.
     pub name: String,
-    /// As in `runtime (min)` or `runtime_min`.
+    /// The unit in a heading such as `runtime (min)` or `runtime_min`, or else nothing.
     pub unit: String,
 }
 
@@ -36,27 +38,40 @@ impl Column {
 }
 
 impl Header {
-    /// The line that names the most columns of `vocabulary`, at least `least`, before the rows begin.
+    /// Finds the line above the rows that names the most columns of `vocabulary`, and at least `least` of them.
     pub fn locate(head: &str, vocabulary: &[&[&str]], least: usize) -> Option<Self> {
-        let mut best: Option<(usize, Self)> = None;
+        let mut best = None;
+        let mut best_score = 0;
         let lines =
             (1..).zip(head.lines()).filter(|(_, text)| text.contains(char::is_alphanumeric));
         for (line, text) in lines.take(MOST_TITLE_LINES) {
-            let present = SEPARATORS.iter().filter(|&&separator| {
-                text.contains(char::is_alphabetic)
-                    && (separator == "\t" || text.contains(separator))
-            });
-            let readings = present.rev().map(|separator| Self::read(line, text, separator));
-            let scored = readings.map(|header| (header.score(vocabulary), header));
-            match scored.max_by_key(|&(score, _)| score).filter(|&(score, _)| score >= least) {
-                Some(found) if best.as_ref().is_none_or(|best| found.0 >= best.0) => {
-                    best = Some(found)
+            let reading = Self::best_reading(line, text, vocabulary);
+            if let Some(header) = reading.filter(|header| header.score(vocabulary) >= least) {
+                let score = header.score(vocabulary);
+                if score >= best_score {
+                    best = Some(header);
+                    best_score = score;
                 }
-                None if best.is_some() => break,
-                _ => {}
+            } else if best.is_some() {
+                // The rows have begun.
+                break;
             }
         }
-        best.map(|(_, header)| header)
+        best
+    }
+
+    /// Reads a line as a header, with the separator that gives the most columns of `vocabulary`.
+    fn best_reading(line: u32, text: &str, vocabulary: &[&[&str]]) -> Option<Self> {
+        if !text.contains(char::is_alphabetic) {
+            return None;
+        }
+        // A tab is always tried, so that a table of one column has a reading.
+        let separators = SEPARATORS
+            .into_iter()
+            .filter(|&separator| separator == "\t" || text.contains(separator));
+        // Of equal readings `max_by_key` takes the last, so the preferred separator must come last.
+        let readings = separators.rev().map(|separator| Self::read(line, text, separator));
+        readings.max_by_key(|header| header.score(vocabulary))
     }
 
     fn read(line: u32, text: &str, separator: &'static str) -> Self {
@@ -68,7 +83,7 @@ impl Header {
         Self { line, separator, columns }
     }
 
-    /// For a table with no header. Further columns have no names.
+    /// Makes a header from the user's names, for a table that has none. Any further columns have no names.
     pub fn given(names: &[String], sample: &Sample) -> Self {
         let columns = (0..sample.columns())
             .map(|index| Column::new(index, names.get(index).map_or("", String::as_str)));
@@ -80,6 +95,7 @@ impl Header {
         self.columns.iter().rposition(|column| !column.name.is_empty()).map_or(0, |last| last + 1)
     }
 
+    /// The number of columns whose names are in `vocabulary`.
     fn score(&self, vocabulary: &[&[&str]]) -> usize {
         let is_known =
             |column: &&Column| vocabulary.iter().any(|names| names.contains(&column.name.as_str()));
@@ -88,7 +104,7 @@ impl Header {
         if self.separator == " " && known < self.columns.len() { 0 } else { known }
     }
 
-    /// `names` are in order of preference.
+    /// The column with the first of `names` that the table has.
     pub fn find(&self, names: &[&str]) -> Option<&Column> {
         names.iter().find_map(|name| self.columns.iter().find(|column| column.name == *name))
     }

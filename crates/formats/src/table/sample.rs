@@ -1,3 +1,5 @@
+//! Finds the separator and the first rows of a table that has no header to go by.
+
 use super::Splitter;
 use super::header::SEPARATORS;
 
@@ -5,6 +7,8 @@ const LINES_TRIED: usize = 30;
 const ROWS_KEPT: usize = 4;
 /// A job needs a submit time, a run time and a width.
 const LEAST_COLUMNS: usize = 3;
+/// A row has at least this many cells that begin with a digit.
+const LEAST_NUMBERS: usize = 2;
 
 /// The start of a table, found without the help of a header.
 pub(crate) struct Sample {
@@ -15,7 +19,7 @@ pub(crate) struct Sample {
 }
 
 impl Sample {
-    /// By the first separator that gives most lines the same number of cells.
+    /// Uses the first separator that gives most lines the same number of cells.
     pub fn of(head: &str) -> Option<Self> {
         let has_figures = |text: &str| {
             text.contains(|c: char| c.is_ascii_digit()) && !text.starts_with(['#', ';'])
@@ -25,21 +29,28 @@ impl Sample {
             .filter(|(_, text)| has_figures(text))
             .take(LINES_TRIED)
             .collect();
-        SEPARATORS.into_iter().find_map(|separator| {
-            let present = lines.iter().filter(|(_, text)| text.contains(separator));
-            let mut rows: Vec<_> =
-                present.map(|&(line, text)| (line, Splitter::cells_of(text, separator))).collect();
-            let usual = rows.get(rows.len() / 2)?.1.len();
-            let is_number = |cell: &&String| cell.starts_with(|c: char| c.is_ascii_digit());
-            rows.retain(|(_, cells)| {
-                cells.len() == usual && cells.iter().filter(is_number).count() >= 2
-            });
-            (usual >= LEAST_COLUMNS && 2 * rows.len() >= lines.len()).then(|| Self {
-                separator,
-                first_row: rows[0].0,
-                rows: rows.into_iter().take(ROWS_KEPT).map(|(_, cells)| cells).collect(),
-            })
-        })
+        SEPARATORS.into_iter().find_map(|separator| Self::split_at(separator, &lines))
+    }
+
+    /// Splits numbered lines at `separator`, if that makes rows of at least half of them.
+    fn split_at(separator: &'static str, lines: &[(u32, &str)]) -> Option<Self> {
+        let mut rows: Vec<(u32, Vec<String>)> = lines
+            .iter()
+            .filter(|(_, text)| text.contains(separator))
+            .map(|&(line, text)| (line, Splitter::cells_of(text, separator)))
+            .collect();
+        let (_, middle_row) = rows.get(rows.len() / 2)?;
+        let columns = middle_row.len();
+        let is_number = |cell: &&String| cell.starts_with(|c: char| c.is_ascii_digit());
+        rows.retain(|(_, cells)| {
+            cells.len() == columns && cells.iter().filter(is_number).count() >= LEAST_NUMBERS
+        });
+        if columns < LEAST_COLUMNS || 2 * rows.len() < lines.len() {
+            return None;
+        }
+        let (first_row, _) = rows[0];
+        let rows = rows.into_iter().take(ROWS_KEPT).map(|(_, cells)| cells).collect();
+        Some(Self { separator, first_row, rows })
     }
 
     pub fn columns(&self) -> usize {

@@ -1,3 +1,5 @@
+//! Cuts the lines of a table into rows of cells.
+
 use csv_core::{ReadRecordResult, Reader, ReaderBuilder, Terminator};
 use gridloom_schema::limits::MAX_LINE_BYTES;
 
@@ -5,17 +7,27 @@ use crate::Cause;
 use crate::lines::Line;
 use crate::number::{Fault, refuse_grouping};
 
-/// Stands in for a separator of several bytes.
+/// This byte stands in for a separator of several bytes, as the CSV reader takes only one.
 const UNIT_SEPARATOR: &str = "\x1f";
 
 /// Cuts lines into cells. A quoted cell can span lines.
 pub(crate) struct Splitter {
     separator: &'static str,
     reader: Reader,
+    /// The text of the current row's cells, end to end.
     bytes: Vec<u8>,
+    /// Where each of those cells ends in `bytes`.
     ends: Vec<usize>,
-    /// How much of `bytes` and of `ends` an unfinished row fills, and its first line.
-    unfinished: Option<(usize, usize, u32)>,
+    /// The row that a line left open, inside a quoted cell.
+    unfinished: Option<PartialRow>,
+}
+
+/// How much of the splitter's `bytes` and `ends` a row fills so far.
+#[derive(Clone, Copy)]
+struct PartialRow {
+    bytes: usize,
+    cells: usize,
+    first_line: u32,
 }
 
 pub(crate) struct Row<'a> {
@@ -26,23 +38,25 @@ pub(crate) struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    /// One that is absent is empty.
+    /// The trimmed text of a cell. A cell past the row's end is empty.
     pub fn cell(&self, index: usize) -> &'a str {
         let Some(&end) = self.ends.get(index) else { return "" };
-        let cell = &self.text[index.checked_sub(1).map_or(0, |before| self.ends[before])..end];
-        let cell = cell.trim();
-        // Between bars, only a spreadsheet that quotes every cell puts quotes.
-        cell.strip_prefix('"')
-            .and_then(|rest| rest.strip_suffix('"'))
-            .filter(|_| self.separator.starts_with('|'))
-            .unwrap_or(cell)
+        let start = if index == 0 { 0 } else { self.ends[index - 1] };
+        let cell = self.text[start..end].trim();
+        // Between bars the reader keeps quotes, and only a spreadsheet that quotes every cell puts them there.
+        if let Some(unquoted) = cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'))
+            && self.separator.starts_with('|')
+        {
+            return unquoted;
+        }
+        cell
     }
 
     pub fn cells(&self) -> impl Iterator<Item = &'a str> {
         (0..self.ends.len()).map(|index| self.cell(index))
     }
 
-    /// Semicolons part cells where commas mark decimals, and there points group thousands.
+    /// Refuses a cell such as `1.500` between semicolons. Where those part cells, points often group thousands.
     pub fn check_points(&self, cell: &str) -> Result<(), Fault> {
         if self.separator == ";" { refuse_grouping(cell, '.') } else { Ok(()) }
     }
@@ -67,9 +81,10 @@ impl<'a> Row<'a> {
 
 impl Splitter {
     pub fn new(separator: &'static str) -> Self {
+        let delimiter = if separator.len() > 1 { UNIT_SEPARATOR } else { separator };
         // Slurm parts its fields with bars, and never quotes them.
         let reader = ReaderBuilder::new()
-            .delimiter(if separator.len() > 1 { UNIT_SEPARATOR } else { separator }.as_bytes()[0])
+            .delimiter(delimiter.as_bytes()[0])
             .quoting(!separator.starts_with('|'))
             .terminator(Terminator::Any(b'\n'))
             .build();
@@ -78,50 +93,66 @@ impl Splitter {
 
     pub fn cells_of(text: &str, separator: &'static str) -> Vec<String> {
         let mut splitter = Self::new(separator);
-        let row = splitter.feed(&Line { text, number: 1, is_ended: true }).ok().flatten();
-        row.iter().flat_map(Row::cells).map(Into::into).collect()
+        match splitter.feed(&Line { text, number: 1, is_ended: true }) {
+            Ok(Some(row)) => row.cells().map(Into::into).collect(),
+            Ok(None) | Err(_) => Vec::new(),
+        }
     }
 
     /// The row that this line ends, if it ends one.
     pub fn feed(&mut self, line: &Line<'_>) -> Result<Option<Row<'_>>, Cause> {
-        let (mut filled, mut cells, first_line) =
-            self.unfinished.take().unwrap_or((0, 0, line.number));
+        let new_row = PartialRow { bytes: 0, cells: 0, first_line: line.number };
+        let mut row = self.unfinished.take().unwrap_or(new_row);
         let respelled = match self.separator {
             " " => Some(line.text.split_whitespace().collect::<Vec<_>>().join(" ")),
             long if long.len() > 1 => Some(line.text.replace(long, UNIT_SEPARATOR)),
             _ => None,
         };
         let text = respelled.as_deref().unwrap_or(line.text);
-        self.bytes.resize(self.bytes.len().max(filled + text.len() + 2), 0);
-        self.ends.resize(self.ends.len().max(cells + text.len() + 2), 0);
+        // Each byte of the line, and its line break, adds at most one byte or one cell. The reader needs one to spare.
+        let room = text.len() + 2;
+        self.bytes.resize(self.bytes.len().max(row.bytes + room), 0);
+        self.ends.resize(self.ends.len().max(row.cells + room), 0);
+        // The reader would take an empty piece for the end of the file.
         for piece in [text, "\n"].into_iter().filter(|piece| !piece.is_empty()) {
             let (result, _, more_bytes, more_cells) = self.reader.read_record(
                 piece.as_bytes(),
-                &mut self.bytes[filled..],
-                &mut self.ends[cells..],
+                &mut self.bytes[row.bytes..],
+                &mut self.ends[row.cells..],
             );
-            (filled, cells) = (filled + more_bytes, cells + more_cells);
+            row.bytes += more_bytes;
+            row.cells += more_cells;
             if result == ReadRecordResult::Record {
                 let text =
-                    str::from_utf8(&self.bytes[..filled]).expect("cells are cut at ASCII marks");
+                    str::from_utf8(&self.bytes[..row.bytes]).expect("cells are cut at ASCII marks");
+                let ends = &self.ends[..row.cells];
                 return Ok(Some(Row {
                     text,
-                    ends: &self.ends[..cells],
+                    ends,
                     separator: self.separator,
-                    line: first_line,
+                    line: row.first_line,
                 }));
             }
         }
-        self.unfinished = (filled + cells > 0).then_some((filled, cells, first_line));
-        if filled + cells > MAX_LINE_BYTES {
-            self.finish()?;
+        let length = row.bytes + row.cells;
+        if length > 0 {
+            self.unfinished = Some(row);
+        }
+        if length > MAX_LINE_BYTES {
+            self.check_quotes_closed()?;
         }
         Ok(None)
     }
 
-    pub fn finish(&self) -> Result<(), Cause> {
-        self.unfinished.map_or(Ok(()), |(.., line)| {
-            Err(Cause::at_line(line as usize, "a quotation mark opens here, and never closes."))
-        })
+    pub fn is_within_quotes(&self) -> bool {
+        self.unfinished.is_some()
+    }
+
+    pub fn check_quotes_closed(&self) -> Result<(), Cause> {
+        let Some(row) = self.unfinished else { return Ok(()) };
+        Err(Cause::at_line(
+            row.first_line as usize,
+            "a quotation mark opens here, and never closes.",
+        ))
     }
 }

@@ -9,14 +9,16 @@ use gridloom_schema::report::SkipReason;
 use serde::de::{Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::collector::{Collector, Entry, time, width};
+use super::collector::{Collector, Entry, UNKNOWN, time, width};
 use crate::Cause;
 use crate::json_lists::{self, Key};
 use crate::lines::LineCounter;
 use crate::number::{Fault, decimal};
 
-/// Hands on each member of an object or an array unparsed, so that a long one is never held whole.
-struct Members<F>(F);
+/// Hands each member of an object or an array to `take` unparsed, so that a long one is never held whole.
+struct Members<F> {
+    take: F,
+}
 
 impl<'a, F: FnMut(String, &'a str) -> Result<(), Cause>> Visitor<'a> for Members<F> {
     type Value = Result<(), Cause>;
@@ -28,7 +30,9 @@ impl<'a, F: FnMut(String, &'a str) -> Result<(), Cause>> Visitor<'a> for Members
     fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> Result<Self::Value, A::Error> {
         let mut outcome = Ok(());
         while let Some((key, value)) = map.next_entry::<String, &RawValue>()? {
-            outcome = outcome.and_then(|()| self.0(key, value.get()));
+            if outcome.is_ok() {
+                outcome = (self.take)(key, value.get());
+            }
         }
         Ok(outcome)
     }
@@ -38,8 +42,9 @@ impl<'a, F: FnMut(String, &'a str) -> Result<(), Cause>> Visitor<'a> for Members
         while outcome.is_ok()
             && let Some(value) = items.next_element::<&RawValue>()?
         {
-            outcome = self.0(String::new(), value.get());
+            outcome = (self.take)(String::new(), value.get());
         }
+        // The parser must reach the array's end, or its own error would hide ours.
         while items.next_element::<IgnoredAny>()?.is_some() {}
         Ok(outcome)
     }
@@ -50,11 +55,11 @@ fn each_member<'a>(
     take: impl FnMut(String, &'a str) -> Result<(), Cause>,
 ) -> Result<(), Cause> {
     let mut parser = serde_json::Deserializer::from_str(json);
-    parser.deserialize_any(Members(take))??;
+    parser.deserialize_any(Members { take })??;
     Ok(parser.end()?)
 }
 
-/// The values under some keys, in any letter case. Each key has its other names after it.
+/// Picks the unparsed values of some keys from an object, in any letter case. Each key is a list of its spellings.
 fn pick<'a, const N: usize>(
     json: &'a str,
     keys: [&[&str]; N],
@@ -63,9 +68,9 @@ fn pick<'a, const N: usize>(
     each_member(json, |key, value| {
         let place =
             keys.iter().position(|names| names.iter().any(|name| name.eq_ignore_ascii_case(&key)));
-        place
-            .into_iter()
-            .for_each(|place| found[place] = Some(value).filter(|&value| value != "null"));
+        if let Some(place) = place {
+            found[place] = (value != "null").then_some(value);
+        }
         Ok(())
     })?;
     Ok(found)
@@ -73,14 +78,19 @@ fn pick<'a, const N: usize>(
 
 /// A string's text, or a number as written.
 fn text(value: Option<&str>) -> String {
-    value
-        .map(|value| serde_json::from_str(value).unwrap_or_else(|_| value.into()))
-        .unwrap_or_default()
+    let Some(value) = value else { return String::new() };
+    serde_json::from_str(value).unwrap_or_else(|_| value.into())
 }
 
 fn number(value: Option<&str>) -> Result<f64, Fault> {
-    value.map_or(Ok(-1.0), |value| decimal(value.trim_matches('"')))
+    match value {
+        Some(value) => decimal(value.trim_matches('"')),
+        None => Ok(UNKNOWN),
+    }
 }
+
+/// The unparsed delay of each delay profile, by the profile's name.
+type Delays<'a> = BTreeMap<String, Option<&'a str>>;
 
 pub(super) fn read(json: &str, jobs: &mut Collector) -> Result<(), Cause> {
     // A shorter text has no room for so many items, and is spared the count.
@@ -89,50 +99,59 @@ pub(super) fn read(json: &str, jobs: &mut Collector) -> Result<(), Cause> {
     }
     let [size, listed, profiles] = pick(json, [&["nb_res"], &["jobs"], &["profiles"]])?;
     jobs.processors = number(size).ok().and_then(|size| width(size).ok()?);
-    let mut delays = BTreeMap::new();
-    each_member(profiles.unwrap_or("{}"), |name, profile| {
+    let delays = read_delays(profiles.unwrap_or("{}"))?;
+    let listed = listed
+        .ok_or_else(|| Cause::Malformed("a Batsim workload needs a list of \"jobs\".".into()))?;
+    let mut lines = LineCounter::new(json);
+    each_member(listed, |_, job| {
+        let offset = job.as_ptr().addr() - json.as_ptr().addr();
+        read_job(job, &delays, lines.line_at(offset), jobs)
+    })
+}
+
+fn read_delays(profiles: &str) -> Result<Delays<'_>, Cause> {
+    let mut delays = Delays::new();
+    each_member(profiles, |name, profile| {
         let [kind, delay] = pick(profile, [&["type"], &["delay"]])?;
         if ["delay", "delayprofile"].contains(&text(kind).to_lowercase().as_str()) {
             delays.insert(name, delay);
         }
         if delays.len() > MAX_RECORDS as usize / 2 { Err(Cause::TooManyLabels) } else { Ok(()) }
     })?;
-    let mut lines = LineCounter::new(json);
-    let listed = listed
-        .ok_or_else(|| Cause::Malformed("a Batsim workload needs a list of \"jobs\".".into()))?;
-    each_member(listed, |_, job| {
-        let line = lines.line_at(job.as_ptr().addr() - json.as_ptr().addr());
-        let keys: [&[&str]; 7] = [
-            &["id", "job_id"],
-            &["subtime"],
-            &["res"],
-            &["walltime", "reqtime"],
-            &["runtime"],
-            &["profile"],
-            &["user", "user_id"],
-        ];
-        let Some([id, submit, res, estimate, run, profile, user]) = Some(job)
-            .filter(|job| job.len() <= MAX_LINE_BYTES && job.starts_with('{'))
-            .and_then(|job| pick(job, keys).ok())
-        else {
-            return jobs.refuse(SkipReason::NotANumber.into(), line);
-        };
-        let entry = || -> Result<Entry, Fault> {
-            let run =
-                delays.get(&text(profile)).copied().flatten().or(run).ok_or(SkipReason::NoDelay)?;
-            Ok(Entry {
-                submit: time(number(submit)?)?,
-                run: time(number(Some(run))?)?,
-                estimate: time(number(estimate)?)?,
-                width: width(number(res)?)?,
-                ..Entry::default()
-            })
-        };
-        match entry() {
-            Ok(entry) => {
-                jobs.add(entry, &text(id), Labels { user: &text(user), ..Labels::default() }, line)
-            }
-            Err(fault) => jobs.refuse(fault, line),
+    Ok(delays)
+}
+
+fn read_job(job: &str, delays: &Delays<'_>, line: u32, jobs: &mut Collector) -> Result<(), Cause> {
+    const KEYS: [&[&str]; 7] = [
+        &["id", "job_id"],
+        &["subtime"],
+        &["res"],
+        &["walltime", "reqtime"],
+        &["runtime"],
+        &["profile"],
+        &["user", "user_id"],
+    ];
+    if job.len() > MAX_LINE_BYTES || !job.starts_with('{') {
+        return jobs.refuse(SkipReason::NotANumber.into(), line);
+    }
+    let Ok([id, submit, processors, estimate, own_run, profile, user]) = pick(job, KEYS) else {
+        return jobs.refuse(SkipReason::NotANumber.into(), line);
+    };
+    let parse_entry = || -> Result<Entry, Fault> {
+        let delay = delays.get(&text(profile)).copied().flatten();
+        let run = delay.or(own_run).ok_or(SkipReason::NoDelay)?;
+        Ok(Entry {
+            submit: time(number(submit)?)?,
+            run: time(number(Some(run))?)?,
+            estimate: time(number(estimate)?)?,
+            width: width(number(processors)?)?,
+            ..Entry::default()
+        })
+    };
+    match parse_entry() {
+        Ok(entry) => {
+            jobs.add(entry, &text(id), Labels { user: &text(user), ..Labels::default() }, line)
         }
-    })
+        Err(fault) => jobs.refuse(fault, line),
+    }
 }

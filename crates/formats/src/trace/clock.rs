@@ -13,9 +13,9 @@ pub struct WallClock {
 }
 
 impl WallClock {
-    /// For local times of an unknown zone, counted from 1970 as if they were UTC.
+    /// This clock is for local times of an unknown zone, counted from 1970 as if they were UTC.
     pub const LOCAL: Self = Self { start: 0, zone: TimeZone::UTC };
-    /// Its 0 is a Monday midnight.
+    /// This clock reads 0 at a Monday midnight: 5 January 1970, four days into Unix time.
     pub const WEEKLY: Self = Self { start: 4 * 86_400, zone: TimeZone::UTC };
 
     pub fn in_utc(&self) -> Self {
@@ -23,24 +23,22 @@ impl WallClock {
     }
 
     fn local(&self, time: Time) -> Option<DateTime> {
-        Some(self.zone.to_datetime(Timestamp::from_second(self.start + time.millis() / 1000).ok()?))
+        let instant = Timestamp::from_second(self.start + time.millis() / 1000).ok()?;
+        Some(self.zone.to_datetime(instant))
     }
 
-    /// The day from Monday, and the hour.
+    /// The day of the week, with 0 for Monday, and the hour of the day.
     pub fn weekday_and_hour(&self, time: Time) -> Option<(usize, usize)> {
-        self.local(time)
-            .map(|local| (local.weekday().to_monday_zero_offset() as usize, local.hour() as usize))
+        let local = self.local(time)?;
+        Some((local.weekday().to_monday_zero_offset() as usize, local.hour() as usize))
     }
 
     /// The local Monday midnight on or before `time`, by the zone's rules for that day.
     pub fn week_start(&self, time: Time) -> Option<Time> {
         let date = self.local(time)?.date();
-        let monday = date
-            .checked_sub(jiff::Span::new().days(date.weekday().to_monday_zero_offset()))
-            .ok()?;
-        Some(
-            Time::from_secs(self.zone.to_timestamp(monday.into()).ok()?.as_second() - self.start)
-                .min(time),
-        )
+        let since_monday = jiff::Span::new().days(date.weekday().to_monday_zero_offset());
+        let monday = date.checked_sub(since_monday).ok()?;
+        let midnight = self.zone.to_timestamp(monday.into()).ok()?;
+        Some(Time::from_secs(midnight.as_second() - self.start).min(time))
     }
 }

@@ -21,7 +21,10 @@ pub(super) struct Entry {
     pub priority: i32,
 }
 
-/// A negative time is unknown.
+/// Logs write this for a figure that they do not know.
+pub(super) const UNKNOWN: f64 = -1.0;
+
+/// Checks a time from a log. A negative one is unknown.
 #[inline]
 pub(super) fn time(seconds: f64) -> Result<Option<Time>, SkipReason> {
     if seconds > MAX_SECONDS {
@@ -31,13 +34,17 @@ pub(super) fn time(seconds: f64) -> Result<Option<Time>, SkipReason> {
     }
 }
 
+/// Checks a number of processors from a log. One that is not above 0 is unknown.
 #[inline]
 pub(super) fn width(count: f64) -> Result<Option<u32>, SkipReason> {
-    match count as u32 {
-        _ if count <= 0.0 => Ok(None),
-        whole @ ..=MAX_PROCESSORS if f64::from(whole) == count => Ok(Some(whole)),
-        _ => Err(SkipReason::OutOfRange),
+    if count <= 0.0 {
+        return Ok(None);
     }
+    let whole = count as u32;
+    if whole > MAX_PROCESSORS || f64::from(whole) != count {
+        return Err(SkipReason::OutOfRange);
+    }
+    Ok(Some(whole))
 }
 
 #[derive(Default)]
@@ -45,14 +52,16 @@ pub(super) struct Collector {
     jobs: WorkloadBuilder,
     pub ledger: Ledger,
     latest_submit: Time,
-    /// What the file says of its machine and its clock.
+    /// The machine's size, if the file states it.
     pub processors: Option<u32>,
+    /// The dates of the file's times, if it states them.
     pub clock: Option<WallClock>,
     /// Whether some jobs were handed in after those of later lines.
     pub has_latecomers: bool,
 }
 
 impl Collector {
+    /// Adds the record as a job, or counts it as skipped if it cannot be one.
     #[inline]
     pub fn add(
         &mut self,
@@ -82,9 +91,13 @@ impl Collector {
             recorded_wait: entry.wait,
             line,
         });
-        if self.jobs.has_too_many_labels() { Err(Cause::TooManyLabels) } else { self.count() }
+        if self.jobs.has_too_many_labels() {
+            return Err(Cause::TooManyLabels);
+        }
+        self.count()
     }
 
+    /// Counts a faulty record as skipped, or fails if its fault makes the whole file unsafe to read.
     pub fn refuse(&mut self, fault: Fault, line: u32) -> Result<(), Cause> {
         match fault {
             Fault::Refuse(why) => return Err(Cause::at_line(line as usize, why)),
@@ -126,10 +139,10 @@ impl Collector {
             order.sort_by_key(|&index| workload.record(index).line);
             workload = order.into_iter().map(|index| workload.record(index)).collect();
         }
-        let machine = self.processors.map_or_else(
-            || guess_machine(&workload),
-            |processors| Machine { processors, source: MachineSource::Header },
-        );
+        let machine = match self.processors {
+            Some(processors) => Machine { processors, source: MachineSource::Header },
+            None => guess_machine(&workload),
+        };
         Ok(Trace {
             name: name.into(),
             format,
@@ -146,17 +159,24 @@ fn usable_job(entry: Entry, status: Status) -> Result<Job, SkipReason> {
     let width = entry.width.ok_or(SkipReason::NoWidth)?;
     let submit = entry.submit.ok_or(SkipReason::NoSubmitTime)?;
     let run = entry.run.ok_or(SkipReason::NoRunTime)?;
-    match run {
-        _ if run > Time::from_secs(MAX_SECONDS as i64) => Err(SkipReason::OutOfRange),
-        Time::ZERO if status == Status::Cancelled => Err(SkipReason::CancelledUnstarted),
-        _ => Ok(Job { submit, run, estimate: entry.estimate.unwrap_or(run), width }),
+    if run > Time::from_secs(MAX_SECONDS as i64) {
+        return Err(SkipReason::OutOfRange);
     }
+    if run == Time::ZERO && status == Status::Cancelled {
+        return Err(SkipReason::CancelledUnstarted);
+    }
+    Ok(Job { submit, run, estimate: entry.estimate.unwrap_or(run), width })
 }
 
+/// The machine had at least the processors that were ever busy at once, and those of its widest job.
 fn guess_machine(workload: &Workload) -> Machine {
     let widest = workload.jobs.iter().map(|job| job.width).max().unwrap_or(1);
-    match workload.recorded_peaks(1, |_| 0, |job| job.width)[0].min(MAX_PROCESSORS.into()) as u32 {
-        peak if peak >= widest => Machine { processors: peak, source: MachineSource::RecordedPeak },
-        _ => Machine { processors: widest, source: MachineSource::WidestJob },
+    // All jobs form one group, so there is one peak.
+    let peaks = workload.recorded_peaks(1, |_| 0, |job| job.width);
+    let peak = peaks[0].min(MAX_PROCESSORS.into()) as u32;
+    if peak >= widest {
+        Machine { processors: peak, source: MachineSource::RecordedPeak }
+    } else {
+        Machine { processors: widest, source: MachineSource::WidestJob }
     }
 }

@@ -7,12 +7,13 @@ use gridloom_base::Time;
 use gridloom_jobs::Labels;
 use gridloom_schema::report::Repair;
 
-use super::collector::{Collector, Entry, time, width};
+use super::collector::{Collector, Entry, UNKNOWN, time, width};
 use crate::Cause;
 use crate::lines::LineCounter;
 use crate::number::{Fault, decimal};
 use crate::xml::{Event, walk};
 
+/// The elements that are read. Each holds its value itself, or in an element for an exact value or a bound.
 const SETTINGS: [&str; 9] = [
     "jobname",
     "username",
@@ -27,17 +28,20 @@ const SETTINGS: [&str; 9] = [
 const LOWER: [&str; 2] = ["lowerboundedrange", "lowerbound"];
 const UPPER: [&str; 2] = ["upperboundedrange", "upperbound"];
 
+/// What one `JobDefinition` element says.
 #[derive(Default)]
 struct Definition {
     id: Option<String>,
     line: u32,
-    /// By setting, and by the element that holds the value: the setting's own, or a part of a range.
+    /// The key is the setting, and the element that holds the value: the setting's own, or a part of a range.
     values: BTreeMap<(&'static str, &'static str), String>,
 }
 
 pub(super) fn read(text: &str, jobs: &mut Collector) -> Result<(), Cause> {
-    let (mut lines, mut job, mut setting, mut content) =
-        (LineCounter::new(text), Definition::default(), None, String::new());
+    let mut lines = LineCounter::new(text);
+    let mut job = Definition::default();
+    let mut open_setting = None;
+    let mut content = String::new();
     walk(text, |event| {
         match event {
             Event::Open(element) => {
@@ -48,7 +52,9 @@ pub(super) fn read(text: &str, jobs: &mut Collector) -> Result<(), Cause> {
                         ..Definition::default()
                     };
                 }
-                setting = setting.or(SETTINGS.into_iter().find(|&name| name == element.name));
+                if open_setting.is_none() {
+                    open_setting = SETTINGS.into_iter().find(|&name| name == element.name);
+                }
                 content.clear();
             }
             Event::Text(text) => content.push_str(text),
@@ -56,18 +62,11 @@ pub(super) fn read(text: &str, jobs: &mut Collector) -> Result<(), Cause> {
                 std::mem::take(&mut job).hand_in(jobs).map_err(|cause| cause.to_string())?
             }
             Event::Close(name) => {
-                if let Some(open) = setting {
-                    let holder = [open, "exact"]
-                        .into_iter()
-                        .chain(LOWER)
-                        .chain(UPPER)
-                        .find(|&holder| holder == name);
-                    job.values.extend(
-                        holder
-                            .filter(|_| !content.trim().is_empty())
-                            .map(|holder| ((open, holder), content.trim().into())),
-                    );
-                    setting = setting.filter(|&open| open != name);
+                if let Some(setting) = open_setting {
+                    job.keep(setting, name, content.trim());
+                    if name == setting {
+                        open_setting = None;
+                    }
                     content.clear();
                 }
             }
@@ -77,41 +76,46 @@ pub(super) fn read(text: &str, jobs: &mut Collector) -> Result<(), Cause> {
 }
 
 impl Definition {
+    /// Keeps the text of an element within `setting`, if that element is one that holds a value.
+    fn keep(&mut self, setting: &'static str, element: &str, text: &str) {
+        let mut holders = [setting, "exact"].into_iter().chain(LOWER).chain(UPPER);
+        if let Some(holder) = holders.find(|&holder| holder == element)
+            && !text.is_empty()
+        {
+            self.values.insert((setting, holder), text.into());
+        }
+    }
+
     fn text(&self, setting: &'static str) -> Option<&str> {
         self.values.get(&(setting, setting)).map(String::as_str)
     }
 
-    /// Of a range, the end that `ends` names first.
+    /// A setting's exact value, or else the first bound of its range that `bounds` names.
     fn number(
         &self,
         setting: &'static str,
-        ends: [[&'static str; 2]; 2],
+        bounds: [[&'static str; 2]; 2],
     ) -> Result<Option<f64>, Fault> {
-        [[setting, "exact"]]
-            .into_iter()
-            .chain(ends)
-            .flatten()
-            .find_map(|holder| self.values.get(&(setting, holder)))
-            .map(|text| decimal(text))
-            .transpose()
+        let mut holders = [setting, "exact"].into_iter().chain(bounds.into_iter().flatten());
+        let text = holders.find_map(|holder| self.values.get(&(setting, holder)));
+        text.map(|text| decimal(text)).transpose()
     }
 
+    /// The job takes the fewest processors that it allows, for the longest time.
     fn entry(&self) -> Result<Entry, Fault> {
-        let (least, most) = (
-            |setting| self.number(setting, [LOWER, UPPER]),
-            |setting| self.number(setting, [UPPER, LOWER]),
-        );
-        let cpus = least("totalcpucount")?.unwrap_or(
-            least("totalresourcecount")?.unwrap_or(1.0)
-                * least("individualcpucount")?.unwrap_or(1.0),
-        );
-        let limits = [
-            most("walltimelimit")?,
-            most("individualcputime")?,
-            most("totalcputime")?.map(|total| total / cpus),
-            most("cputimelimit")?,
-        ];
-        let limit = time(limits.into_iter().flatten().next().unwrap_or(-1.0))?;
+        let least = |setting| self.number(setting, [LOWER, UPPER]);
+        let most = |setting| self.number(setting, [UPPER, LOWER]);
+
+        let total_cpus = least("totalcpucount")?;
+        let nodes = least("totalresourcecount")?.unwrap_or(1.0);
+        let cpus_per_node = least("individualcpucount")?.unwrap_or(1.0);
+        let cpus = total_cpus.unwrap_or(nodes * cpus_per_node);
+
+        let seconds = most("walltimelimit")?
+            .or(most("individualcputime")?)
+            .or(most("totalcputime")?.map(|total| total / cpus))
+            .or(most("cputimelimit")?);
+        let limit = time(seconds.unwrap_or(UNKNOWN))?;
         Ok(Entry {
             submit: Some(Time::ZERO),
             run: limit,
@@ -129,14 +133,9 @@ impl Definition {
         if entry.run.is_some() {
             jobs.ledger.repair(Repair::RunFromLimit, self.line);
         }
-        let numbered = (jobs.ledger.read + 1).to_string();
-        let labels =
-            Labels { user: self.text("username").unwrap_or_default(), ..Labels::default() };
-        jobs.add(
-            entry,
-            self.id.as_deref().or(self.text("jobname")).unwrap_or(&numbered),
-            labels,
-            self.line,
-        )
+        let record_number = (jobs.ledger.read + 1).to_string();
+        let id = self.id.as_deref().or(self.text("jobname")).unwrap_or(&record_number);
+        let user = self.text("username").unwrap_or_default();
+        jobs.add(entry, id, Labels { user, ..Labels::default() }, self.line)
     }
 }

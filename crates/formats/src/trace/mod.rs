@@ -49,33 +49,44 @@ pub struct TraceReader {
 enum Dialect {
     Swf(SwfReader),
     Table(Box<TableReader>),
-    /// It is read whole, when the reading finishes.
+    /// A document is not read by lines. This function reads it whole, when the reading finishes.
     Document(fn(&str, &mut Collector) -> Result<(), Cause>),
+}
+
+impl Dialect {
+    fn of(source: &Source, columns: &[String]) -> Result<Self, Cause> {
+        source.format.expect(InputKind::Trace)?;
+        Ok(match source.format {
+            Format::Swf => Self::Swf(SwfReader::new(false)),
+            Format::Gwf => Self::Swf(SwfReader::new(true)),
+            Format::Table => Self::Table(TableReader::new(&source.head, columns)?.into()),
+            Format::Batsim => Self::Document(batsim::read),
+            Format::Jsdl => Self::Document(jsdl::read),
+            // The other formats are listed, so that a new one does not compile until it has a reader.
+            Format::Scenario
+            | Format::WfFormat
+            | Format::Dax
+            | Format::Stg
+            | Format::Dot
+            | Format::WorkflowJson
+            | Format::Tasks
+            | Format::Resources => return Err(Cause::NotA(InputKind::Trace)),
+        })
+    }
 }
 
 impl TraceReader {
     /// `columns` are for a table whose header is absent or will not do.
     pub fn new(source: Source, columns: &[String]) -> Result<Self, ReadError> {
-        let dialect = source.format.expect(InputKind::Trace).and_then(|()| {
-            Ok(match source.format {
-                Format::Batsim => Dialect::Document(batsim::read),
-                Format::Jsdl => Dialect::Document(jsdl::read),
-                Format::Table => Dialect::Table(TableReader::new(&source.head, columns)?.into()),
-                format => Dialect::Swf(SwfReader::new(format == Format::Gwf)),
-            })
-        });
-        Ok(Self {
-            dialect: dialect.map_err(|cause| cause.of(&source.name))?,
-            lines: Lines::new(source),
-            jobs: Collector::default(),
-        })
+        let dialect = Dialect::of(&source, columns).map_err(|cause| cause.in_file(&source.name))?;
+        Ok(Self { lines: Lines::new(source), dialect, jobs: Collector::default() })
     }
 
     pub fn source(&self) -> &Source {
         &self.lines.source
     }
 
-    /// Says whether it is time to finish.
+    /// Reads some more of the file, and says whether it is time to call [`Self::finish`].
     pub fn step(&mut self) -> Result<bool, ReadError> {
         let has_ended = match &mut self.dialect {
             Dialect::Swf(reader) => self.lines.read_some(|line| reader.read(line, &mut self.jobs)),
@@ -84,20 +95,23 @@ impl TraceReader {
             }
             Dialect::Document(_) => Ok(true),
         };
-        has_ended.map_err(|cause| cause.of(&self.source().name))
+        has_ended.map_err(|cause| cause.in_file(&self.source().name))
     }
 
     pub fn finish(self) -> Result<Trace, ReadError> {
-        let Self { lines: Lines { source, .. }, dialect, mut jobs } = self;
-        let (name, mut format) = (source.name.clone(), source.format.key());
-        let ended = match dialect {
-            Dialect::Swf(reader) => reader.finish(&mut jobs),
+        let Self { lines, dialect, mut jobs } = self;
+        let source = lines.source;
+        let name = source.name.clone();
+        let in_file = |cause: Cause| cause.in_file(&name);
+        let mut format = source.format.key();
+        match dialect {
+            Dialect::Swf(reader) => reader.finish(&mut jobs).map_err(in_file)?,
             Dialect::Table(reader) => {
                 format = reader.format();
-                reader.finish(&mut jobs)
+                reader.finish(&mut jobs).map_err(in_file)?;
             }
-            Dialect::Document(read) => Ok(source.parse_whole(|text| read(text, &mut jobs))?),
-        };
-        ended.and_then(|()| jobs.finish(&name, format)).map_err(|cause| cause.of(&name))
+            Dialect::Document(read) => source.parse_whole(|text| read(text, &mut jobs))?,
+        }
+        jobs.finish(&name, format).map_err(in_file)
     }
 }

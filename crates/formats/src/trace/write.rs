@@ -1,8 +1,9 @@
-//! A workload as a file.
+//! Writes a trace as SWF, as a Batsim workload or as CSV.
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
+use gridloom_base::Time;
 use gridloom_base::spreadsheet::as_text;
 use gridloom_jobs::{Id, Labels, Record, Workload};
 use gridloom_schema::Named;
@@ -33,14 +34,14 @@ fn is_written_batsim(start: &str) -> bool {
 
 pub fn write_trace(trace: &Trace, format: TraceFormat, mut out: impl Write) -> io::Result<()> {
     match format {
-        TraceFormat::Swf => swf(trace, &mut out),
-        TraceFormat::Batsim => batsim(trace, &mut out),
-        TraceFormat::Csv => csv(&trace.workload, out),
+        TraceFormat::Swf => write_swf(trace, &mut out),
+        TraceFormat::Batsim => write_batsim(trace, &mut out),
+        TraceFormat::Csv => write_csv(&trace.workload, out),
     }
 }
 
-/// With ids of their own if all are distinct and `is_allowed`, and otherwise numbered from 1.
-fn identified(
+/// The records keep their ids if all are distinct and allowed. Otherwise they are numbered from 1.
+fn with_unique_ids(
     workload: &Workload,
     is_allowed: fn(&Id<'_>) -> bool,
 ) -> impl Iterator<Item = Record<'_>> {
@@ -54,86 +55,94 @@ fn identified(
     })
 }
 
-/// SWF has only numbers, so names are numbered in their order, from 1.
+/// The estimate that the log gave, and not one that the reader filled in.
+fn stated_estimate(record: &Record<'_>) -> Option<Time> {
+    if record.labels.estimate_missing { None } else { Some(record.job.estimate) }
+}
+
+fn seconds_or(time: Option<Time>, unknown: &str) -> String {
+    time.map_or_else(|| unknown.into(), |time| time.to_string())
+}
+
+/// Returns a function from a job's index to the number of its label, as SWF has only numbers.
+///
+/// Labels that are all numbers stay as they are. Otherwise they are numbered in their order, from 1.
 fn numbering<'a>(
     workload: &'a Workload,
     label: fn(Labels<&'a str>) -> &'a str,
 ) -> impl Fn(usize) -> i64 {
     let (names, name_of) = workload.groups(label);
-    let own = |name: &&str| match Id::from(*name) {
-        Id::Number(number) => Some(number.into()),
-        Id::Text(text) => text.is_empty().then_some(-1),
-    };
-    let numbered = || {
-        (i64::from(!names[0].is_empty())..)
-            .zip(&names)
-            .map(|(number, name)| if name.is_empty() { -1 } else { number })
-            .collect()
-    };
-    let numbers: Vec<i64> = names.iter().map(own).collect::<Option<_>>().unwrap_or_else(numbered);
+    let is_number = |name: &str| matches!(Id::from(name), Id::Number(_));
+    let keeps_numbers = names.iter().all(|name| name.is_empty() || is_number(name));
+    let mut numbers = Vec::new();
+    let mut named_so_far = 0;
+    for &name in &names {
+        if name.is_empty() {
+            numbers.push(-1);
+            continue;
+        }
+        named_so_far += 1;
+        numbers.push(match Id::from(name) {
+            Id::Number(number) if keeps_numbers => i64::from(number),
+            _ => named_so_far,
+        });
+    }
     move |job| numbers[name_of(job)]
 }
 
-fn swf(Trace { workload, machine, clock, .. }: &Trace, out: &mut impl Write) -> io::Result<()> {
-    writeln!(
-        out,
-        "{SWF_START}; MaxJobs: {0}\n; MaxRecords: {0}\n; Preemption: No\n; MaxProcs: {1}",
-        workload.len(),
-        machine.processors
-    )?;
+fn write_swf(trace: &Trace, out: &mut impl Write) -> io::Result<()> {
+    let Trace { workload, machine, clock, .. } = trace;
+    write!(out, "{SWF_START}")?;
+    writeln!(out, "; MaxJobs: {}", workload.len())?;
+    writeln!(out, "; MaxRecords: {}", workload.len())?;
+    writeln!(out, "; Preemption: No")?;
+    writeln!(out, "; MaxProcs: {}", machine.processors)?;
     if let Some(clock) = clock {
-        writeln!(
-            out,
-            "; UnixStartTime: {}\n; TimeZoneString: {}",
-            clock.start,
-            clock.zone.iana_name().unwrap_or("UTC")
-        )?;
+        writeln!(out, "; UnixStartTime: {}", clock.start)?;
+        writeln!(out, "; TimeZoneString: {}", clock.zone.iana_name().unwrap_or("UTC"))?;
     }
-    let (user, partition) =
-        (numbering(workload, |labels| labels.user), numbering(workload, |labels| labels.partition));
-    for (index, Record { job, id, labels, recorded_wait, .. }) in
-        identified(workload, |id| matches!(id, Id::Number(_))).enumerate()
-    {
-        let [wait, estimate] =
-            [recorded_wait, Some(job.estimate).filter(|_| !labels.estimate_missing)]
-                .map(|time| time.map_or("-1".into(), |time| time.to_string()));
-        let status = match labels.status {
+    let user_of = numbering(workload, |labels| labels.user);
+    let partition_of = numbering(workload, |labels| labels.partition);
+    let records = with_unique_ids(workload, |id| matches!(id, Id::Number(_)));
+    for (index, record) in records.enumerate() {
+        let id = record.id;
+        let submit = record.job.submit;
+        let wait = seconds_or(record.recorded_wait, "-1");
+        let run = record.job.run;
+        let width = record.job.width;
+        let estimate = seconds_or(stated_estimate(&record), "-1");
+        let status = match record.labels.status {
             Status::Completed => 1,
             Status::Failed => 0,
             Status::Cancelled => 5,
             Status::Unknown => -1,
         };
+        let user = user_of(index);
+        let partition = partition_of(index);
         writeln!(
             out,
-            "{id} {} {wait} {} {2} -1 -1 {2} {estimate} -1 {status} {3} -1 -1 -1 {4} -1 -1",
-            job.submit,
-            job.run,
-            job.width,
-            user(index),
-            partition(index)
+            "{id} {submit} {wait} {run} {width} -1 -1 {width} {estimate} -1 {status} {user} -1 -1 -1 {partition} -1 -1"
         )?;
     }
     Ok(())
 }
 
-fn batsim(Trace { workload, machine, .. }: &Trace, out: &mut impl Write) -> io::Result<()> {
+fn write_batsim(trace: &Trace, out: &mut impl Write) -> io::Result<()> {
+    let Trace { workload, machine, .. } = trace;
     let quoted = |text: &str| serde_json::Value::from(text);
     let comma = |index: usize| if index == 0 { "" } else { "," };
     write!(out, "{{\n  \"nb_res\": {},\n  \"jobs\": [", machine.processors)?;
-    for (index, Record { job, id, labels, .. }) in identified(
-        workload,
-        |id| !matches!(id, Id::Text(text) if text.is_empty() || text.contains('!')),
-    )
-    .enumerate()
-    {
+    // Batsim puts `!` between the name of a workload and the id of a job.
+    let records = with_unique_ids(workload, |id| match id {
+        Id::Number(_) => true,
+        Id::Text(text) => !text.is_empty() && !text.contains('!'),
+    });
+    for (index, Record { job, id, labels, .. }) in records.enumerate() {
+        write!(out, "{}\n    {{\"id\": {}", comma(index), quoted(&id.to_string()))?;
         write!(
             out,
-            "{}\n    {{\"id\": {}, \"subtime\": {}, \"res\": {}, \"profile\": \"{}s\"",
-            comma(index),
-            quoted(&id.to_string()),
-            job.submit,
-            job.width,
-            job.run
+            ", \"subtime\": {}, \"res\": {}, \"profile\": \"{}s\"",
+            job.submit, job.width, job.run
         )?;
         if !labels.estimate_missing && job.estimate.millis() > 0 {
             write!(out, ", \"walltime\": {}", job.estimate)?;
@@ -144,36 +153,32 @@ fn batsim(Trace { workload, machine, .. }: &Trace, out: &mut impl Write) -> io::
         write!(out, "}}")?;
     }
     write!(out, "\n  ],\n  \"profiles\": {{")?;
-    for (index, run) in
-        workload.jobs.iter().map(|job| job.run).collect::<BTreeSet<_>>().into_iter().enumerate()
-    {
+    let run_times: BTreeSet<Time> = workload.jobs.iter().map(|job| job.run).collect();
+    for (index, run) in run_times.into_iter().enumerate() {
         write!(out, "{}\n    \"{run}s\": {{\"type\": \"delay\", \"delay\": {run}}}", comma(index))?;
     }
     writeln!(out, "\n  }}\n}}")
 }
 
-fn csv(workload: &Workload, out: impl Write) -> io::Result<()> {
+fn write_csv(workload: &Workload, out: impl Write) -> io::Result<()> {
     let mut table = csv::Writer::from_writer(out);
     table.write_record(CSV_HEADINGS.split(','))?;
-    for Record { job, id, labels, priority, recorded_wait, .. } in workload.records() {
-        let [estimate, wait] =
-            [Some(job.estimate).filter(|_| !labels.estimate_missing), recorded_wait]
-                .map(|time| time.map(|time| time.to_string()).unwrap_or_default());
-        let figures = [
-            job.submit.to_string(),
-            job.run.to_string(),
-            job.width.to_string(),
-            estimate,
-            wait,
-            priority.to_string(),
+    for record in workload.records() {
+        let labels = record.labels;
+        table.write_record([
+            record.job.submit.to_string(),
+            record.job.run.to_string(),
+            record.job.width.to_string(),
+            seconds_or(stated_estimate(&record), ""),
+            seconds_or(record.recorded_wait, ""),
+            record.priority.to_string(),
             labels.status.name().into(),
-        ];
-        table.write_record(
-            figures.into_iter().chain(
-                [&id.to_string(), labels.user, labels.partition, labels.origin, labels.log]
-                    .map(|text| as_text(text).into()),
-            ),
-        )?;
+            as_text(&record.id.to_string()).into(),
+            as_text(labels.user).into(),
+            as_text(labels.partition).into(),
+            as_text(labels.origin).into(),
+            as_text(labels.log).into(),
+        ])?;
     }
     table.flush()
 }

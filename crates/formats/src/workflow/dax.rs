@@ -1,4 +1,4 @@
-//! Pegasus DAX.
+//! Reads a workflow in DAX, the XML of the Pegasus workflow system.
 
 use gridloom_base::text::{count, parse_number};
 use gridloom_schema::limits::MAX_FILE_USES;
@@ -12,26 +12,36 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Graph, Cause> 
     let mut steps = Vec::new();
     let mut ends = Ends::default();
     let mut file_uses = 0;
-    let (mut job, mut child) = (None::<Step>, None::<String>);
+    // These are the `<job>` element that is open, and the task that an open `<child>` element refers to.
+    let mut job: Option<Step> = None;
+    let mut child: Option<String> = None;
     xml::walk(text, |event| {
         match event {
-            Event::Open(element) => match (element.name.as_str(), &mut job, &child) {
-                ("job", ..) => {
-                    job = Some(Step {
-                        id: element.require("id")?.into(),
-                        seconds: parse_number(element.require("runtime")?)?,
-                        ..Step::default()
-                    })
+            Event::Open(element) => match element.name.as_str() {
+                "job" => {
+                    let id = element.require("id")?.into();
+                    let seconds = parse_number(element.require("runtime")?)?;
+                    job = Some(Step { id, seconds, ..Step::default() });
                 }
-                ("uses", Some(job), _) => {
-                    file_uses += 1;
-                    note_use(job, element)?;
+                "uses" => {
+                    if let Some(job) = &mut job {
+                        file_uses += 1;
+                        note_use(job, element)?;
+                    }
                 }
-                ("child", ..) => child = Some(element.require("ref")?.into()),
-                ("parent", _, Some(child)) => ends.insert(element.require("ref")?, child)?,
+                "child" => child = Some(element.require("ref")?.into()),
+                "parent" => {
+                    if let Some(child) = &child {
+                        ends.insert(element.require("ref")?, child)?;
+                    }
+                }
                 _ => {}
             },
-            Event::Close("job") => steps.extend(job.take()),
+            Event::Close("job") => {
+                if let Some(job) = job.take() {
+                    steps.push(job);
+                }
+            }
             Event::Close("child") => child = None,
             _ => {}
         }
@@ -45,14 +55,15 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Graph, Cause> 
 }
 
 fn note_use(job: &mut Step, uses: &Element) -> Result<(), String> {
-    // DAX 3 calls it `name`.
+    // DAX 3 has `name` in place of `file`.
     let file = uses.require("file").or_else(|_| uses.require("name"))?;
     let link = uses.get("link").unwrap_or_default().to_lowercase();
     if matches!(link.as_str(), "input" | "inout") {
         job.reads.insert(file.into());
     }
     if matches!(link.as_str(), "output" | "inout") {
-        job.writes.insert(file.into(), uses.get("size").map_or(Ok(0.0), parse_number)?);
+        let size = parse_number(uses.get("size").unwrap_or("0"))?;
+        job.writes.insert(file.into(), size);
     }
     Ok(())
 }

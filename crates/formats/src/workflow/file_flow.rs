@@ -8,30 +8,34 @@ use gridloom_workflow::{Graph, Task};
 
 use crate::Cause;
 
+/// A task, with the files that it reads and writes.
 #[derive(Default)]
 pub(super) struct Step {
     pub id: String,
     pub seconds: f64,
     pub reads: BTreeSet<String>,
-    /// With their sizes.
+    /// The files that the task writes, with their sizes.
     pub writes: BTreeMap<String, f64>,
 }
 
 impl Step {
-    /// O(the shorter list), as one task may feed thousands.
+    /// The bytes that this task hands to `child`. It walks the shorter list of files, as one task may feed thousands.
     fn data_for(&self, child: &Self) -> f64 {
-        match self.writes.len() < child.reads.len() {
-            true => self
-                .writes
-                .iter()
-                .filter(|(file, _)| child.reads.contains(*file))
-                .fold(0.0, |sum, (_, size)| sum + size),
-            false => child
-                .reads
-                .iter()
-                .filter_map(|file| self.writes.get(file))
-                .fold(0.0, |sum, size| sum + size),
+        let mut bytes = 0.0;
+        if self.writes.len() < child.reads.len() {
+            for (file, size) in &self.writes {
+                if child.reads.contains(file) {
+                    bytes += size;
+                }
+            }
+        } else {
+            for file in &child.reads {
+                if let Some(size) = self.writes.get(file) {
+                    bytes += size;
+                }
+            }
         }
+        bytes
     }
 }
 
@@ -39,7 +43,7 @@ impl Step {
 #[derive(Default)]
 pub(super) struct Ends {
     pairs: BTreeSet<(String, String)>,
-    /// A file names a task once for all of its edges, so these can outgrow the file.
+    /// The length of all the ids in `pairs`. A file names a task once for all its edges, so this can outgrow the file.
     id_bytes: u64,
 }
 
@@ -62,28 +66,37 @@ pub(super) fn graph(
     ends: &Ends,
     notes: &mut Vec<String>,
 ) -> Result<Graph, Cause> {
-    notes
-        .extend(raise_to_zero(steps.iter_mut().map(|step| &mut step.seconds), "negative run time"));
-    notes.extend(raise_to_zero(
-        steps.iter_mut().flat_map(|step| step.writes.values_mut()),
-        "negative file size",
-    ));
+    let run_times = steps.iter_mut().map(|step| &mut step.seconds);
+    raise_to_zero(run_times, "negative run time", notes);
+    let file_sizes = steps.iter_mut().flat_map(|step| step.writes.values_mut());
+    raise_to_zero(file_sizes, "negative file size", notes);
+
     let by_id: BTreeMap<&String, &Step> = steps.iter().map(|step| (&step.id, step)).collect();
-    let data = |parent, child| {
-        by_id
-            .get(parent)
-            .zip(by_id.get(child))
-            .map_or(0.0, |(parent, child)| parent.data_for(child))
+    let data = |parent, child| match (by_id.get(parent), by_id.get(child)) {
+        (Some(parent), Some(child)) => parent.data_for(child),
+        // `Graph::by_ids` reports the unknown task.
+        _ => 0.0,
     };
     let edges: Vec<_> =
         ends.pairs.iter().map(|(parent, child)| (parent, child, data(parent, child))).collect();
-    Ok(Graph::by_ids(steps.iter().map(|step| Task::new(&step.id, step.seconds)).collect(), &edges)?)
+    let tasks = steps.iter().map(|step| Task::new(&step.id, step.seconds)).collect();
+    Ok(Graph::by_ids(tasks, &edges)?)
 }
 
-fn raise_to_zero<'a>(amounts: impl Iterator<Item = &'a mut f64>, what: &str) -> Option<String> {
-    let raised = amounts
-        .filter(|amount| **amount < 0.0)
-        .map(std::mem::take)
-        .fold(0_u64, |count, _| count + 1);
-    (raised > 0).then(|| format!("Took {} as 0.", counted(raised, what)))
+/// Sets the negative amounts to 0, and adds a note if there were any. `noun` is what the note calls one.
+fn raise_to_zero<'a>(
+    amounts: impl Iterator<Item = &'a mut f64>,
+    noun: &str,
+    notes: &mut Vec<String>,
+) {
+    let mut raised = 0_u64;
+    for amount in amounts {
+        if *amount < 0.0 {
+            *amount = 0.0;
+            raised += 1;
+        }
+    }
+    if raised > 0 {
+        notes.push(format!("Took {} as 0.", counted(raised, noun)));
+    }
 }

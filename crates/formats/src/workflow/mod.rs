@@ -19,38 +19,50 @@ pub struct WorkflowFile {
     pub name: String,
     pub format: &'static str,
     pub graph: Arc<Graph>,
-    /// What the file itself lists.
+    /// The nodes and links that the file itself lists.
     pub platform: Platform,
-    /// What was mended.
+    /// Each note says what the reader had to mend.
     pub notes: Vec<String>,
 }
 
 pub fn read_workflow(source: Source) -> Result<WorkflowFile, ReadError> {
-    let (name, format) = (source.name.clone(), source.format);
-    format.expect(InputKind::Workflow).map_err(|cause| cause.of(&name))?;
+    let name = source.name.clone();
+    let format = source.format;
+    format.expect(InputKind::Workflow).map_err(|cause| cause.in_file(&name))?;
     source.parse_whole(|text| {
-        let (mut platform, mut notes) = (Platform::default(), Vec::new());
+        let mut platform = Platform::default();
+        let mut notes = Vec::new();
         let graph = match format {
             Format::WfFormat => wfformat::read(text, &mut notes)?,
             Format::Dax => dax::read(text, &mut notes)?,
             Format::Stg => stg::read(text)?,
             Format::Dot => dot::read(text)?,
-            _ => {
+            Format::WorkflowJson => {
                 let file = own::File::parse(text)?;
                 platform = file.platform()?;
                 file.graph()?
             }
+            // The other formats are listed, so that a new one does not compile until it has a reader.
+            Format::Scenario
+            | Format::Tasks
+            | Format::Resources
+            | Format::Batsim
+            | Format::Jsdl
+            | Format::Table
+            | Format::Gwf
+            | Format::Swf => return Err(Cause::NotA(InputKind::Workflow)),
         };
         Ok(WorkflowFile { name, format: format.key(), graph: graph.into(), platform, notes })
     })
 }
 
-/// The `nodes` and `links` of Gridloom's own JSON.
+/// Reads the `nodes` and `links` of Gridloom's own JSON.
 pub fn read_platform(source: Source) -> Result<Platform, ReadError> {
-    source.parse_whole(|text| match own::File::parse(text)?.platform()? {
-        platform if platform == Platform::default() => {
-            Err(Cause::Malformed("a platform needs \"nodes\" or \"links\".".into()))
+    source.parse_whole(|text| {
+        let platform = own::File::parse(text)?.platform()?;
+        if platform == Platform::default() {
+            return Err(Cause::Malformed("a platform needs \"nodes\" or \"links\".".into()));
         }
-        platform => Ok(platform),
+        Ok(platform)
     })
 }

@@ -1,4 +1,4 @@
-//! Gridloom's own JSON.
+//! Reads Gridloom's own JSON, which lists a workflow's tasks and edges, a platform's nodes and links, or both.
 
 use gridloom_schema::limits::{MAX_EDGES, MAX_LINKS, MAX_NODES, MAX_TASKS};
 use gridloom_schema::scenario::{Link, Node, Platform};
@@ -53,14 +53,27 @@ impl From<Id> for String {
     }
 }
 
+impl ListedTask {
+    /// A task that gives only its cost on each node has their mean as its work.
+    fn into_task(self) -> Result<Task, Cause> {
+        let Self { id, work, costs } = self;
+        let id = String::from(id);
+        let work = match work {
+            Some(work) => work,
+            None if costs.is_empty() => {
+                return Err(Cause::Malformed(format!("task \"{id}\" has no \"work\".")));
+            }
+            None => costs.iter().sum::<f64>() / costs.len() as f64,
+        };
+        Ok(Task { id, work, costs })
+    }
+}
+
 impl File {
     pub fn parse(text: &str) -> Result<Self, Cause> {
+        let costs = Key::list_in_each("costs", MAX_NODES, "costs for one task");
         let lists = [
-            Key::list("tasks", MAX_TASKS, "tasks").of([Key::list_in_each(
-                "costs",
-                MAX_NODES,
-                "costs for one task",
-            )]),
+            Key::list("tasks", MAX_TASKS, "tasks").of([costs]),
             Key::list("edges", MAX_EDGES, "edges"),
             Key::list("nodes", MAX_NODES, "nodes"),
             Key::list("links", MAX_LINKS, "links"),
@@ -79,26 +92,17 @@ impl File {
             links: self.links.clone(),
             ..Platform::default()
         };
-        let stray = platform.size().and_then(|nodes| platform.stray_link(nodes));
-        platform
-            .mistakes()
-            .into_iter()
-            .chain(stray)
-            .next()
-            .map_or(Ok(platform), |mistake| Err(Cause::Malformed(mistake.message)))
+        let stray_link = platform.size().and_then(|nodes| platform.stray_link(nodes));
+        let first_mistake = platform.mistakes().into_iter().next();
+        match first_mistake.or(stray_link) {
+            Some(mistake) => Err(Cause::Malformed(mistake.message)),
+            None => Ok(platform),
+        }
     }
 
     pub fn graph(self) -> Result<Graph, Cause> {
-        let task = |ListedTask { id, work, costs }| {
-            let id = String::from(id);
-            let mean_cost =
-                (!costs.is_empty()).then(|| costs.iter().sum::<f64>() / costs.len() as f64);
-            let work = work
-                .or(mean_cost)
-                .ok_or_else(|| Cause::Malformed(format!("task \"{id}\" has no \"work\".")))?;
-            Ok(Task { id, work, costs })
-        };
-        let tasks = self.tasks.into_iter().map(task).collect::<Result<_, Cause>>()?;
+        let tasks =
+            self.tasks.into_iter().map(ListedTask::into_task).collect::<Result<_, Cause>>()?;
         let edges: Vec<(String, String, f64)> = self
             .edges
             .into_iter()

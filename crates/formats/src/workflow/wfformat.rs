@@ -15,7 +15,7 @@ struct Document {
     workflow: Workflow,
 }
 
-/// 1.4 has `tasks`, and 1.5 the other two.
+/// Version 1.4 has `tasks`. Version 1.5 splits them into `specification` and `execution`.
 #[derive(Deserialize)]
 struct Workflow {
     tasks: Option<Vec<WholeTask>>,
@@ -23,6 +23,7 @@ struct Workflow {
     execution: Option<Execution>,
 }
 
+/// A task as version 1.4 lists it, with its run time and its files.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct WholeTask {
@@ -36,7 +37,9 @@ struct WholeTask {
     files: Vec<UsedFile>,
 }
 
-struct Kin {
+/// A task of either version, with the ids of its neighbours in the graph.
+struct LinkedStep {
+    step: Step,
     parents: Vec<String>,
     children: Vec<String>,
 }
@@ -115,14 +118,14 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Graph, Cause> 
     let Workflow { tasks, specification, execution } =
         serde_json::from_str::<Document>(text)?.workflow;
     let tasks = match (specification, execution, tasks) {
-        (Some(specification), Some(execution), _) => joined(specification, execution)?,
+        (Some(specification), Some(execution), _) => steps_of_1_5(specification, execution)?,
         (Some(_), None, _) => return Err(Cause::Malformed(NO_EXECUTION.into())),
-        (None, _, Some(tasks)) => tasks.into_iter().map(whole).collect(),
+        (None, _, Some(tasks)) => tasks.into_iter().map(step_of_1_4).collect(),
         (None, _, None) => return Err(Cause::Malformed(NO_TASKS.into())),
     };
     let mut steps = Vec::new();
     let mut ends = Ends::default();
-    for (step, Kin { parents, children }) in tasks {
+    for LinkedStep { step, parents, children } in tasks {
         for parent in parents {
             ends.insert(&parent, &step.id).map_err(Cause::Malformed)?;
         }
@@ -134,7 +137,7 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Graph, Cause> 
     file_flow::graph(steps, &ends, notes)
 }
 
-fn whole(task: WholeTask) -> (Step, Kin) {
+fn step_of_1_4(task: WholeTask) -> LinkedStep {
     let (written, read): (Vec<_>, Vec<_>) =
         task.files.into_iter().partition(|file| file.link.eq_ignore_ascii_case("output"));
     let step = Step {
@@ -143,29 +146,36 @@ fn whole(task: WholeTask) -> (Step, Kin) {
         reads: read.into_iter().map(|file| file.name).collect(),
         writes: written.into_iter().map(|file| (file.name, file.size_in_bytes)).collect(),
     };
-    (step, Kin { parents: task.parents, children: task.children })
+    LinkedStep { step, parents: task.parents, children: task.children }
 }
 
-fn joined(specification: Specification, execution: Execution) -> Result<Vec<(Step, Kin)>, Cause> {
+/// Joins each task of the specification to its run time, and to the sizes of the files that it writes.
+fn steps_of_1_5(
+    specification: Specification,
+    execution: Execution,
+) -> Result<Vec<LinkedStep>, Cause> {
     let sizes: BTreeMap<_, _> =
         specification.files.into_iter().map(|file| (file.id, file.size_in_bytes)).collect();
     let run_times: BTreeMap<_, _> =
         execution.tasks.into_iter().map(|task| (task.id, task.runtime_in_seconds)).collect();
-    let join = |SpecifiedTask { id, parents, children, input_files, output_files }| {
-        let seconds = *run_times.get(&id).ok_or_else(|| {
-            format!("task \"{id}\" is not in \"execution\", so its run time is unknown.")
-        })?;
-        let sized = |file: String| match sizes.get(&file) {
-            Some(&size) => Ok((file, size)),
-            None => Err(format!("task \"{id}\" writes \"{file}\", which is not in \"files\".")),
+    let mut steps = Vec::new();
+    for SpecifiedTask { id, parents, children, input_files, output_files } in specification.tasks {
+        let Some(&seconds) = run_times.get(&id) else {
+            let problem =
+                format!("task \"{id}\" is not in \"execution\", so its run time is unknown.");
+            return Err(Cause::Malformed(problem));
         };
-        let writes = output_files.into_iter().map(sized).collect::<Result<_, _>>()?;
-        Ok((Step { id, seconds, reads: input_files, writes }, Kin { parents, children }))
-    };
-    specification
-        .tasks
-        .into_iter()
-        .map(join)
-        .collect::<Result<_, String>>()
-        .map_err(Cause::Malformed)
+        let mut writes = BTreeMap::new();
+        for file in output_files {
+            let Some(&size) = sizes.get(&file) else {
+                let problem =
+                    format!("task \"{id}\" writes \"{file}\", which is not in \"files\".");
+                return Err(Cause::Malformed(problem));
+            };
+            writes.insert(file, size);
+        }
+        let step = Step { id, seconds, reads: input_files, writes };
+        steps.push(LinkedStep { step, parents, children });
+    }
+    Ok(steps)
 }

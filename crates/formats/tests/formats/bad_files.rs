@@ -1,3 +1,5 @@
+//! Files that are not traces, or are damaged, are refused with their cause.
+
 use gridloom_testkit::seeded;
 use proptest::collection::vec;
 use proptest::sample::select;

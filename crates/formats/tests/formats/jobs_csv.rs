@@ -1,3 +1,5 @@
+//! The jobs table, against rows worked out by hand.
+
 use gridloom_batch::{Setup, simulate};
 use gridloom_formats::jobs_csv::{self, ExtraColumns, Row};
 use gridloom_schema::{Overrun, Strategy};

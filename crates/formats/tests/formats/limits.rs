@@ -15,7 +15,7 @@ fn workflow(text: String) -> Result<usize, String> {
     file.map(|file| file.graph.tasks.len()).map_err(|error| error.to_string())
 }
 
-/// It is cut off after one item more than `limit`.
+/// A text that is cut off after one item more than `limit`.
 fn past(limit: u32, start: &str, item: &str) -> String {
     format!("{start}{}", item.repeat(limit as usize + 1))
 }

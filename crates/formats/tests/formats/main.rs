@@ -1,3 +1,5 @@
+//! Tests of the readers and writers, and the helpers that they share.
+
 mod bad_files;
 mod jobs_csv;
 mod limits;
@@ -22,6 +24,11 @@ fn gzip(text: &str) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::fast());
     encoder.write_all(text.as_bytes()).unwrap();
     encoder.finish().unwrap()
+}
+
+/// The text as Windows saves "Unicode": UTF-16, after a byte order mark.
+fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
 
 /// An SWF line from its first twelve fields.

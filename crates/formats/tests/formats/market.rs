@@ -1,3 +1,5 @@
+//! The market's tables of tasks and resources.
+
 use std::io::Cursor;
 
 use gridloom_formats::Source;
@@ -8,6 +10,7 @@ fn source(text: &str) -> Source {
     Source::open("table", Cursor::new(text.to_owned())).unwrap()
 }
 
+/// The length and the data of each task.
 fn tasks(text: &str) -> Result<Vec<(f64, f64)>, String> {
     read_tasks(source(text))
         .map(|file| file.tasks.iter().map(|task| (task.length, task.data)).collect())
@@ -41,11 +44,8 @@ fn a_wrong_row_is_refused_with_its_line() {
         ("5\n6", "\"length\" column"),
         ("name,pes,mips,price\na,1,2,3", "--resources"),
     ] {
-        assert!(
-            tasks(text).is_err_and(|message| message.contains(cause)),
-            "{text}: {:?}",
-            tasks(text)
-        );
+        let message = tasks(text).unwrap_err();
+        assert!(message.contains(cause), "{text}: {message}");
     }
 }
 
@@ -55,10 +55,7 @@ fn resources_need_their_columns_and_sound_values() {
     let expected =
         Resource { name: "A, B".into(), pes: 2, mips: 377.5, price: 0.0, bandwidth: None };
     assert_eq!(read("Price,Name,PEs,MIPS\n0,\"A, B\",2,377.5"), Ok(vec![expected]));
-    assert!(
-        read("name,pes,mips,price\nA,1,2,-3")
-            .unwrap_err()
-            .contains("line 2: The price of A cannot be negative")
-    );
+    let message = read("name,pes,mips,price\nA,1,2,-3").unwrap_err();
+    assert!(message.contains("line 2: The price of A cannot be negative"), "{message}");
     assert!(read("name,pes,mips\nA,1,2").unwrap_err().contains("no \"price\" column"));
 }

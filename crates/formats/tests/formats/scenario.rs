@@ -1,3 +1,5 @@
+//! Scenario files, including one that the first release wrote.
+
 use gridloom_formats::scenario_toml::{read, write};
 use gridloom_schema::scenario::{Fluctuation, Generator, Lublin, Simple, Site, Window};
 use gridloom_schema::{Estimates, Metric, Overrun, Scenario, Span};
@@ -35,10 +37,9 @@ fn what_is_written_reads_back() {
 
 #[test]
 fn a_file_saved_on_windows_opens() {
-    let text = format!("\u{feff}{}", VERSION_1.replace('\n', "\r\n"));
-    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_eq!(read(text.as_bytes()), read(VERSION_1.as_bytes()));
-    assert_eq!(read(utf16.as_slice()), read(VERSION_1.as_bytes()));
+    let text = VERSION_1.replace('\n', "\r\n");
+    assert_eq!(read(format!("\u{feff}{text}").as_bytes()), read(VERSION_1.as_bytes()));
+    assert_eq!(read(crate::utf16(&text).as_slice()), read(VERSION_1.as_bytes()));
 }
 
 #[test]

@@ -1,19 +1,25 @@
+//! The Standard Workload Format: its fields, its header, and the records that are skipped.
+
 use gridloom_formats::Trace;
 use gridloom_schema::report::{MachineSource, Repair, SkipReason};
 
-use crate::{gzip, read, record};
+use crate::{gzip, read, record, utf16};
 
 fn log(header: &str, records: &[&str]) -> String {
     format!("{header}\n{}", records.iter().map(|fields| record(fields)).collect::<String>())
 }
 
+/// Each job as `id submit width run estimate`.
 fn jobs(trace: &Trace) -> Vec<String> {
-    let records = trace.workload.records();
-    records
-        .map(|r| {
-            format!("{} {} {} {} {}", r.id, r.job.submit, r.job.width, r.job.run, r.job.estimate)
-        })
-        .collect()
+    let mut lines = Vec::new();
+    for record in trace.workload.records() {
+        let job = record.job;
+        lines.push(format!(
+            "{} {} {} {} {}",
+            record.id, job.submit, job.width, job.run, job.estimate
+        ));
+    }
+    lines
 }
 
 #[test]
@@ -62,9 +68,11 @@ fn each_skipped_record_has_its_first_reason_and_line() {
         (CancelledUnstarted, 9),
     ];
     assert_eq!(skipped, expected);
-    assert_eq!((trace.ledger.read, trace.workload.len()), (9, 1));
+    assert_eq!(trace.ledger.read, 9);
+    assert_eq!(trace.workload.len(), 1);
 }
 
+/// Job 1 runs in two parts, and job 2 between them.
 const PARTS: [&str; 3] = [
     "1 0 0 10 2 -1 -1 2 60 -1 2 1",
     "2 0 0 5 1 -1 -1 1 60 -1 1 1",
@@ -75,7 +83,8 @@ const PARTS: [&str; 3] = [
 fn parts_are_joined_under_preemption() {
     let trace = read(log("; Preemption: Yes", &PARTS)).unwrap();
     assert_eq!(jobs(&trace), ["1 0 2 30 60", "2 0 1 5 60"]);
-    assert_eq!((trace.ledger.read, trace.ledger.skipped_count()), (3, 1));
+    assert_eq!(trace.ledger.read, 3);
+    assert_eq!(trace.ledger.skipped_count(), 1);
 }
 
 #[test]
@@ -104,8 +113,6 @@ fn the_machine_size_is_stated_or_guessed() {
 fn a_file_as_people_save_it_reads_like_the_clean_one() {
     let clean =
         log("; MaxProcs: 4", &["1 0 -1 10.5 2 -1 -1 2 20 -1 1 1", "2 3 -1 7 4 -1 -1 4 9 -1 1 2"]);
-    let utf16: Vec<u8> =
-        format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let (head, tail) = clean.split_at(30);
     let variants: [Vec<u8>; 12] = [
         clean.replace('\n', "\r\n").into(),
@@ -117,17 +124,14 @@ fn a_file_as_people_save_it_reads_like_the_clean_one() {
         clean.to_uppercase().trim_end().into(),
         format!("\u{feff}{clean}").into(),
         format!("Our cluster, May\n{clean}").into(),
-        utf16,
+        utf16(&clean),
         gzip(&clean),
         [gzip(head), gzip(tail)].concat(),
     ];
     for (index, variant) in variants.into_iter().enumerate() {
         let trace = read(variant).unwrap();
         assert_eq!(jobs(&trace), ["1 0 2 10.5 20", "2 3 4 7 9"], "variant {index}");
-        assert_eq!(
-            (trace.ledger.read, trace.machine.source),
-            (2, MachineSource::Header),
-            "variant {index}"
-        );
+        assert_eq!(trace.ledger.read, 2, "variant {index}");
+        assert_eq!(trace.machine.source, MachineSource::Header, "variant {index}");
     }
 }

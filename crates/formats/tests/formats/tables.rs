@@ -1,3 +1,5 @@
+//! Tables of jobs, from spreadsheets and from Slurm.
+
 use std::io::Cursor;
 
 use gridloom_formats::{Source, Trace, TraceReader};
@@ -14,37 +16,35 @@ fn read(text: &str, columns: &str) -> Result<Trace, String> {
     read().map_err(|error| error.to_string())
 }
 
-/// Each job's `id submit width run estimate`, with submits from the first; then each reason to skip.
+/// Lists each job as `id submit width run estimate`, with submit times counted from the first job's.
+/// Then it lists each reason to skip a record, with the lines that were skipped for it.
 pub fn digest(trace: &Trace) -> String {
-    let first = trace.workload.jobs[0].submit;
-    let jobs = trace.workload.records().map(|r| {
-        format!(
-            "{} {} {} {} {}",
-            r.id,
-            r.job.submit - first,
-            r.job.width,
-            r.job.run,
-            r.job.estimate
-        )
-    });
-    let skipped = trace
-        .ledger
-        .skipped
-        .iter()
-        .map(|tally| format!("{} {:?}", tally.reason.name(), tally.lines));
-    jobs.chain(skipped).collect::<Vec<_>>().join("; ")
+    let first_submit = trace.workload.jobs[0].submit;
+    let mut items = Vec::new();
+    for record in trace.workload.records() {
+        let job = record.job;
+        let submit = job.submit - first_submit;
+        items.push(format!("{} {submit} {} {} {}", record.id, job.width, job.run, job.estimate));
+    }
+    for tally in &trace.ledger.skipped {
+        items.push(format!("{} {:?}", tally.reason.name(), tally.lines));
+    }
+    items.join("; ")
 }
 
 #[test]
 fn a_table_reads_the_same_however_it_is_saved() {
     for text in [
         "submit,runtime,procs\n0,90,2\n3600,30,1\n",
-        "\u{feff}Lab 3: submit and runtime\r\n\r\nCPUs;Arrival Time (h);RunTime [min]\r\n2;0;1,5\r\n;;\r\n1;1;0,5\r\n",
+        "\u{feff}Lab 3: submit and runtime\r\n\r\n\
+         CPUs;Arrival Time (h);RunTime [min]\r\n2;0;1,5\r\n;;\r\n1;1;0,5\r\n",
         "submit;runtime;procs\n0;90;2\n3\u{a0}600,0;30;1",
         "\"Submit\"|\"Elapsed\"|\"NCPUS\"|\"NNodes\"\n\"0\"|\"90\"|\"2\"|\"?\"\n\"3600\"|\"30\"|\"1\"|\"1\"",
         "submit  runtime_min  procs\n0  1.5  2\n1h  30s  1",
         "Submit\tDuration\tCores\n9:00 AM\t0:01:30\t2\n10:00\t00:00:30\t1.0",
-        "submit,start,end,procs\n2026-03-14 09:00,2026-03-14 09:10,2026-03-14 09:11:30,2\n2026-03-14T10:00:00,2026-03-14T10:00:00,2026-03-14T10:00:30,1",
+        "submit,start,end,procs\n\
+         2026-03-14 09:00,2026-03-14 09:10,2026-03-14 09:11:30,2\n\
+         2026-03-14T10:00:00,2026-03-14T10:00:00,2026-03-14T10:00:30,1",
         "submit,runtime,procs\n12/03/2026 23:30,90,2\n13/03/2026 00:30,30,1",
         "submit,runtime,procs\n3/12/26 11:30 PM,90,2\n3/13/26 12:30 AM,30,1",
         "submit;runtime;procs\n01.02.2026 09:00;90;2\n1 Feb 2026 10:00:00;30;1",
@@ -99,23 +99,20 @@ lines|2026-01-05T10:00:10|2026-01-05T10:00:10|02:03.5|4|10|COMPLETED|
     let trace = read(dump, "").unwrap();
     assert_eq!(
         digest(&trace),
-        "1 0 1536 86401 86401; 2_1 10 4 123.5 600; 2_5 10 4 123.5 600; cut_off [8]; job_step [3]; unfinished [7]; cancelled_unstarted [6]"
+        "1 0 1536 86401 86401; 2_1 10 4 123.5 600; 2_5 10 4 123.5 600; \
+         cut_off [8]; job_step [3]; unfinished [7]; cancelled_unstarted [6]"
     );
-    assert_eq!(
-        (trace.format, trace.ledger.read, trace.workload.recorded_wait(0).unwrap().secs()),
-        ("sacct", 7, 60.0)
-    );
+    assert_eq!(trace.format, "sacct");
+    assert_eq!(trace.ledger.read, 7);
+    assert_eq!(trace.workload.recorded_wait(0).unwrap().secs(), 60.0);
 }
 
 #[test]
 fn named_columns_stand_in_for_a_header() {
     let table = "Nr;Zeit;Dauer;Kerne;Rest\n7;0;5;2;x\n8;4;6;1;y";
     assert_eq!(digest(&read(table, "id,submit,runtime,procs").unwrap()), "7 0 2 5 5; 8 4 1 6 6");
-    assert!(
-        read(table, "id,submit,runtime,procs,user,site")
-            .unwrap_err()
-            .contains("6 columns are named, and the table has 5")
-    );
+    let message = read(table, "id,submit,runtime,procs,user,site").unwrap_err();
+    assert!(message.contains("6 columns are named, and the table has 5"), "{message}");
 }
 
 #[test]

@@ -1,14 +1,21 @@
+//! Workflows, in each of their formats.
+
 use std::io::Cursor;
 
 use gridloom_formats::{ReadError, Source, WorkflowFile, read_workflow};
 
-use crate::gzip;
+use crate::{gzip, utf16};
 
 fn read(bytes: impl Into<Vec<u8>>) -> Result<WorkflowFile, ReadError> {
     read_workflow(Source::open("flow", Cursor::new(bytes.into()))?)
 }
 
-/// Task 1 takes 2 s, and gives 7 bytes to task 2, which takes 3 s.
+const DAX: &str = r#"<adag xmlns="http://pegasus.isi.edu/schema/DAX">
+    <job id="1" runtime="2"><uses file="f" link="output" size="7"/></job>
+    <job id="2" runtime="3"><uses file="f" link="input" size="999"/></job>
+    <child ref="2"><parent ref="1"/></child></adag>"#;
+
+/// One workflow in each format. Task 1 takes 2 s, and gives 7 bytes to task 2, which takes 3 s.
 const FILES: [(&str, &str); 5] = [
     (
         "gridloom-json",
@@ -20,7 +27,8 @@ const FILES: [(&str, &str); 5] = [
         r#"{"workflow": {"tasks": [
         {"name": "1", "id": "x", "runtimeInSeconds": 2, "parents": [], "files": [
             {"link": "output", "name": "f", "sizeInBytes": 7}, {"link": "output", "name": "log", "sizeInBytes": 1}]},
-        {"name": "2", "id": "y", "runtimeInSeconds": 3, "parents": ["1"], "files": [{"link": "input", "name": "f", "sizeInBytes": 7}]}]}}"#,
+        {"name": "2", "id": "y", "runtimeInSeconds": 3, "parents": ["1"], "files": [
+            {"link": "input", "name": "f", "sizeInBytes": 7}]}]}}"#,
     ),
     (
         "wfformat",
@@ -29,38 +37,27 @@ const FILES: [(&str, &str); 5] = [
         {"name": "same", "id": "2", "parents": ["1"], "inputFiles": ["f"]}]},
         "execution": {"tasks": [{"id": "2", "runtimeInSeconds": 3}, {"id": "1", "runtimeInSeconds": 2}]}}}"#,
     ),
-    (
-        "dax",
-        r#"<adag xmlns="http://pegasus.isi.edu/schema/DAX">
-        <job id="1" runtime="2"><uses file="f" link="output" size="7"/></job>
-        <job id="2" runtime="3"><uses file="f" link="input" size="999"/></job>
-        <child ref="2"><parent ref="1"/></child></adag>"#,
-    ),
+    ("dax", DAX),
     (
         "dot",
-        "// made by hand\ndigraph G {\n rankdir=LR; 1 [size=\"2e9\", alpha=\"0.1\"]\n 1->\"2\" [size =\"7\"] /* later */ 2 [size=3000000000];\n}",
+        "// made by hand\ndigraph G {\n rankdir=LR; 1 [size=\"2e9\", alpha=\"0.1\"]\n \
+         1->\"2\" [size =\"7\"] /* later */ 2 [size=3000000000];\n}",
     ),
 ];
 
 #[test]
 fn every_format_gives_the_same_graph_however_it_is_saved() {
     for (format, text) in FILES {
-        let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for bytes in [
-            text.into(),
-            gzip(text),
-            format!("\u{feff}\n{}", text.replace('\n', "\r\n\r\n")).into(),
-            utf16,
-        ] {
+        let from_windows = format!("\u{feff}\n{}", text.replace('\n', "\r\n\r\n"));
+        for bytes in [text.into(), gzip(text), from_windows.into(), utf16(text)] {
             let file = read(bytes).unwrap();
             let tasks: Vec<_> =
                 file.graph.tasks.iter().map(|task| (task.id.as_str(), task.work)).collect();
             let edges: Vec<_> =
                 file.graph.edges.iter().map(|edge| (edge.from, edge.to, edge.data)).collect();
-            assert_eq!(
-                (file.format, tasks, edges),
-                (format, vec![("1", 2.0), ("2", 3.0)], vec![(0, 1, 7.0)])
-            );
+            assert_eq!(file.format, format);
+            assert_eq!(tasks, [("1", 2.0), ("2", 3.0)], "{format}");
+            assert_eq!(edges, [(0, 1, 7.0)], "{format}");
         }
     }
 }
@@ -75,9 +72,10 @@ fn stg_keeps_its_dummy_tasks() {
 
 #[test]
 fn negative_figures_become_zero_and_are_reported() {
-    let file =
-        read(FILES[3].1.replace("\"2\"><uses", "\"-2\"><uses").replace("\"7\"", "\"-7\"")).unwrap();
-    assert_eq!((file.graph.tasks[0].work, file.graph.edges[0].data), (0.0, 0.0));
+    let text = DAX.replace("\"2\"><uses", "\"-2\"><uses").replace("\"7\"", "\"-7\"");
+    let file = read(text).unwrap();
+    assert_eq!(file.graph.tasks[0].work, 0.0);
+    assert_eq!(file.graph.edges[0].data, 0.0);
     assert_eq!(file.notes, ["Took 1 negative run time as 0.", "Took 1 negative file size as 0."]);
 }
 
@@ -107,5 +105,5 @@ fn each_message_names_the_cause() {
         let message = read(text).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
     }
-    assert!(crate::read(FILES[3].1).unwrap_err().to_string().contains("gridloom workflow"));
+    assert!(crate::read(DAX).unwrap_err().to_string().contains("gridloom workflow"));
 }

@@ -1,4 +1,4 @@
-//! One line of 18 fields, or of GWF's 29.
+//! Reads one record: a line of SWF's 18 fields, or the same 18 at the start of GWF's 29.
 
 use gridloom_jobs::Labels;
 use gridloom_schema::report::SkipReason;
@@ -6,16 +6,32 @@ use gridloom_schema::scenario::Status;
 
 use super::words::{first_words, whole_number};
 use crate::number::{Fault, decimal};
-use crate::trace::collector::{Entry, time, width};
+use crate::trace::collector::{Entry, UNKNOWN, time, width};
 
 const FIELD_COUNT: usize = 18;
 
+// Fields are numbered from 1, as in the format's definition.
+const JOB_NUMBER: usize = 1;
+const SUBMIT_TIME: usize = 2;
+const WAIT_TIME: usize = 3;
+const RUN_TIME: usize = 4;
+const ALLOCATED_PROCESSORS: usize = 5;
+const REQUESTED_PROCESSORS: usize = 8;
+const REQUESTED_TIME: usize = 9;
+const STATUS: usize = 11;
+const USER: usize = 12;
+const QUEUE: usize = 15;
+const PARTITION: usize = 16;
+/// Only GWF has this. SWF keeps the preceding job there.
+const ORIGIN_SITE: usize = 17;
+
 pub(super) struct Fields<'a> {
     line: &'a str,
+    /// Where each field starts and ends in `line`.
     edges: [[u32; 2]; FIELD_COUNT],
 }
 
-/// Fields are parted by white space, or by what a spreadsheet put in its place.
+/// The separator that a spreadsheet put between the fields, or `None` if white space parts them.
 pub(super) fn separator(line: &str) -> Option<char> {
     memchr::memchr2(b';', b',', line.as_bytes())?;
     [';', '\t', ',']
@@ -34,37 +50,37 @@ impl<'a> Fields<'a> {
         edges.map(|edges| Self { line, edges }).ok_or(SkipReason::TooFewFields)
     }
 
-    /// Fields are numbered from 1, as in the format's definition.
     #[inline]
     fn field(&self, number: usize) -> &'a str {
         let [start, end] = self.edges[number - 1];
         &self.line[start as usize..end as usize]
     }
 
-    /// An empty cell is unknown.
+    /// The value of a field. An empty cell is unknown.
     #[inline(always)]
     fn number(&self, number: usize) -> Result<f64, Fault> {
         let [start, end] = self.edges[number - 1].map(|edge| edge as usize);
-        match whole_number(&self.line.as_bytes()[start..], end - start) {
-            Some(whole) => Ok(whole.into()),
-            None => match self.field(number) {
-                "-1" | "" => Ok(-1.0),
-                other => decimal(other),
-            },
+        if let Some(whole) = whole_number(&self.line.as_bytes()[start..], end - start) {
+            return Ok(whole.into());
+        }
+        match self.field(number) {
+            "-1" | "" => Ok(UNKNOWN),
+            other => decimal(other),
         }
     }
 
     pub fn id(&self) -> &'a str {
-        self.field(1)
+        self.field(JOB_NUMBER)
     }
 
     #[inline]
     pub fn labels(&self, status: i32, is_gwf: bool) -> Labels<&'a str> {
         let known = |number: usize| Some(self.field(number)).filter(|&text| text != "-1");
+        let origin = if is_gwf { known(ORIGIN_SITE) } else { None };
         Labels {
-            user: known(12).unwrap_or_default(),
-            partition: known(16).or(known(15)).unwrap_or_default(),
-            origin: known(17).filter(|_| is_gwf).unwrap_or_default(),
+            user: known(USER).unwrap_or_default(),
+            partition: known(PARTITION).or(known(QUEUE)).unwrap_or_default(),
+            origin: origin.unwrap_or_default(),
             status: match status {
                 0 => Status::Failed,
                 1 => Status::Completed,
@@ -75,23 +91,25 @@ impl<'a> Fields<'a> {
         }
     }
 
-    /// With its status.
+    /// The record's figures, and its status code.
     #[inline(always)]
     pub fn entry(&self) -> Result<(Entry, i32), Fault> {
         let value = |field| self.number(field);
-        let (allocated, requested) = (value(5)?, value(8)?);
+        let allocated = value(ALLOCATED_PROCESSORS)?;
+        let requested = value(REQUESTED_PROCESSORS)?;
         let entry = Entry {
-            submit: time(value(2)?)?,
-            wait: time(value(3)?)?,
-            run: time(value(4)?)?,
-            estimate: time(value(9)?)?,
+            submit: time(value(SUBMIT_TIME)?)?,
+            wait: time(value(WAIT_TIME)?)?,
+            run: time(value(RUN_TIME)?)?,
+            estimate: time(value(REQUESTED_TIME)?)?,
             width: width(if requested > 0.0 { requested } else { allocated })?,
             priority: 0,
         };
-        Ok((entry, value(11)? as i32))
+        Ok((entry, value(STATUS)? as i32))
     }
 }
 
+/// Where each of the `pieces` of `line` starts and ends, without the spaces and quotes around it.
 #[cold]
 fn edges_of<'a>(
     line: &'a str,

@@ -5,6 +5,9 @@ use jiff::tz::TimeZone;
 
 use crate::trace::WallClock;
 
+/// Only this many bytes of a comment are searched for a key and its value.
+const COMMENT_BYTES_READ: usize = 200;
+
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Preemption {
     /// Status 2 to 4 means nothing special: some logs keep exit codes there.
@@ -12,7 +15,7 @@ pub(super) enum Preemption {
     No,
     /// A preempted job has a record for each part.
     Parts,
-    /// It has those and a summary.
+    /// A preempted job has a record for each part, and one that sums them up.
     PartsAndSummary,
 }
 
@@ -36,7 +39,7 @@ impl Header {
     }
 
     pub fn read(&mut self, comment: &str) {
-        let comment = comment[..comment.floor_char_boundary(200)].to_lowercase();
+        let comment = comment[..comment.floor_char_boundary(COMMENT_BYTES_READ)].to_lowercase();
         let Some((key, value)) = comment.split_once(':') else { return };
         // A spreadsheet puts separators and quotes around both, and values may trail text.
         let key = key.trim_matches(|c: char| !c.is_alphanumeric());
@@ -45,17 +48,12 @@ impl Header {
             "maxprocs" => self.max_procs = self.max_procs.or(leading_count(value)),
             "maxnodes" => self.max_nodes = self.max_nodes.or(leading_count(value)),
             "unixstarttime" => {
-                self.start = value
-                    .split(|c: char| !c.is_ascii_digit())
-                    .next()
-                    .and_then(|digits| digits.parse::<u32>().ok())
-                    .map(Into::into)
+                let digits = value.split(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
+                self.start = digits.parse::<u32>().ok().map(Into::into);
             }
             "timezonestring" => {
-                self.zone = value
-                    .split([' ', '\t', '"', ',', ';'])
-                    .next()
-                    .and_then(|name| TimeZone::get(name).ok())
+                let name = value.split([' ', '\t', '"', ',', ';']).next().unwrap_or_default();
+                self.zone = TimeZone::get(name).ok();
             }
             "preemption" if value.starts_with("yes") => self.preemption = Preemption::Parts,
             "preemption" if value.starts_with("double") => {
@@ -66,12 +64,11 @@ impl Header {
     }
 }
 
-/// `1664 (72, 1368, 224)` and `1,664` are both 1664.
+/// The processor count at the start of a value: `1664 (72, 1368, 224)` and `1,664` both give 1664.
 fn leading_count(value: &str) -> Option<u32> {
     let number = value.split(|c: char| !c.is_ascii_digit() && c != ',').next()?;
     let mut groups = number.split(',');
-    let first = groups.next()?;
-    let digits: String =
-        [first].into_iter().chain(groups.take_while(|group| group.len() == 3)).collect();
+    let mut digits = groups.next()?.to_owned();
+    digits.extend(groups.take_while(|group| group.len() == 3));
     digits.parse().ok().filter(|count| (1..=MAX_PROCESSORS).contains(count))
 }

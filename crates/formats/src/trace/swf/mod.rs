@@ -18,32 +18,57 @@ use crate::Cause;
 use crate::lines::Line;
 use crate::number::Fault;
 
+/// In a log with preemption, these status codes mark a record that is one part of a job.
 const PART_STATUSES: std::ops::RangeInclusive<i32> = 2..=4;
 const EXCERPT_CHARS: usize = 60;
+/// Even a short log may have this many lines that are not records.
 const FEW_STRAY_LINES: u32 = 20;
+/// A preempted job's id and user are held until the file ends, so their length has a limit.
 const LONGEST_ID: usize = 100;
 
-/// The number of its fields, if the line is a record.
+/// The number of a line's fields, if the line is a record.
 pub(crate) fn field_count(line: &str) -> Option<usize> {
-    let fields = Fields::split(line)
-        .ok()
-        .filter(|_| !line.starts_with([';', '#']) && line.contains(|c: char| c.is_ascii_digit()))?;
-    let count = entry::separator(line).map_or(line.split_whitespace().count(), |separator| {
-        line.split(separator).filter(|field| !field.is_empty()).count()
-    });
-    (!matches!(fields.entry(), Err(Fault::Skip(SkipReason::NotANumber)))).then_some(count)
+    if line.starts_with([';', '#']) || !line.contains(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    let fields = Fields::split(line).ok()?;
+    if let Err(Fault::Skip(SkipReason::NotANumber)) = fields.entry() {
+        return None;
+    }
+    Some(match entry::separator(line) {
+        Some(separator) => line.split(separator).filter(|field| !field.is_empty()).count(),
+        None => line.split_whitespace().count(),
+    })
 }
 
 #[derive(Default)]
 pub(super) struct SwfReader {
     is_gwf: bool,
     header: Header,
-    /// By id, with its user and first line. They become jobs once the file has ended.
-    preempted: BTreeMap<String, (Entry, String, u32)>,
+    /// The preempted jobs, by id. They are handed in once the file has ended, when all their parts are known.
+    preempted: BTreeMap<String, PreemptedJob>,
     has_comment: bool,
     has_entry: bool,
+    /// The number of lines that are neither comments, titles nor records.
     stray_lines: u32,
+    /// The number and the start of the first line that could not be read, to quote if the file is no trace.
     first_stray_line: Option<(u32, String)>,
+}
+
+/// The parts of a job that have been read so far, joined.
+struct PreemptedJob {
+    entry: Entry,
+    user: String,
+    first_line: u32,
+}
+
+impl PreemptedJob {
+    fn add_part(&mut self, part: &Entry) {
+        let runs = self.entry.run.zip(part.run);
+        self.entry.run = runs
+            .map(|(so_far, more)| Time::from_millis(so_far.millis().saturating_add(more.millis())));
+        self.entry.width = self.entry.width.max(part.width);
+    }
 }
 
 impl SwfReader {
@@ -54,23 +79,22 @@ impl SwfReader {
     #[inline]
     pub fn read(&mut self, line: &Line<'_>, jobs: &mut Collector) -> Result<(), Cause> {
         let text = line.text.trim_ascii();
-        match text.bytes().find(|byte| !matches!(byte, b'"' | b',' | b' ' | b'\t')) {
-            None => Ok(()),
-            Some(b';' | b'#') => {
-                self.has_comment = true;
-                self.header.read(text);
-                Ok(())
-            }
-            Some(first) => match Fields::split(text)
-                .map_err(Fault::from)
-                .and_then(|fields| Ok((fields.entry()?, fields)))
-            {
-                Ok(((entry, status), fields)) => {
-                    self.take(entry, status, &fields, line.number, jobs)
-                }
-                Err(fault) => self.take_stray(fault, line, first.is_ascii_digit(), jobs),
-            },
+        // A spreadsheet may put quotes and empty cells before the first thing on a line.
+        let is_padding = |byte: &u8| matches!(byte, b'"' | b',' | b' ' | b'\t');
+        let Some(first) = text.bytes().find(|byte| !is_padding(byte)) else { return Ok(()) };
+        if matches!(first, b';' | b'#') {
+            self.has_comment = true;
+            self.header.read(text);
+            return Ok(());
         }
+        let fault = match Fields::split(text) {
+            Ok(fields) => match fields.entry() {
+                Ok((entry, status)) => return self.take(entry, status, &fields, line.number, jobs),
+                Err(fault) => fault,
+            },
+            Err(reason) => reason.into(),
+        };
+        self.take_stray(fault, line, first.is_ascii_digit(), jobs)
     }
 
     #[inline]
@@ -83,24 +107,26 @@ impl SwfReader {
         jobs: &mut Collector,
     ) -> Result<(), Cause> {
         self.has_entry = true;
-        let (id, labels) = (fields.id(), fields.labels(status, self.is_gwf));
+        let id = fields.id();
+        let labels = fields.labels(status, self.is_gwf);
         if self.header.preemption == Preemption::No || !PART_STATUSES.contains(&status) {
             return jobs.add(entry, id, labels, line);
         }
-        if let Some((whole, ..)) = self.preempted.get_mut(id) {
-            whole.run = whole.run.zip(entry.run).map(|(so_far, part)| {
-                Time::from_millis(so_far.millis().saturating_add(part.millis()))
-            });
-            whole.width = whole.width.max(entry.width);
+        if let Some(job) = self.preempted.get_mut(id) {
+            job.add_part(&entry);
         } else if self.header.preemption == Preemption::Parts {
-            self.preempted.insert(id.into(), (entry, labels.user.into(), line));
-            let is_too_much =
-                self.preempted.len() > MAX_CLASSES || id.len().max(labels.user.len()) > LONGEST_ID;
-            return if is_too_much { Err(Cause::TooManyLabels) } else { Ok(()) };
+            let job = PreemptedJob { entry, user: labels.user.into(), first_line: line };
+            self.preempted.insert(id.into(), job);
+            if self.preempted.len() > MAX_CLASSES || id.len().max(labels.user.len()) > LONGEST_ID {
+                return Err(Cause::TooManyLabels);
+            }
+            // The first part is counted later, as the whole job.
+            return Ok(());
         }
         jobs.refuse(SkipReason::JobPart.into(), line)
     }
 
+    /// Accounts for a line that could not be read as a record.
     #[cold]
     fn take_stray(
         &mut self,
@@ -110,39 +136,43 @@ impl SwfReader {
         jobs: &mut Collector,
     ) -> Result<(), Cause> {
         let Fault::Skip(reason) = fault else { return jobs.refuse(fault, line.number) };
-        self.has_entry |= reason == SkipReason::OutOfRange;
-        self.first_stray_line.get_or_insert_with(|| (line.number, excerpt(line.text.trim_ascii())));
+        // A line whose only fault is a figure out of range still shows that the file is SWF.
+        let is_record = reason == SkipReason::OutOfRange;
+        self.has_entry |= is_record;
+        if self.first_stray_line.is_none() {
+            self.first_stray_line = Some((line.number, excerpt(line.text.trim_ascii())));
+        }
         if jobs.ledger.read == 0 && !starts_with_digit {
             jobs.ledger.repair(Repair::Title, line.number);
             return Ok(());
         }
-        self.stray_lines += u32::from(reason != SkipReason::OutOfRange);
-        jobs.refuse(
-            if reason == SkipReason::TooFewFields && !line.is_ended {
-                SkipReason::CutOff
-            } else {
-                reason
-            }
-            .into(),
-            line.number,
-        )
+        if !is_record {
+            self.stray_lines += 1;
+        }
+        let is_cut_off = reason == SkipReason::TooFewFields && !line.is_ended;
+        let reason = if is_cut_off { SkipReason::CutOff } else { reason };
+        jobs.refuse(reason.into(), line.number)
     }
 
     pub fn finish(self, jobs: &mut Collector) -> Result<(), Cause> {
         jobs.has_latecomers = !self.preempted.is_empty();
-        for (id, (entry, user, line)) in &self.preempted {
-            jobs.add(*entry, id, Labels { user, ..Labels::default() }, *line)?;
+        for (id, job) in &self.preempted {
+            jobs.add(
+                job.entry,
+                id,
+                Labels { user: &job.user, ..Labels::default() },
+                job.first_line,
+            )?;
         }
         jobs.processors = self.header.machine_size();
         jobs.clock = self.header.clock();
         // A few lines of another format can pass for records by chance.
         let is_mostly_stray = self.stray_lines > FEW_STRAY_LINES.max(jobs.ledger.read / 2);
-        let only_a_cut = self.has_comment
+        let is_cut_off_log = self.has_comment
             && jobs.ledger.skipped.first().is_some_and(|tally| tally.reason == SkipReason::CutOff);
+        let looks_like_swf = !is_mostly_stray && (self.has_entry || is_cut_off_log);
         match self.first_stray_line {
-            Some((line, excerpt)) if is_mostly_stray || !(self.has_entry || only_a_cut) => {
-                Err(Cause::NotATrace { line, excerpt })
-            }
+            Some((line, excerpt)) if !looks_like_swf => Err(Cause::NotATrace { line, excerpt }),
             None if jobs.ledger.read == 0 && !self.has_comment => Err(Cause::Empty),
             _ => Ok(()),
         }

@@ -1,4 +1,4 @@
-//! Which columns hold what.
+//! Finds which columns of a table hold which of a job's fields.
 
 use gridloom_base::text::counted;
 
@@ -25,7 +25,7 @@ pub(super) enum Field {
     Status,
 }
 
-/// For each field in order, its names in order of preference.
+/// The headings that each [`Field`] may have, in order of preference. The lists are in the order of the fields.
 const NAMES: [&[&str]; 16] = [
     &["jobid", "id", "jobidraw", "job", "jobnumber", "name"],
     &[
@@ -89,6 +89,7 @@ const NAMES: [&[&str]; 16] = [
     &["priority", "prio"],
     &["state", "status", "finalstate"],
 ];
+/// A table with any of these headings comes from Slurm.
 const ONLY_SLURM: &[&str] = &[
     "jobidraw",
     "elapsedraw",
@@ -99,7 +100,7 @@ const ONLY_SLURM: &[&str] = &[
     "reqtres",
     "timelimitraw",
 ];
-/// These can hold the separator, as Slurm quotes nothing.
+/// These columns can hold the separator, as Slurm quotes nothing.
 const FREE_TEXT: &[&str] = &[
     "jobname",
     "comment",
@@ -109,53 +110,62 @@ const FREE_TEXT: &[&str] = &[
     "workdir",
     "constraints",
 ];
-const SACCT_LINE: &str = "From Slurm, run: sacct -a -X -P -S 2026-01-01 -o JobID,User,Partition,Submit,Start,ElapsedRaw,AllocCPUS,Timelimit,State";
+const SACCT_LINE: &str = "From Slurm, run: sacct -a -X -P -S 2026-01-01 \
+    -o JobID,User,Partition,Submit,Start,ElapsedRaw,AllocCPUS,Timelimit,State";
+const IS_OPENDC: &str = "this is OpenDC's .gwf, a table of workflow tasks, and not the Grid Workloads Format. \
+    To read its rows as independent jobs, delete its Dependencies column.";
+const NO_HEADER: &str =
+    "the table has no header that Gridloom knows. If it is meant as SWF, that needs 18 fields.";
 
+/// Finds the header of a table of jobs in the start of a file.
 pub(crate) fn header(head: &str) -> Option<Header> {
-    let is_about_jobs = |header: &Header| {
-        [Field::Submit, Field::Start]
-            .iter()
-            .any(|&field| header.find(NAMES[field as usize]).is_some())
-            || header.find(&["runtime", "elapsed", "elapsedraw", "duration"]).is_some()
-    };
-    Header::locate(head, &NAMES, 2).filter(is_about_jobs)
+    let header = Header::locate(head, &NAMES, 2)?;
+    let has = |names| header.find(names).is_some();
+    // A heading such as `length` or `name` fits the market's tables too.
+    let is_about_jobs = has(NAMES[Field::Submit as usize])
+        || has(NAMES[Field::Start as usize])
+        || has(&["runtime", "elapsed", "elapsedraw", "duration"]);
+    is_about_jobs.then_some(header)
+}
+
+fn is_opendc(header: &Header) -> bool {
+    header.find(&["workflowid"]).is_some() && header.find(&["dependencies"]).is_some()
 }
 
 pub(super) struct Layout {
-    /// Its line is 0 if the columns were named from outside.
+    /// The header's line is 0 if the user named the columns.
     pub header: Header,
     /// The first line that looks like a row.
     pub first_row: u32,
     pub is_slurm: bool,
+    /// The columns that can give each field, best first.
     columns: [Vec<Column>; NAMES.len()],
+    /// The indices of the columns whose text can hold the separator.
     pub free_text: Vec<usize>,
 }
 
 impl Layout {
+    /// Uses the table's own header if that will do, and otherwise the user's `names` for the columns.
     pub fn new(head: &str, names: &[String]) -> Result<Self, Cause> {
-        let own = header(head).map(|header| Self::of(header, 0));
-        if own.as_ref().is_some_and(|own| {
-            own.header.find(&["workflowid"]).is_some()
-                && own.header.find(&["dependencies"]).is_some()
-        }) {
-            return Err(Cause::Malformed("this is OpenDC's .gwf, a table of workflow tasks, and not the Grid Workloads Format. To read its rows as independent jobs, delete its Dependencies column.".into()));
-        }
-        let lack = match own {
-            Some(own) => match own.lack() { None => return Ok(own), Some(lack) => format!("the header {lack}") },
-            None => "the table has no header that Gridloom knows. If it is meant as SWF, that needs 18 fields.".into(),
+        let header_problem = match header(head) {
+            Some(header) if is_opendc(&header) => return Err(Cause::Malformed(IS_OPENDC.into())),
+            Some(header) => {
+                let layout = Self::of(header, 0);
+                let Some(lack) = layout.lack() else { return Ok(layout) };
+                format!("the header {lack}")
+            }
+            None => NO_HEADER.into(),
         };
-        let Some(sample) = Sample::of(head) else { return Err(Cause::Malformed(lack)) };
-        let problem = match Self::of(Header::given(names, &sample), sample.first_row) {
-            _ if names.is_empty() => lack,
-            _ if names.len() > sample.columns() => format!(
-                "{} are named, and the table has {}.",
-                counted(names.len() as u64, "column"),
-                sample.columns()
-            ),
-            given => match given.lack() {
-                None => return Ok(given),
-                Some(lack) => format!("the list of columns {lack}"),
-            },
+        let Some(sample) = Sample::of(head) else { return Err(Cause::Malformed(header_problem)) };
+        let problem = if names.is_empty() {
+            header_problem
+        } else if names.len() > sample.columns() {
+            let named = counted(names.len() as u64, "column");
+            format!("{named} are named, and the table has {}.", sample.columns())
+        } else {
+            let layout = Self::of(Header::given(names, &sample), sample.first_row);
+            let Some(lack) = layout.lack() else { return Ok(layout) };
+            format!("the list of columns {lack}")
         };
         Err(Cause::NeedsColumns { problem, rows: sample.rows })
     }
@@ -183,31 +193,28 @@ impl Layout {
         !self.columns(field).is_empty()
     }
 
+    /// The index of the last column that gives a field.
     pub fn last_used(&self) -> usize {
         self.columns.iter().flatten().map(|column| column.index).max().unwrap_or(0)
     }
 
+    /// If a job cannot be made from these columns, this is the end of a sentence that says what they lack.
     fn lack(&self) -> Option<String> {
-        let needs = [
-            (self.has(Field::Submit), "the submit time (submit)"),
-            (
-                self.has(Field::Run)
-                    || self.has(Field::CpuTime)
-                    || (self.has(Field::Start) && self.has(Field::End)),
-                "the run time (runtime)",
-            ),
-            (self.has(Field::Width) || self.has(Field::Requested), "the processors (procs)"),
-        ];
-        let lacking: Vec<&str> =
-            needs.into_iter().filter(|(is_met, _)| !is_met).map(|(_, what)| what).collect();
-        (!lacking.is_empty()).then(|| {
-            format!(
-                "has no column for {}. {}",
-                lacking.join(" or "),
-                if self.is_slurm { SACCT_LINE } else { "" }
-            )
-            .trim_end()
-            .into()
-        })
+        let mut lacking = Vec::new();
+        if !self.has(Field::Submit) {
+            lacking.push("the submit time (submit)");
+        }
+        let has_both_ends = self.has(Field::Start) && self.has(Field::End);
+        if !self.has(Field::Run) && !self.has(Field::CpuTime) && !has_both_ends {
+            lacking.push("the run time (runtime)");
+        }
+        if !self.has(Field::Width) && !self.has(Field::Requested) {
+            lacking.push("the processors (procs)");
+        }
+        if lacking.is_empty() {
+            return None;
+        }
+        let lack = format!("has no column for {}.", lacking.join(" or "));
+        Some(if self.is_slurm { format!("{lack} {SACCT_LINE}") } else { lack })
     }
 }

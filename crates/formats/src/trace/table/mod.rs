@@ -14,25 +14,41 @@ use layout::{Field, Layout};
 use values::{Cell, Cells};
 
 use super::WallClock;
-use super::collector::{self, Collector, Entry};
+use super::collector::{self, Collector, Entry, UNKNOWN};
 use crate::Cause;
 use crate::lines::Line;
 use crate::number::Fault;
 use crate::table::{Row, Splitter};
 pub(crate) use layout::header;
 
+/// No more lines are joined to a broken row of this many bytes.
+const LONGEST_BROKEN_ROW: usize = 4_096;
+
 pub(super) struct TableReader {
     splitter: Splitter,
-    /// A line of `sacct` that a line break inside a field has cut short, with its number.
-    broken: Option<(String, u32)>,
-    rows: Rows,
+    broken: Option<BrokenRow>,
+    rows: RowReader,
 }
 
-struct Rows {
+/// The start of a row of `sacct`, which a line break inside a field has cut short.
+struct BrokenRow {
+    text: String,
+    first_line: u32,
+}
+
+/// Makes jobs from whole rows.
+struct RowReader {
     layout: Layout,
-    order: Option<DateOrder>,
+    date_order: Option<DateOrder>,
     /// Whether submit times are dates, once one has been read.
     has_dates: Option<bool>,
+}
+
+struct ParsedRow {
+    entry: Entry,
+    status: Status,
+    /// Whether the run time is CPU time divided by the processors requested, as those allocated are unknown.
+    is_run_guessed: bool,
 }
 
 impl TableReader {
@@ -41,7 +57,7 @@ impl TableReader {
         Ok(Self {
             splitter: Splitter::new(layout.header.separator),
             broken: None,
-            rows: Rows { layout, order: DateOrder::shown_by(head), has_dates: None },
+            rows: RowReader { layout, date_order: DateOrder::shown_by(head), has_dates: None },
         })
     }
 
@@ -51,67 +67,76 @@ impl TableReader {
 
     pub fn read(&mut self, line: &Line<'_>, jobs: &mut Collector) -> Result<(), Cause> {
         let header = &self.rows.layout.header;
-        let is_comment = line.text.starts_with('#') && self.splitter.finish().is_ok();
+        let is_comment = line.text.starts_with('#') && !self.splitter.is_within_quotes();
         if line.number <= header.line || is_comment {
             return Ok(());
         }
-        if !header.separator.starts_with('|') {
-            return self.feed(line, jobs);
+        if header.separator.starts_with('|') {
+            self.join_and_feed(line, jobs)
+        } else {
+            self.feed(line, jobs)
         }
+    }
+
+    /// Slurm quotes nothing, so a line with too few cells is joined to the next, if the two fit in one row.
+    fn join_and_feed(&mut self, line: &Line<'_>, jobs: &mut Collector) -> Result<(), Cause> {
         if !line.text.contains(char::is_alphanumeric) && self.broken.is_none() {
             return Ok(());
         }
-        let (columns, least, separator) =
-            (header.columns.len(), header.least_cells(), header.separator);
-        let cells = |text: &str| 1 + text.matches(separator).count();
-        let (text, number) = match self.broken.take() {
-            Some((start, number))
-                if cells(&start) + cells(line.text) <= columns + 1 && start.len() < 1 << 12 =>
-            {
-                (format!("{start} {}", line.text), number)
+        let header = &self.rows.layout.header;
+        let least_cells = header.least_cells();
+        let cell_count = |text: &str| 1 + text.matches(header.separator).count();
+        let row = match self.broken.take() {
+            Some(BrokenRow { text: start, first_line }) => {
+                // The cell that holds the line break is counted in both halves.
+                let joined_cells = cell_count(&start) + cell_count(line.text) - 1;
+                if joined_cells > header.columns.len() || start.len() >= LONGEST_BROKEN_ROW {
+                    self.rows.refuse(SkipReason::TooFewFields.into(), first_line, jobs)?;
+                    return self.read(line, jobs);
+                }
+                BrokenRow { text: format!("{start} {}", line.text), first_line }
             }
-            Some((_, number)) => {
-                return self
-                    .rows
-                    .refuse(SkipReason::TooFewFields.into(), number, jobs)
-                    .and_then(|()| self.read(line, jobs));
-            }
-            None if cells(line.text) >= least => return self.feed(line, jobs),
-            None => (line.text.into(), line.number),
+            None if cell_count(line.text) >= least_cells => return self.feed(line, jobs),
+            None => BrokenRow { text: line.text.into(), first_line: line.number },
         };
-        if cells(&text) >= least {
-            return self.feed(&Line { text: &text, number, ..*line }, jobs);
+        if cell_count(&row.text) >= least_cells {
+            return self.feed(&Line { text: &row.text, number: row.first_line, ..*line }, jobs);
         }
-        self.broken = Some((text, number));
+        self.broken = Some(row);
         Ok(())
     }
 
     fn feed(&mut self, line: &Line<'_>, jobs: &mut Collector) -> Result<(), Cause> {
-        let Some(row) = self.splitter.feed(line)?.filter(|row| !row.is_blank()) else {
-            return Ok(());
-        };
-        self.rows.take(&row, jobs)
+        match self.splitter.feed(line)? {
+            Some(row) if !row.is_blank() => self.rows.take(&row, jobs),
+            _ => Ok(()),
+        }
     }
 
     pub fn finish(self, jobs: &mut Collector) -> Result<(), Cause> {
-        jobs.clock = (self.rows.has_dates == Some(true)).then_some(WallClock::LOCAL);
-        self.broken.map_or(Ok(()), |(_, line)| jobs.refuse(SkipReason::CutOff.into(), line))?;
-        self.splitter.finish()
+        if self.rows.has_dates == Some(true) {
+            jobs.clock = Some(WallClock::LOCAL);
+        }
+        if let Some(broken) = self.broken {
+            jobs.refuse(SkipReason::CutOff.into(), broken.first_line)?;
+        }
+        self.splitter.check_quotes_closed()
     }
 }
 
-impl Rows {
+impl RowReader {
     fn take(&mut self, row: &Row<'_>, jobs: &mut Collector) -> Result<(), Cause> {
-        let cells = match Cells::new(&self.layout, row, self.order) {
+        let cells = match Cells::new(&self.layout, row, self.date_order) {
             Ok(cells) => cells,
             Err(reason) => return self.refuse(reason.into(), row.line, jobs),
         };
-        let (entry, status, is_guess) = match entry(&cells, &mut self.has_dates) {
-            Ok(parsed) => parsed,
-            Err(fault) => return self.refuse(fault, row.line, jobs),
-        };
-        let numbered = (jobs.ledger.read + 1).to_string();
-        let id = cells.first(Field::Id).map_or(numbered.as_str(), Cell::label);
+        let ParsedRow { entry, status, is_run_guessed } =
+            match parse_row(&cells, &mut self.has_dates) {
+                Ok(parsed) => parsed,
+                Err(fault) => return self.refuse(fault, row.line, jobs),
+            };
+        let record_number = (jobs.ledger.read + 1).to_string();
+        let id = cells.first(Field::Id).map_or(record_number.as_str(), Cell::label);
         let label = |field| cells.first(field).map_or("", Cell::label);
         let labels = Labels {
             user: label(Field::User),
@@ -121,19 +146,23 @@ impl Rows {
             status,
             estimate_missing: false,
         };
-        if is_guess {
+        if is_run_guessed {
             jobs.ledger.repair(Repair::RunFromRequest, row.line);
         }
-        let Some((count, mut tasks)) = slurm::array_tasks(id).filter(|_| self.layout.is_slurm)
-        else {
-            return jobs.add(entry, id, labels, row.line);
-        };
-        jobs.check_room(count)?;
-        jobs.ledger.repair(Repair::ArrayRange, row.line);
-        tasks.try_for_each(|id| jobs.add(entry, &id, labels, row.line))
+        if self.layout.is_slurm
+            && let Some(array) = slurm::JobArray::parse(id)
+        {
+            jobs.check_room(array.task_count())?;
+            jobs.ledger.repair(Repair::ArrayRange, row.line);
+            for task_id in array.task_ids() {
+                jobs.add(entry, &task_id, labels, row.line)?;
+            }
+            return Ok(());
+        }
+        jobs.add(entry, id, labels, row.line)
     }
 
-    /// Above the rows of a table with no header of its own, text is a title.
+    /// Above the rows of a table with no header of its own, text is a title and not a faulty record.
     fn refuse(&self, fault: Fault, line: u32, jobs: &mut Collector) -> Result<(), Cause> {
         let is_title =
             self.layout.header.line == 0 && jobs.ledger.read == 0 && line < self.layout.first_row;
@@ -145,62 +174,68 @@ impl Rows {
     }
 }
 
-/// With its status, and whether its run time is a guess.
-fn entry(cells: &Cells<'_>, has_dates: &mut Option<bool>) -> Result<(Entry, Status, bool), Fault> {
-    if cells.layout.is_slurm && cells.all(Field::Id).any(|id| id.text.contains('.')) {
+/// Reads a row's figures. Of several faults, the one that is met first is reported.
+fn parse_row(cells: &Cells<'_>, has_dates: &mut Option<bool>) -> Result<ParsedRow, Fault> {
+    let is_slurm = cells.layout.is_slurm;
+    if is_slurm && cells.all(Field::Id).any(|id| id.text.contains('.')) {
         return Err(SkipReason::JobStep.into());
     }
-    if !cells.layout.is_slurm && cells.is_total() {
+    if !is_slurm && cells.is_total() {
         return Err(SkipReason::Total.into());
     }
     cells.check_points()?;
-    let status =
-        cells.first(Field::Status).map_or(Ok(Status::Unknown), |cell| slurm::status(cell.text))?;
-    let submit = cells.first(Field::Submit).map(|cell| cells.instant(cell)).transpose()?;
-    if let Some((_, is_date)) = submit
-        && *has_dates.get_or_insert(is_date) != is_date
-    {
-        return Err(Fault::Refuse(
-            "some submit times are dates and some are not. Write them all one way.".into(),
-        ));
-    }
-    let instant = |field| -> Result<Option<f64>, Fault> {
-        cells.first(field).map(|cell| Ok(cells.instant(cell)?.0)).transpose()
+    let status = match cells.first(Field::Status) {
+        Some(cell) => slurm::status(cell.text)?,
+        None => Status::Unknown,
     };
-    let (submit, start) = (submit.map(|(seconds, _)| seconds), instant(Field::Start)?);
+    let submit = submit_time(cells, has_dates)?;
+    let start = cells.instant(Field::Start)?.map(|start| start.seconds);
     let allocated = cells.count(Field::Width)?;
     let width = if allocated.is_some() { allocated } else { cells.count(Field::Requested)? };
-    let (mut run, mut is_guess) = (cells.duration(Field::Run)?, false);
+
+    // The run time is stated, or it follows from the start and the end, or else from the CPU time.
+    let mut run = cells.duration(Field::Run)?;
+    let mut is_run_guessed = false;
     if run.is_none() {
-        run = instant(Field::End)?.zip(start).map(|(end, start)| end - start);
+        run = cells.instant(Field::End)?.zip(start).map(|(end, start)| end.seconds - start);
     }
     if run.is_none()
-        && let Some((cpu_time, cpus)) = cells.duration(Field::CpuTime)?.zip(width)
+        && let Some(cpu_time) = cells.duration(Field::CpuTime)?
+        && let Some(cpus) = width
     {
-        (run, is_guess) = (Some(cpu_time / cpus), allocated.is_none() && cpu_time > 0.0);
+        run = Some(cpu_time / cpus);
+        is_run_guessed = allocated.is_none() && cpu_time > 0.0;
     }
-    let time = |seconds: Option<f64>| collector::time(seconds.unwrap_or(-1.0));
-    let has_no_start = cells.layout.is_slurm && cells.layout.has(Field::Start) && start.is_none();
-    let priority = cells
-        .first(Field::Priority)
-        .filter(|_| !cells.layout.is_slurm)
-        .map(Cell::whole)
-        .transpose()?;
+
+    let priority = match cells.first(Field::Priority) {
+        Some(cell) if !is_slurm => cell.whole()?,
+        _ => 0,
+    };
+    let time = |seconds: Option<f64>| collector::time(seconds.unwrap_or(UNKNOWN));
+    let until_start = start.zip(submit).map(|(start, submit)| start - submit);
+    let never_started = is_slurm && cells.layout.has(Field::Start) && start.is_none();
     let entry = Entry {
         submit: time(submit)?,
-        wait: time(
-            cells
-                .duration(Field::Wait)?
-                .or(start.zip(submit).map(|(start, submit)| start - submit)),
-        )?,
-        run: if has_no_start {
+        wait: time(cells.duration(Field::Wait)?.or(until_start))?,
+        run: if never_started {
             (status == Status::Cancelled).then_some(Time::ZERO)
         } else {
             time(run)?
         },
-        width: collector::width(width.unwrap_or(0.0))?,
+        width: collector::width(width.unwrap_or(UNKNOWN))?,
         estimate: time(cells.duration(Field::Estimate)?)?,
-        priority: priority.unwrap_or(0),
+        priority,
     };
-    Ok((entry, status, is_guess))
+    Ok(ParsedRow { entry, status, is_run_guessed })
+}
+
+/// Reads the submit time in seconds. The first one decides whether all must be dates.
+fn submit_time(cells: &Cells<'_>, has_dates: &mut Option<bool>) -> Result<Option<f64>, Fault> {
+    let Some(submit) = cells.instant(Field::Submit)? else { return Ok(None) };
+    let must_be_date = *has_dates.get_or_insert(submit.is_date);
+    if submit.is_date != must_be_date {
+        let why = "some submit times are dates and some are not. Write them all one way.";
+        return Err(Fault::Refuse(why.into()));
+    }
+    Ok(Some(submit.seconds))
 }
