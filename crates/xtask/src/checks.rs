@@ -5,10 +5,10 @@ use std::{env, fs, thread};
 
 use anyhow::{Result, bail};
 
-use crate::dist;
 use crate::server::Server;
 use crate::shell::Shell;
 use crate::tools::{self, WASM};
+use crate::{dist, long_lines};
 
 pub const SUITES: [&str; 4] = ["native", "wasm", "browser", "peers"];
 const WASM_PACKAGES: &str = "-p gridloom-page -p gridloom-worker -p gridloom-wasm-tests";
@@ -157,6 +157,7 @@ fn lint_python(shell: &Shell) -> Result<()> {
 fn lint_rust(shell: &Shell) -> Result<()> {
     tools::wasm_target(shell)?;
     shell.run("cargo fmt --all --check")?;
+    long_lines::check(&shell.root)?;
     shell.run("cargo clippy --locked --workspace --all-targets -- -D warnings")?;
     shell
         .command("cargo clippy --locked --all-targets")?

@@ -3,6 +3,7 @@
 mod checks;
 mod dist;
 mod fuzz;
+mod long_lines;
 mod server;
 mod shell;
 mod site;
