@@ -1,3 +1,5 @@
+//! Indices with types of their own, so that a job's cannot be taken for a site's.
+
 macro_rules! index_type {
     ($(#[$doc:meta])* $name:ident($repr:ty)) => {
         $(#[$doc])*

@@ -1,23 +1,22 @@
 //! Closed sets of names, such as the brokers.
 
+/// An enum whose variants users choose by name.
 pub trait Named: Copy + PartialEq + 'static {
     /// What one of these is called in a message, such as "broker".
     const KIND: &'static str;
     const ALL: &'static [Self];
 
     fn name(self) -> &'static str;
+    /// Other spellings that [`Self::parse`] accepts.
     fn aliases(self) -> &'static [&'static str];
+    /// A line that explains the choice, for help texts and menus.
     fn summary(self) -> &'static str;
 
-    /// Ignores letter case, spaces, hyphens and underscores.
+    /// Ignores letter case, spaces, hyphens and underscores. The error suggests a name, if one is near.
     fn parse(text: &str) -> Result<Self, String> {
         let wanted = folded(text);
-        let distance = |choice: Self| {
-            let spellings = choice.aliases().iter().copied().chain([choice.name()]);
-            spellings.map(|name| strsim::damerau_levenshtein(&folded(name), &wanted)).min()
-        };
-        let nearest = Self::ALL.iter().filter_map(|&choice| Some((distance(choice)?, choice)));
-        let hint = match nearest.min_by_key(|&(distance, _)| distance) {
+        let distances = Self::ALL.iter().map(|&choice| (edit_distance(choice, &wanted), choice));
+        let hint = match distances.min_by_key(|&(distance, _)| distance) {
             Some((0, choice)) => return Ok(choice),
             Some((1..=2, choice)) => format!(" Did you mean {}?", choice.name()),
             _ => String::new(),
@@ -31,6 +30,14 @@ pub trait Named: Copy + PartialEq + 'static {
     }
 }
 
+/// The fewest edits that turn a spelling of `choice` into `wanted`, which is already folded.
+fn edit_distance(choice: impl Named, wanted: &str) -> usize {
+    let distance = |spelling: &str| strsim::damerau_levenshtein(&folded(spelling), wanted);
+    let of_aliases = choice.aliases().iter().map(|alias| distance(alias));
+    of_aliases.fold(distance(choice.name()), usize::min)
+}
+
+/// The text without the differences that parsing ignores.
 fn folded(text: &str) -> String {
     text.replace([' ', '-', '_'], "").to_lowercase()
 }

@@ -42,9 +42,10 @@ pub fn stream(seed: u64, stream: Stream) -> Random {
     random
 }
 
-/// A seed of its own for each of many runs.
+/// Gives each of many runs a seed of its own, which does not depend on the order in which they are asked for.
 pub fn derived_seed(seed: u64, run: usize) -> u64 {
     let mut random = stream(seed, Stream::Repeats);
+    // Each seed takes two of the stream's 32-bit words.
     random.set_word_pos(2 * run as u128);
     random.random()
 }
@@ -61,9 +62,10 @@ pub fn exponential(random: &mut impl Rng, mean: f64) -> f64 {
     -mean * libm::log(1.0 - random.random::<f64>())
 }
 
-/// A shape of 1 is the exponential.
+/// Draws from the Weibull distribution. With a `shape` of 1, that is the exponential distribution.
 pub fn weibull(random: &mut Random, mean: f64, shape: f64) -> f64 {
-    mean / libm::tgamma(1.0 + 1.0 / shape) * libm::pow(exponential(random, 1.0), 1.0 / shape)
+    let scale = mean / libm::tgamma(1.0 + 1.0 / shape);
+    scale * libm::pow(exponential(random, 1.0), 1.0 / shape)
 }
 
 /// A distribution from which one number is drawn.
@@ -84,19 +86,26 @@ pub fn draw(law: impl Into<Law>, random: &mut Random) -> f64 {
     }
 }
 
-/// Standard normal, by the Box-Muller transform.
+/// Draws from the standard normal distribution, by the Box-Muller transform.
 pub fn normal(random: &mut Random) -> f64 {
-    exponential(random, 2.0).sqrt() * libm::cos(uniform(random, 0.0, std::f64::consts::TAU))
+    let radius = exponential(random, 2.0).sqrt();
+    let angle = uniform(random, 0.0, std::f64::consts::TAU);
+    radius * libm::cos(angle)
 }
 
-/// By the method of Marsaglia and Tsang, which needs `shape >= 1`.
+/// Draws from the gamma distribution by the method of Marsaglia and Tsang, which needs `shape >= 1`.
+/// The letters `d`, `x` and `v` are those of their paper.
 pub fn gamma(random: &mut Random, shape: f64, scale: f64) -> f64 {
     let d = shape - 1.0 / 3.0;
     loop {
         let x = normal(random);
         let root = 1.0 + x / (9.0 * d).sqrt();
         let v = root * root * root;
-        if v > 0.0 && -exponential(random, 1.0) < x * x / 2.0 + d * (1.0 - v + libm::log(v)) {
+        if v <= 0.0 {
+            continue;
+        }
+        let log_of_uniform = -exponential(random, 1.0);
+        if log_of_uniform < x * x / 2.0 + d * (1.0 - v + libm::log(v)) {
             return d * v * scale;
         }
     }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+/// Whether the text needs an apostrophe before it, which marks it as text for a spreadsheet.
 /// Text that already has such a mark gets another, so that reading can take one off.
 pub fn needs_mark(text: &str) -> bool {
     text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])

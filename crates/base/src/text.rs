@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, de};
 
-/// `1234567` as `1,234,567`.
+/// Writes `1234567` as `1,234,567`.
 pub fn count(value: impl Into<u64>) -> String {
     let digits = value.into().to_string();
     let mut grouped = String::new();
@@ -17,22 +17,23 @@ pub fn count(value: impl Into<u64>) -> String {
     grouped
 }
 
-/// `count`, for a figure that is held as a float.
+/// Writes a figure that is held as a float as [`count`] does, after rounding it.
 pub fn whole(value: f64) -> String {
     count(value.round() as u64)
 }
 
-/// `1 job`, `2,000 jobs`.
+/// Writes a count with its noun, as in `1 job` or `2,000 jobs`.
 pub fn counted(value: impl Into<u64>, noun: &str) -> String {
     let value = value.into();
     format!("{} {noun}{}", count(value), if value == 1 { "" } else { "s" })
 }
 
-/// About three significant digits.
+/// Writes a number with about three significant digits.
 pub fn number(value: f64) -> String {
     match value.abs() {
         100.0.. => {
-            format!("{}{}", if value < 0.0 { "-" } else { "" }, count(value.abs().round() as u64))
+            let sign = if value < 0.0 { "-" } else { "" };
+            format!("{sign}{}", whole(value.abs()))
         }
         10.0.. => format!("{value:.1}"),
         0.1.. | 0.0 => format!("{value:.2}"),
@@ -40,7 +41,7 @@ pub fn number(value: f64) -> String {
     }
 }
 
-/// A share of 1. One that is neither none nor all never reads as 0% or 100%.
+/// Writes a share of 1 as a percentage. A share that is neither none nor all never reads as 0% or 100%.
 pub fn percent(share: f64) -> String {
     match share {
         _ if share > 0.0 && share < 0.0005 => "<0.1%".into(),
@@ -50,15 +51,17 @@ pub fn percent(share: f64) -> String {
     }
 }
 
-/// The two largest units: `1 h 54 min`.
+/// Writes a duration in its two largest units, as in `1 h 54 min`.
 pub fn duration(seconds: f64) -> String {
-    let in_units = |small: f64, per_large: u64, large_name: &str, small_name: &str| {
-        let total = (seconds / small).round() as u64;
-        match (count(total / per_large), total % per_large) {
-            (large, 0) => format!("{large} {large_name}"),
-            (large, rest) => format!("{large} {large_name} {rest} {small_name}"),
+    let in_units = |small_seconds: f64, per_large: u64, large_name: &str, small_name: &str| {
+        let total = (seconds / small_seconds).round() as u64;
+        let large = count(total / per_large);
+        match total % per_large {
+            0 => format!("{large} {large_name}"),
+            small => format!("{large} {large_name} {small} {small_name}"),
         }
     };
+    // Each range starts where the one below it would round up to a day, an hour or a minute.
     match seconds {
         86_370.0.. => in_units(3_600.0, 24, "d", "h"),
         3_599.5.. => in_units(60.0, 60, "h", "min"),
@@ -68,7 +71,7 @@ pub fn duration(seconds: f64) -> String {
     }
 }
 
-/// Every unit that is not zero: `2 d 3 h 5.25 s`.
+/// Writes a duration with every unit that is not zero, as in `2 d 3 h 5.25 s`.
 pub fn exact_duration(seconds: f64) -> String {
     let mut millis = (seconds * 1000.0).round() as u64;
     let mut parts = Vec::new();
@@ -108,7 +111,7 @@ pub fn parse_whole<T: FromStr>(text: &str) -> Result<T, String> {
     })
 }
 
-/// For a setting that a file may give with or without quotes.
+/// Deserializes a setting that a file may give with or without quotes.
 pub fn from_number_or_text<'de, T: FromStr<Err = String>, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<T, D::Error> {
@@ -125,14 +128,19 @@ pub fn from_number_or_text<'de, T: FromStr<Err = String>, D: Deserializer<'de>>(
     text.parse().map_err(de::Error::custom)
 }
 
-/// With enough digits to tell it from 0 and from 1.
+/// Writes a probability with enough digits to tell it from 0 and from 1.
 pub fn chance(chance: f64) -> String {
     if chance > 0.0 && chance < 0.001 {
         return format!("{chance:.1e}");
     }
-    let nines = std::iter::successors(Some(1.0 - chance), |rest| Some(rest * 10.0))
-        .take_while(|&rest| rest > 0.0 && rest < 0.1);
-    format!("{chance:.*}", 3.max(nines.count() + 2))
+    let mut leading_nines = 0;
+    let mut shortfall = 1.0 - chance;
+    while shortfall > 0.0 && shortfall < 0.1 {
+        leading_nines += 1;
+        shortfall *= 10.0;
+    }
+    let decimals = usize::max(3, leading_nines + 2);
+    format!("{chance:.decimals$}")
 }
 
 #[cfg(test)]

@@ -1,3 +1,5 @@
+//! Simulated time, and the work that processors do in it.
+
 use std::fmt;
 use std::ops::{Add, AddAssign, Sub};
 
@@ -5,11 +7,12 @@ use std::ops::{Add, AddAssign, Sub};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Time(i64);
 
-/// Processor-milliseconds.
+/// An amount of work, in processor-milliseconds.
 pub type Work = u128;
 
 impl Time {
     pub const ZERO: Self = Self(0);
+    /// The shortest span above zero.
     pub const TICK: Self = Self(1);
     pub const MIN: Self = Self(i64::MIN);
     pub const MAX: Self = Self(i64::MAX);
@@ -26,7 +29,9 @@ impl Time {
     pub fn from_secs_f64(seconds: f64) -> Self {
         let millis = seconds * 1000.0;
         // Logs are in whole seconds, and `round` is a slow call on most targets.
-        Self(if millis as i64 as f64 == millis { millis } else { millis.round() } as i64)
+        let is_whole = millis as i64 as f64 == millis;
+        let rounded = if is_whole { millis } else { millis.round() };
+        Self(rounded as i64)
     }
 
     pub const fn millis(self) -> i64 {
@@ -42,7 +47,7 @@ impl Time {
         Self((self.0 as f64 * factor).round() as i64)
     }
 
-    /// A span that is not negative, widened so that sums cannot overflow.
+    /// The milliseconds of a span that is not negative, widened so that sums cannot overflow.
     pub const fn wide(self) -> u128 {
         debug_assert!(self.0 >= 0);
         self.0 as u64 as u128
@@ -74,11 +79,12 @@ impl Sub for Time {
     }
 }
 
-/// Exact seconds, with no more decimals than needed.
+/// Writes exact seconds, with no more decimals than needed.
 impl fmt::Display for Time {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sign = if self.0 < 0 { "-" } else { "" };
-        let (whole, millis) = (self.0.unsigned_abs() / 1000, self.0.unsigned_abs() % 1000);
+        let whole = self.0.unsigned_abs() / 1000;
+        let millis = self.0.unsigned_abs() % 1000;
         match millis {
             0 => write!(f, "{sign}{whole}"),
             _ if millis % 100 == 0 => write!(f, "{sign}{whole}.{}", millis / 100),

@@ -28,6 +28,7 @@ const OUT_OF_PLACE: &str = "A sign is missing, unknown or out of place.";
 const NEVER_A_NUMBER: &str =
     "A part of the formula is never a finite number, like sqrt(-1) or ln(0).";
 
+/// A step takes its arguments from the top of a stack, and leaves its result there.
 #[derive(Clone, Copy, Debug)]
 enum Step<V> {
     Number(f64),
@@ -46,16 +47,18 @@ impl<V> Step<V> {
     }
 }
 
+/// A parsed formula, whose variables are the names of `V`.
 #[derive(Clone, Debug)]
 pub struct Formula<V> {
+    /// The steps are in postfix order, so each one's arguments come before it.
     steps: Vec<Step<V>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Evaluation {
-    /// What is not a number counts as infinite, and so comes last.
+    /// A result that is not a number counts as infinite, and so sorts last.
     pub value: f64,
-    /// False if any part of the formula was not a number, or was too large to hold.
+    /// This is false if any part of the formula was not a number, or was too large to hold.
     pub is_defined: bool,
 }
 
@@ -80,7 +83,7 @@ impl<V: Named> Formula<V> {
         Ok(Self { steps })
     }
 
-    /// `stack` is only working memory.
+    /// `value` gives each variable's value. `stack` is working memory, which callers keep to save allocations.
     pub fn evaluate(&self, stack: &mut Vec<f64>, mut value: impl FnMut(V) -> f64) -> Evaluation {
         let pop = |stack: &mut Vec<f64>| stack.pop().unwrap_or(f64::NAN);
         let mut is_defined = true;
@@ -117,21 +120,27 @@ fn is_meaningful(result: f64, arguments: &[f64]) -> bool {
     result.is_finite() || (result.is_infinite() && arguments.iter().any(leads_to_infinity))
 }
 
-/// Appends the steps of a node, with its arguments first. Gives the node's value if that is constant.
-fn compile<V: Named>(node: &Node, steps: &mut Vec<Step<V>>) -> Result<Option<f64>, String> {
-    let mut arguments = node.children();
+/// A function's arguments are a list inside brackets. Those of any other node are its children.
+fn arguments_of(node: &Node) -> &[Node] {
     if matches!(node.operator(), Operator::FunctionIdentifier { .. })
-        && let [brackets] = arguments
+        && let [brackets] = node.children()
         && let [list] = brackets.children()
         && matches!(list.operator(), Operator::Tuple)
     {
-        arguments = list.children();
+        return list.children();
     }
+    node.children()
+}
+
+/// Appends the steps of a node, with its arguments first. Gives the node's value if that is constant.
+fn compile<V: Named>(node: &Node, steps: &mut Vec<Step<V>>) -> Result<Option<f64>, String> {
+    let arguments = arguments_of(node);
     let step = match node.operator() {
         Operator::Const { value: Value::Int(whole) } => Step::Number(*whole as f64),
         Operator::Const { value: Value::Float(number) } => Step::Number(*number),
         Operator::VariableIdentifierRead { identifier } => Step::Value(V::parse(identifier)?),
         Operator::FunctionIdentifier { identifier } => function(identifier, arguments.len())?,
+        // The whole formula is a root node, and so is each pair of brackets.
         Operator::RootNode => Step::Unary(|x| x),
         Operator::Neg => Step::Unary(|x| -x),
         sign => Step::Binary(binary(sign).ok_or(OUT_OF_PLACE)?),
@@ -157,7 +166,7 @@ fn compile<V: Named>(node: &Node, steps: &mut Vec<Step<V>>) -> Result<Option<f64
     Ok(constant)
 }
 
-/// A comparison gives 1 or 0.
+/// The function that a sign between two values stands for. A comparison gives 1 or 0.
 fn binary(sign: &Operator) -> Option<Binary> {
     Some(match sign {
         Operator::Add => |a, b| a + b,
@@ -176,21 +185,20 @@ fn binary(sign: &Operator) -> Option<Binary> {
     })
 }
 
-fn function<V>(name: &str, count: usize) -> Result<Step<V>, String> {
-    let all = || {
-        UNARY
-            .map(|(name, function)| (name, Step::Unary(function)))
-            .into_iter()
-            .chain(BINARY.map(|(name, function)| (name, Step::Binary(function))))
+/// The step for a call of the function `name`.
+fn function<V>(name: &str, argument_count: usize) -> Result<Step<V>, String> {
+    let step = if let Some(&(_, unary)) = UNARY.iter().find(|(known, _)| *known == name) {
+        Step::Unary(unary)
+    } else if let Some(&(_, binary)) = BINARY.iter().find(|(known, _)| *known == name) {
+        Step::Binary(binary)
+    } else {
+        let unary_names = UNARY.into_iter().map(|(known, _)| known);
+        let binary_names = BINARY.into_iter().map(|(known, _)| known);
+        let hint = text::did_you_mean(name, unary_names.chain(binary_names));
+        return Err(format!("Unknown function \"{name}\".{hint}"));
     };
-    match all().find(|&(known, _)| known == name) {
-        Some((_, step)) if step.arity() == count => Ok(step),
-        Some((_, step)) => {
-            Err(format!("{name} takes {}.", text::counted(step.arity() as u64, "value")))
-        }
-        None => Err(format!(
-            "Unknown function \"{name}\".{}",
-            text::did_you_mean(name, all().map(|(known, _)| known))
-        )),
+    if step.arity() != argument_count {
+        return Err(format!("{name} takes {}.", text::counted(step.arity() as u64, "value")));
     }
+    Ok(step)
 }

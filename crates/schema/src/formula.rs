@@ -53,11 +53,8 @@ mod tests {
             ("sqrt(-wait)", f64::INFINITY),
             ("wait^9^9^9", f64::INFINITY),
         ] {
-            assert_eq!(
-                Formula::parse(typed).unwrap().evaluate(&mut Vec::new(), value).value,
-                expected,
-                "{typed}"
-            );
+            let evaluation = Formula::parse(typed).unwrap().evaluate(&mut Vec::new(), value);
+            assert_eq!(evaluation.value, expected, "{typed}");
         }
     }
 

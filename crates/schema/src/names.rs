@@ -39,6 +39,9 @@ macro_rules! serde_as_text {
 }
 
 /// Declares an enum from entries of the form `Variant = "name" | "alias": "summary"`.
+///
+/// The text after the enum's name is what a message calls one of its values. The enum implements `Named`, `Display`
+/// and `FromStr`, and is stored as its name.
 macro_rules! named_enum {
     (
         $(#[$attribute:meta])*

@@ -34,7 +34,17 @@ named_enum! {
 impl Broker {
     /// Whether it reads a tentative schedule, and so takes a planning policy.
     pub fn plans(self) -> bool {
-        !matches!(self, Self::Random | Self::MinLp | Self::MinPl | Self::MinLb)
+        match self {
+            Self::Random | Self::MinLp | Self::MinPl | Self::MinLb => false,
+            Self::MinCt
+            | Self::MinSt
+            | Self::MinWt
+            | Self::MinTa
+            | Self::MinU
+            | Self::MinSwct
+            | Self::MinSwwt
+            | Self::Formula => true,
+        }
     }
 }
 

@@ -1,3 +1,5 @@
+//! Durations in settings, and how they are typed and written.
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -10,15 +12,22 @@ use crate::limits::MAX_SECONDS;
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub struct Span(f64);
 
-/// Largest first. The first spelling is the one that is written.
-const UNITS: [(f64, &[&str]); 6] = [
-    (365.0 * 86_400.0, &["y", "year", "years"]),
-    (7.0 * 86_400.0, &["w", "week", "weeks"]),
-    (86_400.0, &["d", "day", "days"]),
-    (3_600.0, &["h", "hr", "hour", "hours"]),
-    (60.0, &["min", "m", "minute", "minutes"]),
-    (1.0, &["s", "", "sec", "second", "seconds"]),
+struct Unit {
+    seconds: f64,
+    /// The first spelling is the one that is written.
+    spellings: &'static [&'static str],
+}
+
+/// The units that can be typed, largest first.
+const UNITS: [Unit; 6] = [
+    Unit { seconds: 365.0 * 86_400.0, spellings: &["y", "year", "years"] },
+    Unit { seconds: 7.0 * 86_400.0, spellings: &["w", "week", "weeks"] },
+    Unit { seconds: 86_400.0, spellings: &["d", "day", "days"] },
+    Unit { seconds: 3_600.0, spellings: &["h", "hr", "hour", "hours"] },
+    Unit { seconds: 60.0, spellings: &["min", "m", "minute", "minutes"] },
+    Unit { seconds: 1.0, spellings: &["s", "", "sec", "second", "seconds"] },
 ];
+/// Years and weeks are read, but never written.
 const WRITTEN_UNITS: std::ops::RangeFrom<usize> = 2..;
 
 impl Span {
@@ -39,10 +48,12 @@ impl From<Span> for Time {
 
 impl fmt::Display for Span {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match UNITS[WRITTEN_UNITS].iter().find(|(size, _)| self.0 >= *size && self.0 % size == 0.0)
-        {
-            Some((size, names)) => write!(f, "{}{}", self.0 / size, names[0]),
-            None => write!(f, "{}s", self.0),
+        let seconds = self.secs();
+        let divides_evenly =
+            |unit: &&Unit| seconds >= unit.seconds && seconds % unit.seconds == 0.0;
+        match UNITS[WRITTEN_UNITS].iter().find(divides_evenly) {
+            Some(unit) => write!(f, "{}{}", seconds / unit.seconds, unit.spellings[0]),
+            None => write!(f, "{seconds}s"),
         }
     }
 }
@@ -54,27 +65,30 @@ impl FromStr for Span {
         let mistake =
             || format!("\"{text}\" is not a duration. Write, say, 90s, 45min, 1.5h or 7d.");
         let lower = text.trim().to_lowercase();
-        let (mut rest, mut seconds) = (lower.as_str(), 0.0);
+        let mut rest = lower.as_str();
+        let mut seconds = 0.0;
         loop {
-            let (amount, tail) = split_while(rest, |c| c.is_ascii_digit() || c == '.');
-            let (unit, tail) = split_while(tail, char::is_alphabetic);
-            let (size, _) =
-                UNITS.iter().find(|(_, names)| names.contains(&unit)).ok_or_else(mistake)?;
+            let (amount, after_amount) = split_while(rest, |c| c.is_ascii_digit() || c == '.');
+            let (spelling, after_unit) = split_while(after_amount, char::is_alphabetic);
+            let unit =
+                UNITS.iter().find(|unit| unit.spellings.contains(&spelling)).ok_or_else(mistake)?;
             // "1h 30" could mean minutes or seconds, and "1 000" is not a sum.
-            if unit.is_empty() && amount != lower {
+            if spelling.is_empty() && amount != lower {
                 return Err(mistake());
             }
-            seconds += size * amount.parse::<f64>().map_err(|_| mistake())?;
-            rest = tail;
+            seconds += unit.seconds * amount.parse::<f64>().map_err(|_| mistake())?;
             if seconds > MAX_SECONDS {
                 return Err(format!("\"{text}\" is past the limit of 3,000 years."));
-            } else if rest.is_empty() {
+            }
+            rest = after_unit;
+            if rest.is_empty() {
                 return Ok(Self(seconds));
             }
         }
     }
 }
 
+/// Splits off the leading characters that belong, and drops any white space after them.
 fn split_while(text: &str, belongs: impl Fn(char) -> bool) -> (&str, &str) {
     let (head, tail) = text.split_at(text.find(|c| !belongs(c)).unwrap_or(text.len()));
     (head, tail.trim_start())
@@ -108,7 +122,8 @@ mod tests {
             ("2 weeks", 1_209_600.0, "14d"),
         ] {
             let span: Span = typed.parse().unwrap();
-            assert_eq!((span.secs(), span.to_string().as_str()), (seconds, written));
+            assert_eq!(span.secs(), seconds);
+            assert_eq!(span.to_string(), written);
         }
     }
 

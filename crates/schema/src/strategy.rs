@@ -1,10 +1,15 @@
+//! A grid's strategies, such as `Min_CT+FCFS-EASY`, and the names of its runs.
+
 use std::fmt;
 use std::str::FromStr;
 
 use crate::scenario::{Change, Forwarding};
 use crate::{Broker, LocalPolicy, Named};
 
-/// `Broker+Planner-Local`. Parts that were left out stay left out of its name.
+/// A strategy is written `Broker+Planner-Local`. The broker picks a job's site, the planner is the policy by which
+/// it forecasts each site's schedule, and the local policy starts the jobs.
+///
+/// Parts that were left out have defaults, and stay left out of the strategy's name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Strategy {
     broker: Option<Broker>,
@@ -15,13 +20,15 @@ pub struct Strategy {
 impl Strategy {
     pub const EASY: Self = Self::bare(LocalPolicy::Easy);
 
+    /// A strategy that names only its local policy.
     pub const fn bare(local: LocalPolicy) -> Self {
         Self { broker: None, planner: None, local }
     }
 
     /// A broker that reads no tentative schedule drops the planner.
     pub fn new(broker: Broker, planner: Option<LocalPolicy>, local: LocalPolicy) -> Self {
-        Self { broker: Some(broker), planner: planner.filter(|_| broker.plans()), local }
+        let planner = if broker.plans() { planner } else { None };
+        Self { broker: Some(broker), planner, local }
     }
 
     pub fn broker(self) -> Broker {
@@ -53,7 +60,8 @@ impl Strategy {
     }
 
     pub fn explanation(self) -> String {
-        let (broker, local) = (self.broker(), self.local);
+        let broker = self.broker();
+        let local = self.local;
         let planning = if broker.plans() {
             format!(" It plans with {}.", self.planner())
         } else {
@@ -77,19 +85,17 @@ impl FromStr for Strategy {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let bare = LocalPolicy::parse(text);
-        if let Ok(local) = bare {
-            return Ok(Self::bare(local));
-        }
+        let why_not_local = match LocalPolicy::parse(text) {
+            Ok(local) => return Ok(Self::bare(local)),
+            Err(why) => why,
+        };
         if let Ok(broker) = Broker::parse(text) {
             return Err(format!("{broker} is a broker. Add a local policy, as in {broker}-EASY."));
         }
         let Some((brokering, local)) = text.split_once('-') else {
-            return bare.map(Self::bare).map_err(|cause| {
-                format!(
-                    "{cause} A full strategy reads Broker+Planner-Local, as in Min_CT+FCFS-EASY."
-                )
-            });
+            return Err(format!(
+                "{why_not_local} A full strategy reads Broker+Planner-Local, as in Min_CT+FCFS-EASY."
+            ));
         };
         let (broker, planner) = match brokering.split_once('+') {
             Some((broker, planner)) => (Broker::parse(broker)?, Some(LocalPolicy::parse(planner)?)),
@@ -107,7 +113,7 @@ impl FromStr for Strategy {
 
 serde_as_text!(Strategy);
 
-/// What made a schedule.
+/// The name of a run, which says what made its schedule.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum RunName {
     WhatIf(Change),

@@ -1,3 +1,5 @@
+//! The settings of a federation, in which schedulers forward jobs to each other.
+
 use std::ops::Range;
 use std::str::FromStr;
 
@@ -6,29 +8,29 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Span, Strategy};
 
-/// The grid's sites are its clusters.
+/// Schedulers that each own some of the grid's sites, and forward jobs to each other.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Federation {
-    /// One run for each.
+    /// Each of these forwarding rules gets a run.
     pub forward: Vec<Forwarding>,
-    /// Brokers to set beside them.
+    /// Each of these central strategies gets a run too, for comparison.
     pub central: Vec<Strategy>,
     /// How many sites each scheduler owns, in order. Any further sites have a scheduler each.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub clusters: Vec<u32>,
     pub topology: Topology,
-    /// The children of each scheduler in a tree.
+    /// The number of children of each scheduler in a tree.
     pub arity: u32,
-    /// For each hop.
+    /// The time that each hop between schedulers takes.
     pub delay: Span,
-    /// In hops.
+    /// How many hops away a scheduler looks for another to take a job.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub radius: Option<u32>,
     pub max_forwards: u32,
     pub entry: Entry,
-    /// Draws each job's priority from this many, in place of the input's.
+    /// Each job's priority is drawn from this many levels, in place of the one that the input gives.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub priority_levels: Option<u32>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -54,24 +56,28 @@ impl Default for Federation {
 }
 
 impl Federation {
-    /// Each scheduler's sites.
+    /// The range of sites that each scheduler owns, in a grid of `sites` sites.
     pub fn groups(&self, sites: usize) -> Vec<Range<usize>> {
-        let counts =
-            self.clusters.iter().map(|&count| count.max(1) as usize).chain(std::iter::repeat(1));
-        let ranges = counts.scan(0_usize, |next, count| {
-            Some(std::mem::replace(next, next.saturating_add(count))..(*next).min(sites))
-        });
-        ranges.take_while(|range| range.start < sites).collect()
+        let mut groups = Vec::new();
+        let mut start = 0;
+        while start < sites {
+            let count = self.clusters.get(groups.len()).map_or(1, |&count| count.max(1) as usize);
+            let end = start.saturating_add(count).min(sites);
+            groups.push(start..end);
+            start = end;
+        }
+        groups
     }
 }
 
+/// A link between the schedulers `a` and `b`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct SchedulerLink {
     pub a: u32,
     pub b: u32,
-    /// In place of the usual.
+    /// This link's own delay, in place of the federation's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub delay: Option<Span>,
 }
@@ -80,8 +86,10 @@ impl FromStr for SchedulerLink {
     type Err = String;
 
     fn from_str(typed: &str) -> Result<Self, String> {
-        let (ends, delay) =
-            typed.split_once(':').map_or((typed, None), |(ends, delay)| (ends, Some(delay)));
+        let (ends, delay) = match typed.split_once(':') {
+            Some((ends, delay)) => (ends, Some(delay)),
+            None => (typed, None),
+        };
         let (a, b) =
             ends.split_once('-').ok_or("Write a link as 0-1, or with its delay as 0-1:30s.")?;
         Ok(Self {

@@ -1,3 +1,5 @@
+//! The settings of the models that generate jobs, and the distributions that they draw from.
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -21,9 +23,9 @@ pub enum Generator {
 #[serde(default, deny_unknown_fields)]
 pub struct Lublin {
     pub jobs: u32,
-    /// The modelled machine, and so the widest job.
+    /// The size of the modelled machine, and so of the widest job.
     pub processors: u32,
-    /// 1 is the model's own rate.
+    /// Jobs arrive at this multiple of the model's own rate.
     pub arrival_rate: f64,
     /// An estimate is up to this many times the run time, before it is rounded up.
     pub inflation: f64,
@@ -41,11 +43,11 @@ impl Default for Lublin {
 #[serde(default, deny_unknown_fields)]
 pub struct Simple {
     pub jobs: u32,
-    /// The machine. No job is wider.
+    /// The size of the machine. No job is wider.
     pub processors: u32,
     pub mean_gap: Span,
     pub width: Distribution,
-    /// In seconds.
+    /// Run times are in seconds.
     pub run_time: Distribution,
     pub priority: Distribution,
     /// An estimate is up to this many times the run time.
@@ -78,15 +80,18 @@ named_enum! {
 
 impl Shape {
     pub fn has_range(self) -> bool {
-        matches!(self, Self::Uniform | Self::LogUniform)
+        match self {
+            Self::Uniform | Self::LogUniform => true,
+            Self::Fixed | Self::Exponential => false,
+        }
     }
 }
 
-/// Written `fixed:4`, `exponential:600` or `uniform:1:16`; or `4` and `1:16` for short.
+/// A distribution is written `fixed:4`, `exponential:600` or `uniform:1:16`, or as `4` and `1:16` for short.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Distribution {
     pub shape: Shape,
-    /// The one parameter of a shape that has no range.
+    /// The low end of the range, or the one parameter of a shape that has no range.
     pub low: f64,
     pub high: f64,
 }
@@ -115,7 +120,10 @@ impl Distribution {
 impl fmt::Display for Distribution {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}", self.shape, self.low)?;
-        if self.shape.has_range() { write!(f, ":{}", self.high) } else { Ok(()) }
+        if self.shape.has_range() {
+            write!(f, ":{}", self.high)?;
+        }
+        Ok(())
     }
 }
 
@@ -130,12 +138,16 @@ impl FromStr for Distribution {
         let mut parts = typed.split(':');
         let shape = Shape::parse(parts.next().unwrap_or_default())?;
         let numbers = parts.map(text::parse_number).collect::<Result<Vec<_>, _>>()?;
-        match (shape.has_range(), numbers.as_slice()) {
-            (true, &[low, high]) => Ok(Self { shape, low, high }),
-            (false, &[value]) => Ok(Self::of_one(shape, value)),
-            (true, _) => Err(format!("Write {shape}:LOW:HIGH, such as {shape}:1:16.")),
-            (false, _) => Err(format!("Write {shape}:VALUE, such as {shape}:600.")),
+        if shape.has_range() {
+            let [low, high] = numbers[..] else {
+                return Err(format!("Write {shape}:LOW:HIGH, such as {shape}:1:16."));
+            };
+            return Ok(Self { shape, low, high });
         }
+        let [value] = numbers[..] else {
+            return Err(format!("Write {shape}:VALUE, such as {shape}:600."));
+        };
+        Ok(Self::of_one(shape, value))
     }
 }
 

@@ -1,3 +1,5 @@
+//! The settings of a grid: its sites and their rules, users' formulas, and the grids of the papers.
+
 use serde::{Deserialize, Serialize};
 
 use super::{Outages, UserLimit};
@@ -15,7 +17,7 @@ pub struct Grid {
     pub wall_limit: Option<Span>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub user_limit: Option<UserLimit>,
-    /// Empty stands for the workload's own machine, or one site for each log of a mix.
+    /// An empty list stands for the workload's own machine, or for one site for each log of a mix.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sites: Vec<Site>,
     #[serde(skip_serializing_if = "super::is_default")]
@@ -41,14 +43,16 @@ impl Site {
     }
 }
 
-/// For the local policy and the broker that are named Formula.
+/// The user's own formulas, for the local policy and the broker that are named Formula.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Formulas {
+    /// The local policy starts the job with the lowest value of this formula first.
     pub order: String,
     /// Whether jobs may pass the first in that order, as under EASY.
     pub backfill: bool,
+    /// The broker picks the site with the lowest value of this formula.
     pub score: String,
 }
 

@@ -1,9 +1,11 @@
+//! The settings of a market, in which tasks buy time on resources within a deadline and a budget.
+
 use serde::{Deserialize, Serialize};
 
 use super::Distribution;
 use crate::{Named, Span};
 
-/// Tasks come from the first that there is of `file`, `tasks` and `generator`.
+/// Tasks come from `file` if it is given, or else from `tasks` if it lists any, or else from `generator`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
@@ -15,7 +17,7 @@ pub struct Market {
     pub budget: f64,
     /// Whether `utility` counts a task's wait in its time utility.
     pub count_queue: bool,
-    /// The axes of the heat map. Empty ones follow from the tasks and resources.
+    /// The deadlines and the budgets are the heat map's axes. An empty axis follows from the tasks and resources.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub deadlines: Vec<Span>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -47,9 +49,9 @@ impl Default for Market {
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Task {
-    /// In millions of instructions (MI).
+    /// The task's length, in millions of instructions (MI).
     pub length: f64,
-    /// Its input and output together.
+    /// The size of the task's input and output together.
     #[serde(default)]
     pub data: f64,
 }
@@ -64,7 +66,7 @@ pub struct TaskModel {
     pub data: f64,
 }
 
-/// Yu et al., section 3.2.
+/// The defaults are those of Yu et al., section 3.2.
 impl Default for TaskModel {
     fn default() -> Self {
         Self { count: 200, length: Distribution::uniform(10_000.0, 11_000.0), data: 0.2 }
@@ -77,19 +79,20 @@ impl Default for TaskModel {
 pub struct Resource {
     #[serde(default)]
     pub name: String,
-    /// Processing elements.
+    /// The number of processing elements (PEs).
     pub pes: u32,
     pub mips: f64,
-    /// For a second on one PE.
+    /// The price of one second on one PE.
     pub price: f64,
-    /// Data per second. Without it, transfers take no time.
+    /// The data that the resource transfers in a second. Without it, transfers take no time.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bandwidth: Option<f64>,
 }
 
 impl Resource {
-    /// Modelled on Buyya's World-Wide Grid.
+    /// Resources that are modelled on Buyya's World-Wide Grid.
     pub fn wwg_like() -> Vec<Self> {
+        // Each row holds a resource's PEs, its MIPS and its price.
         let figures = [
             (4, 515, 8),
             (4, 377, 4),
@@ -134,6 +137,7 @@ named_enum! {
 }
 
 impl MarketStrategy {
+    /// The strategy's position in `ALL`.
     pub fn index(self) -> usize {
         Self::ALL.partition_point(|&other| other < self)
     }

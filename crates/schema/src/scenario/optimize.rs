@@ -1,3 +1,5 @@
+//! The settings of the optimisers, which allocate a whole batch of jobs to sites at once.
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -13,12 +15,12 @@ pub struct Optimize {
     pub method: Method,
     pub knows: Knows,
     pub weights: Weights,
-    /// It stops at whichever of `evaluations` and `seconds` comes first.
+    /// The optimiser stops at whichever of `evaluations` and `seconds` comes first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub evaluations: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seconds: Option<f64>,
-    /// A calibration's runs of each pair of operators.
+    /// A calibration runs each pair of operators this many times.
     pub repeats: u32,
     pub genetic: Genetic,
 }
@@ -57,7 +59,7 @@ named_enum! {
     }
 }
 
-/// Of the ordered weighted average (OWA). They sum to 1.
+/// The weights of the ordered weighted average (OWA) that an optimiser minimises. They sum to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Weights {
     pub makespan: f64,
@@ -65,7 +67,7 @@ pub struct Weights {
 }
 
 impl Weights {
-    /// Equation 2 of Yaurima et al., for two criteria.
+    /// These follow from equation 2 of Yaurima et al., for two criteria.
     pub const PAPER: Self = Self { makespan: 0.75, turnaround: 0.25 };
 }
 
@@ -101,9 +103,9 @@ pub struct Genetic {
     pub crossover: Crossover,
     pub crossover_rate: f64,
     pub mutation: Mutation,
-    /// For each child.
+    /// The chance that each child is mutated.
     pub mutation_rate: f64,
-    /// It stops after this many generations without gain.
+    /// The algorithm stops after this many generations without gain.
     pub patience: u32,
 }
 
@@ -138,9 +140,12 @@ named_enum! {
 }
 
 impl Crossover {
-    /// The others have a segment.
+    /// Whether a mask picks each parent's columns. Otherwise a segment does.
     pub fn has_mask(self) -> bool {
-        matches!(self, Self::Obxm | Self::Obxms | Self::Ppxm)
+        match self {
+            Self::Obxm | Self::Obxms | Self::Ppxm => true,
+            Self::Osxm | Self::Osxms | Self::Tpm => false,
+        }
     }
 }
 
@@ -177,9 +182,10 @@ impl FromStr for Operator {
     type Err = String;
 
     fn from_str(typed: &str) -> Result<Self, String> {
-        let as_mutation = |first: String| {
-            typed.parse().map(Self::Mutation).map_err(|second| format!("{first} {second}"))
-        };
-        typed.parse().map(Self::Crossover).or_else(as_mutation)
+        match (Crossover::parse(typed), Mutation::parse(typed)) {
+            (Ok(crossover), _) => Ok(Self::Crossover(crossover)),
+            (_, Ok(mutation)) => Ok(Self::Mutation(mutation)),
+            (Err(no_crossover), Err(no_mutation)) => Err(format!("{no_crossover} {no_mutation}")),
+        }
     }
 }

@@ -1,3 +1,5 @@
+//! The settings of outages: when sites fail, and what becomes of their jobs.
+
 use std::str::FromStr;
 
 use gridloom_base::text;
@@ -9,11 +11,12 @@ use crate::Span;
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Outages {
-    /// Every site's mean time from a repair to its next failure. Without it, none are drawn.
+    /// Every site's mean time from a repair to its next failure. Without it, no failures are drawn.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mtbf: Option<Span>,
+    /// The mean time that a repair takes.
     pub mttr: Span,
-    /// Of the Weibull distribution of times between failures. 1 is the exponential.
+    /// The shape of the Weibull distribution of times between failures. A shape of 1 makes it exponential.
     pub shape: f64,
     pub restart: Restart,
     /// A job that is interrupted more often than this fails.
@@ -21,7 +24,7 @@ pub struct Outages {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub checkpoint_interval: Option<Span>,
     pub checkpoint_cost: Span,
-    /// Sites whose means differ from the others'.
+    /// These sites have mean times of their own.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sites: Vec<SiteFailures>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -49,10 +52,12 @@ impl Outages {
         self.mtbf.is_some() || !self.sites.is_empty() || !self.windows.is_empty()
     }
 
-    /// Between failures and to repair, if the site fails at random.
+    /// The site's mean time between failures and its mean time to repair, if it fails at random.
     pub fn means(&self, site: usize) -> Option<(Span, Span)> {
-        let own = self.sites.iter().rfind(|own| own.site as usize == site);
-        own.map(|own| (own.mtbf, own.mttr)).or(self.mtbf.map(|mtbf| (mtbf, self.mttr)))
+        if let Some(own) = self.sites.iter().rfind(|own| own.site as usize == site) {
+            return Some((own.mtbf, own.mttr));
+        }
+        self.mtbf.map(|mtbf| (mtbf, self.mttr))
     }
 }
 
@@ -65,7 +70,7 @@ pub struct SiteFailures {
     pub mttr: Span,
 }
 
-/// Measured from the first submit.
+/// A time during which a site is down, measured from the first submit.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
@@ -75,6 +80,7 @@ pub struct DownWindow {
     pub to: Span,
 }
 
+/// Parses a site's number and two spans, with colons between them. `form` is what the error says to write.
 fn site_and_spans(typed: &str, form: &str) -> Result<(u32, Span, Span), String> {
     match typed.split(':').collect::<Vec<_>>()[..] {
         [site, first, second] => Ok((text::parse_whole(site)?, first.parse()?, second.parse()?)),
@@ -86,11 +92,8 @@ impl FromStr for SiteFailures {
     type Err = String;
 
     fn from_str(typed: &str) -> Result<Self, String> {
-        site_and_spans(typed, "SITE:MTBF:MTTR, such as 0:10d:4h").map(|(site, mtbf, mttr)| Self {
-            site,
-            mtbf,
-            mttr,
-        })
+        let (site, mtbf, mttr) = site_and_spans(typed, "SITE:MTBF:MTTR, such as 0:10d:4h")?;
+        Ok(Self { site, mtbf, mttr })
     }
 }
 
@@ -98,11 +101,8 @@ impl FromStr for DownWindow {
     type Err = String;
 
     fn from_str(typed: &str) -> Result<Self, String> {
-        site_and_spans(typed, "SITE:FROM:TO, such as 0:1d:30h").map(|(site, from, to)| Self {
-            site,
-            from,
-            to,
-        })
+        let (site, from, to) = site_and_spans(typed, "SITE:FROM:TO, such as 0:1d:30h")?;
+        Ok(Self { site, from, to })
     }
 }
 

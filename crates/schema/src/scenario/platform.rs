@@ -1,10 +1,12 @@
+//! The settings of the nodes and links that a workflow runs on.
+
 use serde::{Deserialize, Serialize};
 
 use super::Distribution;
 use crate::Span;
 
-/// Each figure comes from the first that gives it: the lists here, the ranges here, the workflow's
-/// own file, the usual hardware.
+/// The nodes and links that a workflow runs on. Each figure comes from the first of these that gives it: the lists
+/// here, the ranges here, the workflow's own file, and the usual hardware.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
@@ -25,7 +27,7 @@ pub struct Platform {
     pub links: Vec<Link>,
 }
 
-/// Both are per second.
+/// A node's speed is its work per second, and its failure rate is its failures per second.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
@@ -35,14 +37,14 @@ pub struct Node {
     pub failure_rate: f64,
 }
 
-/// It stands for both directions.
+/// A link joins the nodes `a` and `b` in both directions.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Link {
     pub a: u32,
     pub b: u32,
-    /// Data per second.
+    /// The data that the link carries in a second.
     pub bandwidth: f64,
     #[serde(default)]
     pub failure_rate: f64,

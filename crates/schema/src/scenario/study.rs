@@ -6,11 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{Axis, Value};
 
-/// By their paths, such as `grid.sites[0].processors`.
+/// New values for some settings, by their paths, such as `grid.sites[0].processors`.
 pub type Settings = BTreeMap<String, Value>;
 
-/// Not a path: the traces that replace generated jobs when the study has `logs = true`.
+/// This key is not a path. It names the traces that replace generated jobs when the study has `logs = true`.
 pub const LOGS_KEY: &str = "logs";
+/// The values of these settings are names of files.
 pub(super) const FILE_KEYS: [&str; 3] = ["workload.traces", "workflow.file", "market.file"];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,26 +51,26 @@ impl Default for Study {
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Quick {
-    /// No sweep has more.
+    /// No sweep is repeated more often than this.
     pub repeats: u32,
-    /// These come after all others.
+    /// These settings are applied after all others.
     #[serde(default)]
     pub set: Settings,
 }
 
-/// Every strategy, at every combination of the values in `vary`, `repeats` times.
+/// A sweep runs every strategy, at every combination of the values in `vary`, `repeats` times.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Sweep {
     #[serde(skip_serializing_if = "String::is_empty")]
     pub name: String,
-    /// Each adds 1 to the seed.
+    /// Each repeat adds 1 to the seed.
     pub repeats: u32,
-    /// Those to chart and to rank by. The CSV files have all.
+    /// The metrics to chart and to rank by. The CSV files have every metric.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub metrics: Vec<String>,
-    /// Rankings, each by its own metrics.
+    /// Each entry names a ranking, and lists the metrics that it ranks by.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub criteria: BTreeMap<String, Vec<String>>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -93,43 +94,49 @@ impl Default for Sweep {
 
 impl Study {
     pub fn quick_in_force(&self) -> Option<&Quick> {
-        self.quick.as_ref().filter(|_| !self.full)
+        if self.full { None } else { self.quick.as_ref() }
     }
 
     pub fn repeats_of(&self, sweep: &Sweep) -> u32 {
         self.quick_in_force().map_or(sweep.repeats, |quick| sweep.repeats.min(quick.repeats))
     }
 
-    /// The logs that it would run on.
+    /// The logs that the study runs on if it has `logs = true`, sorted and each named once.
     pub fn named_logs(&self) -> Vec<String> {
+        let mut copy = self.clone();
         let mut names: Vec<String> =
-            self.clone().texts_under(&[LOGS_KEY]).into_iter().map(std::mem::take).collect();
+            copy.texts_under(&[LOGS_KEY]).into_iter().map(|name| name.clone()).collect();
         names.sort();
         names.dedup();
         names
     }
 
+    /// The name of every file that the study's sweeps read.
     pub(super) fn files_mut(&mut self) -> Vec<&mut String> {
-        let keys: Vec<&str> = FILE_KEYS.into_iter().chain(self.logs.then_some(LOGS_KEY)).collect();
+        let mut keys = FILE_KEYS.to_vec();
+        if self.logs {
+            keys.push(LOGS_KEY);
+        }
         self.texts_under(&keys)
     }
 
+    /// Every text that a sweep gives to one of `keys`, except `none`.
     fn texts_under(&mut self, keys: &[&str]) -> Vec<&mut String> {
-        let mut values = Vec::new();
-        for Sweep { set, vary, .. } in &mut self.sweeps {
-            values.extend(set.iter_mut().map(|(key, value)| (key.as_str(), value)));
-            for Axis { key, values: listed, cases, .. } in vary {
-                let key = key.as_str();
-                values.extend(listed.iter_mut().map(|value| (key, value)));
-                values.extend(
-                    cases
-                        .iter_mut()
-                        .flat_map(|case| &mut case.set)
-                        .map(|(key, value)| (key.as_str(), value)),
-                );
+        let mut settings: Vec<(&str, &mut Value)> = Vec::new();
+        for sweep in &mut self.sweeps {
+            for (key, value) in &mut sweep.set {
+                settings.push((key, value));
+            }
+            for axis in &mut sweep.vary {
+                for value in &mut axis.values {
+                    settings.push((&axis.key, value));
+                }
+                for (key, value) in axis.cases.iter_mut().flat_map(|case| &mut case.set) {
+                    settings.push((key, value));
+                }
             }
         }
-        values
+        settings
             .into_iter()
             .filter(|(key, _)| keys.contains(key))
             .flat_map(|(_, value)| value.texts_mut())

@@ -1,3 +1,5 @@
+//! The values that a study gives to settings, whatever their types.
+
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -11,22 +13,25 @@ pub enum Value {
     Flag(bool),
     Whole(i64),
     Number(f64),
-    /// `none` takes the setting away.
+    /// The text `none` takes the setting away.
     Text(String),
     List(Vec<Self>),
     Table(BTreeMap<String, Self>),
 }
 
 impl Value {
+    /// Reads what a user typed as a flag or a number if it is one, and otherwise as text.
     pub fn typed(text: &str) -> Self {
-        let number = text.parse().ok().filter(|number: &f64| number.is_finite());
-        text.parse()
-            .ok()
-            .map(Self::Flag)
-            .or(number.map(Self::of_number))
-            .unwrap_or_else(|| Self::Text(text.into()))
+        if let Ok(flag) = text.parse() {
+            return Self::Flag(flag);
+        }
+        match text.parse::<f64>() {
+            Ok(number) if number.is_finite() => Self::of_number(number),
+            _ => Self::Text(text.into()),
+        }
     }
 
+    /// A number with no fraction becomes `Whole`, so that it also fits a setting that counts.
     pub fn of_number(number: f64) -> Self {
         if number as i64 as f64 == number {
             Self::Whole(number as i64)
@@ -60,14 +65,14 @@ impl fmt::Display for Value {
             Self::Number(number) => number.fmt(f),
             Self::Text(text) => text.fmt(f),
             Self::List(items) => {
-                items.iter().map(Self::to_string).collect::<Vec<_>>().join(" ").fmt(f)
+                let texts: Vec<String> = items.iter().map(Self::to_string).collect();
+                texts.join(" ").fmt(f)
             }
-            Self::Table(table) => table
-                .iter()
-                .map(|(key, value)| format!("{key}={value}"))
-                .collect::<Vec<_>>()
-                .join(" ")
-                .fmt(f),
+            Self::Table(table) => {
+                let entries: Vec<String> =
+                    table.iter().map(|(key, value)| format!("{key}={value}")).collect();
+                entries.join(" ").fmt(f)
+            }
         }
     }
 }

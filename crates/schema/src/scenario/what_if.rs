@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::{Grid, Site};
 use crate::{Named, Span, Strategy};
 
-/// Written `processors=+25%`, or for several at once `policy=SJBF&wall-limit=1d`.
+/// A change is written `processors=+25%`, or `policy=SJBF&wall-limit=1d` for several things at once.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Change {
     pub processors: Option<Resize>,
@@ -30,7 +30,7 @@ named_enum! {
 }
 
 impl Change {
-    /// `grid` must list its sites. Several grow or shrink in proportion.
+    /// The grid after this change. `grid` must list its sites, which all grow or shrink in proportion.
     pub fn applied_to(&self, grid: &Grid) -> Grid {
         Grid {
             sites: match self.processors {
@@ -46,17 +46,19 @@ impl Change {
 
 impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let values = [
-            self.processors.map(|value| value.to_string()),
-            self.policy.map(|value| value.to_string()),
-            self.wall_limit.map(|value| value.to_string()),
-            self.user_limit.map(|value| value.to_string()),
-        ];
-        let parts = Lever::ALL
-            .iter()
-            .zip(values)
-            .filter_map(|(lever, value)| Some(format!("{lever}={}", value?)));
-        f.write_str(&parts.collect::<Vec<_>>().join("&"))
+        let mut parts = Vec::new();
+        for lever in Lever::ALL {
+            let value = match lever {
+                Lever::Processors => self.processors.map(|resize| resize.to_string()),
+                Lever::Policy => self.policy.map(|strategy| strategy.to_string()),
+                Lever::WallLimit => self.wall_limit.map(|limit| limit.to_string()),
+                Lever::UserLimit => self.user_limit.map(|limit| limit.to_string()),
+            };
+            if let Some(value) = value {
+                parts.push(format!("{lever}={value}"));
+            }
+        }
+        f.write_str(&parts.join("&"))
     }
 }
 
@@ -82,6 +84,7 @@ impl FromStr for Change {
 
 serde_as_text!(Change);
 
+/// A change to the number of processors in a whole grid.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Resize {
     To(u32),
@@ -94,7 +97,8 @@ impl Resize {
     /// A tie goes to the site listed first.
     fn applied_to(self, sites: &[Site]) -> Vec<Site> {
         let total = sites.iter().map(|site| u64::from(site.processors)).sum::<u64>().max(1);
-        let wanted = u64::from(self.of(total as f64).round() as u32);
+        let wanted = u64::from(self.new_total(total as f64).round() as u32);
+        // A site's exact share is its quota divided by `total`.
         let quota = |site: usize| u64::from(sites[site].processors) * wanted;
         let mut sizes: Vec<u64> = (0..sites.len()).map(|site| quota(site) / total).collect();
         let left_over = wanted - sizes.iter().sum::<u64>();
@@ -107,7 +111,7 @@ impl Resize {
         sites.iter().zip(sizes).map(resized).collect()
     }
 
-    fn of(self, total: f64) -> f64 {
+    fn new_total(self, total: f64) -> f64 {
         match self {
             Self::To(count) => count.into(),
             Self::By(count) => total + f64::from(count),
@@ -130,13 +134,12 @@ impl FromStr for Resize {
     type Err = String;
 
     fn from_str(typed: &str) -> Result<Self, String> {
-        match (typed.trim().starts_with(['+', '-']), typed.trim().strip_suffix('%')) {
-            (true, Some(percent)) => text::parse_number(percent).map(Self::ByPercent),
-            (true, None) => text::parse_whole(typed).map(Self::By),
-            (false, Some(percent)) => {
-                Err(format!("Write +{percent}% for more, or -{percent}% for fewer."))
-            }
-            (false, None) => text::parse_whole(typed).map(Self::To),
+        let has_sign = typed.trim().starts_with(['+', '-']);
+        match typed.trim().strip_suffix('%') {
+            Some(percent) if has_sign => text::parse_number(percent).map(Self::ByPercent),
+            Some(percent) => Err(format!("Write +{percent}% for more, or -{percent}% for fewer.")),
+            None if has_sign => text::parse_whole(typed).map(Self::By),
+            None => text::parse_whole(typed).map(Self::To),
         }
     }
 }
@@ -145,7 +148,7 @@ impl FromStr for Resize {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum UserLimit {
     Jobs(u32),
-    /// For each user, the most that ran at once in the log.
+    /// Each user's limit is the most of their jobs that ran at once in the log.
     Recorded,
 }
 

@@ -1,3 +1,5 @@
+//! The settings of a workflow, whose tasks are replicated so that it survives failures.
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -10,18 +12,18 @@ use super::{Distribution, Platform};
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Workflow {
-    /// Without one, the graph is generated.
+    /// The workflow's file. Without one, the graph is generated.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
     pub strategies: Vec<WorkflowStrategy>,
     pub reliability: Target,
-    /// ε: `ftsa` gives each task one replica more than this.
+    /// The number of faults to survive, ε. `ftsa` gives each task one replica more than this.
     pub faults: u32,
     pub trials: u32,
     pub exposure: Exposure,
     /// Whether a channel carries one message at a time.
     pub contention: bool,
-    /// For `exact`.
+    /// What a replica waits for under the strategy `exact`.
     pub starts: Starts,
     /// Whether `ramd` drops needless replicas.
     pub prune: bool,
@@ -64,15 +66,15 @@ pub struct Hardware {
     pub nodes: u32,
     pub speed: Distribution,
     pub bandwidth: Distribution,
-    /// The data in one unit of `bandwidth`: files count bytes, and settings MB/s.
+    /// The data in one unit of `bandwidth`. It is a million where files count bytes, as settings are in MB/s.
     pub data_unit: f64,
-    /// In seconds.
+    /// The mean times between failures are in seconds.
     pub node_mtbf: f64,
     pub link_mtbf: f64,
 }
 
 impl Hardware {
-    /// He et al., section 7.1.
+    /// This is the hardware of He et al., section 7.1.
     pub const PAPER: Self = Self {
         nodes: 50,
         speed: Distribution::uniform(5.0, 30.0),
@@ -81,6 +83,7 @@ impl Hardware {
         node_mtbf: 2_000.0,
         link_mtbf: 2_000.0,
     };
+    /// This hardware suits workflows from files, whose work is in seconds and whose data is in bytes.
     pub const REALISTIC: Self = Self {
         nodes: 50,
         speed: Distribution::uniform(0.5, 2.0),
@@ -94,8 +97,10 @@ impl Hardware {
 named_enum! {
     /// How a workflow's tasks get their replicas.
     WorkflowStrategy, "workflow strategy" {
-        Assured = "assured": "Gridloom's own: the shortest schedule that it finds whose simulated reliability is R or more.",
-        Ramd = "ramd" | "RAMD_TGS": "He et al.: a genetic algorithm picks each task's replicas, to meet R by the formula.",
+        Assured = "assured": "Gridloom's own: the shortest schedule that it finds whose simulated reliability is R \
+            or more.",
+        Ramd = "ramd" | "RAMD_TGS": "He et al.: a genetic algorithm picks each task's replicas, to meet R by the \
+            formula.",
         Exact = "exact": "The best answer to the problem that ramd's genetic algorithm poses for each task.",
         Rr = "rr": "The most reliable nodes, until the task's share of R is met. Replicas wait for every copy.",
         Ftsa = "ftsa" | "FTSA_BL": "The ε + 1 nodes that finish first. Replicas wait for every copy.",
@@ -105,8 +110,12 @@ named_enum! {
 }
 
 impl WorkflowStrategy {
+    /// Whether the strategy aims for the reliability R.
     pub fn has_target(self) -> bool {
-        matches!(self, Self::Assured | Self::Ramd | Self::Exact | Self::Rr)
+        match self {
+            Self::Assured | Self::Ramd | Self::Exact | Self::Rr => true,
+            Self::Ftsa | Self::Heft | Self::Cpop => false,
+        }
     }
 }
 
@@ -130,7 +139,7 @@ named_enum! {
     }
 }
 
-/// R: the reliability to reach.
+/// The reliability to reach, which the paper calls R.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Target {
     Chance(f64),

@@ -1,3 +1,5 @@
+//! The settings of a workload: where its jobs come from, which are kept, and how they are changed.
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -17,7 +19,7 @@ pub struct Workload {
     /// The text of a small table of jobs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub table: Option<String>,
-    /// For a table with no header.
+    /// The names of the columns, for a table with no header.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub columns: Vec<String>,
     #[serde(skip_serializing_if = "super::is_default")]
@@ -152,7 +154,7 @@ pub struct Fluctuation {
 }
 
 impl Fluctuation {
-    /// The setting of Ramírez et al.
+    /// This is the setting of Ramírez et al.
     pub const PAPER: Self = Self { centre: 0.8, range: 0.3 };
 }
 
