@@ -23,21 +23,13 @@ pub struct Figure {
 
 impl Figure {
     fn slowdown(what: &str, seconds: f64, against: f64, limit: f64) -> Self {
-        Self::new(
-            what,
-            seconds / against,
-            "×",
-            Target::AtMost(limit),
-            format!("{seconds:.3} s against {against:.3} s"),
-        )
+        let basis = format!("{seconds:.3} s against {against:.3} s");
+        Self::new(what, seconds / against, "×", Target::AtMost(limit), basis)
     }
 
     fn speedup(what: &str, seconds: f64, against: f64, least: f64) -> Self {
-        Self {
-            value: against / seconds,
-            target: Target::AtLeast(least),
-            ..Self::slowdown(what, seconds, against, 0.0)
-        }
+        let basis = format!("{seconds:.3} s against {against:.3} s");
+        Self::new(what, against / seconds, "×", Target::AtLeast(least), basis)
     }
 
     fn new(what: &str, value: f64, unit: &'static str, target: Target, basis: String) -> Self {
@@ -50,6 +42,7 @@ pub enum Target {
     AtLeast(f64),
 }
 
+/// A group has a name to choose it by, and a function that measures its figures.
 type Group = (&'static str, fn() -> Vec<Figure>);
 
 const GROUPS: &[Group] = &[
@@ -86,10 +79,8 @@ fn main() -> ExitCode {
             Target::AtMost(limit) => (value <= limit, format!("at most {limit}")),
             Target::AtLeast(limit) => (value >= limit, format!("at least {limit}")),
         };
-        println!(
-            "{:<7}{what}: {value:.3}{unit} ({target}). {basis}",
-            if is_met { "met" } else { "MISSED" }
-        );
+        let verdict = if is_met { "met" } else { "MISSED" };
+        println!("{verdict:<7}{what}: {value:.3}{unit} ({target}). {basis}");
         all_met &= is_met;
     }
     if all_met { ExitCode::SUCCESS } else { ExitCode::FAILURE }

@@ -1,3 +1,5 @@
+//! Measures the time and the peak memory of whole processes.
+
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -18,7 +20,7 @@ pub fn gridloom() -> Command {
 /// The flag on which this program measures the command after it.
 pub const MEASURE: &str = "--measure";
 
-/// Of a whole process. A child inherits its parent's peak memory, so a fresh parent starts it.
+/// The cost of a whole process. A child inherits its parent's peak memory, so a fresh parent starts it.
 pub fn cost(command: &mut Command) -> Cost {
     let mut parent = Command::new(std::env::current_exe().unwrap());
     let printed = parent
@@ -33,6 +35,7 @@ pub fn cost(command: &mut Command) -> Cost {
     Cost { seconds, megabytes }
 }
 
+/// Runs the command, and prints its seconds and megabytes as JSON for [`cost`] to read.
 pub fn print_cost(command: &mut Command) {
     let began = Instant::now();
     let used = command
@@ -45,7 +48,7 @@ pub fn print_cost(command: &mut Command) {
     println!("[{}, {}]", began.elapsed().as_secs_f64(), used.rusage.maxrss as f64 / 1e6);
 }
 
-/// Each command's median. They take turns, so that a busy spell falls on all alike.
+/// Each command's cost in its round of median time. They take turns, so that a busy spell falls on all alike.
 pub fn side_by_side<const N: usize>(mut commands: [&mut Command; N]) -> [Cost; N] {
     let mut rounds: Vec<[Cost; N]> =
         (0..ROUNDS).map(|_| commands.each_mut().map(|command| cost(command))).collect();

@@ -6,15 +6,17 @@ use crate::Figure;
 use crate::measure::{gridloom, side_by_side};
 
 pub fn figures() -> Vec<Figure> {
+    let mut figures = federation();
+    figures.push(market());
+    figures
+}
+
+fn federation() -> Vec<Figure> {
     let log = data("swf/LPC-EGEE-2004-1.2-cln.swf.gz");
+    let sites = ["4"; 35].join(",");
     let federate = |rule: &str| {
         let mut command = gridloom();
-        command.arg("federate").arg(&log).args([
-            "--sites",
-            &["4"; 35].join(","),
-            "--forward",
-            rule,
-        ]);
+        command.arg("federate").arg(&log).args(["--sites", &sites, "--forward", rule]);
         command
     };
     let [random, least_loaded, alone] = side_by_side([
@@ -22,27 +24,6 @@ pub fn figures() -> Vec<Figure> {
         &mut federate("job-least-loaded"),
         gridloom().arg("simulate").arg(&log).args(["--sites=140", "--strategy=FCFS"]),
     ]);
-
-    let folder = tempfile::tempdir().unwrap();
-    let resources: String = (0..100)
-        .map(|index| format!("{},{},{}\n", 2 + index % 15, 300 + index * 7 % 250, 1 + index % 8))
-        .collect();
-    std::fs::write(folder.path().join("resources.csv"), format!("pes,mips,price\n{resources}"))
-        .unwrap();
-    let market = |tasks: u32| {
-        let mut command = gridloom();
-        command
-            .args([
-                "market",
-                &format!("--tasks={tasks}"),
-                &format!("--deadline={}", tasks / 20),
-                &format!("--budget={}", tasks * 60),
-                "--resources",
-            ])
-            .arg(folder.path().join("resources.csv"));
-        command
-    };
-    let [large, small] = side_by_side([&mut market(100_000), &mut market(10_000)]);
     vec![
         Figure::slowdown(
             "LPC-EGEE on 35 schedulers under job-random, against one site",
@@ -56,11 +37,29 @@ pub fn figures() -> Vec<Figure> {
             alone.seconds,
             10.0,
         ),
-        Figure::slowdown(
-            "most-done on 100 resources: 100,000 tasks against 10,000",
-            large.seconds,
-            small.seconds,
-            15.0,
-        ),
     ]
+}
+
+fn market() -> Figure {
+    let mut table = String::from("pes,mips,price\n");
+    for index in 0..100 {
+        let pes = 2 + index % 15;
+        let mips = 300 + index * 7 % 250;
+        let price = 1 + index % 8;
+        table += &format!("{pes},{mips},{price}\n");
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let resources = folder.path().join("resources.csv");
+    std::fs::write(&resources, table).unwrap();
+    let with_tasks = |tasks: u32| {
+        let mut command = gridloom();
+        command.args(["market", &format!("--tasks={tasks}")]);
+        command.arg(format!("--deadline={}", tasks / 20));
+        command.arg(format!("--budget={}", tasks * 60));
+        command.arg("--resources").arg(&resources);
+        command
+    };
+    let [large, small] = side_by_side([&mut with_tasks(100_000), &mut with_tasks(10_000)]);
+    let what = "most-done on 100 resources: 100,000 tasks against 10,000";
+    Figure::slowdown(what, large.seconds, small.seconds, 15.0)
 }

@@ -18,6 +18,9 @@ use crate::{Figure, Target};
 
 /// What an optimiser makes of wrong estimates varies much from seed to seed.
 const SEEDS: u64 = 6;
+/// In a report, the optimiser's run comes first and the heuristics' runs follow.
+const OPTIMISER_RUN: usize = 0;
+const HEURISTIC_RUNS: [usize; 5] = [1, 2, 3, 4, 5];
 
 fn days() -> impl Iterator<Item = PathBuf> {
     (1..=5).map(|day| data(&format!("days/day{day}.swf")))
@@ -41,14 +44,9 @@ fn metric(report: &Value, run: usize, key: &str) -> f64 {
     report["runs"][run]["metrics"][key].as_f64().unwrap()
 }
 
-fn ratio(what: &str, ratios: Vec<f64>, limit: f64) -> Figure {
-    Figure::new(
-        what,
-        mean(&ratios),
-        "×",
-        Target::AtMost(limit),
-        format!("The mean of {ratios:.3?}"),
-    )
+fn mean_ratio(what: &str, ratios: Vec<f64>, limit: f64) -> Figure {
+    let basis = format!("The mean of {ratios:.3?}");
+    Figure::new(what, mean(&ratios), "×", Target::AtMost(limit), basis)
 }
 
 fn genetic_seconds(problem: &Problem, evaluator: impl Evaluate) -> f64 {
@@ -67,7 +65,8 @@ fn genetic_seconds(problem: &Problem, evaluator: impl Evaluate) -> f64 {
 }
 
 fn genetic_speed() -> Figure {
-    let (mut fast, mut plain) = (0.0, 0.0);
+    let mut fast = 0.0;
+    let mut plain = 0.0;
     for day in days() {
         let trace = read_trace("day", File::open(day).unwrap()).unwrap();
         let jobs = trace.workload.records().map(|record| record.job).collect();
@@ -86,40 +85,49 @@ fn genetic_speed() -> Figure {
     )
 }
 
-pub fn figures() -> Vec<Figure> {
-    let (search, genetic) =
-        (reports("--knows=actual --seconds=3"), reports("--knows=actual --method=calib-ga"));
-    let over_genetic = search
-        .iter()
-        .zip(&genetic)
-        .map(|(ours, theirs)| metric(ours, 0, "owa") / metric(theirs, 0, "owa"));
-    let over_bound = search
-        .iter()
-        .map(|report| metric(report, 0, "makespan") / metric(report, 0, "lower_bound"));
-    let blind: Vec<Vec<Value>> =
-        (0..SEEDS).map(|seed| reports(&format!("--seed={seed}"))).collect();
-    let by_seed = |rival: fn(&[f64]) -> f64| -> Vec<f64> {
-        let over_rival = |report: &Value| {
-            metric(report, 0, "owa") / rival(&[1, 2, 3, 4, 5].map(|run| metric(report, run, "owa")))
-        };
-        blind.iter().map(|days| mean(&days.iter().map(over_rival).collect::<Vec<_>>())).collect()
+/// The mean, over the days, of the optimiser's OWA divided by what `rival` makes of the heuristics' OWAs.
+fn against_heuristics(days: &[Value], rival: fn(&[f64]) -> f64) -> f64 {
+    let ratio = |report: &Value| {
+        let heuristics = HEURISTIC_RUNS.map(|run| metric(report, run, "owa"));
+        metric(report, OPTIMISER_RUN, "owa") / rival(&heuristics)
     };
+    let ratios: Vec<f64> = days.iter().map(ratio).collect();
+    mean(&ratios)
+}
+
+fn least(values: &[f64]) -> f64 {
+    values.iter().copied().fold(f64::MAX, f64::min)
+}
+
+pub fn figures() -> Vec<Figure> {
+    let search = reports("--knows=actual --seconds=3");
+    let genetic = reports("--knows=actual --method=calib-ga");
+    let mut over_genetic = Vec::new();
+    let mut over_bound = Vec::new();
+    for (search, genetic) in search.iter().zip(&genetic) {
+        let of_search = |key| metric(search, OPTIMISER_RUN, key);
+        over_genetic.push(of_search("owa") / metric(genetic, OPTIMISER_RUN, "owa"));
+        over_bound.push(of_search("makespan") / of_search("lower_bound"));
+    }
+    let mut over_best_heuristic = Vec::new();
+    let mut over_mean_heuristic = Vec::new();
+    for seed in 0..SEEDS {
+        let on_estimates = reports(&format!("--seed={seed}"));
+        over_best_heuristic.push(against_heuristics(&on_estimates, least));
+        over_mean_heuristic.push(against_heuristics(&on_estimates, mean));
+    }
     let memory = days()
         .map(|day| cost(&mut optimize(day, "--method=calib-ga")).megabytes)
         .fold(0.0, f64::max);
     vec![
-        ratio(
-            "search's OWA in 3 s, against Calib_GA's, knowing run times",
-            over_genetic.collect(),
-            0.8,
-        ),
-        ratio("its makespan, against the lower bound", over_bound.collect(), 1.05),
-        ratio(
+        mean_ratio("search's OWA in 3 s, against Calib_GA's, knowing run times", over_genetic, 0.8),
+        mean_ratio("its makespan, against the lower bound", over_bound, 1.05),
+        mean_ratio(
             "search's OWA on estimates, against each day's best heuristic",
-            by_seed(|all| all.iter().copied().fold(f64::MAX, f64::min)),
+            over_best_heuristic,
             0.95,
         ),
-        ratio("the same, against the heuristics' mean", by_seed(mean), 0.95),
+        mean_ratio("the same, against the heuristics' mean", over_mean_heuristic, 0.95),
         genetic_speed(),
         Figure::new("Calib_GA, peak memory", memory, " MB", Target::AtMost(100.0), String::new()),
     ]

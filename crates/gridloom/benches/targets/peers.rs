@@ -7,9 +7,10 @@ use std::process::Command;
 pub fn peer(name: &str) -> Command {
     let pythons =
         std::env::var_os("GRIDLOOM_PEERS").expect("run the benchmarks with cargo xtask bench");
-    let mut command = Command::new(Path::new(&pythons).join(name).join("bin/python"));
-    command.arg(
-        Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../tests/peers/time_{name}.py")),
-    );
+    let python = Path::new(&pythons).join(name).join("bin/python");
+    let script =
+        Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../tests/peers/time_{name}.py"));
+    let mut command = Command::new(python);
+    command.arg(script);
     command
 }

@@ -44,85 +44,78 @@ pub fn against_accasim() -> Vec<Figure> {
     let folder = tempfile::tempdir().unwrap();
     let plain = folder.path().join("kth.swf");
     json(gridloom().arg("convert").arg(data(KTH)).arg(&plain));
-    let figure = |(policy, times): (&str, f64)| {
+    let mut figures = Vec::new();
+    for (policy, least_speedup) in [("FCFS", 1_000.0), ("EASY", 700.0)] {
         let theirs = cost(peer("accasim").arg(&plain).args(["100", policy]));
         let [ours] = side_by_side([&mut simulate(&data(KTH), &format!("--strategy {policy}"))]);
-        Figure::speedup(
-            &format!("KTH-SP2 under {policy}, against AccaSim"),
-            ours.seconds,
-            theirs.seconds,
-            times,
-        )
-    };
-    [("FCFS", 1_000.0), ("EASY", 700.0)].map(figure).into()
+        let what = format!("KTH-SP2 under {policy}, against AccaSim");
+        figures.push(Figure::speedup(&what, ours.seconds, theirs.seconds, least_speedup));
+    }
+    figures
 }
 
 pub fn deep_queues() -> Vec<Figure> {
-    let (blue, ctc) =
-        (data("swf/SDSC-BLUE-2000-4.2-cln.swf.gz"), data("swf/CTC-SP2-1996-3.1-cln.swf.gz"));
-    let of_policy = |policy: &str| {
-        let [recorded, offline, doubled] = side_by_side(
-            ["", "--offline", "--load 2"]
-                .map(|flag| simulate(&blue, &format!("--strategy {policy} {flag}")))
-                .each_mut(),
-        );
-        [("offline", offline), ("at twice its load", doubled)].map(|(how, deep)| {
-            Figure::slowdown(
-                &format!("SDSC-BLUE {how} under {policy}, against the log as recorded"),
-                deep.seconds,
-                recorded.seconds,
-                4.0,
-            )
-        })
-    };
+    let ctc = data("swf/CTC-SP2-1996-3.1-cln.swf.gz");
     let [conservative, easy] =
         side_by_side([&mut simulate(&ctc, "--strategy Conservative"), &mut simulate(&ctc, "")]);
-    let reserving = Figure::slowdown(
-        "CTC-SP2 under Conservative, against EASY",
-        conservative.seconds,
-        easy.seconds,
-        20.0,
-    );
-    ["EASY", "LSF"].into_iter().flat_map(of_policy).chain([reserving]).collect()
+
+    let blue = data("swf/SDSC-BLUE-2000-4.2-cln.swf.gz");
+    let mut figures = Vec::new();
+    for policy in ["EASY", "LSF"] {
+        let with = |flag: &str| simulate(&blue, &format!("--strategy {policy} {flag}"));
+        let [recorded, offline, doubled] =
+            side_by_side([&mut with(""), &mut with("--offline"), &mut with("--load 2")]);
+        for (how, deep) in [("offline", offline), ("at twice its load", doubled)] {
+            let what = format!("SDSC-BLUE {how} under {policy}, against the log as recorded");
+            figures.push(Figure::slowdown(&what, deep.seconds, recorded.seconds, 4.0));
+        }
+    }
+    let what = "CTC-SP2 under Conservative, against EASY";
+    figures.push(Figure::slowdown(what, conservative.seconds, easy.seconds, 20.0));
+    figures
 }
 
 pub fn scaling() -> Vec<Figure> {
+    let mut figures = scaling_in("swf", 10_000_000);
+    figures.extend(scaling_in("csv", 2_000_000));
+    figures
+}
+
+/// Compares generated logs of `most` jobs, of a tenth of that, and of a hundredth.
+fn scaling_in(format: &str, most: u32) -> Vec<Figure> {
     let folder = tempfile::tempdir().unwrap();
-    let of_format = |(format, most): (&str, u32)| {
-        let logs = [most / 100, most / 10, most].map(|jobs| {
-            let log = folder.path().join(format!("{jobs}.{format}"));
-            json(
-                gridloom()
-                    .args([
-                        "convert",
-                        "--generate=lublin",
-                        "--arrival-rate=0.5",
-                        &format!("--count={jobs}"),
-                    ])
-                    .arg(&log),
-            );
-            log
-        });
-        let [small, middle, large] = side_by_side(logs.map(|log| simulate(&log, "")).each_mut());
-        let what = |jobs: u32| format!("{jobs} jobs in {format}, against a tenth");
-        [
-            Figure::slowdown(&what(most / 10), middle.seconds, small.seconds, 12.0),
-            Figure::slowdown(&what(most), large.seconds, middle.seconds, 12.0),
-            Figure::new(
-                &format!("{}, in memory", what(most)),
-                large.megabytes / middle.megabytes,
-                "×",
-                Target::AtMost(12.0),
-                String::new(),
-            ),
-            Figure::new(
-                &format!("Memory for each of {most} jobs in {format}"),
-                large.megabytes * 1e6 / f64::from(most),
-                " bytes",
-                Target::AtMost(100.0),
-                String::new(),
-            ),
-        ]
+    let simulate_generated = |jobs: u32| {
+        let log = folder.path().join(format!("{jobs}.{format}"));
+        let count = format!("--count={jobs}");
+        json(
+            gridloom()
+                .args(["convert", "--generate=lublin", "--arrival-rate=0.5", &count])
+                .arg(&log),
+        );
+        simulate(&log, "")
     };
-    [("swf", 10_000_000), ("csv", 2_000_000)].into_iter().flat_map(of_format).collect()
+    let [small, middle, large] = side_by_side([
+        &mut simulate_generated(most / 100),
+        &mut simulate_generated(most / 10),
+        &mut simulate_generated(most),
+    ]);
+    let what = |jobs: u32| format!("{jobs} jobs in {format}, against a tenth");
+    vec![
+        Figure::slowdown(&what(most / 10), middle.seconds, small.seconds, 12.0),
+        Figure::slowdown(&what(most), large.seconds, middle.seconds, 12.0),
+        Figure::new(
+            &format!("{}, in memory", what(most)),
+            large.megabytes / middle.megabytes,
+            "×",
+            Target::AtMost(12.0),
+            String::new(),
+        ),
+        Figure::new(
+            &format!("Memory for each of {most} jobs in {format}"),
+            large.megabytes * 1e6 / f64::from(most),
+            " bytes",
+            Target::AtMost(100.0),
+            String::new(),
+        ),
+    ]
 }

@@ -1,5 +1,6 @@
 //! Workflow schedulers and fault injection, on the generator of He et al.
 
+use std::process::Command;
 use std::sync::Arc;
 
 use gridloom_base::random::{Stream, stream};
@@ -16,19 +17,25 @@ use crate::peers::peer;
 use crate::{Figure, Target};
 
 const INSTANCES: u64 = 30;
+/// These are the places of the runs in a report of `--strategy=assured,ftsa`.
+const ASSURED_RUN: usize = 0;
+const FTSA_RUN: usize = 1;
 
 fn problem(tasks: u32) -> Arc<Problem> {
     let mut scenario = example(Example::Replicas);
-    (scenario.workflow.generator.tasks, scenario.workflow.contention) = (tasks, false);
+    scenario.workflow.generator.tasks = tasks;
+    scenario.workflow.contention = false;
     let file = Inputs::default().workflow(&scenario).unwrap();
     WorkflowStudy::new(scenario, &file).unwrap().problem
 }
 
 fn schedule(problem: &Arc<Problem>, strategy: WorkflowStrategy) -> Schedule {
-    plan(planner(problem, Aim { strategy, settings: &Default::default(), target: 0.0, seed: 0 })).0
+    let aim = Aim { strategy, settings: &Default::default(), target: 0.0, seed: 0 };
+    let (schedule, _) = plan(planner(problem, aim));
+    schedule
 }
 
-/// The seconds that its HEFT takes, without the start of Python, and its makespan.
+/// The seconds that anrg-saga's HEFT takes, without the start of Python, and the makespan that it finds.
 fn saga(problem: &Problem) -> (f64, f64) {
     let file = tempfile::NamedTempFile::new().unwrap();
     let instance = json!({
@@ -45,9 +52,12 @@ fn heft_speed() -> Figure {
     const ROUNDS: u32 = 50;
     let problem = problem(1_000);
     let (theirs, their_makespan) = saga(&problem);
-    let ours =
-        seconds(|| (0..ROUNDS).for_each(|_| drop(schedule(&problem, WorkflowStrategy::Heft))))
-            / f64::from(ROUNDS);
+    let all_rounds = seconds(|| {
+        for _ in 0..ROUNDS {
+            schedule(&problem, WorkflowStrategy::Heft);
+        }
+    });
+    let ours = all_rounds / f64::from(ROUNDS);
     let makespan = schedule(&problem, WorkflowStrategy::Heft).makespan(&problem);
     let basis = format!(
         "{:.1} ms against {theirs:.1} s; makespans {makespan:.1} and {their_makespan:.1}",
@@ -64,18 +74,21 @@ fn heft_speed() -> Figure {
 
 fn trial_speed() -> Figure {
     const TRIALS: u32 = 200_000;
-    let (problem, mut random) = (problem(40), stream(0, Stream::Trials));
+    let problem = problem(40);
+    let mut random = stream(0, Stream::Trials);
     let schedule = schedule(&problem, WorkflowStrategy::Ftsa);
-    let mut successes = [0; 2];
+    let mut fast_successes = 0;
     let fast = seconds(|| {
-        successes[0] =
-            Trials::new(&problem, &schedule, &mut random).run(&schedule, TRIALS).successes as usize
+        fast_successes =
+            Trials::new(&problem, &schedule, &mut random).run(&schedule, TRIALS).successes;
     });
+    let mut plain_successes = 0;
     let plain = seconds(|| {
-        successes[1] = (0..TRIALS).filter(|_| trial(&problem, &schedule, &mut random)).count()
+        plain_successes = (0..TRIALS).filter(|_| trial(&problem, &schedule, &mut random)).count();
     });
-    let basis =
-        format!("{TRIALS} trials take {fast:.3} s against {plain:.2} s, and {successes:?} succeed");
+    let basis = format!(
+        "{TRIALS} trials take {fast:.3} s against {plain:.2} s, and [{fast_successes}, {plain_successes}] succeed"
+    );
     Figure::new(
         "Trials a second, against one at a time",
         plain / fast,
@@ -85,82 +98,89 @@ fn trial_speed() -> Figure {
     )
 }
 
-pub fn figures() -> Vec<Figure> {
+fn workflow(flags: &str) -> Command {
+    let mut command = gridloom();
+    command.arg("workflow").args(flags.split(' '));
+    command
+}
+
+/// Whether `assured` meets the reliability of `ftsa`, and with how much shorter a schedule.
+fn assured_quality() -> Vec<Figure> {
     let instance = |seed: u64| {
-        json(gridloom().args([
-            "workflow",
-            "--strategy=assured,ftsa",
-            "--reliability=ftsa",
-            &format!("--seed={seed}"),
-        ]))
+        json(&mut workflow(&format!("--strategy=assured,ftsa --reliability=ftsa --seed={seed}")))
     };
     let reports: Vec<Value> = (0..INSTANCES).map(instance).collect();
-    let holds = |report: &&Value| {
-        report["runs"][0]["reliability"]["interval"][1].as_f64() >= report["target"].as_f64()
+    let meets_target = |report: &&Value| {
+        let upper_end = &report["runs"][ASSURED_RUN]["reliability"]["interval"][1];
+        upper_end.as_f64() >= report["target"].as_f64()
     };
-    let [ours, theirs] = [0, 1].map(|run| {
-        mean(
-            &reports
-                .iter()
-                .map(|report| report["runs"][run]["makespan"].as_f64().unwrap())
-                .collect::<Vec<_>>(),
-        )
-    });
-    let times: Vec<f64> = (0..INSTANCES)
-        .map(|seed| {
-            cost(gridloom().args(["workflow", "--strategy=assured", &format!("--seed={seed}")]))
-                .seconds
-        })
-        .collect();
-    let (saga_seconds, _) = saga(&problem(100));
-    let largest = cost(gridloom().args([
-        "workflow",
-        "--strategy=assured,ramd",
-        "--tasks=100",
-        "--nodes=1000",
-    ]));
-    let montage = cost(
-        gridloom()
-            .args(["workflow", "--strategy=assured,ramd"])
-            .arg(data("workflows/dax/Montage_1000.xml")),
-    );
+    let mean_makespan = |run: usize| {
+        let makespans: Vec<f64> = reports
+            .iter()
+            .map(|report| report["runs"][run]["makespan"].as_f64().unwrap())
+            .collect();
+        mean(&makespans)
+    };
+    let assured = mean_makespan(ASSURED_RUN);
+    let ftsa = mean_makespan(FTSA_RUN);
     vec![
         Figure::new(
             "Instances on which assured meets R in fresh trials",
-            reports.iter().filter(holds).count() as f64,
+            reports.iter().filter(meets_target).count() as f64,
             "",
             Target::AtLeast(INSTANCES as f64),
             String::new(),
         ),
         Figure::new(
             "assured's mean makespan, against ftsa's",
-            ours / theirs,
+            assured / ftsa,
             "×",
             Target::AtMost(0.75),
-            format!("{ours:.0} s against {theirs:.0} s"),
+            format!("{assured:.0} s against {ftsa:.0} s"),
         ),
-        Figure::new(
-            "assured at the defaults, whole process, against anrg-saga's HEFT on 100 tasks",
-            mean(&times) / saga_seconds,
-            "×",
-            Target::AtMost(1.0),
-            format!("{:.2} s against {saga_seconds:.2} s", mean(&times)),
-        ),
-        Figure::new(
+    ]
+}
+
+fn assured_speed() -> Figure {
+    let time =
+        |seed: u64| cost(&mut workflow(&format!("--strategy=assured --seed={seed}"))).seconds;
+    let times: Vec<f64> = (0..INSTANCES).map(time).collect();
+    let ours = mean(&times);
+    let (theirs, _) = saga(&problem(100));
+    Figure::new(
+        "assured at the defaults, whole process, against anrg-saga's HEFT on 100 tasks",
+        ours / theirs,
+        "×",
+        Target::AtMost(1.0),
+        format!("{ours:.2} s against {theirs:.2} s"),
+    )
+}
+
+fn peak_memory(what: &str, command: &mut Command) -> Figure {
+    let used = cost(command);
+    Figure::new(
+        what,
+        used.megabytes,
+        " MB",
+        Target::AtMost(1_000.0),
+        format!("{:.1} s", used.seconds),
+    )
+}
+
+pub fn figures() -> Vec<Figure> {
+    let mut figures = assured_quality();
+    figures.extend([
+        assured_speed(),
+        peak_memory(
             "assured and ramd on 1,000 nodes, peak memory",
-            largest.megabytes,
-            " MB",
-            Target::AtMost(1_000.0),
-            format!("{:.1} s", largest.seconds),
+            &mut workflow("--strategy=assured,ramd --tasks=100 --nodes=1000"),
         ),
-        Figure::new(
+        peak_memory(
             "assured and ramd on Montage_1000, peak memory",
-            montage.megabytes,
-            " MB",
-            Target::AtMost(1_000.0),
-            format!("{:.1} s", montage.seconds),
+            workflow("--strategy=assured,ramd").arg(data("workflows/dax/Montage_1000.xml")),
         ),
         heft_speed(),
         trial_speed(),
-    ]
+    ]);
+    figures
 }
