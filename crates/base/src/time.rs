@@ -87,8 +87,8 @@ impl fmt::Display for Time {
         let millis = self.0.unsigned_abs() % 1000;
         match millis {
             0 => write!(f, "{sign}{whole}"),
-            _ if millis % 100 == 0 => write!(f, "{sign}{whole}.{}", millis / 100),
-            _ if millis % 10 == 0 => write!(f, "{sign}{whole}.{:02}", millis / 10),
+            _ if millis.is_multiple_of(100) => write!(f, "{sign}{whole}.{}", millis / 100),
+            _ if millis.is_multiple_of(10) => write!(f, "{sign}{whole}.{:02}", millis / 10),
             _ => write!(f, "{sign}{whole}.{millis:03}"),
         }
     }
