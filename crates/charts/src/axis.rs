@@ -10,7 +10,15 @@ const STEPS_BELOW_A_DAY: [f64; 24] = [
     0.001, 0.005, 0.01, 0.05, 0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, 15.0, 30.0, 60.0, 120.0, 300.0,
     600.0, 900.0, 1_800.0, 3_600.0, 7_200.0, 10_800.0, 21_600.0, 43_200.0,
 ];
+/// The labels of a time axis are at least this many pixels apart.
 const LABEL_GAP: f64 = 28.0;
+/// An axis of a small plot is divided into at most this many steps.
+const MOST_STEPS: f64 = 5.0;
+
+pub(crate) struct Tick {
+    pub value: f64,
+    pub label: String,
+}
 
 /// 1, 2, 5, 10, 20, 50 and so on.
 fn round_numbers() -> impl Iterator<Item = f64> {
@@ -23,55 +31,69 @@ pub(crate) fn round_up(value: f64) -> f64 {
     round_numbers().find(|&round| round >= value).unwrap_or(value)
 }
 
+/// Round durations in seconds, from the shortest up.
+fn duration_steps() -> impl Iterator<Item = f64> {
+    STEPS_BELOW_A_DAY.into_iter().chain(round_numbers().map(|days| days * DAY))
+}
+
 fn multiples(step: f64, from: f64, to: f64) -> impl Iterator<Item = f64> {
-    ((from / step).ceil() as i64..=(to / step).floor() as i64).map(move |count| count as f64 * step)
+    let first = (from / step).ceil() as i64;
+    let last = (to / step).floor() as i64;
+    (first..=last).map(move |count| count as f64 * step)
 }
 
-/// As many labelled durations from `from` to `to` as fit in `pixels`.
-fn duration_ticks(from: f64, to: f64, pixels: f64) -> Vec<(f64, String)> {
-    let labelled =
-        |step: f64| multiples(step, from.max(0.0), to).map(|at| (at, text::exact_duration(at)));
-    let fits = |&step: &f64| {
+fn duration_multiples(step: f64, from: f64, to: f64) -> impl Iterator<Item = Tick> {
+    multiples(step, from, to).map(|value| Tick { value, label: text::exact_duration(value) })
+}
+
+/// As many ticks from `from` to `to` seconds as there is room to label in `pixels`.
+fn fitting_duration_ticks(from: f64, to: f64, pixels: f64) -> Vec<Tick> {
+    for step in duration_steps() {
+        let ticks = || duration_multiples(step, from.max(0.0), to);
         let room = pixels * step / (to - from) - LABEL_GAP;
-        room > 0.0 && labelled(step).all(|(_, label)| Label::width_of(&label) <= room)
-    };
-    duration_steps().find(fits).map(|step| labelled(step).collect()).unwrap_or_default()
+        if room > 0.0 && ticks().all(|tick| Label::width_of(&tick.label) <= room) {
+            return ticks().collect();
+        }
+    }
+    Vec::new()
 }
 
-/// Rules across `area`, labelled above and below it. Times count from the extent's origin.
+/// Draws rules across `area`, labelled above and below it. Times count from the extent's origin.
 pub(crate) fn time_axis(time: Extent, area: Rect) -> Vec<Shape<'static>> {
-    let rows = [area.top - 12.0, area.bottom + 14.0];
-    let mut shapes = vec![Label::new("Time", (area.left - 24.0, rows[0]), Anchor::End).into()];
-    for (since, text) in
-        duration_ticks(time.from - time.origin(), time.to - time.origin(), area.width())
-    {
-        let x = area.left + time.share_of(time.origin() + since) * area.width();
+    let above = area.top - 12.0;
+    let below = area.bottom + 14.0;
+    let origin = time.origin();
+    let mut shapes = vec![Label::new("Time", (area.left - 24.0, above), Anchor::End).into()];
+    for tick in fitting_duration_ticks(time.from - origin, time.to - origin, area.width()) {
+        let x = area.left + time.share_of(origin + tick.value) * area.width();
         shapes.push(Shape::rule((x, area.top - 4.0), (x, area.bottom + 4.0)));
-        let half = Label::width_of(&text) / 2.0;
-        if x - half > area.left - 18.0 && x + half < area.right + 12.0 {
-            shapes.extend(rows.map(|y| Label::new(&text, (x, y), Anchor::Middle).into()));
+        let half_width = Label::width_of(&tick.label) / 2.0;
+        let has_room = x - half_width > area.left - 18.0 && x + half_width < area.right + 12.0;
+        if has_room {
+            for y in [above, below] {
+                shapes.push(Label::new(&tick.label, (x, y), Anchor::Middle).into());
+            }
         }
     }
     shapes
 }
 
-fn duration_steps() -> impl Iterator<Item = f64> {
-    STEPS_BELOW_A_DAY.into_iter().chain(round_numbers().map(|days| days * DAY))
+/// A handful of ticks at round durations.
+pub(crate) fn duration_ticks(from: f64, to: f64) -> Vec<Tick> {
+    let length = to - from;
+    let step = duration_steps().find(|step| step * MOST_STEPS >= length).unwrap_or(length);
+    duration_multiples(step, from, to).collect()
 }
 
-const MOST_LEVELS: f64 = 5.0;
-
-/// A handful of labelled durations.
-pub(crate) fn duration_levels(from: f64, to: f64) -> Vec<(f64, String)> {
-    let step = duration_steps().find(|step| step * MOST_LEVELS >= to - from).unwrap_or(to - from);
-    multiples(step, from, to).map(|at| (at, text::exact_duration(at))).collect()
-}
-
-/// A handful of labelled numbers, with as many decimals as their step needs.
-pub(crate) fn number_ticks(from: f64, to: f64) -> Vec<(f64, String)> {
-    const FINEST: f64 = 1e-9;
-    let step = round_up((to - from) / MOST_LEVELS / FINEST) * FINEST;
-    let decimals = (-libm::log10(step) - FINEST).ceil().max(0.0) as usize;
-    let label = |at: f64| if at >= 1_000.0 { text::number(at) } else { format!("{at:.decimals$}") };
-    multiples(step, from, to).map(|at| (at, label(at))).collect()
+/// A handful of ticks at round numbers, with as many decimals as their step needs.
+pub(crate) fn number_ticks(from: f64, to: f64) -> Vec<Tick> {
+    const FINEST_STEP: f64 = 1e-9;
+    let step = round_up((to - from) / MOST_STEPS / FINEST_STEP) * FINEST_STEP;
+    let decimals = (-libm::log10(step) - FINEST_STEP).ceil().max(0.0) as usize;
+    let tick = |value: f64| {
+        let label =
+            if value >= 1_000.0 { text::number(value) } else { format!("{value:.decimals$}") };
+        Tick { value, label }
+    };
+    multiples(step, from, to).map(tick).collect()
 }

@@ -4,57 +4,77 @@ use crate::legend::{Entry, legend};
 use crate::{Anchor, Ink, Label, Rect, Scene, Shape};
 
 const ROW_HEIGHT: f64 = 28.0;
+/// The cells reach at least this far to the right.
+const LEAST_RIGHT: f64 = 510.0;
+const CELL_GAP: f64 = 2.0;
 
 pub(crate) struct Heat {
     pub title: String,
     pub entries: Vec<Entry>,
-    /// Each axis's title and labels.
-    pub across: (String, Vec<String>),
-    pub down: (String, Vec<String>),
-    /// Row by row.
-    pub cells: Vec<(Ink, String)>,
+    pub across: HeatAxis,
+    pub down: HeatAxis,
+    /// The tiles are listed row by row.
+    pub tiles: Vec<Tile>,
+}
+
+pub(crate) struct HeatAxis {
+    pub title: String,
+    pub labels: Vec<String>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Tile {
+    pub ink: Ink,
+    pub text: String,
 }
 
 impl Heat {
-    /// With where each cell is.
+    /// Returns the picture, and the area of each tile.
     pub fn draw(self) -> (Scene<'static>, Vec<Rect>) {
-        let Self { title, entries, across, down, cells } = self;
-        let widest = |labels: &mut dyn Iterator<Item = &String>| {
-            labels.map(|label| Label::width_of(label)).fold(0.0, f64::max)
+        let Self { title, mut entries, across, down, tiles } = self;
+        let columns = across.labels.len();
+        let left = 14.0 + Label::widest(&down.labels).max(Label::width_of(&down.title));
+        let widest_text =
+            Label::widest(&across.labels).max(Label::widest(tiles.iter().map(|tile| &tile.text)));
+        let column_width = (10.0 + widest_text).max((LEAST_RIGHT - left) / columns as f64);
+        let width = left + column_width * columns as f64 + 10.0;
+
+        entries.insert(0, Entry::heading(&title));
+        let legend = legend(&entries, 6.0, width, 2.0);
+        let mut shapes = legend.shapes;
+        let top = legend.height + 22.0;
+        let bottom = top + ROW_HEIGHT * down.labels.len() as f64;
+        let area_at = |row: usize, column: usize| {
+            let x = left + column_width * column as f64;
+            let y = top + ROW_HEIGHT * row as f64;
+            Rect {
+                left: x,
+                top: y,
+                right: x + column_width - CELL_GAP,
+                bottom: y + ROW_HEIGHT - CELL_GAP,
+            }
         };
-        let left = 14.0 + widest(&mut down.1.iter().chain([&down.0]));
-        let columns = across.1.len();
-        let step = (10.0 + widest(&mut across.1.iter().chain(cells.iter().map(|cell| &cell.1))))
-            .max((510.0 - left) / columns as f64);
-        let width = left + step * columns as f64 + 10.0;
-        let (mut shapes, top) =
-            legend(&[vec![(None, title.clone())], entries].concat(), 6.0, width, 2.0);
-        let (top, bottom) = (top + 22.0, top + 22.0 + ROW_HEIGHT * down.1.len() as f64);
-        let area = |cell: usize| {
-            let (x, y) =
-                (left + step * (cell % columns) as f64, top + ROW_HEIGHT * (cell / columns) as f64);
-            Rect { left: x, top: y, right: x + step - 2.0, bottom: y + ROW_HEIGHT - 2.0 }
-        };
-        let areas: Vec<Rect> = (0..cells.len()).map(area).collect();
-        for ((ink, text), &area) in cells.into_iter().zip(&areas) {
-            shapes.extend([
-                Shape::Fill(area, ink),
-                Label { ink: ink.contrast(), ..Label::new(text, area.centre(), Anchor::Middle) }
-                    .into(),
-            ]);
+
+        let mut areas = Vec::new();
+        for (index, Tile { ink, text }) in tiles.into_iter().enumerate() {
+            let area = area_at(index / columns, index % columns);
+            shapes.push(Shape::Fill(area, ink));
+            shapes.push(Label::on(ink, text, area.centre()).into());
+            areas.push(area);
         }
-        shapes.extend(across.1.iter().enumerate().map(|(column, label)| {
-            Label::new(label, (area(column).centre().0, bottom + 10.0), Anchor::Middle).into()
-        }));
-        shapes.extend(down.1.iter().enumerate().map(|(row, label)| {
-            Label::new(label, (left - 8.0, area(row * columns).centre().1), Anchor::End).into()
-        }));
-        shapes.push(Label::new(down.0, (left - 8.0, top - 9.0), Anchor::End).heading().into());
-        shapes.push(
-            Label::new(across.0, (left.midpoint(width), bottom + 28.0), Anchor::Middle)
-                .heading()
-                .into(),
-        );
+        for (column, label) in across.labels.iter().enumerate() {
+            let (x, _) = area_at(0, column).centre();
+            shapes.push(Label::new(label, (x, bottom + 10.0), Anchor::Middle).into());
+        }
+        for (row, label) in down.labels.iter().enumerate() {
+            let (_, y) = area_at(row, 0).centre();
+            shapes.push(Label::new(label, (left - 8.0, y), Anchor::End).into());
+        }
+        let down_title = Label::new(down.title, (left - 8.0, top - 9.0), Anchor::End);
+        let across_title =
+            Label::new(across.title, (left.midpoint(width), bottom + 28.0), Anchor::Middle);
+        shapes.push(down_title.heading().into());
+        shapes.push(across_title.heading().into());
         (Scene { width, height: bottom + 40.0, title, shapes }, areas)
     }
 }

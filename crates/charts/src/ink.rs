@@ -1,8 +1,10 @@
+//! The charts' palette.
+
 /// A colour, by what it means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Ink {
     Paper,
-    /// Paper that lets a little through.
+    /// Translucent paper, which dims what lies under it.
     Veil,
     Idle,
     Rule,
@@ -15,26 +17,30 @@ pub enum Ink {
     Alarm,
     /// A step from light to dark, which reads the same under colour blindness.
     Ramp(usize),
-    /// One of several things compared.
+    /// The colour of one of several things that are compared.
     Series(usize),
-    /// The same, but see-through.
+    /// The colour of that series, but translucent.
     Band(usize),
+    /// Something dead or left over, which should not catch the eye.
     Lost,
     /// An attempt that an outage cut short.
     Cut,
+    /// A site that is down.
     Down,
-    /// From -3, much less, to 3, much more.
+    /// A difference, from -3 for much less to 3 for much more.
     Contrast(i8),
 }
 
-const RAMP: [u32; 6] = [0xa5dcd3, 0x63b9cb, 0x3f8ec6, 0x4a60b4, 0x573692, 0x35134f];
+const RAMP: [u32; Ink::RAMP_STEPS] = [0xa5dcd3, 0x63b9cb, 0x3f8ec6, 0x4a60b4, 0x573692, 0x35134f];
 
 const CONTRAST: [u32; 7] = [0xa8500a, 0xf0b072, 0xfbe6cd, 0xf3f5f8, 0xd6e6f5, 0x92bde3, 0x24609f];
-/// After Okabe and Ito, with a darker yellow.
+/// This is the palette of Okabe and Ito, with a darker yellow.
 const SERIES: [u32; 8] =
     [0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x6b7280, 0x8c6d1f];
 
 impl Ink {
+    pub(crate) const RAMP_STEPS: usize = 6;
+
     pub fn rgb(self) -> [u8; 3] {
         let value: u32 = match self {
             Self::Paper | Self::Veil => 0xffffff,
@@ -58,31 +64,27 @@ impl Ink {
         [red, green, blue]
     }
 
+    /// The colour as CSS writes it, with an opacity if it is translucent.
     pub fn hex(self) -> String {
         let [red, green, blue] = self.rgb();
-        format!(
-            "#{red:02x}{green:02x}{blue:02x}{}",
-            match self {
-                Self::Band(_) => "30",
-                Self::Veil => "c4",
-                _ => "",
-            }
-        )
+        let opacity = match self {
+            Self::Band(_) => "30",
+            Self::Veil => "c4",
+            _ => "",
+        };
+        format!("#{red:02x}{green:02x}{blue:02x}{opacity}")
     }
 
     /// The ink for text on this one.
     pub fn contrast(self) -> Self {
-        if matches!(
+        let is_light = matches!(
             self,
             Self::Ramp(0..=2)
                 | Self::Series(3..=5)
                 | Self::Lost
                 | Self::Cut
                 | Self::Contrast(-2..=2)
-        ) {
-            Self::Text
-        } else {
-            Self::Paper
-        }
+        );
+        if is_light { Self::Text } else { Self::Paper }
     }
 }

@@ -1,34 +1,65 @@
+//! The key to a chart's colours.
+
 use crate::{Anchor, Ink, Label, Rect, Shape};
 
-pub(crate) const ROW_HEIGHT: f64 = 20.0;
-const SWATCH: f64 = 11.0;
+const ROW_HEIGHT: f64 = 20.0;
+const SWATCH_SIZE: f64 = 11.0;
+/// Bold text is this much wider than usual text.
 const BOLD_WIDTH: f64 = 1.12;
 
-/// An entry without an ink is a heading.
-pub(crate) type Entry = (Option<Ink>, String);
+#[derive(Clone)]
+pub(crate) enum Entry {
+    Heading(String),
+    Swatch(Ink, String),
+}
 
-/// Flows the entries from `left` to `right` in rows, and returns their shapes and their height.
-pub(crate) fn legend(
-    entries: &[Entry],
-    left: f64,
-    right: f64,
-    top: f64,
-) -> (Vec<Shape<'static>>, f64) {
-    let (mut x, mut y) = (left, top + ROW_HEIGHT / 2.0);
-    let mut shapes = Vec::new();
-    for (ink, text) in entries {
-        let indent = if ink.is_some() { SWATCH + 5.0 } else { 0.0 };
-        let gap = if ink.is_some() { 10.0 } else { 16.0 };
-        let width = indent + Label::width_of(text) * if ink.is_some() { 1.0 } else { BOLD_WIDTH };
-        if x > left && x + width > right {
-            (x, y) = (left, y + ROW_HEIGHT);
-        }
-        let label = Label::new(text, (x + indent, y), Anchor::Start);
-        let swatch =
-            Rect { left: x, top: y - SWATCH / 2.0, right: x + SWATCH, bottom: y + SWATCH / 2.0 };
-        shapes.extend(ink.map(|ink| Shape::Fill(swatch, ink)));
-        shapes.push(if ink.is_some() { label } else { label.heading() }.into());
-        x += width + gap;
+impl Entry {
+    pub fn heading(text: impl Into<String>) -> Self {
+        Self::Heading(text.into())
     }
-    (shapes, y + ROW_HEIGHT / 2.0 - top)
+
+    pub fn swatch(ink: Ink, text: impl Into<String>) -> Self {
+        Self::Swatch(ink, text.into())
+    }
+
+    fn width(&self) -> f64 {
+        match self {
+            Self::Heading(text) => Label::width_of(text) * BOLD_WIDTH,
+            Self::Swatch(_, text) => SWATCH_SIZE + 5.0 + Label::width_of(text),
+        }
+    }
+}
+
+pub(crate) struct Legend {
+    pub shapes: Vec<Shape<'static>>,
+    pub height: f64,
+}
+
+/// Sets the entries in rows that run from `left` to `right`.
+pub(crate) fn legend(entries: &[Entry], left: f64, right: f64, top: f64) -> Legend {
+    let mut shapes = Vec::new();
+    let mut x = left;
+    let mut y = top + ROW_HEIGHT / 2.0;
+    for entry in entries {
+        let width = entry.width();
+        if x > left && x + width > right {
+            x = left;
+            y += ROW_HEIGHT;
+        }
+        match entry {
+            Entry::Heading(text) => {
+                shapes.push(Label::new(text, (x, y), Anchor::Start).heading().into());
+                x += width + 16.0;
+            }
+            Entry::Swatch(ink, text) => {
+                let half = SWATCH_SIZE / 2.0;
+                let swatch =
+                    Rect { left: x, top: y - half, right: x + SWATCH_SIZE, bottom: y + half };
+                shapes.push(Shape::Fill(swatch, *ink));
+                shapes.push(Label::new(text, (x + (SWATCH_SIZE + 5.0), y), Anchor::Start).into());
+                x += width + 10.0;
+            }
+        }
+    }
+    Legend { shapes, height: y + ROW_HEIGHT / 2.0 - top }
 }

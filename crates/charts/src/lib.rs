@@ -19,4 +19,4 @@ mod svg;
 pub mod workflow;
 
 pub use ink::Ink;
-pub use scene::{Anchor, Chart, FONT_FAMILY, Label, Rect, Scene, Shape};
+pub use scene::{Anchor, Chart, FONT_FAMILY, Label, Point, Rect, Scene, Shape};

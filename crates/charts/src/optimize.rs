@@ -3,8 +3,9 @@
 use gridloom_schema::Metric;
 use gridloom_schema::report::{Analysis, LevelMean, Optimization, Run, Standing};
 
-use crate::plot::{Axis, Plot, Scale};
-use crate::{Ink, Scene};
+use crate::legend::Entry;
+use crate::plot::{Axis, Plot, ReferenceLine, Scale};
+use crate::{Ink, Point, Scene};
 
 /// A figure that an optimiser tracks as it searches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,91 +33,103 @@ impl Objective {
     }
 }
 
-/// The best so far, scored on actual run times like the `heuristics` beside it.
+/// The best value so far against the evaluations. It is scored on actual run times, as the `heuristics` are.
 pub fn convergence(
-    found: &Optimization,
+    search: &Optimization,
     heuristics: &[Run],
     objective: Objective,
 ) -> Scene<'static> {
     let metric = objective.metric();
-    let mut curve: Vec<(f64, f64)> = Vec::new();
-    for milestone in &found.convergence {
-        let x = f64::from(milestone.evaluations);
-        curve.extend(curve.last().map(|&(_, y)| (x, y)));
-        curve.push((x, objective.value_in(milestone.actual)));
+    let mut staircase: Vec<(f64, f64)> = Vec::new();
+    for milestone in &search.convergence {
+        let evaluations = f64::from(milestone.evaluations);
+        if let Some(&(_, earlier_best)) = staircase.last() {
+            staircase.push((evaluations, earlier_best));
+        }
+        staircase.push((evaluations, objective.value_in(milestone.actual)));
     }
-    let level = |run: &Run| {
-        Some((run.metric(metric)?, run.strategy.to_string().replace("-EASY", ""), Ink::FaintText))
-    };
-    let bound = (objective.value_in(found.lower_bound), "Lower bound".into(), Ink::Queue);
-    let levels: Vec<_> = heuristics.iter().filter_map(level).chain([bound]).collect();
 
-    let values = curve.iter().map(|point| point.1).chain(levels.iter().map(|level| level.0));
-    let x = Axis::new("Evaluations", Scale::Count, [found.evaluations.into()]);
-    let entries = [(Some(Ink::Busy), "best so far, on actual run times".into())];
-    let mut plot =
-        Plot::new(x, Axis::new(metric.label(), Scale::of(metric.unit()), values), &entries, 76.0);
-    plot.levels(levels);
-    curve.last().inspect(|&&last| plot.dot(last, 3.5, Ink::Busy));
-    plot.line(curve, Ink::Busy, 2.0);
+    let mut references = Vec::new();
+    for run in heuristics {
+        if let Some(value) = run.metric(metric) {
+            let name = run.strategy.to_string().replace("-EASY", "");
+            references.push(ReferenceLine { value, name, ink: Ink::FaintText });
+        }
+    }
+    let bound = objective.value_in(search.lower_bound);
+    references.push(ReferenceLine { value: bound, name: "Lower bound".into(), ink: Ink::Queue });
+
+    let bests = staircase.iter().map(|&(_, best)| best);
+    let values = bests.chain(references.iter().map(|line| line.value));
+    let x = Axis::new("Evaluations", Scale::Logarithmic, [search.evaluations.into()]);
+    let y = Axis::new(metric.label(), Scale::of(metric.unit()), values);
+    let entries = [Entry::swatch(Ink::Busy, "best so far, on actual run times")];
+    let mut plot = Plot::new(x, y, &entries, 76.0);
+    plot.reference_lines(references);
+    if let Some(&last) = staircase.last() {
+        plot.dot(last, 3.5, Ink::Busy);
+    }
+    plot.line(staircase, Ink::Busy, 2.0);
     plot.finish("Convergence")
 }
 
-/// The front as the optimiser believed it to be, and where each of its points is drawn.
-pub fn front(found: &Optimization, chosen: Option<usize>) -> (Scene<'static>, Vec<(f64, f64)>) {
-    let points: Vec<(f64, f64)> = found
-        .front
-        .iter()
-        .map(|point| (point.believed.makespan, point.believed.mean_turnaround))
-        .collect();
-    let is_sure = found.convergence.iter().all(|milestone| milestone.believed == milestone.actual);
-    let title = |metric: Metric| {
-        format!("{}{}", metric.label(), if is_sure { "" } else { ", as believed" })
+/// Draws the Pareto front as the optimiser believed it to be, and returns where each of its points lies.
+pub fn front(search: &Optimization, chosen: Option<usize>) -> (Scene<'static>, Vec<Point>) {
+    let standings = || search.front.iter().map(|point| point.believed);
+    let beliefs_held =
+        search.convergence.iter().all(|milestone| milestone.believed == milestone.actual);
+    let caveat = if beliefs_held { "" } else { ", as believed" };
+    let axis = |objective: Objective| {
+        let metric = objective.metric();
+        let values = standings().map(|standing| objective.value_in(standing));
+        Axis::new(&format!("{}{caveat}", metric.label()), Scale::of(metric.unit()), values)
     };
-    let x =
-        Axis::new(&title(Metric::Makespan), Scale::Duration, points.iter().map(|point| point.0));
-    let y = Axis::new(
-        &title(Metric::MeanTurnaround),
-        Scale::Duration,
-        points.iter().map(|point| point.1),
-    );
-    let entries = [(Some(Ink::Queue), "least OWA".into()), (Some(Ink::Text), "charted".into())];
-    let mut plot = Plot::new(x, y, &entries, 12.0);
+    let entries = [Entry::swatch(Ink::Queue, "least OWA"), Entry::swatch(Ink::Text, "charted")];
+    let mut plot =
+        Plot::new(axis(Objective::Makespan), axis(Objective::MeanTurnaround), &entries, 12.0);
+
+    let points: Vec<(f64, f64)> =
+        standings().map(|standing| (standing.makespan, standing.mean_turnaround)).collect();
     plot.line(points.iter().copied(), Ink::BusyFill, 2.0);
-    points.iter().for_each(|&point| plot.dot(point, 4.0, Ink::Busy));
-    if let Some(chosen) = chosen {
-        [(8.5, Ink::Text), (6.5, Ink::Paper), (4.0, Ink::Busy)]
-            .into_iter()
-            .for_each(|(radius, ink)| plot.dot(points[chosen], radius, ink));
+    for &point in &points {
+        plot.dot(point, 4.0, Ink::Busy);
     }
-    plot.dot(points[found.best], 4.5, Ink::Queue);
+    if let Some(chosen) = chosen {
+        // Three discs, one on another, make a ring around the point.
+        plot.dot(points[chosen], 8.5, Ink::Text);
+        plot.dot(points[chosen], 6.5, Ink::Paper);
+        plot.dot(points[chosen], 4.0, Ink::Busy);
+    }
+    plot.dot(points[search.best], 4.5, Ink::Queue);
     let places = points.iter().map(|&point| plot.at(point)).collect();
     (plot.finish("Pareto front"), places)
 }
 
 /// Each operator's mean, with its 95% interval.
 pub fn level_means(analysis: &Analysis) -> Scene<'static> {
-    let inked = |levels: &[LevelMean], ink: Ink| {
-        levels.iter().map(|level| (level.clone(), ink)).collect::<Vec<_>>()
-    };
-    let levels =
-        [inked(&analysis.crossovers, Ink::Busy), inked(&analysis.mutations, Ink::Queue)].concat();
-    let ends =
-        |level: &LevelMean| [-1.0, 1.0].map(|side| level.mean + side * level.margin.unwrap_or(0.0));
-    let names = levels.iter().map(|(level, _)| level.level.replace("Queue_", "")).collect();
+    const CAP_REACH: f64 = 0.12;
+    let levels = || analysis.crossovers.iter().chain(&analysis.mutations);
+    let names = levels().map(|level| level.level.replace("Queue_", "")).collect();
     let title = format!("{}: % above the best", analysis.metric.label());
-    let y = Axis::new(&title, Scale::Number, levels.iter().flat_map(|(level, _)| ends(level)));
-    let entries = [(Some(Ink::Busy), "crossover".into()), (Some(Ink::Queue), "mutation".into())];
-    let mut plot = Plot::new(
-        Axis::new("Means, with 95% intervals", Scale::Names(names), []),
-        y,
-        &entries,
-        0.0,
-    );
-    for (x, (level, ink)) in (0..).map(f64::from).zip(&levels) {
-        plot.line(ends(level).map(|y| (x, y)), *ink, 1.5);
-        ends(level).into_iter().for_each(|y| plot.line([(x - 0.12, y), (x + 0.12, y)], *ink, 1.5));
-        plot.dot((x, level.mean), 3.5, *ink);
+    let x = Axis::new("Means, with 95% intervals", Scale::Names(names), []);
+    let y = Axis::new(&title, Scale::Number, levels().flat_map(interval));
+    let entries = [Entry::swatch(Ink::Busy, "crossover"), Entry::swatch(Ink::Queue, "mutation")];
+    let mut plot = Plot::new(x, y, &entries, 0.0);
+
+    for (index, level) in levels().enumerate() {
+        let ink = if index < analysis.crossovers.len() { Ink::Busy } else { Ink::Queue };
+        let x = index as f64;
+        let [low, high] = interval(level);
+        plot.line([(x, low), (x, high)], ink, 1.5);
+        for end in [low, high] {
+            plot.line([(x - CAP_REACH, end), (x + CAP_REACH, end)], ink, 1.5);
+        }
+        plot.dot((x, level.mean), 3.5, ink);
     }
     plot.finish(&title)
+}
+
+fn interval(level: &LevelMean) -> [f64; 2] {
+    let margin = level.margin.unwrap_or(0.0);
+    [level.mean - margin, level.mean + margin]
 }

@@ -2,9 +2,9 @@
 
 use gridloom_base::{Unit, text};
 
-use crate::axis::{duration_levels, number_ticks};
+use crate::axis::{Tick, duration_ticks, number_ticks};
 use crate::legend::{Entry, legend};
-use crate::{Anchor, Ink, Label, Rect, Scene, Shape};
+use crate::{Anchor, Ink, Label, Point, Rect, Scene, Shape};
 
 const WIDTH: f64 = 520.0;
 const HEIGHT: f64 = 290.0;
@@ -13,11 +13,11 @@ const LINE_HEIGHT: f64 = 13.0;
 pub(crate) enum Scale {
     Duration,
     Number,
-    /// From 0 to 1.
+    /// The axis runs from 0 to 1, whatever the values.
     Share,
-    /// Logarithmic, from 1 up.
-    Count,
-    /// At 0, 1, 2 and so on.
+    /// The axis is logarithmic, from 1 up.
+    Logarithmic,
+    /// The names stand at 0, 1, 2 and so on.
     Names(Vec<String>),
 }
 
@@ -46,107 +46,129 @@ pub(crate) struct Axis {
 }
 
 impl Axis {
-    /// Covers `values`, with a margin that does not pass below 0.
+    /// An axis that covers `values`, with a margin that does not pass below 0.
     pub fn new(title: &str, scale: Scale, values: impl IntoIterator<Item = f64>) -> Self {
-        let (low, high) = values
-            .into_iter()
-            .fold((f64::MAX, 0.0_f64), |(low, high), value| (low.min(value), high.max(value)));
+        let mut low = f64::MAX;
+        let mut high = 0.0_f64;
+        for value in values {
+            low = low.min(value);
+            high = high.max(value);
+        }
+        // Without any values, both ends are 0.
         let low = low.min(high);
         let margin = if high > low { (high - low) * 0.07 } else { high.max(1.0) * 0.05 };
         let (from, to) = match &scale {
-            Scale::Count => (1.0, high.max(10.0)),
+            Scale::Logarithmic => (1.0, high.max(10.0)),
             Scale::Share => (0.0, 1.0),
             Scale::Names(names) => (-0.6, names.len() as f64 - 0.4),
-            _ => ((low - margin).max(low.min(0.0)), high + margin),
+            Scale::Duration | Scale::Number => ((low - margin).max(low.min(0.0)), high + margin),
         };
         Self { title: title.into(), scale, from, to }
     }
 
+    /// How far along the axis a value lies, from 0 to 1.
     fn share_of(&self, value: f64) -> f64 {
         match self.scale {
-            Scale::Count => libm::log(value.max(1.0)) / libm::log(self.to),
+            Scale::Logarithmic => libm::log(value.max(1.0)) / libm::log(self.to),
             _ => (value - self.from) / (self.to - self.from),
         }
     }
 
-    fn ticks(&self) -> Vec<(f64, String)> {
+    fn ticks(&self) -> Vec<Tick> {
         match &self.scale {
-            Scale::Duration => duration_levels(self.from, self.to),
+            Scale::Duration => duration_ticks(self.from, self.to),
             Scale::Number | Scale::Share => number_ticks(self.from, self.to),
-            Scale::Count => {
-                let decades = std::iter::successors(Some(1_u64), |decade| Some(decade * 10));
-                decades
-                    .take_while(|&decade| decade as f64 <= self.to)
-                    .map(|decade| (decade as f64, text::count(decade)))
-                    .collect()
-            }
-            Scale::Names(names) => {
-                // Where they would collide, only some are shown.
-                let room = (WIDTH - 70.0) / names.len() as f64;
-                let step =
-                    (names.iter().map(|name| Label::width_of(name) + 2.0).fold(1.0, f64::max)
-                        / room)
-                        .ceil() as usize;
-                names
-                    .iter()
-                    .enumerate()
-                    .step_by(step)
-                    .map(|(index, name)| (index as f64, name.clone()))
-                    .collect()
-            }
+            Scale::Logarithmic => decade_ticks(self.to),
+            Scale::Names(names) => name_ticks(names),
         }
     }
 }
 
+fn decade_ticks(to: f64) -> Vec<Tick> {
+    let mut ticks = Vec::new();
+    let mut decade = 1_u64;
+    while decade as f64 <= to {
+        ticks.push(Tick { value: decade as f64, label: text::count(decade) });
+        decade *= 10;
+    }
+    ticks
+}
+
+/// Where the names would collide, only every second or third one gets a tick, and so on.
+fn name_ticks(names: &[String]) -> Vec<Tick> {
+    let room = (WIDTH - 70.0) / names.len() as f64;
+    let needed = names.iter().map(|name| Label::width_of(name) + 2.0).fold(1.0, f64::max);
+    let step = (needed / room).ceil() as usize;
+    let shown = names.iter().enumerate().step_by(step);
+    shown.map(|(index, name)| Tick { value: index as f64, label: name.clone() }).collect()
+}
+
+/// A horizontal line that marks a value to compare with, such as a bound.
+pub(crate) struct ReferenceLine {
+    pub value: f64,
+    pub name: String,
+    pub ink: Ink,
+}
+
+/// Its methods take values on the axes, and not pixels.
 pub(crate) struct Plot {
     x: Axis,
     y: Axis,
     area: Rect,
-    pub shapes: Vec<Shape<'static>>,
+    shapes: Vec<Shape<'static>>,
 }
 
 impl Plot {
-    /// `gutter` is room on the right for the names of levels.
+    /// Draws the legend and the axes. `gutter` is room on the right for the names of reference lines.
     pub fn new(x: Axis, y: Axis, entries: &[Entry], gutter: f64) -> Self {
+        let heading = [Entry::heading(&y.title)];
+        let legend = legend(&[&heading, entries].concat(), 6.0, WIDTH, 2.0);
         let y_ticks = y.ticks();
-        let left =
-            14.0 + y_ticks.iter().map(|(_, label)| Label::width_of(label)).fold(0.0, f64::max);
-        let heading = [(None, y.title.clone())];
-        let (shapes, legend_height) = legend(&[&heading, entries].concat(), 6.0, WIDTH, 2.0);
         let area = Rect {
-            left,
-            top: legend_height + 12.0,
+            left: 14.0 + Label::widest(y_ticks.iter().map(|tick| &tick.label)),
+            top: legend.height + 12.0,
             right: WIDTH - 18.0 - gutter,
             bottom: HEIGHT - 40.0,
         };
-        let mut plot = Self { x, y, area, shapes };
-        for (value, label) in y_ticks {
-            let y = plot.at((0.0, value)).1;
-            plot.shapes.extend([
-                Shape::rule((area.left, y), (area.right, y)),
-                Label::new(label, (left - 6.0, y), Anchor::End).into(),
-            ]);
-        }
-        for (value, label) in plot.x.ticks() {
-            let x = plot.at((value, 0.0)).0;
-            let tick = Shape::rule((x, area.bottom), (x, area.bottom + 4.0));
-            plot.shapes
-                .extend([tick, Label::new(label, (x, area.bottom + 13.0), Anchor::Middle).into()]);
-        }
-        let title =
-            Label::new(&plot.x.title, (area.centre().0, HEIGHT - 10.0), Anchor::Middle).heading();
-        plot.shapes.extend([
-            Shape::rule((area.left, area.bottom), (area.right, area.bottom)),
-            title.into(),
-        ]);
+        let mut plot = Self { x, y, area, shapes: legend.shapes };
+        plot.draw_y_axis(y_ticks);
+        plot.draw_x_axis();
         plot
     }
 
-    pub fn at(&self, (x, y): (f64, f64)) -> (f64, f64) {
-        (
-            self.area.left + self.x.share_of(x) * self.area.width(),
-            self.area.bottom - self.y.share_of(y) * self.area.height(),
-        )
+    fn draw_y_axis(&mut self, ticks: Vec<Tick>) {
+        let Rect { left, right, .. } = self.area;
+        for tick in ticks {
+            let y = self.pixel_y(tick.value);
+            self.shapes.push(Shape::rule((left, y), (right, y)));
+            self.shapes.push(Label::new(tick.label, (left - 6.0, y), Anchor::End).into());
+        }
+    }
+
+    fn draw_x_axis(&mut self) {
+        let Rect { left, right, bottom, .. } = self.area;
+        for tick in self.x.ticks() {
+            let x = self.pixel_x(tick.value);
+            self.shapes.push(Shape::rule((x, bottom), (x, bottom + 4.0)));
+            self.shapes.push(Label::new(tick.label, (x, bottom + 13.0), Anchor::Middle).into());
+        }
+        self.shapes.push(Shape::rule((left, bottom), (right, bottom)));
+        let title =
+            Label::new(&self.x.title, (left.midpoint(right), HEIGHT - 10.0), Anchor::Middle);
+        self.shapes.push(title.heading().into());
+    }
+
+    fn pixel_x(&self, value: f64) -> f64 {
+        self.area.left + self.x.share_of(value) * self.area.width()
+    }
+
+    fn pixel_y(&self, value: f64) -> f64 {
+        self.area.bottom - self.y.share_of(value) * self.area.height()
+    }
+
+    /// Where a pair of values is drawn.
+    pub fn at(&self, (x, y): (f64, f64)) -> Point {
+        (self.pixel_x(x), self.pixel_y(y))
     }
 
     pub fn line(&mut self, values: impl IntoIterator<Item = (f64, f64)>, ink: Ink, width: f64) {
@@ -154,34 +176,43 @@ impl Plot {
         self.shapes.push(Shape::Line { points, ink, width });
     }
 
+    pub fn polygon(&mut self, corners: impl IntoIterator<Item = (f64, f64)>, ink: Ink) {
+        let points = corners.into_iter().map(|corner| self.at(corner)).collect();
+        self.shapes.push(Shape::Area { points, ink });
+    }
+
     pub fn dot(&mut self, value: (f64, f64), radius: f64, ink: Ink) {
         self.shapes.push(Shape::Dot { centre: self.at(value), radius, ink });
     }
 
-    /// From the bottom of the plot.
+    /// Draws a bar that rises from the bottom of the plot to `value`.
     pub fn bar(&mut self, (from, to): (f64, f64), value: f64, ink: Ink) {
-        let ((left, top), right) = (self.at((from, value)), self.at((to, value)).0);
-        self.shapes.push(Shape::Fill(Rect { left, top, right, bottom: self.area.bottom }, ink));
+        let bar = Rect {
+            left: self.pixel_x(from),
+            top: self.pixel_y(value),
+            right: self.pixel_x(to),
+            bottom: self.area.bottom,
+        };
+        self.shapes.push(Shape::Fill(bar, ink));
     }
 
-    /// Horizontal lines, with their names in the gutter, pushed apart where they would collide.
-    pub fn levels(&mut self, mut levels: Vec<(f64, String, Ink)>) {
-        levels.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let (left, right, count) = (self.area.left, self.area.right, levels.len());
-        let mut below = f64::MAX;
-        for (index, (value, name, ink)) in levels.into_iter().enumerate() {
-            let y = self.at((0.0, value)).1;
-            below = y
-                .max(self.area.top + (count - 1 - index) as f64 * LINE_HEIGHT)
-                .min(below - LINE_HEIGHT);
-            self.shapes.push(Shape::Line {
-                points: vec![(left, y), (right, y), (right + 9.0, below)],
-                ink,
-                width: 0.8,
-            });
-            self.shapes.push(
-                Label { ink, ..Label::new(name, (right + 12.0, below), Anchor::Start) }.into(),
-            );
+    /// Draws the lines with their names in the gutter. Names that would collide are pushed apart.
+    pub fn reference_lines(&mut self, mut lines: Vec<ReferenceLine>) {
+        lines.sort_by(|a, b| a.value.total_cmp(&b.value));
+        let Rect { left, top, right, .. } = self.area;
+        let mut names_above = lines.len();
+        let mut name_y = f64::MAX;
+        for ReferenceLine { value, name, ink } in lines {
+            names_above -= 1;
+            let y = self.pixel_y(value);
+            let highest = top + names_above as f64 * LINE_HEIGHT;
+            let lowest = name_y - LINE_HEIGHT;
+            name_y = y.max(highest).min(lowest);
+
+            let points = vec![(left, y), (right, y), (right + 9.0, name_y)];
+            self.shapes.push(Shape::Line { points, ink, width: 0.8 });
+            let label = Label::new(name, (right + 12.0, name_y), Anchor::Start);
+            self.shapes.push(label.inked(ink).into());
         }
     }
 

@@ -1,8 +1,13 @@
+//! The shapes that every chart is made of, which a canvas or an SVG file can show.
+
 use crate::Ink;
 
 pub const FONT_FAMILY: &str = "Inter, system-ui, 'Segoe UI', Roboto, Helvetica, Arial, sans-serif";
 
-/// Shapes from back to front, in pixels from the top left.
+/// A place as `(x, y)`, in pixels from the top left.
+pub type Point = (f64, f64);
+
+/// A picture. Its shapes are listed from back to front.
 pub struct Scene<'a> {
     pub width: f64,
     pub height: f64,
@@ -13,14 +18,15 @@ pub struct Scene<'a> {
 /// A scene whose parts can be pointed at.
 pub struct Chart<T> {
     pub scene: Scene<'static>,
-    /// What the time axis spans, if it has one.
+    /// The area inside the axes. A time axis spans its width.
     pub plot: Rect,
-    /// From back to front.
+    /// What each area stands for, from back to front.
     pub spots: Vec<(Rect, T)>,
 }
 
 impl<T> Chart<T> {
-    pub fn at(&self, point: (f64, f64)) -> Option<&T> {
+    /// The foremost thing under a point.
+    pub fn at(&self, point: Point) -> Option<&T> {
         self.spots.iter().rfind(|(area, _)| area.contains(point)).map(|(_, thing)| thing)
     }
 }
@@ -29,16 +35,16 @@ pub enum Shape<'a> {
     Fill(Rect, Ink),
     Outline(Rect, Ink),
     Line {
-        points: Vec<(f64, f64)>,
+        points: Vec<Point>,
         ink: Ink,
         width: f64,
     },
     Area {
-        points: Vec<(f64, f64)>,
+        points: Vec<Point>,
         ink: Ink,
     },
     Dot {
-        centre: (f64, f64),
+        centre: Point,
         radius: f64,
         ink: Ink,
     },
@@ -50,11 +56,13 @@ pub enum Shape<'a> {
         cells: &'a [u8],
         ink: Ink,
     },
+    /// Shapes of which only the parts inside the rectangle show.
     Clipped(Rect, Vec<Shape<'a>>),
 }
 
 impl Shape<'_> {
-    pub(crate) fn rule(from: (f64, f64), to: (f64, f64)) -> Self {
+    /// A faint line, such as that of a grid.
+    pub(crate) fn rule(from: Point, to: Point) -> Self {
         Self::Line { points: vec![from, to], ink: Ink::Rule, width: 1.0 }
     }
 }
@@ -68,7 +76,8 @@ pub struct Rect {
 }
 
 impl Rect {
-    pub fn around((x, y): (f64, f64), reach: f64) -> Self {
+    /// The square that extends `reach` to each side of a point.
+    pub fn around((x, y): Point, reach: f64) -> Self {
         Self { left: x - reach, top: y - reach, right: x + reach, bottom: y + reach }
     }
 
@@ -80,34 +89,35 @@ impl Rect {
         self.bottom - self.top
     }
 
-    pub fn centre(&self) -> (f64, f64) {
+    pub fn centre(&self) -> Point {
         (self.left.midpoint(self.right), self.top.midpoint(self.bottom))
     }
 
-    pub fn contains(&self, (x, y): (f64, f64)) -> bool {
+    pub fn contains(&self, (x, y): Point) -> bool {
         (self.left..self.right).contains(&x) && (self.top..self.bottom).contains(&y)
     }
 
-    /// Less a hairline, if it can spare one, and never too small to show.
-    pub(crate) fn parted(&self) -> Self {
-        let parted = |size: f64| (size - (size / 6.0).min(1.0)).max(0.5);
+    /// The rectangle less a hairline on its right and bottom, so that neighbours can be told apart. A small one
+    /// gives up less, and none becomes too small to see.
+    pub(crate) fn with_gap(&self) -> Self {
+        let shrunk = |size: f64| (size - (size / 6.0).min(1.0)).max(0.5);
         Self {
-            right: self.left + parted(self.width()),
-            bottom: self.top + parted(self.height()),
+            right: self.left + shrunk(self.width()),
+            bottom: self.top + shrunk(self.height()),
             ..*self
         }
     }
 
+    /// Whether a label with this text fits inside.
     pub(crate) fn holds(&self, text: &str) -> bool {
         self.height() >= Label::SIZE + 1.0 && self.width() >= Label::width_of(text) + 8.0
     }
 
     /// How far across and down it a point is, from 0 to 1.
-    pub fn shares(&self, (x, y): (f64, f64)) -> (f64, f64) {
-        (
-            ((x - self.left) / self.width()).clamp(0.0, 1.0),
-            ((y - self.top) / self.height()).clamp(0.0, 1.0),
-        )
+    pub fn shares(&self, (x, y): Point) -> (f64, f64) {
+        let across = (x - self.left) / self.width();
+        let down = (y - self.top) / self.height();
+        (across.clamp(0.0, 1.0), down.clamp(0.0, 1.0))
     }
 
     /// The part inside `other`. It may have no width, as a job of no length has none.
@@ -122,6 +132,7 @@ impl Rect {
     }
 }
 
+/// The part of a label that lies at its `x`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Anchor {
     Start,
@@ -132,7 +143,7 @@ pub enum Anchor {
 pub struct Label {
     pub text: String,
     pub x: f64,
-    /// The middle of the line.
+    /// The middle of the line of text, and not its baseline.
     pub y: f64,
     pub anchor: Anchor,
     pub ink: Ink,
@@ -144,8 +155,17 @@ impl Label {
     /// Text is not measured, so that a layout needs no browser and is the same everywhere.
     const CHARACTER_WIDTH: f64 = 6.6;
 
-    pub(crate) fn new(text: impl Into<String>, (x, y): (f64, f64), anchor: Anchor) -> Self {
+    pub(crate) fn new(text: impl Into<String>, (x, y): Point, anchor: Anchor) -> Self {
         Self { text: text.into(), x, y, anchor, ink: Ink::FaintText, bold: false }
+    }
+
+    /// A label that is centred on a shape of the given ink, and legible against it.
+    pub(crate) fn on(background: Ink, text: impl Into<String>, centre: Point) -> Self {
+        Self::new(text, centre, Anchor::Middle).inked(background.contrast())
+    }
+
+    pub(crate) fn inked(self, ink: Ink) -> Self {
+        Self { ink, ..self }
     }
 
     pub(crate) fn heading(self) -> Self {
@@ -156,12 +176,19 @@ impl Label {
         text.chars().count() as f64 * Self::CHARACTER_WIDTH
     }
 
+    /// The width of the widest of some texts, or 0 if there are none.
+    pub(crate) fn widest(texts: impl IntoIterator<Item = impl AsRef<str>>) -> f64 {
+        texts.into_iter().map(|text| Self::width_of(text.as_ref())).fold(0.0, f64::max)
+    }
+
+    /// Cuts a text that is wider than `width`, and ends it with an ellipsis.
     pub(crate) fn shortened(text: &str, width: f64) -> String {
         let room = (width / Self::CHARACTER_WIDTH) as usize;
-        match text.chars().nth(room) {
-            Some(_) => text.chars().take(room.saturating_sub(1)).chain(['…']).collect(),
-            None => text.into(),
+        if text.chars().nth(room).is_none() {
+            return text.into();
         }
+        let kept: String = text.chars().take(room.saturating_sub(1)).collect();
+        kept + "…"
     }
 
     pub fn baseline(&self) -> f64 {

@@ -4,20 +4,22 @@ use gridloom_present::study::settings_where;
 use gridloom_schema::Span;
 use gridloom_schema::report::{Cell, Estimate, Gauge, Levels, SweepReport};
 
-use crate::heat::Heat;
-use crate::legend::legend;
+use crate::heat::{Heat, HeatAxis, Tile};
+use crate::legend::{Entry, legend};
 use crate::plot::{Axis, Plot, Scale};
 use crate::{Anchor, Ink, Label, Rect, Scene, Shape};
 
-/// There are no more colours than this that all can tell apart.
+/// With more lines than this, some readers could not tell their colours apart.
 const MOST_LINES: usize = 8;
 const MOST_BARS: usize = 400;
 const MOST_HEAT_LEVELS: usize = 40;
+/// Bars are this many pixels apart, from centre to centre.
 const BAR_STEP: f64 = 20.0;
 /// Strategies' names are mostly capitals, which are this much wider than usual text.
-const CAPITALS: f64 = 1.15;
+const CAPITALS_WIDTH: f64 = 1.15;
 const WIDTH: f64 = 520.0;
 
+/// A kind of chart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Lines,
@@ -26,21 +28,24 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// Those that suit a sweep, the most telling first.
+    /// The kinds that suit a sweep, with the most telling one first.
     pub fn all_for(sweep: &SweepReport) -> Vec<Self> {
         let has_lines = sweep.strategies.len() <= MOST_LINES
             && sweep.axes.first().is_some_and(|axis| axis.labels.len() > 2);
         let has_heat = !sweep.axes.is_empty()
             && sweep.axes.iter().take(2).all(|axis| axis.labels.len() <= MOST_HEAT_LEVELS);
-        has_lines
-            .then_some(Self::Lines)
-            .into_iter()
-            .chain([Self::Bars])
-            .chain(has_heat.then_some(Self::Heat))
-            .collect()
+        let mut kinds = Vec::new();
+        if has_lines {
+            kinds.push(Self::Lines);
+        }
+        kinds.push(Self::Bars);
+        if has_heat {
+            kinds.push(Self::Heat);
+        }
+        kinds
     }
 
-    /// Whether it shows all levels of the axis at this place. Any other axis is held at one level.
+    /// Whether the chart shows all levels of the axis with this index. Any other axis is held at one level.
     pub fn shows(self, sweep: &SweepReport, axis: usize) -> bool {
         match self {
             Self::Lines => axis < 1,
@@ -49,7 +54,7 @@ impl Kind {
         }
     }
 
-    /// A point for each combination of the levels that it holds.
+    /// One point for each combination of the held levels. Together their charts cover the sweep.
     pub fn held_points(self, sweep: &SweepReport) -> impl Iterator<Item = usize> {
         (0..sweep.point_count()).filter(move |&point| {
             let mut levels = sweep.levels(point).into_iter().enumerate();
@@ -57,7 +62,7 @@ impl Kind {
         })
     }
 
-    /// A map of two settings is of one strategy.
+    /// Whether the chart shows only one strategy, as a heat map of two settings does.
     pub fn needs_strategy(self, sweep: &SweepReport) -> bool {
         self == Self::Heat && sweep.axes.len() > 1
     }
@@ -71,19 +76,22 @@ impl Kind {
     }
 }
 
+/// The part of a sweep that one chart shows.
 pub struct Slice<'a> {
     pub sweep: &'a SweepReport,
     pub kind: Kind,
     pub metric: usize,
-    /// It gives the levels of the axes that are not shown.
+    /// The axes that are not shown are held at the levels of this point.
     pub point: usize,
+    /// This matters only if the kind of chart needs a strategy.
     pub strategy: usize,
 }
 
 impl Slice<'_> {
     pub fn has_point(&self, point: usize) -> bool {
-        let pairs = self.sweep.levels(point).into_iter().zip(self.sweep.levels(self.point));
-        pairs.enumerate().all(|(axis, (level, held))| level == held || self.shows(axis))
+        let levels = self.sweep.levels(point);
+        let held = self.sweep.levels(self.point);
+        (0..levels.len()).all(|axis| levels[axis] == held[axis] || self.shows(axis))
     }
 
     fn shows(&self, axis: usize) -> bool {
@@ -105,19 +113,17 @@ impl Slice<'_> {
         self.sweep.gauge(self.metric)
     }
 
+    /// Names the metric and all that is held fixed.
     fn title(&self) -> String {
-        let strategy = self
-            .sweep
-            .strategies
-            .get(self.strategy)
-            .filter(|_| self.kind.needs_strategy(self.sweep))
-            .cloned();
-        let parts = [
-            self.gauge().label.into(),
-            strategy.unwrap_or_default(),
-            settings_where(self.sweep, self.point, |axis| !self.shows(axis)),
-        ];
-        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
+        let mut parts = vec![self.gauge().label.to_owned()];
+        if self.kind.needs_strategy(self.sweep)
+            && let Some(strategy) = self.sweep.strategies.get(self.strategy)
+        {
+            parts.push(strategy.clone());
+        }
+        parts.push(settings_where(self.sweep, self.point, |axis| !self.shows(axis)));
+        parts.retain(|part| !part.is_empty());
+        parts.join(", ")
     }
 
     pub fn draw(&self) -> Scene<'static> {
@@ -128,156 +134,155 @@ impl Slice<'_> {
         }
     }
 
+    /// A line for each strategy along the first axis, in a band that shows its interval.
     fn lines(&self) -> Scene<'static> {
-        let (axis, places) = across(&self.sweep.axes[0]);
-        let scale = Scale::of(self.gauge().unit);
-        let y = Axis::new(
-            &self.title(),
-            scale,
-            self.estimates().flat_map(|(_, estimate)| ends(estimate)),
-        );
-        let entries: Vec<_> = self
-            .sweep
-            .strategies
-            .iter()
-            .enumerate()
-            .map(|(index, name)| (Some(Ink::Series(index)), name.clone()))
-            .collect();
-        let mut plot = Plot::new(axis, y, &entries, 0.0);
-        let curve = |strategy: usize| {
-            let mut points: Vec<_> = self
-                .estimates()
-                .filter(|(cell, _)| cell.strategy == strategy)
-                .map(|(cell, estimate)| (places[self.sweep.levels(cell.point)[0]], estimate))
-                .collect();
-            points.sort_by(|a, b| a.0.total_cmp(&b.0));
-            points
-        };
-        for strategy in 0..entries.len() {
-            let (points, edge) = (curve(strategy), |side: usize| {
-                move |&(x, estimate): &(f64, Estimate)| (x, ends(estimate)[side])
-            });
-            let outline = points
-                .iter()
-                .map(edge(0))
-                .chain(points.iter().rev().map(edge(1)))
-                .map(|point| plot.at(point))
-                .collect();
-            plot.shapes.push(Shape::Area { points: outline, ink: Ink::Band(strategy) });
+        let (x, positions) = axis_of_levels(&self.sweep.axes[0]);
+        let ends =
+            self.estimates().flat_map(|(_, estimate)| [low_end(estimate), high_end(estimate)]);
+        let y = Axis::new(&self.title(), Scale::of(self.gauge().unit), ends);
+
+        let mut entries = Vec::new();
+        let mut curves = Vec::new();
+        for (strategy, name) in self.sweep.strategies.iter().enumerate() {
+            entries.push(Entry::swatch(Ink::Series(strategy), name));
+            curves.push(self.curve(strategy, &positions));
         }
-        for strategy in 0..entries.len() {
-            let means: Vec<_> =
-                curve(strategy).into_iter().map(|(x, estimate)| (x, estimate.mean)).collect();
-            means.iter().for_each(|&point| plot.dot(point, 2.8, Ink::Series(strategy)));
+        let mut plot = Plot::new(x, y, &entries, 0.0);
+        // All the bands come first, so that none covers a line.
+        for (strategy, curve) in curves.iter().enumerate() {
+            let lower_edge = curve.iter().map(|&(x, estimate)| (x, low_end(estimate)));
+            let upper_edge = curve.iter().map(|&(x, estimate)| (x, high_end(estimate)));
+            plot.polygon(lower_edge.chain(upper_edge.rev()), Ink::Band(strategy));
+        }
+        for (strategy, curve) in curves.iter().enumerate() {
+            let means: Vec<_> = curve.iter().map(|&(x, estimate)| (x, estimate.mean)).collect();
+            for &mean in &means {
+                plot.dot(mean, 2.8, Ink::Series(strategy));
+            }
             plot.line(means, Ink::Series(strategy), 2.0);
         }
         plot.finish(&self.title())
     }
 
-    /// Best first, from zero.
+    /// One strategy's estimates from left to right, each with the position of its level on the first axis.
+    fn curve(&self, strategy: usize, positions: &[f64]) -> Vec<(f64, Estimate)> {
+        let mut curve = Vec::new();
+        for (cell, estimate) in self.estimates() {
+            if cell.strategy == strategy {
+                let level = self.sweep.levels(cell.point)[0];
+                curve.push((positions[level], estimate));
+            }
+        }
+        curve.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+        curve
+    }
+
+    /// A bar from zero for each cell, with the best one first.
     fn bars(&self) -> Scene<'static> {
         let mut rows: Vec<_> = self.estimates().collect();
         rows.sort_by_key(|(_, estimate)| estimate.rank);
         rows.truncate(MOST_BARS);
-        let name = |cell: &Cell| {
-            let strategy = &self.sweep.strategies[cell.strategy];
-            let settings = settings_where(self.sweep, cell.point, |axis| self.shows(axis));
-            if settings.is_empty() {
-                strategy.clone()
-            } else if self.sweep.strategies.len() > 1 {
-                format!("{strategy} · {settings}")
-            } else {
-                settings
-            }
-        };
-        let left = 16.0
-            + rows
-                .iter()
-                .map(|(cell, _)| CAPITALS * Label::width_of(&name(cell)))
-                .fold(0.0, f64::max)
-                .min(200.0);
-        let most =
-            rows.iter().map(|&(_, estimate)| ends(estimate)[1]).fold(f64::MIN_POSITIVE, f64::max);
-        let x = |value: f64| left + value / most * (WIDTH - left - 92.0);
-        let (mut shapes, top) = legend(&[(None, self.title())], 6.0, WIDTH, 2.0);
-        for (place, &(cell, estimate)) in (0..).map(f64::from).zip(&rows) {
-            let (y, [low, high]) = (top + 16.0 + place * BAR_STEP, ends(estimate).map(x));
-            shapes.extend([
-                Label {
-                    ink: Ink::Text,
-                    ..Label::new(
-                        Label::shortened(&name(cell), left - 10.0),
-                        (left - 8.0, y),
-                        Anchor::End,
-                    )
-                }
-                .into(),
-                Shape::Fill(
-                    Rect { left, top: y - 7.0, right: x(estimate.mean), bottom: y + 7.0 },
-                    Ink::Ramp(if estimate.rank == 1 { 2 } else { 0 }),
-                ),
-                Shape::Line { points: vec![(low, y), (high, y)], ink: Ink::Text, width: 1.5 },
-                Label::new(self.gauge().show(estimate.mean), (high + 6.0, y), Anchor::Start).into(),
-            ]);
+
+        let widest_name = Label::widest(rows.iter().map(|(cell, _)| self.bar_name(cell)));
+        let left = 16.0 + (CAPITALS_WIDTH * widest_name).min(200.0);
+        let high_ends = rows.iter().map(|&(_, estimate)| high_end(estimate));
+        let largest = high_ends.fold(f64::MIN_POSITIVE, f64::max);
+        let x = |value: f64| left + value / largest * (WIDTH - left - 92.0);
+
+        let legend = legend(&[Entry::heading(self.title())], 6.0, WIDTH, 2.0);
+        let mut shapes = legend.shapes;
+        for (place, &(cell, estimate)) in rows.iter().enumerate() {
+            let y = legend.height + 16.0 + place as f64 * BAR_STEP;
+            let name = Label::shortened(&self.bar_name(cell), left - 10.0);
+            shapes.push(Label::new(name, (left - 8.0, y), Anchor::End).inked(Ink::Text).into());
+
+            let bar = Rect { left, top: y - 7.0, right: x(estimate.mean), bottom: y + 7.0 };
+            let ink = if estimate.rank == 1 { Ink::Ramp(2) } else { Ink::Ramp(0) };
+            shapes.push(Shape::Fill(bar, ink));
+
+            let low = x(low_end(estimate));
+            let high = x(high_end(estimate));
+            shapes.push(Shape::Line {
+                points: vec![(low, y), (high, y)],
+                ink: Ink::Text,
+                width: 1.5,
+            });
+            let mean = self.gauge().show(estimate.mean);
+            shapes.push(Label::new(mean, (high + 6.0, y), Anchor::Start).into());
         }
-        Scene {
-            width: WIDTH,
-            height: top + 14.0 + rows.len() as f64 * BAR_STEP,
-            title: self.title(),
-            shapes,
+        let height = legend.height + 14.0 + rows.len() as f64 * BAR_STEP;
+        Scene { width: WIDTH, height, title: self.title(), shapes }
+    }
+
+    /// Names only what sets a bar apart from the others.
+    fn bar_name(&self, cell: &Cell) -> String {
+        let strategy = &self.sweep.strategies[cell.strategy];
+        let settings = settings_where(self.sweep, cell.point, |axis| self.shows(axis));
+        if settings.is_empty() {
+            strategy.clone()
+        } else if self.sweep.strategies.len() > 1 {
+            format!("{strategy} · {settings}")
+        } else {
+            settings
         }
     }
 
+    /// The first axis runs across. The second runs down, or the strategies do if there is no second.
     fn heat(&self) -> Scene<'static> {
-        let axes = &self.sweep.axes;
-        let down = axes.get(1).map_or(("Strategy".into(), self.sweep.strategies.clone()), |axis| {
-            (axis.name(), axis.labels.clone())
-        });
-        let (low, high) =
-            self.estimates().fold((f64::MAX, 0.0_f64), |(low, high), (_, estimate)| {
-                (low.min(estimate.mean), high.max(estimate.mean))
-            });
-        let mut cells = vec![(Ink::Contrast(0), "–".into()); down.1.len() * axes[0].labels.len()];
+        /// This is just below the ramp's number of steps, so that the highest mean falls in the last step.
+        const RAMP_SPAN: f64 = 5.999;
+        let heat_axis =
+            |levels: &Levels| HeatAxis { title: levels.name(), labels: levels.labels.clone() };
+        let across = heat_axis(&self.sweep.axes[0]);
+        let down = match self.sweep.axes.get(1) {
+            Some(levels) => heat_axis(levels),
+            None => HeatAxis { title: "Strategy".into(), labels: self.sweep.strategies.clone() },
+        };
+        let means = || self.estimates().map(|(_, estimate)| estimate.mean);
+        let lowest = means().fold(f64::MAX, f64::min);
+        let highest = means().fold(0.0, f64::max);
+
+        let columns = across.labels.len();
+        let blank = Tile { ink: Ink::Contrast(0), text: "–".into() };
+        let mut tiles = vec![blank; down.labels.len() * columns];
         for (cell, Estimate { mean, .. }) in self.estimates() {
             let levels = self.sweep.levels(cell.point);
-            let step = ((mean - low) / (high - low) * 5.999) as usize;
-            cells[levels.get(1).unwrap_or(&cell.strategy) * axes[0].labels.len() + levels[0]] =
-                (Ink::Ramp(step), self.gauge().show(mean));
+            let row = levels.get(1).copied().unwrap_or(cell.strategy);
+            let step = ((mean - lowest) / (highest - lowest) * RAMP_SPAN) as usize;
+            tiles[row * columns + levels[0]] =
+                Tile { ink: Ink::Ramp(step), text: self.gauge().show(mean) };
         }
-        let entries =
-            vec![(Some(Ink::Ramp(0)), "least".into()), (Some(Ink::Ramp(5)), "most".into())];
-        Heat {
-            title: self.title(),
-            entries,
-            across: (axes[0].name(), axes[0].labels.clone()),
-            down,
-            cells,
-        }
-        .draw()
-        .0
+        let entries = vec![
+            Entry::swatch(Ink::Ramp(0), "least"),
+            Entry::swatch(Ink::Ramp(Ink::RAMP_STEPS - 1), "most"),
+        ];
+        let (scene, _) = Heat { title: self.title(), entries, across, down, tiles }.draw();
+        scene
     }
 }
 
-/// No metric is negative.
-fn ends(estimate: Estimate) -> [f64; 2] {
-    [-1.0, 1.0].map(|side| (estimate.mean + side * estimate.margin.unwrap_or(0.0)).max(0.0))
+/// An interval is cut off at 0, as no metric is negative.
+fn low_end(estimate: Estimate) -> f64 {
+    (estimate.mean - estimate.margin.unwrap_or(0.0)).max(0.0)
 }
 
-/// With where each level lies on it.
-fn across(levels: &Levels) -> (Axis, Vec<f64>) {
-    let all = |read: fn(&str) -> Option<f64>| {
-        levels.labels.iter().map(|label| read(label)).collect::<Option<Vec<f64>>>()
-    };
-    let (scale, places) = match (
-        all(|label| label.parse().ok().filter(|number: &f64| number.is_finite())),
-        all(|label| label.parse().ok().map(Span::secs)),
-    ) {
-        (Some(numbers), _) => (Scale::Number, numbers),
-        (_, Some(seconds)) => (Scale::Duration, seconds),
-        _ => (
-            Scale::Names(levels.labels.clone()),
-            (0..levels.labels.len()).map(|place| place as f64).collect(),
-        ),
-    };
-    (Axis::new(&levels.name(), scale, places.clone()), places)
+fn high_end(estimate: Estimate) -> f64 {
+    (estimate.mean + estimate.margin.unwrap_or(0.0)).max(0.0)
+}
+
+/// Returns an axis for a varied setting, and where each level lies on it. The labels are the setting's values as
+/// a scenario writes them. They are spaced to scale if all are numbers or all are durations, and evenly otherwise.
+fn axis_of_levels(levels: &Levels) -> (Axis, Vec<f64>) {
+    let labels = &levels.labels;
+    let as_number = |label: &String| label.parse::<f64>().ok().filter(|number| number.is_finite());
+    let as_seconds = |label: &String| label.parse().ok().map(Span::secs);
+    let (scale, positions): (Scale, Vec<f64>) =
+        if let Some(numbers) = labels.iter().map(as_number).collect() {
+            (Scale::Number, numbers)
+        } else if let Some(seconds) = labels.iter().map(as_seconds).collect() {
+            (Scale::Duration, seconds)
+        } else {
+            (Scale::Names(labels.clone()), (0..labels.len()).map(|index| index as f64).collect())
+        };
+    (Axis::new(&levels.name(), scale, positions.clone()), positions)
 }

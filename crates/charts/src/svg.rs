@@ -1,6 +1,8 @@
+//! Writes a scene as an SVG file.
+
 use std::fmt::{self, Display, Formatter, Write};
 
-use crate::{Anchor, FONT_FAMILY, Ink, Label, Rect, Scene, Shape};
+use crate::{Anchor, FONT_FAMILY, Ink, Label, Point, Rect, Scene, Shape};
 
 /// Shading is cut to this many levels, so that neighbouring cells merge.
 const SHADES: u32 = 8;
@@ -16,17 +18,15 @@ struct Svg<'a>(&'a Scene<'a>);
 impl Display for Svg<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Scene { width, height, ref title, ref shapes } = *self.0;
-        writeln!(
-            f,
-            r#"<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="{FONT_FAMILY}" font-size="{}">"#,
-            Label::SIZE
-        )?;
+        write!(f, r#"<svg xmlns="http://www.w3.org/2000/svg" role="img" "#)?;
+        write!(f, r#"width="{width}" height="{height}" viewBox="0 0 {width} {height}" "#)?;
+        writeln!(f, r#"font-family="{FONT_FAMILY}" font-size="{}">"#, Label::SIZE)?;
         writeln!(f, "<title>{}</title>", Escaped(title))?;
-        write_shape(
-            f,
-            &Shape::Fill(Rect { left: 0.0, top: 0.0, right: width, bottom: height }, Ink::Paper),
-        )?;
-        shapes.iter().try_for_each(|shape| write_shape(f, shape))?;
+        let background = Rect { left: 0.0, top: 0.0, right: width, bottom: height };
+        write_shape(f, &Shape::Fill(background, Ink::Paper))?;
+        for shape in shapes {
+            write_shape(f, shape)?;
+        }
         writeln!(f, "</svg>")
     }
 }
@@ -60,13 +60,17 @@ fn write_shape(f: &mut Formatter<'_>, shape: &Shape<'_>) -> fmt::Result {
         }
         Shape::Clipped(area, shapes) => {
             // A nested viewport clips without an id, which two charts in one document could share.
-            let (left, top, width, height) = (area.left, area.top, area.width(), area.height());
+            let Rect { left, top, .. } = area;
+            let width = area.width();
+            let height = area.height();
             writeln!(
                 f,
                 r#"<svg {} viewBox="{left:.2} {top:.2} {width:.2} {height:.2}">"#,
                 Placed(area)
             )?;
-            shapes.iter().try_for_each(|shape| write_shape(f, shape))?;
+            for shape in shapes {
+                write_shape(f, shape)?;
+            }
             writeln!(f, "</svg>")
         }
     }
@@ -79,13 +83,17 @@ fn write_label(f: &mut Formatter<'_>, label: &Label) -> fmt::Result {
         Anchor::End => "end",
     };
     let weight = if label.bold { r#" font-weight="600""# } else { "" };
-    let (x, y, fill, text) = (label.x, label.baseline(), label.ink.hex(), Escaped(&label.text));
+    let x = label.x;
+    let y = label.baseline();
+    let fill = label.ink.hex();
+    let text = Escaped(&label.text);
     writeln!(
         f,
         r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}" fill="{fill}"{weight}>{text}</text>"#
     )
 }
 
+/// Writes one path for each shade, in which a run of equal cells is one stroke. That keeps the file small.
 fn write_shading(
     f: &mut Formatter<'_>,
     area: &Rect,
@@ -109,45 +117,52 @@ fn write_shading(
         cells.len() / columns,
         ink.hex()
     )?;
-    for (level, path) in (0..).zip(paths).skip(1) {
-        writeln!(
-            f,
-            r#"<path stroke-opacity="{}" d="{path}"/>"#,
-            f64::from(level) / f64::from(SHADES)
-        )?;
+    // The cells of shade 0 are fully transparent.
+    for (shade, path) in paths.iter().enumerate().skip(1) {
+        let opacity = shade as f64 / f64::from(SHADES);
+        writeln!(f, r#"<path stroke-opacity="{opacity}" d="{path}"/>"#)?;
     }
     writeln!(f, "</svg>")
 }
 
+/// The attributes that give an element its place and size.
 struct Placed<'a>(&'a Rect);
 
 impl Display for Placed<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (x, y, width, height) = (self.0.left, self.0.top, self.0.width(), self.0.height());
-        write!(f, r#"x="{x:.2}" y="{y:.2}" width="{width:.2}" height="{height:.2}""#)
+        let Self(rect) = self;
+        write!(f, r#"x="{:.2}" y="{:.2}" "#, rect.left, rect.top)?;
+        write!(f, r#"width="{:.2}" height="{:.2}""#, rect.width(), rect.height())
     }
 }
 
-struct Points<'a>(&'a [(f64, f64)]);
+/// The value of a `points` attribute.
+struct Points<'a>(&'a [Point]);
 
 impl Display for Points<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|(x, y)| write!(f, "{x:.1},{y:.1} "))
+        for (x, y) in self.0 {
+            write!(f, "{x:.1},{y:.1} ")?;
+        }
+        Ok(())
     }
 }
 
-/// Users' text, as text.
+/// Writes users' text so that it cannot become markup.
 pub(crate) struct Escaped<'a>(pub &'a str);
 
 impl Display for Escaped<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|character| match character {
-            '&' => f.write_str("&amp;"),
-            '<' => f.write_str("&lt;"),
-            '>' => f.write_str("&gt;"),
-            // XML has no way to write these.
-            '\0'..' ' | '\u{fffe}' | '\u{ffff}' => f.write_char(' '),
-            _ => f.write_char(character),
-        })
+        for character in self.0.chars() {
+            match character {
+                '&' => f.write_str("&amp;")?,
+                '<' => f.write_str("&lt;")?,
+                '>' => f.write_str("&gt;")?,
+                // XML has no way to write these characters.
+                '\0'..' ' | '\u{fffe}' | '\u{ffff}' => f.write_char(' ')?,
+                _ => f.write_char(character)?,
+            }
+        }
+        Ok(())
     }
 }

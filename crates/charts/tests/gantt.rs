@@ -1,9 +1,12 @@
+//! The Gantt chart's camera, its layout and its SVG.
+
 use gridloom_charts::gantt::{Camera, Layout, draw};
 use gridloom_schema::scenario::Site;
-use gridloom_schema::view::{Bar, Content, GanttView};
+use gridloom_schema::view::{Bar, Content, Ending, GanttView};
 
 const PERIOD: (f64, f64) = (1_000.0, 2_000.0);
 
+/// Two sites of 8 processors. The first has a name that looks like markup.
 fn layout(camera: Camera) -> Layout {
     let sites = [Site { name: "<b>&</b>".into(), processors: 8 }, Site::unnamed(8)];
     Layout::new(&sites, 1_000.0, 0.0, camera)
@@ -22,7 +25,8 @@ fn zooming_keeps_the_point_under_the_pointer_and_stays_in_bounds() {
 fn a_point_gives_its_time_and_processor() {
     let layout = layout(Camera::whole(PERIOD));
     let plot = layout.plot;
-    assert_eq!(layout.locate((plot.centre().0, plot.top + 1.0)), Some((1_500.0, 0)));
+    let (middle, _) = plot.centre();
+    assert_eq!(layout.locate((middle, plot.top + 1.0)), Some((1_500.0, 0)));
     assert_eq!(layout.locate((plot.left, plot.bottom - 1.0)), Some((1_000.0, 15)));
     assert_eq!(layout.locate((plot.left - 1.0, plot.top + 1.0)), None);
 }
@@ -30,18 +34,18 @@ fn a_point_gives_its_time_and_processor() {
 #[test]
 fn zooming_into_the_stack_asks_for_those_processors_only() {
     let whole = Camera::whole(PERIOD);
-    let bands =
-        layout(Camera { stack: whole.stack.zoomed(4.0, 1.0), ..whole }).viewport(1.0, 10).bands;
-    assert_eq!((bands.len(), bands[0].site), (1, 1));
+    let bottom_quarter = Camera { stack: whole.stack.zoomed(4.0, 1.0), ..whole };
+    let bands = layout(bottom_quarter).viewport(1.0, 10).bands;
+    assert_eq!(bands.len(), 1);
+    assert_eq!(bands[0].site, 1);
     assert_eq!((bands[0].low.round(), bands[0].high.round()), (12.0, 16.0));
 }
 
 #[test]
 fn users_text_stays_text_in_svg() {
     let layout = layout(Camera::whole(PERIOD));
-    let id = "<script>\u{1}".into();
     let bar = Bar {
-        id,
+        id: "<script>\u{1}".into(),
         site: 1,
         start: 1_000.0,
         finish: 1_500.0,
@@ -49,7 +53,7 @@ fn users_text_stays_text_in_svg() {
         wait: 0.0,
         user: 0,
         is_backfilled: false,
-        ending: gridloom_schema::view::Ending::Completed,
+        ending: Ending::Completed,
     };
     let viewport = layout.viewport(1.0, 10);
     let view = GanttView {
@@ -67,5 +71,6 @@ fn users_text_stays_text_in_svg() {
         .filter(|node| node.has_tag_name("text"))
         .map(|node| node.text())
         .collect();
-    assert!(texts.contains(&Some("<b>&</b>")) && texts.contains(&Some("<script> ")), "{texts:?}");
+    assert!(texts.contains(&Some("<b>&</b>")), "{texts:?}");
+    assert!(texts.contains(&Some("<script> ")), "{texts:?}");
 }

@@ -1,19 +1,23 @@
+//! Zooming and panning.
+
 /// The part of a schedule in view. It never leaves the schedule's period.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
-    /// Seconds on the trace's clock.
+    /// The times in view, in seconds on the trace's clock.
     pub time: Extent,
-    /// Shares of the stack of sites, from the top.
+    /// The part of the stack of sites in view, from 0 at its top to 1 at its bottom.
     pub stack: Extent,
 }
 
 impl Camera {
+    /// Shows all sites over all of a period. An empty period is shown as one second.
     pub fn whole((first, last): (f64, f64)) -> Self {
         const LEAST_SECONDS: f64 = 0.05;
+        const LEAST_SHARE_OF_STACK: f64 = 1e-5;
         let last = if last > first { last } else { first + 1.0 };
         Self {
             time: Extent::whole(first, last, LEAST_SECONDS),
-            stack: Extent::whole(0.0, 1.0, 1e-5),
+            stack: Extent::whole(0.0, 1.0, LEAST_SHARE_OF_STACK),
         }
     }
 
@@ -27,14 +31,10 @@ impl Camera {
         if time.bounds == self.time.bounds {
             return self;
         }
-        Self {
-            time: if self.time.is_whole() {
-                time
-            } else {
-                time.showing(self.time.from, self.time.to)
-            },
-            ..self
+        if self.time.is_whole() {
+            return Self { time, ..self };
         }
+        Self { time: time.showing(self.time.from, self.time.to), ..self }
     }
 }
 
@@ -44,6 +44,7 @@ pub struct Extent {
     pub from: f64,
     pub to: f64,
     bounds: (f64, f64),
+    /// Zooming in stops at this length.
     least: f64,
 }
 
@@ -60,23 +61,27 @@ impl Extent {
         self.bounds
     }
 
+    /// The lower bound.
     pub fn origin(&self) -> f64 {
-        self.bounds.0
+        let (low, _) = self.bounds;
+        low
     }
 
     pub fn length(&self) -> f64 {
         self.to - self.from
     }
 
+    /// The value that lies this share of the way along the interval.
     pub fn at(&self, share: f64) -> f64 {
         self.from + share * self.length()
     }
 
+    /// How far along the interval a value lies, as a share of its length.
     pub fn share_of(&self, value: f64) -> f64 {
         (value - self.from) / self.length()
     }
 
-    /// As near to `from..to` as the bounds allow.
+    /// Moves the interval as near to `from..to` as the bounds allow.
     pub fn showing(self, from: f64, to: f64) -> Self {
         let (low, high) = self.bounds;
         let length = (to - from).max(self.least);
@@ -88,13 +93,14 @@ impl Extent {
         Self { from, to: from + length, ..self }
     }
 
-    /// Keeps the point at `share` of the view in place.
+    /// Magnifies by `factor`, and keeps the point at `share` of the view in place.
     pub fn zoomed(self, factor: f64, share: f64) -> Self {
         let length = (self.length() / factor).max(self.least);
         let from = self.at(share) - share * length;
         self.showing(from, from + length)
     }
 
+    /// Moves the interval by this share of its length.
     pub fn panned(self, share: f64) -> Self {
         self.showing(self.at(share), self.at(1.0 + share))
     }

@@ -5,8 +5,9 @@ use gridloom_schema::view::{Bar, Colouring};
 use crate::legend::Entry;
 use crate::{Ink, Label};
 
-/// The longest wait of each step of the ramp. Fixed, so that a colour means the same in every chart.
-const WAIT_STEPS: [(f64, &str); 6] = [
+/// The longest wait of each step of the ramp, and its name. The steps are fixed, so that a colour means the same
+/// in every chart.
+const WAIT_STEPS: [(f64, &str); Ink::RAMP_STEPS] = [
     (0.0, "none"),
     (600.0, "≤ 10 min"),
     (3_600.0, "≤ 1 h"),
@@ -14,7 +15,10 @@ const WAIT_STEPS: [(f64, &str); 6] = [
     (86_400.0, "≤ 1 d"),
     (f64::INFINITY, "longer"),
 ];
+/// A user's name is cut to this many pixels in the legend.
 const LONGEST_NAME: f64 = 60.0;
+const IN_TURN: Ink = Ink::Ramp(0);
+const BACKFILLED: Ink = Ink::Series(1);
 
 pub(super) fn ink(colouring: Colouring, bar: &Bar) -> Ink {
     match colouring {
@@ -24,46 +28,36 @@ pub(super) fn ink(colouring: Colouring, bar: &Bar) -> Ink {
         Colouring::Site => Ink::Series(bar.site as usize),
         Colouring::User if bar.user == u8::MAX => Ink::Lost,
         Colouring::User => Ink::Series(bar.user.into()),
-        Colouring::Backfilled => {
-            if bar.is_backfilled {
-                Ink::Series(1)
-            } else {
-                Ink::Ramp(0)
-            }
-        }
+        Colouring::Backfilled if bar.is_backfilled => BACKFILLED,
+        Colouring::Backfilled => IN_TURN,
     }
 }
 
+/// The legend of a colouring. `users` are those who have a colour of their own.
 pub(super) fn entries(colouring: Colouring, users: &[String]) -> Vec<Entry> {
-    let (heading, inks): (_, Vec<(Ink, String)>) = match colouring {
-        Colouring::Wait => (
-            "Wait",
-            WAIT_STEPS
-                .iter()
-                .enumerate()
-                .map(|(step, &(_, name))| (Ink::Ramp(step), name.into()))
-                .collect(),
-        ),
-        Colouring::Site => ("A colour for each site", Vec::new()),
-        Colouring::User => (
-            "User",
-            users
-                .iter()
-                .enumerate()
-                .map(|(place, name)| (Ink::Series(place), Label::shortened(name, LONGEST_NAME)))
-                .chain([(Ink::Lost, if users.is_empty() { "unknown" } else { "others" }.into())])
-                .collect(),
-        ),
-        Colouring::Backfilled => (
-            "Started",
-            vec![
-                (Ink::Ramp(0), "in turn".into()),
-                (Ink::Series(1), "ahead of an earlier job".into()),
-            ],
-        ),
-    };
-    [(None, heading.into())]
-        .into_iter()
-        .chain(inks.into_iter().map(|(ink, name)| (Some(ink), name)))
-        .collect()
+    match colouring {
+        Colouring::Wait => {
+            let mut entries = vec![Entry::heading("Wait")];
+            for (step, &(_, name)) in WAIT_STEPS.iter().enumerate() {
+                entries.push(Entry::swatch(Ink::Ramp(step), name));
+            }
+            entries
+        }
+        Colouring::Site => vec![Entry::heading("A colour for each site")],
+        Colouring::User => {
+            let mut entries = vec![Entry::heading("User")];
+            for (index, name) in users.iter().enumerate() {
+                entries
+                    .push(Entry::swatch(Ink::Series(index), Label::shortened(name, LONGEST_NAME)));
+            }
+            let the_rest = if users.is_empty() { "unknown" } else { "others" };
+            entries.push(Entry::swatch(Ink::Lost, the_rest));
+            entries
+        }
+        Colouring::Backfilled => vec![
+            Entry::heading("Started"),
+            Entry::swatch(IN_TURN, "in turn"),
+            Entry::swatch(BACKFILLED, "ahead of an earlier job"),
+        ],
+    }
 }

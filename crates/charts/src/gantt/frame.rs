@@ -3,6 +3,7 @@
 use gridloom_base::text;
 
 use super::Layout;
+use super::layout::Lane;
 use crate::axis::time_axis;
 use crate::{Anchor, Ink, Label, Rect, Shape};
 
@@ -11,29 +12,42 @@ const LINE_HEIGHT: f64 = 14.0;
 pub(super) fn draw(layout: &Layout) -> Vec<Shape<'static>> {
     let mut shapes =
         vec![Shape::Fill(layout.utilization, Ink::Idle), Shape::Fill(layout.queue, Ink::Idle)];
-    let x = layout.plot.left - 8.0;
     for lane in &layout.lanes {
-        let Some(area) = lane.visible else { continue };
-        shapes.push(Shape::Fill(area, Ink::Idle));
-        let middle = area.centre().1;
-        let name =
-            |y| Label::new(Label::shortened(&lane.label, x - 4.0), (x, y), Anchor::End).heading();
-        if area.height() >= 1.9 * LINE_HEIGHT {
-            let size = match layout.camera.stack.is_whole() {
-                true => format!("{} proc.", text::count(lane.processors)),
-                false => {
-                    let (first, end) =
-                        (lane.processor_at(area.top), lane.processor_at(area.bottom));
-                    format!("{}–{}", (first + 1e-6).floor(), (end - 1e-6).floor())
-                }
-            };
-            shapes.push(name(middle - LINE_HEIGHT / 2.0).into());
-            shapes.push(Label::new(size, (x, middle + LINE_HEIGHT / 2.0), Anchor::End).into());
-        } else if area.height() >= 0.8 * LINE_HEIGHT {
-            shapes.push(name(middle).into());
+        if let Some(area) = lane.visible {
+            shapes.push(Shape::Fill(area, Ink::Idle));
+            shapes.extend(lane_labels(layout, lane, area));
         }
     }
+    shapes.extend(time_axis(layout.camera.time, layout.time_area()));
     shapes
-        .extend(time_axis(layout.camera.time, Rect { bottom: layout.queue.bottom, ..layout.plot }));
-    shapes
+}
+
+/// A lane's name and its processors, or as much of them as its visible `area` has the height for.
+fn lane_labels(layout: &Layout, lane: &Lane, area: Rect) -> Vec<Shape<'static>> {
+    let x = layout.plot.left - 8.0;
+    let (_, middle) = area.centre();
+    let name_at = |y: f64| {
+        let name = Label::shortened(&lane.label, x - 4.0);
+        Label::new(name, (x, y), Anchor::End).heading().into()
+    };
+    if area.height() >= 1.9 * LINE_HEIGHT {
+        let processors = processors_in_view(layout, lane, area);
+        let below_name = Label::new(processors, (x, middle + LINE_HEIGHT / 2.0), Anchor::End);
+        vec![name_at(middle - LINE_HEIGHT / 2.0), below_name.into()]
+    } else if area.height() >= 0.8 * LINE_HEIGHT {
+        vec![name_at(middle)]
+    } else {
+        Vec::new()
+    }
+}
+
+/// The site's size or, once the stack of sites is zoomed, its first and last processors in view.
+fn processors_in_view(layout: &Layout, lane: &Lane, area: Rect) -> String {
+    const ROUNDING_ERROR: f64 = 1e-6;
+    if layout.camera.stack.is_whole() {
+        return format!("{} proc.", text::count(lane.processors));
+    }
+    let first = (lane.processor_at(area.top) + ROUNDING_ERROR).floor();
+    let last = (lane.processor_at(area.bottom) - ROUNDING_ERROR).floor();
+    format!("{first}–{last}")
 }

@@ -1,36 +1,25 @@
 //! What fills the lanes: single jobs, or their occupancy when there are too many to see.
 
-use gridloom_schema::view::{Bar, Content, DownTime, Ending, GanttView, JobDetails};
+use gridloom_schema::view::{
+    Bar, Content, DownTime, Ending, GanttView, JobDetails, Occupancy, Viewport,
+};
 
 use super::{Layout, colours};
-use crate::{Anchor, Ink, Label, Rect, Shape};
+use crate::{Ink, Label, Rect, Shape};
 
-/// So that a brief outage still shows.
-const LEAST_SIZE: f64 = 0.5;
+/// An outage is at least this many pixels wide, so that a brief one still shows.
+const LEAST_OUTAGE_WIDTH: f64 = 0.5;
 const KILLED_MARK_WIDTH: f64 = 3.0;
+const ALL_PROCESSORS: (u32, u32) = (0, u32::MAX);
 
 pub(super) fn draw<'a>(layout: &Layout, view: &'a GanttView) -> Vec<Shape<'a>> {
-    let viewport = &view.viewport;
     match &view.content {
         Content::Bars(bars) => draw_bars(layout, bars),
-        Content::Occupancy(grids) => {
-            let shaded = viewport.bands.iter().zip(grids).filter_map(|(band, grid)| {
-                let lane = layout.lanes.get(band.site as usize)?;
-                let (left, right) = (layout.x(viewport.from), layout.x(viewport.to));
-                let area = Rect { left, top: lane.y(band.low), right, bottom: lane.y(band.high) };
-                let shading = Shape::Shading {
-                    area,
-                    columns: viewport.columns,
-                    cells: &grid.0,
-                    ink: Ink::Busy,
-                };
-                Some(Shape::Clipped(lane.visible?, vec![shading]))
-            });
-            shaded.collect()
-        }
+        Content::Occupancy(grids) => draw_occupancy(layout, &view.viewport, grids),
     }
 }
 
+/// The ink by which the legend knows an ending.
 pub(super) fn ending_ink(ending: Ending) -> Option<Ink> {
     match ending {
         Ending::Completed => None,
@@ -39,67 +28,92 @@ pub(super) fn ending_ink(ending: Ending) -> Option<Ink> {
     }
 }
 
-pub(super) fn outages<'a>(layout: &Layout, view: &GanttView) -> impl Iterator<Item = Shape<'a>> {
-    view.outages.iter().filter_map(|&DownTime { site, from, to }| {
-        let area = place(layout, site, (from, to), (0, u32::MAX))?;
-        Some(Shape::Fill(Rect { right: area.right.max(area.left + LEAST_SIZE), ..area }, Ink::Down))
-    })
+pub(super) fn outages(layout: &Layout, view: &GanttView) -> Vec<Shape<'static>> {
+    let mut shapes = Vec::new();
+    for &DownTime { site, from, to } in &view.outages {
+        if let Some(area) = visible_area(layout, site, (from, to), ALL_PROCESSORS) {
+            let right = area.right.max(area.left + LEAST_OUTAGE_WIDTH);
+            shapes.push(Shape::Fill(Rect { right, ..area }, Ink::Down));
+        }
+    }
+    shapes
 }
 
-fn place(
+/// Where a span of time on a range of a site's processors is drawn, if any of it is in view.
+fn visible_area(
     layout: &Layout,
     site: u32,
     (start, finish): (f64, f64),
     (low, high): (u32, u32),
 ) -> Option<Rect> {
     let lane = layout.lanes.get(site as usize)?;
-    let (top, bottom) = (lane.y(low.into()), lane.y(high.into()));
-    Rect { left: layout.x(start), top, right: layout.x(finish), bottom }.within(&lane.visible?)
+    let whole = Rect {
+        left: layout.x(start),
+        top: lane.y(low.into()),
+        right: layout.x(finish),
+        bottom: lane.y(high.into()),
+    };
+    whole.within(&lane.visible?)
+}
+
+fn draw_occupancy<'a>(
+    layout: &Layout,
+    viewport: &Viewport,
+    grids: &'a [Occupancy],
+) -> Vec<Shape<'a>> {
+    let mut shapes = Vec::new();
+    for (band, Occupancy(cells)) in viewport.bands.iter().zip(grids) {
+        let Some(lane) = layout.lanes.get(band.site as usize) else { continue };
+        let Some(visible) = lane.visible else { continue };
+        let area = Rect {
+            left: layout.x(viewport.from),
+            top: lane.y(band.low),
+            right: layout.x(viewport.to),
+            bottom: lane.y(band.high),
+        };
+        let shading = Shape::Shading { area, columns: viewport.columns, cells, ink: Ink::Busy };
+        shapes.push(Shape::Clipped(visible, vec![shading]));
+    }
+    shapes
 }
 
 fn draw_bars(layout: &Layout, bars: &[Bar]) -> Vec<Shape<'static>> {
-    let (mut fills, mut labels) = (Vec::new(), Vec::new());
+    let mut fills = Vec::new();
+    let mut on_top = Vec::new();
     for bar in bars {
-        let Some(area) = place(layout, bar.site, (bar.start, bar.finish), bar.processors) else {
-            continue;
-        };
-        let area = area.parted();
-        let ink = ending_ink(bar.ending)
-            .filter(|&ink| ink == Ink::Cut)
-            .unwrap_or(colours::ink(layout.colouring, bar));
+        let span = (bar.start, bar.finish);
+        let Some(area) = visible_area(layout, bar.site, span, bar.processors) else { continue };
+        let area = area.with_gap();
+        let is_cut_short = ending_ink(bar.ending) == Some(Ink::Cut);
+        let ink = if is_cut_short { Ink::Cut } else { colours::ink(layout.colouring, bar) };
         fills.push((ink, area));
-        if matches!(bar.ending, Ending::Killed | Ending::Failed)
-            && bar.finish <= layout.camera.time.to
-        {
+
+        let never_completes = matches!(bar.ending, Ending::Killed | Ending::Failed);
+        if never_completes && bar.finish <= layout.camera.time.to {
             let left = area.left.max(area.right - KILLED_MARK_WIDTH);
-            labels.push(Shape::Fill(Rect { left, ..area }, Ink::Alarm));
+            on_top.push(Shape::Fill(Rect { left, ..area }, Ink::Alarm));
         }
         if area.holds(&bar.id) {
-            labels.push(
-                Label { ink: ink.contrast(), ..Label::new(&bar.id, area.centre(), Anchor::Middle) }
-                    .into(),
-            );
+            on_top.push(Label::on(ink, &bar.id, area.centre()).into());
         }
     }
     // A canvas paints faster when the ink seldom changes.
     fills.sort_by_key(|&(ink, _)| ink);
-    fills.into_iter().map(|(ink, area)| Shape::Fill(area, ink)).chain(labels).collect()
+    fills.into_iter().map(|(ink, area)| Shape::Fill(area, ink)).chain(on_top).collect()
 }
 
 /// Outlines a job, and shows its wait as a line from its submit to its start.
 pub(super) fn mark(layout: &Layout, job: &JobDetails) -> Vec<Shape<'static>> {
-    let placed = job
-        .processors
-        .iter()
-        .filter_map(|&range| place(layout, job.site, (job.start, job.finish), range));
-    let mut shapes: Vec<Shape<'_>> = placed.map(|area| Shape::Outline(area, Ink::Alarm)).collect();
-    if let Some(wait) = place(layout, job.site, (job.submit, job.start), job.processors[0]) {
-        let y = wait.centre().1;
-        shapes.push(Shape::Line {
-            points: vec![(wait.left, y), (wait.right, y)],
-            ink: Ink::Alarm,
-            width: 1.5,
-        });
+    let mut shapes = Vec::new();
+    for &range in &job.processors {
+        if let Some(area) = visible_area(layout, job.site, (job.start, job.finish), range) {
+            shapes.push(Shape::Outline(area, Ink::Alarm));
+        }
+    }
+    if let Some(wait) = visible_area(layout, job.site, (job.submit, job.start), job.processors[0]) {
+        let (_, y) = wait.centre();
+        let points = vec![(wait.left, y), (wait.right, y)];
+        shapes.push(Shape::Line { points, ink: Ink::Alarm, width: 1.5 });
     }
     shapes
 }

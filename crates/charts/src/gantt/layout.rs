@@ -1,11 +1,11 @@
-//! Where each part of a Gantt chart lies, and the way between pixels, times and processors.
+//! Where each part of a Gantt chart lies, and conversions between pixels, times and processors.
 
 use gridloom_schema::scenario::Site;
 use gridloom_schema::view::{Band, Colouring, Viewport};
 
-use super::{Camera, legend_entries};
-use crate::Rect;
+use super::{Camera, fullest_legend};
 use crate::legend::legend;
+use crate::{Point, Rect};
 
 const NARROW_WIDTH: f64 = 560.0;
 const AXIS_HEIGHT: f64 = 26.0;
@@ -18,7 +18,7 @@ pub struct Layout {
     pub height: f64,
     pub camera: Camera,
     pub colouring: Colouring,
-    /// All the sites' lanes.
+    /// The area that all the sites' lanes fill.
     pub plot: Rect,
     pub(super) legend_top: f64,
     pub(super) lanes: Vec<Lane>,
@@ -26,11 +26,12 @@ pub struct Layout {
     pub(super) queue: Rect,
 }
 
+/// The horizontal strip of one site.
 pub(super) struct Lane {
     pub label: String,
     pub first_processor: u32,
     pub processors: u32,
-    /// All of it, which zooming may push outside the plot.
+    /// The whole lane, which zooming may push outside the plot.
     pub whole: Rect,
     pub visible: Option<Rect>,
 }
@@ -42,26 +43,28 @@ impl Lane {
     }
 
     pub fn processor_at(&self, y: f64) -> f64 {
-        f64::from(self.first_processor)
-            + (y - self.whole.top) / self.whole.height() * f64::from(self.processors)
+        let share = (y - self.whole.top) / self.whole.height();
+        f64::from(self.first_processor) + share * f64::from(self.processors)
     }
 }
 
 impl Layout {
     /// `top` leaves room for a title.
     pub fn new(sites: &[Site], width: f64, top: f64, camera: Camera) -> Self {
-        let (left, right) = (if width < NARROW_WIDTH { 80.0 } else { 116.0 }, width - 12.0);
-        let legend_height =
-            legend(&legend_entries(Colouring::Wait, &[], |_| true), left, right, 0.0).1;
+        let left = if width < NARROW_WIDTH { 80.0 } else { 116.0 };
+        let right = width - 12.0;
+        // The room for the legend does not follow the view, so that the lanes stay put while it changes.
+        let legend_height = legend(&fullest_legend(), left, right, 0.0).height;
         let plot_top = top + legend_height + AXIS_HEIGHT;
         let plot_height = (40.0 * sites.len() as f64).clamp(300.0, 440.0);
         let plot = Rect { left, top: plot_top, right, bottom: plot_top + plot_height };
-        let below = |above: Rect| Rect {
+        let strip_below = |above: Rect| Rect {
             top: above.bottom + GAP,
             bottom: above.bottom + GAP + STRIP_HEIGHT,
             ..plot
         };
-        let (utilization, queue) = (below(plot), below(below(plot)));
+        let utilization = strip_below(plot);
+        let queue = strip_below(utilization);
         let lanes = lanes(sites, plot, &camera);
         Self {
             width,
@@ -80,57 +83,68 @@ impl Layout {
         self.plot.left + self.camera.time.share_of(time) * self.plot.width()
     }
 
+    /// The lanes and the strips below them, which share the time axis.
+    pub(super) fn time_area(&self) -> Rect {
+        Rect { bottom: self.queue.bottom, ..self.plot }
+    }
+
     /// The time and the processor under a point.
-    pub fn locate(&self, point: (f64, f64)) -> Option<(f64, u32)> {
-        let lane =
-            self.lanes.iter().find(|lane| lane.visible.is_some_and(|area| area.contains(point)))?;
-        Some((self.camera.time.at(self.plot.shares(point).0), lane.processor_at(point.1) as u32))
+    pub fn locate(&self, point: Point) -> Option<(f64, u32)> {
+        let is_under = |lane: &&Lane| lane.visible.is_some_and(|area| area.contains(point));
+        let lane = self.lanes.iter().find(is_under)?;
+        let (across, _) = self.plot.shares(point);
+        let (_, y) = point;
+        Some((self.camera.time.at(across), lane.processor_at(y) as u32))
     }
 
     /// What to ask of a schedule, with square cells of `cell` pixels.
     pub fn viewport(&self, cell: f64, max_bars: u32) -> Viewport {
-        let cells = |pixels: f64| (pixels / cell).ceil().max(1.0) as u32;
-        let bands = (0..).zip(&self.lanes).filter_map(|(site, lane)| {
-            let area = lane.visible?;
-            let (low, high) = (lane.processor_at(area.top), lane.processor_at(area.bottom));
-            Some(Band { site, low, high, rows: cells(area.height()) })
-        });
+        let cells_in = |pixels: f64| (pixels / cell).ceil().max(1.0) as u32;
+        let mut bands = Vec::new();
+        for (site, lane) in (0..).zip(&self.lanes) {
+            if let Some(area) = lane.visible {
+                let low = lane.processor_at(area.top);
+                let high = lane.processor_at(area.bottom);
+                bands.push(Band { site, low, high, rows: cells_in(area.height()) });
+            }
+        }
         let time = self.camera.time;
         Viewport {
             from: time.from,
             to: time.to,
-            columns: cells(self.plot.width()),
-            bands: bands.collect(),
+            columns: cells_in(self.plot.width()),
+            bands,
             max_bars,
         }
     }
 }
 
-/// Heights follow sizes, over a floor that keeps a small site legible beside a large one.
+/// A lane's height follows its site's size, over a floor that keeps a small site legible beside a large one.
 fn lanes(sites: &[Site], plot: Rect, camera: &Camera) -> Vec<Lane> {
     let count = sites.len() as f64;
     let gap = (plot.height() / count / 8.0).min(6.0);
     let room = plot.height() - gap * (count - 1.0);
     let total: f64 = sites.iter().map(|site| f64::from(site.processors)).sum();
-    let wanted = |site: &Site| (room * f64::from(site.processors) / total).max(LEAST_LANE_HEIGHT);
-    let shrink = room / sites.iter().map(wanted).sum::<f64>();
+    let wanted_height =
+        |site: &Site| (room * f64::from(site.processors) / total).max(LEAST_LANE_HEIGHT);
+    let shrink = room / sites.iter().map(wanted_height).sum::<f64>();
     let on_screen = |y: f64| plot.top + camera.stack.share_of(y / plot.height()) * plot.height();
 
-    let (mut y, mut first_processor) = (0.0, 0);
     let mut lanes = Vec::new();
+    let mut y = 0.0;
+    let mut first_processor = 0;
     for (index, site) in sites.iter().enumerate() {
-        let height = wanted(site) * shrink;
+        let height = wanted_height(site) * shrink;
         let whole = Rect { top: on_screen(y), bottom: on_screen(y + height), ..plot };
-        let (label, processors) = (site.label(index), site.processors);
         lanes.push(Lane {
-            label,
+            label: site.label(index),
             first_processor,
-            processors,
+            processors: site.processors,
             whole,
             visible: whole.within(&plot),
         });
         y += height + gap;
-        first_processor += processors;
+        first_processor += site.processors;
     }
     lanes
 }

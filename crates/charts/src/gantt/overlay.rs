@@ -1,47 +1,51 @@
 //! What the page draws over a chart.
 
-use gridloom_schema::view::Moment;
+use gridloom_schema::view::{Moment, SiteMoment};
 
 use super::Layout;
 use crate::{Anchor, Ink, Label, Rect, Shape};
 
+/// The visible part of a span of time, over the chart's full height.
 fn column(layout: &Layout, from: f64, to: f64) -> Option<Rect> {
-    let whole = Rect { bottom: layout.queue.bottom, ..layout.plot };
+    let whole = layout.time_area();
     Rect { left: layout.x(from), right: layout.x(to), ..whole }.within(&whole)
 }
 
-pub fn selection<'a>(layout: &Layout, (from, to): (f64, f64)) -> impl Iterator<Item = Shape<'a>> {
-    column(layout, from, to)
-        .into_iter()
-        .flat_map(|area| [Shape::Fill(area, Ink::Band(4)), Shape::Outline(area, Ink::Series(4))])
+fn left_edge(area: Rect, ink: Ink) -> Shape<'static> {
+    Shape::Line { points: vec![(area.left, area.top), (area.left, area.bottom)], ink, width: 2.0 }
 }
 
-/// Veils the future, and marks each site's shadow time.
-pub fn moment<'a>(layout: &Layout, moment: &Moment) -> Vec<Shape<'a>> {
-    let mut shapes: Vec<Shape<'_>> = column(layout, moment.time, f64::INFINITY)
-        .map(|area| Shape::Fill(area, Ink::Veil))
-        .into_iter()
-        .collect();
-    let line = |area: Rect, ink| Shape::Line {
-        points: vec![(area.left, area.top), (area.left, area.bottom)],
-        ink,
-        width: 2.0,
-    };
-    shapes.extend(column(layout, moment.time, moment.time).map(|area| line(area, Ink::Text)));
+/// Tints and outlines a selected span of time.
+pub fn selection(layout: &Layout, (from, to): (f64, f64)) -> Vec<Shape<'static>> {
+    match column(layout, from, to) {
+        Some(area) => vec![Shape::Fill(area, Ink::Band(4)), Shape::Outline(area, Ink::Series(4))],
+        None => Vec::new(),
+    }
+}
+
+/// Veils the future, and marks the present and each site's shadow time.
+pub fn moment(layout: &Layout, moment: &Moment) -> Vec<Shape<'static>> {
+    let mut shapes = Vec::new();
+    if let Some(future) = column(layout, moment.time, f64::INFINITY) {
+        shapes.push(Shape::Fill(future, Ink::Veil));
+    }
+    if let Some(present) = column(layout, moment.time, moment.time) {
+        shapes.push(left_edge(present, Ink::Text));
+    }
     for site in &moment.sites {
-        let lane = layout.lanes.get(site.site as usize).and_then(|lane| lane.visible);
-        if let Some(area) = site
-            .shadow_time
-            .zip(lane)
-            .and_then(|(time, lane)| column(layout, time, time)?.within(&lane))
-        {
-            shapes.extend([
-                line(area, Ink::Alarm),
-                Label::new("shadow time", (area.left + 5.0, area.top + 10.0), Anchor::Start)
-                    .heading()
-                    .into(),
-            ]);
+        if let Some(area) = shadow_time_area(layout, site) {
+            let label =
+                Label::new("shadow time", (area.left + 5.0, area.top + 10.0), Anchor::Start);
+            shapes.push(left_edge(area, Ink::Alarm));
+            shapes.push(label.heading().into());
         }
     }
     shapes
+}
+
+/// Where a site's shadow time crosses its lane, if it has one and that is in view.
+fn shadow_time_area(layout: &Layout, site: &SiteMoment) -> Option<Rect> {
+    let time = site.shadow_time?;
+    let lane = layout.lanes.get(site.site as usize)?.visible?;
+    column(layout, time, time)?.within(&lane)
 }

@@ -10,49 +10,59 @@ use crate::{Anchor, Ink, Label, Rect, Shape};
 struct Strip {
     area: Rect,
     name: &'static str,
+    /// The range that the strip spans, in words.
     scale: String,
-    inks: (Ink, Ink),
-    /// By column, from 0 to 1.
+    line: Ink,
+    fill: Ink,
+    /// The height of the curve in each column, from 0 to 1.
     shares: Vec<f64>,
 }
 
 pub(super) fn draw(layout: &Layout, view: &GanttView) -> Vec<Shape<'static>> {
-    let longest = round_up(view.queue.iter().copied().max().unwrap_or(0).into());
+    let longest_queue = view.queue.iter().copied().max().unwrap_or(0);
+    let queue_scale = round_up(longest_queue.into());
     let utilization = Strip {
         area: layout.utilization,
         name: "Utilization",
         scale: "0–100%".into(),
-        inks: (Ink::Busy, Ink::BusyFill),
+        line: Ink::Busy,
+        fill: Ink::BusyFill,
         shares: view.utilization.iter().map(|&share| share.into()).collect(),
     };
     let queue = Strip {
         area: layout.queue,
         name: "Queue",
-        scale: format!("0–{}", text::count(longest as u64)),
-        inks: (Ink::Queue, Ink::QueueFill),
-        shares: view.queue.iter().map(|&jobs| f64::from(jobs) / longest).collect(),
+        scale: format!("0–{}", text::count(queue_scale as u64)),
+        line: Ink::Queue,
+        fill: Ink::QueueFill,
+        shares: view.queue.iter().map(|&jobs| f64::from(jobs) / queue_scale).collect(),
     };
-    let span = (layout.x(view.viewport.from), layout.x(view.viewport.to));
-    [utilization, queue].into_iter().flat_map(|strip| strip.draw(span)).collect()
+    let left = layout.x(view.viewport.from);
+    let right = layout.x(view.viewport.to);
+    [utilization, queue].into_iter().flat_map(|strip| strip.draw(left, right)).collect()
 }
 
 impl Strip {
-    fn draw(self, (left, right): (f64, f64)) -> [Shape<'static>; 3] {
-        let Self { area, name, scale, inks: (line, fill), shares } = self;
+    /// The columns run from `left` to `right`, which may lie outside the strip's area.
+    fn draw(self, left: f64, right: f64) -> [Shape<'static>; 3] {
+        let Self { area, name, scale, line, fill, shares } = self;
         let x = |column: usize| left + (right - left) * column as f64 / shares.len() as f64;
-        let (mut points, mut column) = (Vec::new(), 0);
-        for level in shares.chunk_by(|a, b| a == b) {
-            let y = area.bottom - 0.5 - level[0] * (area.height() - 1.0);
-            points.extend([(x(column), y), (x(column + level.len()), y)]);
-            column += level.len();
+        let mut points = Vec::new();
+        let mut column = 0;
+        for plateau in shares.chunk_by(|a, b| a == b) {
+            let y = area.bottom - 0.5 - plateau[0] * (area.height() - 1.0);
+            points.push((x(column), y));
+            column += plateau.len();
+            points.push((x(column), y));
         }
-        let outline =
-            points.iter().copied().chain([(right, area.bottom), (left, area.bottom)]).collect();
+        let mut outline = points.clone();
+        outline.extend([(right, area.bottom), (left, area.bottom)]);
         let curve = vec![
             Shape::Area { points: outline, ink: fill },
             Shape::Line { points, ink: line, width: 1.0 },
         ];
-        let (label_x, middle) = (area.left - 8.0, area.centre().1);
+        let label_x = area.left - 8.0;
+        let (_, middle) = area.centre();
         [
             Shape::Clipped(area, curve),
             Label::new(name, (label_x, middle - 7.0), Anchor::End).heading().into(),

@@ -8,51 +8,63 @@ use gridloom_schema::report::Tradeoff;
 use gridloom_schema::view::WorkflowView;
 pub use timeline::{Target, timeline};
 
+use crate::legend::Entry;
 use crate::plot::{Axis, Plot, Scale};
 use crate::{Ink, Scene};
 
-/// A task has the same colour in the graph and on the timeline: darker as it lies deeper.
+fn level_count(view: &WorkflowView) -> usize {
+    1 + view.tasks.iter().map(|task| task.depth as usize).max().unwrap_or(0)
+}
+
+/// Each task's colour, in the graph and on the timeline alike. A deeper task is darker.
 fn task_inks(view: &WorkflowView) -> Vec<Ink> {
-    let levels = 1 + view.tasks.iter().map(|task| task.depth as usize).max().unwrap_or(0);
-    let mut inks: Vec<Ink> =
-        view.tasks.iter().map(|task| Ink::Ramp(task.depth as usize * 6 / levels)).collect();
-    view.focus
-        .and_then(|task| inks.get_mut(task as usize))
-        .into_iter()
-        .for_each(|ink| *ink = Ink::Queue);
+    let levels = level_count(view);
+    let mut inks = Vec::new();
+    for (index, task) in (0..).zip(&view.tasks) {
+        if view.focus == Some(index) {
+            inks.push(Ink::Queue);
+        } else {
+            inks.push(Ink::Ramp(task.depth as usize * Ink::RAMP_STEPS / levels));
+        }
+    }
     inks
 }
 
-/// `mProject_ID0000021` as `21`, where a long id ends in a number.
-fn short_name(id: &str) -> String {
-    let digits = &id[id.trim_end_matches(|c: char| c.is_ascii_digit()).len()..];
-    digits
-        .parse::<u64>()
-        .ok()
-        .filter(|_| id.len() > 3)
-        .map_or_else(|| id.into(), |number| number.to_string())
+/// Whether an edge or a message leads from or to the task in focus.
+fn touches_focus(view: &WorkflowView, (from_task, to_task): (u32, u32)) -> bool {
+    view.focus == Some(from_task) || view.focus == Some(to_task)
 }
 
+/// Shortens a long id that ends in a number to that number, so that `mProject_ID0000021` becomes `21`.
+fn short_name(id: &str) -> String {
+    let stem = id.trim_end_matches(|c: char| c.is_ascii_digit());
+    match id[stem.len()..].parse::<u64>() {
+        Ok(number) if id.len() > 3 => number.to_string(),
+        _ => id.into(),
+    }
+}
+
+/// A curve of makespan against reliability for each strategy.
 pub fn tradeoff(report: &Tradeoff) -> Scene<'static> {
     let curves: Vec<_> = report.points.chunk_by(|a, b| a.strategy == b.strategy).collect();
-    let entries: Vec<_> = curves
-        .iter()
-        .enumerate()
-        .map(|(index, points)| (Some(Ink::Series(index)), points[0].strategy.to_string()))
-        .collect();
+    let mut entries = Vec::new();
+    for (index, curve) in curves.iter().enumerate() {
+        entries.push(Entry::swatch(Ink::Series(index), curve[0].strategy.to_string()));
+    }
+    let makespans = report.points.iter().map(|point| point.makespan);
     let x = Axis::new("Simulated reliability", Scale::Share, []);
-    let y = Axis::new(
-        "Makespan",
-        Scale::Duration,
-        report.points.iter().map(|point| point.makespan).chain([0.0]),
-    );
+    let y = Axis::new("Makespan", Scale::Duration, makespans.chain([0.0]));
     let mut plot = Plot::new(x, y, &entries, 0.0);
-    for (index, points) in curves.iter().enumerate().rev() {
-        let places = || points.iter().map(|point| (point.simulated, point.makespan));
-        plot.line(places(), Ink::Series(index), 1.5);
-        places().for_each(|place| {
-            plot.dot(place, if points.len() == 1 { 5.0 } else { 3.0 }, Ink::Series(index))
-        });
+
+    // The first curve is drawn last, so that it lies on top.
+    for (index, curve) in curves.iter().enumerate().rev() {
+        let ink = Ink::Series(index);
+        let values: Vec<_> = curve.iter().map(|point| (point.simulated, point.makespan)).collect();
+        plot.line(values.iter().copied(), ink, 1.5);
+        let radius = if curve.len() == 1 { 5.0 } else { 3.0 };
+        for value in values {
+            plot.dot(value, radius, ink);
+        }
     }
     plot.finish("Makespan against reliability")
 }
