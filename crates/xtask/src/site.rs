@@ -1,8 +1,8 @@
 //! Builds the static site.
 
-use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use anyhow::Result;
 
@@ -16,7 +16,11 @@ pub fn build(shell: &Shell) -> Result<PathBuf> {
     let trunk = tools::trunk(shell)?;
     // `--offline` keeps Trunk to the tools whose versions were checked, but it also keeps Cargo from fetching crates.
     shell.run("cargo fetch --locked")?;
-    trunk.words("build --offline --skip-version-check").run()?;
+    let mut build = trunk.words("build --offline --skip-version-check");
+    if env::var_os("GRIDLOOM_QUICK").is_some() {
+        build = build.words("--release=false --cargo-profile web-quick");
+    }
+    build.run()?;
     let site = shell.root.join("dist");
     for worker in WORKERS {
         name_by_content(&site, worker)?;

@@ -88,8 +88,11 @@ fn filters_count_what_they_leave_out() {
 fn each_what_if_stands_beside_the_baseline() {
     let folder = Folder::new();
     folder.write("jobs.csv", TABLE);
-    let report = folder.json("simulate jobs.csv --sites 4 --what-if processors=+25%,wall-limit=60,user-limit=1,processors=2&policy=SJF \
-         --by user --jobs out.csv --gantt out.svg");
+    let report = folder.json(
+        "simulate jobs.csv --sites 4 \
+         --what-if processors=+25%,wall-limit=60,user-limit=1,processors=2&policy=SJF \
+         --by user --jobs out.csv --gantt out.svg",
+    );
     let each = |key: &str| -> Value {
         report["runs"].as_array().unwrap().iter().map(|run| run["metrics"][key].clone()).collect()
     };

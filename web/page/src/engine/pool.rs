@@ -9,7 +9,7 @@ use gridloom_schema::report::RunRecord;
 use yew::Callback;
 
 use super::{Engine, Ticket};
-use crate::view_state::Input;
+use crate::state::Input;
 
 /// The workers are limited in number because each holds its own copy of the input.
 const MOST_WORKERS: usize = 8;

@@ -3,7 +3,7 @@
 use gridloom_schema::scenario::{SchedulerLink, Topology};
 use yew::prelude::*;
 
-use crate::form::{Bound, Editor, More, Section, bind, cells, mistake_line};
+use crate::parts::form::{Bound, Editor, More, Section, bind, cells, mistake_line};
 
 pub fn forwarding(editor: &Editor) -> Html {
     let settings = &editor.scenario.federation;

@@ -1,14 +1,12 @@
 //! The Federation view: schedulers that forward jobs to each other.
 
 mod form;
-mod monitoring;
 
-pub use monitoring::{map, tables};
 use yew::prelude::*;
 
-use crate::form::{ScenarioForm, use_editor};
-use crate::run::use_run;
-use crate::views::frame;
+use crate::parts::form::{ScenarioForm, use_editor};
+use crate::parts::frame::frame;
+use crate::parts::run::use_run;
 use crate::views::grid::{Results, RulesForm, SitesForm, WorkloadForm};
 
 #[component]

@@ -4,7 +4,7 @@ use gridloom_schema::formula::{JobValue, SiteValue};
 use gridloom_schema::{Broker, LocalPolicy, Named, Strategy};
 use yew::prelude::*;
 
-use crate::form::{Bound, Editor, Look, More, TextField, bind, typing};
+use crate::parts::form::{Bound, Editor, Look, More, TextField, bind, typing};
 
 const SYNTAX_HINT: &str = "Use + - * / % ^, comparisons, and min, max, sqrt, exp, ln, log2, log10, abs, floor, ceil, \
     sign. Times are seconds. They apply where a strategy says Formula.";

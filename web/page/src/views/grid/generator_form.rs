@@ -4,7 +4,9 @@ use gridloom_base::text::parse_number;
 use gridloom_schema::scenario::{Distribution, Generator, Lublin, Shape, Simple};
 use yew::prelude::*;
 
-use crate::form::{Bound, Look, MenuOption, Select, TextField, choice, part, typing, use_editor};
+use crate::parts::form::{
+    Bound, Look, MenuOption, Select, TextField, choice, part, typing, use_editor,
+};
 
 #[derive(PartialEq, Properties)]
 pub struct GeneratorFormProps {

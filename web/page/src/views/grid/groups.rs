@@ -6,9 +6,10 @@ use gridloom_schema::scenario::Grouping;
 use gridloom_schema::{Metric, Named};
 use yew::prelude::*;
 
-use crate::form::{Look, MenuOption, Select, use_editor};
-use crate::parts::{Card, plain_table, switch};
-use crate::run::Shown;
+use crate::parts::card::{Card, switch};
+use crate::parts::form::{Look, MenuOption, Select, use_editor};
+use crate::parts::run::Shown;
+use crate::parts::table::plain_table;
 
 const MOST_ROWS: usize = 40;
 const METRICS: [Metric; 6] = [

@@ -3,6 +3,7 @@
 mod formulas_form;
 mod generator_form;
 mod groups;
+mod monitoring;
 mod outages_form;
 mod results;
 mod rules_form;
@@ -21,9 +22,9 @@ pub use tables::Comparison;
 pub use workload_form::WorkloadForm;
 use yew::prelude::*;
 
-use crate::form::{ScenarioForm, use_editor};
-use crate::run::use_run;
-use crate::views::frame;
+use crate::parts::form::{ScenarioForm, use_editor};
+use crate::parts::frame::frame;
+use crate::parts::run::use_run;
 
 #[component]
 pub fn GridView() -> Html {

@@ -4,7 +4,7 @@ use gridloom_schema::Span;
 use gridloom_schema::scenario::{DownWindow, SiteFailures};
 use yew::prelude::*;
 
-use crate::form::{Bound, Editor, More, Section, bind, cells};
+use crate::parts::form::{Bound, Editor, More, Section, bind, cells};
 
 const HOUR: f64 = 3_600.0;
 

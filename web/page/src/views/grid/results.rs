@@ -7,13 +7,13 @@ use gridloom_schema::report::WorkloadSummary;
 use yew::prelude::*;
 
 use super::groups::Groups;
+use super::monitoring;
 use super::tables::{Comparison, site_table};
 use super::workload::{WorkloadCard, account};
-use crate::download::json_button;
-use crate::gantt::Gantt;
-use crate::parts::{self, Card, warnings};
-use crate::run::Shown;
-use crate::views::federation;
+use crate::parts::card::{self, Card, warnings};
+use crate::parts::download::json_button;
+use crate::parts::gantt::Gantt;
+use crate::parts::run::Shown;
 
 #[derive(PartialEq, Properties)]
 pub struct ResultsProps {
@@ -38,11 +38,11 @@ pub fn Results(ResultsProps { shown }: &ResultsProps) -> Html {
             <Card title="Metrics" {subtitle} actions={json_button(shown)}>
                 <Comparison shown={Rc::clone(shown)} {row} onchoose={move |row| chosen.set(row)} />
             </Card>
-            if let Some(monitoring) = &run.federation {
-                { federation::map(monitoring, report.scenario.federation.topology) }
+            if let Some(federation) = &run.federation {
+                { monitoring::map(federation, report.scenario.federation.topology) }
             }
             <Gantt shown={Rc::clone(shown)} {row} />
-            if let Some(monitoring) = &run.federation { { federation::tables(monitoring) } }
+            if let Some(federation) = &run.federation { { monitoring::tables(federation) } }
             if report.sites.len() > 1 {
                 <Card title="By site" subtitle={run.strategy.to_string()}>{ site_table(&report.sites, run) }</Card>
             }
@@ -57,7 +57,7 @@ pub fn headline(workload: &WorkloadSummary, summary: String) -> Html {
         "generated" => format!("Generated jobs ({})", workload.name),
         _ => workload.name.clone(),
     };
-    parts::headline(&title, &summary)
+    card::headline(&title, &summary)
 }
 
 /// Shows what was read of a workload, for a view that offers no more than that.

@@ -4,7 +4,7 @@ use gridloom_base::text::parse_number;
 use gridloom_schema::scenario::Fluctuation;
 use yew::prelude::*;
 
-use crate::form::{Check, Section, TextField, bind, part, typing, use_editor};
+use crate::parts::form::{Check, Section, TextField, bind, part, typing, use_editor};
 
 #[derive(PartialEq, Properties)]
 pub struct RulesFormProps {

@@ -5,7 +5,7 @@ use gridloom_schema::Named;
 use gridloom_schema::scenario::{GridPreset, Site};
 use yew::prelude::*;
 
-use crate::form::{Look, Section, TextField, mistake_line, part, typing, use_editor};
+use crate::parts::form::{Look, Section, TextField, mistake_line, part, typing, use_editor};
 
 /// The size of a site that is added to an empty list.
 const FIRST_SITE_PROCESSORS: u32 = 64;

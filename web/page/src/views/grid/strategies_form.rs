@@ -3,7 +3,7 @@
 use gridloom_schema::{Broker, LocalPolicy, Metric, MetricScope, Named, Strategy};
 use yew::prelude::*;
 
-use crate::form::{
+use crate::parts::form::{
     Check, Look, More, Section, TextField, choice, mistake_line, part, typing, use_editor,
 };
 

@@ -9,8 +9,8 @@ use gridloom_schema::scenario::Site;
 use gridloom_schema::{Metric, MetricScope, Named};
 use yew::prelude::*;
 
-use crate::form::shown;
-use crate::run::Shown;
+use crate::parts::form::shown;
+use crate::parts::run::Shown;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Column {

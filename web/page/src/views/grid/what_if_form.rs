@@ -4,7 +4,7 @@ use gridloom_schema::Named;
 use gridloom_schema::scenario::Lever;
 use yew::prelude::*;
 
-use crate::form::{Bound, Editor, More, Section, bind, mistake_line};
+use crate::parts::form::{Bound, Editor, More, Section, bind, mistake_line};
 
 /// Each button adds a change, and is given by its lever, its label and the value that the change starts with.
 const OFFERS: [(Lever, &str, &str); 4] = [

@@ -10,10 +10,11 @@ use gridloom_schema::Named;
 use gridloom_schema::report::{Histogram, WorkloadSummary};
 use yew::prelude::*;
 
-use crate::download::Download;
-use crate::figure::figure;
-use crate::parts::{Card, as_table, facts, text_table};
-use crate::run::{Shown, use_answer};
+use crate::parts::card::{Card, facts};
+use crate::parts::download::Download;
+use crate::parts::figure::figure;
+use crate::parts::run::{Shown, use_answer};
+use crate::parts::table::{as_table, text_table};
 
 #[derive(PartialEq, Properties)]
 pub struct WorkloadProps {

@@ -5,8 +5,8 @@ use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 use super::generator_form::GeneratorForm;
-use crate::files::drop_zone;
-use crate::form::{Editor, ExampleMenu, More, Section, bind, mistake_line, use_editor};
+use crate::parts::files::drop_zone;
+use crate::parts::form::{Editor, ExampleMenu, More, Section, bind, mistake_line, use_editor};
 
 /// The table of typed jobs starts with this text.
 const FIRST_TABLE: &str = "submit, runtime, procs\n0, 60, 2\n10, 30, 4\n20, 20, 1\n";

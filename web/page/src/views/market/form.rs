@@ -5,8 +5,10 @@ use gridloom_schema::report::Bag;
 use gridloom_schema::scenario::{Resource, Task};
 use yew::prelude::*;
 
-use crate::files::{FileButton, drop_zone};
-use crate::form::{Bound, Editor, ExampleMenu, More, Section, bind, cells, mistake_line, slider};
+use crate::parts::files::{FileButton, drop_zone};
+use crate::parts::form::{
+    Bound, Editor, ExampleMenu, More, Section, bind, cells, mistake_line, slider,
+};
 
 /// A slider has this many stops for each doubling of its value.
 const SLIDER_STOPS: u32 = 8;

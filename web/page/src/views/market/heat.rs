@@ -10,10 +10,10 @@ use gridloom_schema::report::{AnyReport, Contrast, HeatCell, Measure};
 use gridloom_schema::scenario::MarketStrategy;
 use yew::prelude::*;
 
-use crate::figure::{Spot, figure};
-use crate::form::{Look, choice, part, use_editor};
-use crate::parts::{as_table, text_table};
-use crate::run::Shown;
+use crate::parts::figure::{Spot, figure};
+use crate::parts::form::{Look, choice, part, use_editor};
+use crate::parts::run::Shown;
+use crate::parts::table::{as_table, text_table};
 
 #[derive(PartialEq, Properties)]
 pub struct HeatProps {

@@ -8,9 +8,9 @@ use gridloom_schema::report::AnyReport;
 use results::Results;
 use yew::prelude::*;
 
-use crate::form::{ScenarioForm, use_editor};
-use crate::run::use_run;
-use crate::views::frame;
+use crate::parts::form::{ScenarioForm, use_editor};
+use crate::parts::frame::frame;
+use crate::parts::run::use_run;
 
 #[component]
 pub fn MarketView() -> Html {

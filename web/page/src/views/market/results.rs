@@ -13,12 +13,13 @@ use gridloom_schema::view::{MarketView, TaskRun};
 use yew::prelude::*;
 
 use super::heat::Heat;
-use crate::canvas_chart::CanvasChart;
-use crate::download::{Download, json_button};
-use crate::figure::figure;
-use crate::gantt::TooltipText;
-use crate::parts::{Card, as_table, headline, plain_table, run_table};
-use crate::run::{Answer, Shown, SideRun, use_answer};
+use crate::parts::canvas_chart::CanvasChart;
+use crate::parts::card::{Card, headline};
+use crate::parts::download::{Download, json_button};
+use crate::parts::figure::figure;
+use crate::parts::gantt::TooltipText;
+use crate::parts::run::{Answer, Shown, SideRun, use_answer};
+use crate::parts::table::{as_table, plain_table, run_table};
 
 /// Up to this many tasks times resources, the heat map is worked out unasked.
 const QUICK_SIZE: u64 = 30_000;

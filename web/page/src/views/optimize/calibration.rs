@@ -5,10 +5,11 @@ use gridloom_present::calibration;
 use gridloom_schema::report::{Analysis, Calibration};
 use yew::prelude::*;
 
-use crate::download::json_button;
-use crate::figure::figure;
-use crate::parts::{Card, text_table, warnings};
-use crate::run::Shown;
+use crate::parts::card::{Card, warnings};
+use crate::parts::download::json_button;
+use crate::parts::figure::figure;
+use crate::parts::run::Shown;
+use crate::parts::table::text_table;
 use crate::views::grid::headline;
 
 pub fn results(shown: &Shown, report: &Calibration) -> Html {

@@ -3,8 +3,8 @@
 use gridloom_schema::scenario::{Command, Genetic, Method};
 use yew::prelude::*;
 
-use crate::form::{Editor, More, Section, bind, use_editor};
-use crate::parts::switch;
+use crate::parts::card::switch;
+use crate::parts::form::{Editor, More, Section, bind, use_editor};
 
 #[component]
 pub fn OptimiserForm() -> Html {

@@ -12,9 +12,9 @@ use operators::Operators;
 use results::Results;
 use yew::prelude::*;
 
-use crate::form::ScenarioForm;
-use crate::run::use_run;
-use crate::views::frame;
+use crate::parts::form::ScenarioForm;
+use crate::parts::frame::frame;
+use crate::parts::run::use_run;
 use crate::views::grid::{RulesForm, SitesForm, WorkloadForm};
 
 #[component]

@@ -5,8 +5,8 @@ use gridloom_schema::report::{Demonstration, Panel, Tone};
 use gridloom_schema::scenario::{Crossover, Operator};
 use yew::prelude::*;
 
-use crate::app::use_services;
-use crate::parts::{Card, switch};
+use crate::parts::card::{Card, switch};
+use crate::parts::services::use_services;
 
 #[component]
 pub fn Operators() -> Html {

@@ -9,11 +9,11 @@ use gridloom_schema::Metric;
 use gridloom_schema::report::{FrontPoint, Report, Standing};
 use yew::prelude::*;
 
-use crate::download::json_button;
-use crate::figure::{Spot, figure};
-use crate::gantt::Gantt;
-use crate::parts::{Card, switch, warnings};
-use crate::run::Shown;
+use crate::parts::card::{Card, switch, warnings};
+use crate::parts::download::json_button;
+use crate::parts::figure::{Spot, figure};
+use crate::parts::gantt::Gantt;
+use crate::parts::run::Shown;
 use crate::views::grid::{Comparison, headline, jobs_read};
 
 const CURVES: [(Objective, &str); 3] = [

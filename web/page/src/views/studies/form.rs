@@ -5,14 +5,14 @@ use gridloom_schema::Named;
 use gridloom_schema::scenario::{Axis, Paper, Study, Sweep};
 use yew::prelude::*;
 
-use crate::app::use_services;
-use crate::files::drop_zone;
-use crate::form::{
+use crate::parts::files::drop_zone;
+use crate::parts::form::{
     Bound, Editor, ExampleMenu, Look, MenuOption, Section, Select, TextField, part, typing,
     use_editor,
 };
-use crate::view_state::Action;
-use crate::views::View;
+use crate::parts::services::use_services;
+use crate::state::Action;
+use crate::state::View;
 
 #[component]
 pub fn StudyForm() -> Html {

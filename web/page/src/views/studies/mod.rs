@@ -9,9 +9,9 @@ use gridloom_schema::scenario::{Axis, Study, Sweep};
 use results::Results;
 use yew::prelude::*;
 
-use crate::form::ScenarioForm;
-use crate::run::use_run;
-use crate::views::frame;
+use crate::parts::form::ScenarioForm;
+use crate::parts::frame::frame;
+use crate::parts::run::use_run;
 
 /// Turns another view's settings into a study with one sweep, for the user to build on.
 pub fn add_sweep(scenario: &mut Scenario) {

@@ -10,10 +10,10 @@ use gridloom_schema::report::{AnyReport, StudyReport};
 use yew::prelude::*;
 
 use super::sweep::SweepResults;
-use crate::app::{Services, use_services};
-use crate::download::{Download, save};
-use crate::parts::{headline, warnings};
-use crate::run::Shown;
+use crate::parts::card::{headline, warnings};
+use crate::parts::download::{Download, save};
+use crate::parts::run::Shown;
+use crate::parts::services::{Services, use_services};
 
 const MOST_FAILURES: usize = 5;
 

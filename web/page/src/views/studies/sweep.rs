@@ -9,12 +9,13 @@ use gridloom_schema::report::Cell;
 use yew::prelude::*;
 
 use super::results::report_of;
-use crate::app::{Services, use_services};
-use crate::figure::figure;
-use crate::form::{Look, MenuOption, Select, part};
-use crate::parts::{Card, switch, text_table};
-use crate::run::Shown;
-use crate::view_state::Action;
+use crate::parts::card::{Card, switch};
+use crate::parts::figure::figure;
+use crate::parts::form::{Look, MenuOption, Select, part};
+use crate::parts::run::Shown;
+use crate::parts::services::{Services, use_services};
+use crate::parts::table::text_table;
+use crate::state::Action;
 use crate::views::optimize::analysis_card;
 
 const MOST_ROWS: usize = 300;
@@ -164,7 +165,8 @@ fn means(slice: &Slice<'_>, repeat: usize, open: &Callback<usize>) -> Html {
     let row = |cell: &Cell| {
         let Row { name, cells } = study::mean_row(slice.sweep, cell, slice.metric);
         let run = cell.runs[repeat.min(cell.runs.len() - 1)];
-        let mean = crate::form::shown(cell.estimates[slice.metric].map(|estimate| estimate.mean));
+        let mean =
+            crate::parts::form::shown(cell.estimates[slice.metric].map(|estimate| estimate.mean));
         html! {
             <tr title={cell.error.clone()}>
                 <th scope="row">{ &name }</th>

@@ -11,11 +11,11 @@ use gridloom_schema::report::AnyReport;
 use gridloom_schema::view::WorkflowView;
 use yew::prelude::*;
 
-use crate::canvas_chart::CanvasChart;
-use crate::form::{Look, TextField, part, typing};
-use crate::gantt::TooltipText;
-use crate::parts::{Card, switch};
-use crate::run::{Shown, use_answer};
+use crate::parts::canvas_chart::CanvasChart;
+use crate::parts::card::{Card, switch};
+use crate::parts::form::{Look, TextField, part, typing};
+use crate::parts::gantt::TooltipText;
+use crate::parts::run::{Shown, use_answer};
 
 /// The line under the verdict names at most this many faults.
 const FAULTS_NAMED: usize = 8;

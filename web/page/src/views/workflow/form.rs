@@ -4,9 +4,9 @@ use gridloom_schema::report::WorkflowReport;
 use gridloom_schema::scenario::Target;
 use yew::prelude::*;
 
-use crate::files::drop_zone;
-use crate::form::{Editor, ExampleMenu, More, Section, bind, mistake_line, slider};
-use crate::parts::switch;
+use crate::parts::card::switch;
+use crate::parts::files::drop_zone;
+use crate::parts::form::{Editor, ExampleMenu, More, Section, bind, mistake_line, slider};
 
 /// The slider of the reliability target has these stops.
 const TARGETS: [f64; 15] =

@@ -5,8 +5,8 @@ use gridloom_schema::report::WorkflowReport;
 use gridloom_schema::scenario::{Distribution, Link, Node};
 use yew::prelude::*;
 
-use crate::files::FileButton;
-use crate::form::{Bound, Editor, More, Section, bind, cells, mistake_line};
+use crate::parts::files::FileButton;
+use crate::parts::form::{Bound, Editor, More, Section, bind, cells, mistake_line};
 
 pub fn platform(editor: &Editor, report: Option<&WorkflowReport>) -> Html {
     let usual = editor.scenario.workflow.usual_hardware();

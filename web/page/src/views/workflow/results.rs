@@ -10,10 +10,11 @@ use gridloom_schema::scenario::{Command, Workflow};
 use yew::prelude::*;
 
 use super::faults::Schedule;
-use crate::download::json_button;
-use crate::figure::figure;
-use crate::parts::{Card, as_table, headline, run_table, text_table, warnings};
-use crate::run::{Shown, SideRun};
+use crate::parts::card::{Card, headline, warnings};
+use crate::parts::download::json_button;
+use crate::parts::figure::figure;
+use crate::parts::run::{Shown, SideRun};
+use crate::parts::table::{as_table, run_table, text_table};
 
 /// Up to this many tasks and nodes, the curves are worked out unasked.
 const QUICK_SIZE: u32 = 60;

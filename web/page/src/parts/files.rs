@@ -1,0 +1,124 @@
+//! Local files, chosen or dropped.
+
+use gloo::events::{EventListener, EventListenerOptions};
+use gridloom_messages::{Opened, Reply, Request};
+use gridloom_schema::scenario::InputKind;
+use wasm_bindgen::JsCast;
+use web_sys::{File, FileList, HtmlInputElement};
+use yew::prelude::*;
+
+use crate::parts::services::{Services, use_services};
+use crate::state::Action;
+use crate::state::View;
+
+/// Returns the callback that opens the files which the user has chosen or dropped.
+#[hook]
+fn use_open_files() -> Callback<Option<FileList>> {
+    let services = use_services();
+    use_callback(services, |list: Option<FileList>, services| {
+        let Some(list) = list else { return };
+        let files: Vec<File> = (0..list.length()).filter_map(|index| list.get(index)).collect();
+        if !files.is_empty() {
+            open(services, files);
+        }
+    })
+}
+
+/// The worker tells from the first file's content what it is, and so which view it belongs to.
+fn open(services: &Services, files: Vec<File>) {
+    let dispatch = services.dispatch.clone();
+    let first = files[0].clone();
+    let request = Request::Open(first.name());
+    services.ask_about(vec![first], request, move |reply| {
+        if let Reply::Opened(opened) = reply {
+            dispatch.emit(action_for(opened, &files));
+        }
+    });
+}
+
+fn action_for(opened: Opened, files: &[File]) -> Action {
+    if files.len() > 1 && opened != Opened::Input(InputKind::Trace) {
+        return Action::Error(Some("Only traces can be opened together.".into()));
+    }
+    match opened {
+        Opened::Input(kind) => Action::OpenFiles(kind, files.to_vec()),
+        Opened::Scenario(scenario) => Action::OpenScenario(scenario),
+        Opened::Resources(resources) => Action::Import(
+            View::Market,
+            Box::new(move |scenario| scenario.market.resources = resources),
+        ),
+        Opened::Platform(platform) => Action::Import(
+            View::Workflow,
+            Box::new(move |scenario| scenario.workflow.platform = *platform),
+        ),
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct FileButtonProps {
+    pub class: Classes,
+    #[prop_or_default]
+    pub accept: Option<AttrValue>,
+    pub children: Html,
+}
+
+#[component]
+pub fn FileButton(props: &FileButtonProps) -> Html {
+    let open = use_open_files();
+    let onchange = move |event: Event| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        open.emit(input.files());
+        // Clearing the input makes choosing the same file again a change too.
+        input.set_value("");
+    };
+    html! {
+        <label class={props.class.clone()}>
+            <input type="file" multiple=true class="hidden-label" accept={props.accept.clone()} {onchange} />
+            { props.children.clone() }
+        </label>
+    }
+}
+
+/// Shows a large button for choosing a file, which lists the `names` of the files in use.
+pub fn drop_zone(names: &[String], noun: &str, formats: &'static str) -> Html {
+    let (title, hint) = match names {
+        [] => (format!("Choose or drop a {noun}"), formats.into()),
+        _ => (names.join(", "), format!("Drop or choose another {noun}")),
+    };
+    html! {
+        <FileButton class={classes!("drop-zone")}>
+            <strong>{ title }</strong><span class="hint">{ hint }</span>
+        </FileButton>
+    }
+}
+
+/// Opens files that are dropped anywhere on the page, and veils the page while they are dragged over it.
+#[component]
+pub fn DropAnywhere() -> Html {
+    let is_hovering = use_state_eq(|| false);
+    let hovering = is_hovering.setter();
+    let open = use_open_files();
+    use_effect_with(open, move |open| {
+        let listeners = ["dragenter", "dragover", "dragleave", "drop"].map(|name| {
+            let hovering = hovering.clone();
+            let open = open.clone();
+            let options = EventListenerOptions::enable_prevent_default();
+            EventListener::new_with_options(&gloo::utils::window(), name, options, move |event| {
+                let event: &DragEvent = event.unchecked_ref();
+                let Some(carried) = event.data_transfer() else { return };
+                if !carried.types().includes(&"Files".into(), 0) {
+                    return;
+                }
+                event.prevent_default();
+                // A drag also leaves one element for the next, as when a result arrives under it.
+                let is_out = name == "dragleave" && event.related_target().is_none();
+                hovering.set(name != "drop" && !is_out);
+                if name == "drop" {
+                    open.emit(carried.files());
+                }
+            })
+        });
+        move || drop(listeners)
+    });
+    html! { if *is_hovering { <div class="drop-veil">{ "Drop it here. It stays on this computer." }</div> } }
+}

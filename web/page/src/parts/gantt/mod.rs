@@ -1,0 +1,204 @@
+//! The interactive Gantt chart: one run or two on one time axis, and the ways to look closer.
+
+mod details;
+mod gesture;
+mod minimap;
+mod panels;
+mod playback;
+mod plot;
+mod state;
+mod throttle;
+mod toolbar;
+
+use std::rc::Rc;
+
+pub use details::{TooltipText, tooltip};
+pub use gesture::{Gesture, zoom_buttons};
+use gridloom_charts::gantt::{Camera, Figure};
+use gridloom_messages::{Query, Reply};
+use gridloom_schema::view::JobDetails;
+use minimap::Minimap;
+use panels::{Movers, Selection, Why};
+use playback::Playback;
+use plot::Plot;
+use state::{GanttState, PickedJob, edit_state};
+use toolbar::Toolbar;
+use yew::prelude::*;
+
+use crate::parts::card::Card;
+use crate::parts::download::{Download, Picture};
+use crate::parts::run::Shown;
+use crate::parts::services::use_services;
+
+/// A press that moves less than this many pixels is a click.
+pub const CLICK_SLACK: f64 = 4.0;
+
+/// The x and y of a point on a canvas, in CSS pixels from its top left corner.
+pub type Point = (f64, f64);
+
+pub fn position(event: &MouseEvent) -> Point {
+    (event.offset_x().into(), event.offset_y().into())
+}
+
+#[derive(Clone, PartialEq, Properties)]
+pub struct GanttProps {
+    pub shown: Rc<Shown>,
+    pub row: usize,
+}
+
+impl GanttProps {
+    /// Returns the period that covers this run, and the run in the row `beside` too.
+    fn period(&self, beside: Option<usize>) -> (f64, f64) {
+        let period_of = |row: usize| self.shown.grid().rows().nth(row)?.period;
+        match (period_of(self.row), beside.and_then(period_of)) {
+            (Some((from, to)), Some((other_from, other_to))) => {
+                (from.min(other_from), to.max(other_to))
+            }
+            (own, other) => own.or(other).unwrap_or_default(),
+        }
+    }
+
+    /// Says whether both runs are of the same jobs on the same sites, and begin at the same time.
+    fn is_comparable_to(&self, other: &Self) -> bool {
+        let report = self.shown.grid();
+        let other_report = other.shown.grid();
+        let (start, _) = self.period(None);
+        let (other_start, _) = other.period(None);
+        report.workload == other_report.workload
+            && report.sites == other_report.sites
+            && start == other_start
+    }
+}
+
+/// Returns the handle of the stored state, and that state as it must be for these props.
+///
+/// Another run keeps the view, if it is of the same jobs and sites. The stored state catches up after the render.
+#[hook]
+fn use_gantt_state(props: &GanttProps) -> (UseReducerHandle<GanttState>, GanttState) {
+    let handle = use_reducer_eq(|| GanttState::whole(props.period(None)));
+    let last_props = use_mut_ref(|| props.clone());
+    let old_props = last_props.replace(props.clone());
+    let is_another_run = old_props != *props;
+
+    let mut state = GanttState::clone(&handle);
+    if state.beside.is_some_and(|row| row == props.row || row >= props.shown.grid().runs.len()) {
+        state.beside = None;
+    }
+    let period = props.period(state.beside);
+    state.camera = state.camera.carried_to(period);
+    if is_another_run {
+        if !old_props.is_comparable_to(props) {
+            state.camera = Camera::whole(period);
+            state.selection = None;
+        }
+        state.picked = None;
+        state.moment = None;
+        if state.step.is_some() {
+            state.step = Some(0);
+        }
+    }
+
+    let must_store = is_another_run || state.camera.time.bounds() != handle.camera.time.bounds();
+    let to_store = must_store.then(|| state.clone());
+    let store = edit_state(&handle, |stored, state| *stored = state);
+    use_effect(move || {
+        if let Some(state) = to_store {
+            store.emit(state);
+        }
+    });
+    (handle, state)
+}
+
+#[component]
+pub fn Gantt(props: &GanttProps) -> Html {
+    let (handle, state) = use_gantt_state(props);
+    let services = use_services();
+    let GanttProps { shown, row } = props.clone();
+    let report = props.shown.grid();
+    let strategy = report.row(row).strategy;
+    let camera = state.camera;
+    let colouring = state.colouring;
+
+    let ongesture = edit_state(&handle, GanttState::perform);
+    let onpick = edit_state(&handle, |state, picked| state.picked = picked);
+    let onstep = edit_state(&handle, |state, step| state.step = Some(step));
+    let toggle_why = edit_state(&handle, |state, _| state.asks_why = !state.asks_why);
+    let save_picture = Callback::from({
+        let shown = Rc::clone(&shown);
+        move |picture: Picture| {
+            let figure = Figure::new(shown.grid(), row, camera).coloured(colouring);
+            let question = shown.question(Query::View { row, viewport: figure.viewport() });
+            services.ask(question, move |reply| {
+                if let Reply::View(view) = reply {
+                    picture.save(&format!("gantt.{strategy}"), &figure.to_svg(&view));
+                }
+            });
+        }
+    });
+
+    let actions = html! {
+        <>
+            { zoom_buttons(camera.is_whole(), &ongesture) }
+            { Picture::buttons("gantt", &save_picture) }
+            <Download label="Jobs CSV" name={format!("jobs.{strategy}.csv")}
+                request={shown.question(Query::JobsCsv { row })} />
+        </>
+    };
+    let plot = |plot_row: usize| {
+        let picked =
+            state.picked.clone().filter(|picked| picked.row == plot_row).map(|picked| picked.job);
+        let moment = if plot_row == row { state.moment.clone() } else { None };
+        let onpick = onpick.reform(move |job: Option<Box<JobDetails>>| {
+            job.map(|job| PickedJob { row: plot_row, job: job.into() })
+        });
+        let onselect = edit_state(&handle, |state, span| state.selection = span);
+        html! {
+            <Plot shown={Rc::clone(&shown)} row={plot_row} {camera} {colouring} selection={state.selection}
+                {picked} {moment} ongesture={&ongesture} {onpick} {onselect} />
+        }
+    };
+    html! {
+        <>
+            <Card title="Schedule" subtitle={strategy.to_string()} {actions}>
+                <Toolbar shown={Rc::clone(&shown)} {row} state={handle.clone()} />
+                { plot(row) }
+                if let Some(other) = state.beside {
+                    <p class="beside">{ report.row(other).strategy.to_string() }</p>
+                    { plot(other) }
+                }
+                <Minimap shown={Rc::clone(&shown)} {row} time={camera.time} ongesture={&ongesture} />
+                if let Some(step) = state.step {
+                    <Playback shown={Rc::clone(&shown)} {row} {step} moment={state.moment.clone()}
+                        onstep={&onstep} onmoment={edit_state(&handle, GanttState::show)} />
+                }
+                <div class="chart-footer" aria-live="polite">
+                    if let Some(picked) = &state.picked {
+                        { details::details(&picked.job, &report.sites, camera.time.origin()) }
+                        <div class="buttons">
+                            <button aria-pressed={state.asks_why.to_string()} onclick={toggle_why}>
+                                { "Why did it wait?" }
+                            </button>
+                            <button title="Or press F" onclick={ongesture.reform(|_| Gesture::Focus)}>
+                                { "Zoom to it" }
+                            </button>
+                            <button class="quiet" aria-label="Close the details" onclick={onpick.reform(|_| None)}>
+                                { "✕" }
+                            </button>
+                        </div>
+                    } else {
+                        { details::help() }
+                    }
+                </div>
+                if let Some(picked) = state.job_to_explain() {
+                    <Why question={shown.question(Query::Why { row: picked.row, attempt: picked.job.attempt })}
+                        onstep={(picked.row == row).then_some(onstep)} />
+                }
+            </Card>
+            if let Some(span) = state.selection {
+                <Selection shown={Rc::clone(&shown)} {row} {span}
+                    onclose={edit_state(&handle, |state, _| state.selection = None)} />
+            }
+            if let Some(other) = state.beside { <Movers shown={Rc::clone(&shown)} rows={[row, other]} /> }
+        </>
+    }
+}

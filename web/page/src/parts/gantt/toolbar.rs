@@ -1,0 +1,96 @@
+//! The controls above a Gantt chart: colours, a second run, the search for a job, measuring and playback.
+
+use std::rc::Rc;
+
+use gridloom_messages::{Query, Reply};
+use gridloom_schema::Named;
+use gridloom_schema::view::Colouring;
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use super::Gesture;
+use super::state::{GanttState, PickedJob, edit_state};
+use crate::parts::form::{Look, MenuOption, Select};
+use crate::parts::run::Shown;
+use crate::parts::services::use_services;
+
+#[derive(PartialEq, Properties)]
+pub struct ToolbarProps {
+    pub shown: Rc<Shown>,
+    pub row: usize,
+    pub state: UseReducerHandle<GanttState>,
+}
+
+#[component]
+pub fn Toolbar(&ToolbarProps { ref shown, row, ref state }: &ToolbarProps) -> Html {
+    let services = use_services();
+    let search_error = use_state_eq(|| None::<String>);
+    let show_job = edit_state(state, move |state, job| {
+        state.picked = Some(PickedJob { row, job });
+        state.perform(Gesture::Focus);
+    });
+    let search = {
+        let shown = Rc::clone(shown);
+        let search_error = search_error.setter();
+        move |event: KeyboardEvent| {
+            let id = event.target_unchecked_into::<HtmlInputElement>().value();
+            search_error.set(None);
+            if event.key() == "Enter" {
+                let show_job = show_job.clone();
+                let search_error = search_error.clone();
+                services.ask(
+                    shown.question(Query::JobNamed { row, id }),
+                    move |reply| match reply {
+                        Reply::Found(Ok(job)) => show_job.emit(job.into()),
+                        Reply::Found(Err(message)) => search_error.set(Some(message)),
+                        _ => {}
+                    },
+                );
+            }
+        }
+    };
+    let toggle_selection = edit_state(state, |state, _| state.toggle_selection());
+    let toggle_playback = edit_state(state, |state, _| state.toggle_playback());
+    html! {
+        <div class="pickers roomy">
+            { colour_menu(state) }
+            { second_run_menu(shown, row, state) }
+            <div class="field">
+                <input type="text" aria-label="Find a job" placeholder="Find a job by id" enterkeyhint="search"
+                    onkeyup={search} />
+            </div>
+            <button title="Figures and a table of the jobs in view. Or press M"
+                aria-pressed={state.selection.is_some().to_string()} onclick={toggle_selection}>{ "Measure" }</button>
+            <button aria-pressed={state.step.is_some().to_string()} onclick={toggle_playback}>{ "Playback" }</button>
+            if let Some(message) = &*search_error { <p class="mistake" role="alert">{ message }</p> }
+        </div>
+    }
+}
+
+fn colour_menu(state: &UseReducerHandle<GanttState>) -> Html {
+    let options: Vec<_> = Colouring::ALL
+        .iter()
+        .map(|by| MenuOption::new(format!("Colour by {by}"), by.summary()))
+        .collect();
+    let onchoose = edit_state(state, |state, index: usize| state.colouring = Colouring::ALL[index]);
+    html! { <Select label="Colour" look={Look::Bare} {options} chosen={state.colouring as usize} {onchoose} /> }
+}
+
+/// Offers each run but the one in `row`. There is no menu if there is no other run.
+fn second_run_menu(shown: &Shown, row: usize, state: &UseReducerHandle<GanttState>) -> Html {
+    let mut choices = vec![None];
+    let mut options = vec![MenuOption::plain("Beside another run…")];
+    for (other, run) in shown.grid().runs.iter().enumerate() {
+        if other != row {
+            choices.push(Some(other));
+            options.push(MenuOption::plain(format!("Beside {}", run.strategy)));
+        }
+    }
+    if choices.len() == 1 {
+        return Html::default();
+    }
+    let chosen = choices.iter().position(|&choice| choice == state.beside).unwrap_or(0);
+    let set_beside = edit_state(state, |state, other| state.beside = other);
+    let onchoose = set_beside.reform(move |index: usize| choices[index]);
+    html! { <Select label="Second run" look={Look::Bare} {options} {chosen} {onchoose} /> }
+}

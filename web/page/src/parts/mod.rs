@@ -1,0 +1,18 @@
+//! What the views are made of.
+
+pub mod canvas;
+pub mod canvas_chart;
+pub mod card;
+pub mod column_picker;
+pub mod download;
+pub mod export;
+pub mod figure;
+pub mod files;
+pub mod form;
+pub mod frame;
+pub mod gantt;
+pub mod help;
+pub mod run;
+pub mod services;
+pub mod status;
+pub mod table;

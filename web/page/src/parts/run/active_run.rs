@@ -1,0 +1,174 @@
+//! One run of the settings, from its first request to its report.
+//!
+//! The worker may answer the first request with a count of separate runs, as it does for a study. A pool of workers
+//! then does those, and the first worker folds their parts into one report.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::{Rc, Weak};
+
+use gridloom_messages::{Part, Portion, Reply};
+use gridloom_schema::report::AnyReport;
+use js_sys::Date;
+use yew::Callback;
+
+use super::Shown;
+use crate::engine::{Engine, Pool, Ticket};
+use crate::state::Input;
+
+/// A study's results so far are shown at most this often.
+const PREVIEW_MILLIS: f64 = 600.0;
+
+/// Dropping this ends the run.
+pub struct ActiveRun {
+    engine: Engine,
+    input: Input,
+    restarts: u32,
+    on_result: Callback<Shown>,
+    /// This callback hears progress, and how the run ended.
+    on_reply: Callback<Reply>,
+    /// The ticket of the latest request.
+    ticket: RefCell<Option<Rc<Ticket>>>,
+    pool: RefCell<Option<Rc<Pool>>>,
+    /// Whether the worker has reported a best result so far.
+    has_interim: Cell<bool>,
+    /// When a study's results so far are next to be shown, in milliseconds.
+    next_preview: Cell<f64>,
+}
+
+impl ActiveRun {
+    /// Prepares a run, which begins with the first call of `send`.
+    pub fn new(
+        engine: Engine,
+        input: Input,
+        restarts: u32,
+        on_result: Callback<Shown>,
+        on_reply: Callback<Reply>,
+    ) -> Rc<Self> {
+        Rc::new(Self {
+            engine,
+            input,
+            restarts,
+            on_result,
+            on_reply,
+            ticket: RefCell::default(),
+            pool: RefCell::default(),
+            has_interim: Cell::default(),
+            next_preview: Cell::default(),
+        })
+    }
+
+    pub fn send(self: &Rc<Self>, portion: Portion) {
+        // To fold parts while the pool is still at work is to preview the results so far.
+        let is_preview = matches!(portion, Portion::Fold(_)) && self.pool.borrow().is_some();
+        // The listener needs the ticket of its own request, which exists only once the request is sent.
+        let own_ticket = Rc::new(OnceCell::<Weak<Ticket>>::new());
+        let listener = {
+            let run = Rc::downgrade(self);
+            let own_ticket = Rc::clone(&own_ticket);
+            let input = self.input.clone();
+            let restarts = self.restarts;
+            let on_result = self.on_result.clone();
+            move |reply| {
+                // A best so far that is on screen hears of its final form even after this run has been dropped.
+                if let Reply::Interim(report) | Reply::Report(report) = &reply
+                    && let Some(ticket) = own_ticket.get().and_then(Weak::upgrade)
+                {
+                    let is_final = matches!(reply, Reply::Report(_)) && !is_preview;
+                    on_result.emit(Shown {
+                        report: report.clone(),
+                        is_final,
+                        input: input.clone(),
+                        restarts,
+                        ticket,
+                    });
+                }
+                let Some(run) = run.upgrade() else { return };
+                if is_preview {
+                    run.schedule_next_preview(&reply);
+                } else {
+                    run.on_worker_reply(reply);
+                }
+            }
+        };
+        let ticket = Rc::new(self.input.send(&self.engine, portion, listener.into()));
+        own_ticket.get_or_init(|| Rc::downgrade(&ticket));
+        self.ticket.replace(Some(ticket));
+    }
+
+    /// Stops a search that has a best result so far, which the worker then reports as final.
+    pub fn stop_and_keep(&self) {
+        if self.has_interim.get()
+            && let Some(ticket) = &*self.ticket.borrow()
+        {
+            ticket.stop();
+        }
+    }
+
+    /// Ends a study's runs, and reports those that are done. Returns false if no study is under way.
+    pub fn cut_short(self: &Rc<Self>) -> bool {
+        let Some(parts) = self.study_parts() else { return false };
+        self.finish(parts);
+        true
+    }
+
+    /// Returns the results so far of a study whose pool is at work.
+    fn study_parts(&self) -> Option<Vec<Part>> {
+        match &*self.pool.borrow() {
+            Some(pool) if self.input.scenario.study.is_some() => Some(pool.parts()),
+            _ => None,
+        }
+    }
+
+    /// Ends the pool, and asks for the final report on these parts.
+    fn finish(self: &Rc<Self>, parts: Vec<Part>) {
+        self.pool.take();
+        self.send(Portion::Fold(parts));
+    }
+
+    /// Returns a callback that does not keep the run alive, and does nothing once the run has gone.
+    fn weak_callback<T: 'static>(self: &Rc<Self>, method: fn(&Rc<Self>, T)) -> Callback<T> {
+        let run = Rc::downgrade(self);
+        Callback::from(move |value| {
+            if let Some(run) = run.upgrade() {
+                method(&run, value);
+            }
+        })
+    }
+
+    fn on_pool_reply(self: &Rc<Self>, reply: Reply) {
+        if Date::now() >= self.next_preview.get()
+            && let Some(parts) = self.study_parts()
+        {
+            // No other preview is due until this one has come back.
+            self.next_preview.set(f64::INFINITY);
+            self.send(Portion::Fold(parts));
+        }
+        self.on_reply.emit(reply);
+    }
+
+    /// The more runs there are to fold, the longer the pause before the next preview.
+    fn schedule_next_preview(&self, reply: &Reply) {
+        if let Reply::Report(AnyReport::Study(report)) = reply {
+            self.next_preview.set(Date::now() + PREVIEW_MILLIS + report.finished as f64);
+        }
+    }
+
+    fn on_worker_reply(self: &Rc<Self>, reply: Reply) {
+        match reply {
+            Reply::Interim(_) => self.has_interim.set(true),
+            Reply::Count(count) => {
+                let on_pool_reply = self.weak_callback(Self::on_pool_reply);
+                let on_done = self.weak_callback(Self::finish);
+                let pool = Pool::start(self.input.clone(), count, on_pool_reply, on_done);
+                self.pool.replace(Some(pool));
+            }
+            reply => self.on_reply.emit(reply),
+        }
+    }
+}
+
+impl Drop for ActiveRun {
+    fn drop(&mut self) {
+        self.stop_and_keep();
+    }
+}

@@ -1,0 +1,52 @@
+//! How a component reaches the worker and the state.
+
+use gridloom_messages::{Reply, Request};
+use web_sys::File;
+use yew::prelude::*;
+
+use crate::engine::Engine;
+use crate::state::Action;
+
+/// What any component can use to send requests to the worker, and actions to its view.
+#[derive(Clone, PartialEq)]
+pub struct Services {
+    pub engine: Engine,
+    pub dispatch: Callback<Action>,
+}
+
+impl Services {
+    /// Sends a request to the worker. A failure goes to the view's error notice, and not to `on_reply`.
+    pub fn ask(&self, request: Request, on_reply: impl Fn(Reply) + 'static) {
+        self.ask_about(Vec::new(), request, on_reply);
+    }
+
+    /// Does as `ask` does, for a request that comes with files.
+    pub fn ask_about(
+        &self,
+        files: Vec<File>,
+        request: Request,
+        on_reply: impl Fn(Reply) + 'static,
+    ) {
+        let dispatch = self.dispatch.clone();
+        let listener = Callback::from(move |reply| match reply {
+            Reply::Failed(message) => dispatch.emit(Action::Error(Some(message))),
+            reply => on_reply(reply),
+        });
+        self.engine.send_detached(request, files, listener);
+    }
+
+    /// Sends a request that the worker answers with a scenario, and opens that scenario.
+    pub fn open_scenario(&self, request: Request) {
+        let dispatch = self.dispatch.clone();
+        self.ask(request, move |reply| {
+            if let Reply::Scenario(scenario) = reply {
+                dispatch.emit(Action::OpenScenario(scenario));
+            }
+        });
+    }
+}
+
+#[hook]
+pub fn use_services() -> Services {
+    use_context().expect("the app provides its services")
+}

@@ -1,0 +1,73 @@
+//! The bar at the top of the page: the views, the lessons and the theme.
+
+use yew::prelude::*;
+
+use crate::shell::lessons;
+use crate::shell::memory;
+use crate::state::Lesson;
+use crate::state::View;
+
+/// The theme `auto` follows the system's.
+const THEMES: [&str; 3] = ["auto", "light", "dark"];
+
+#[component]
+fn ThemeButton() -> Html {
+    let theme = use_state(|| {
+        let stored = memory::recall("theme");
+        THEMES.iter().position(|&theme| stored.as_deref() == Some(theme)).unwrap_or(0)
+    });
+    use_effect_with(*theme, |&theme| {
+        _ = gloo::utils::document_element().set_attribute("data-theme", THEMES[theme])
+    });
+    let label = format!("Theme: {}", THEMES[*theme]);
+    let next = (*theme + 1) % THEMES.len();
+    let onclick = move |_| {
+        memory::keep("theme", THEMES[next]);
+        theme.set(next);
+    };
+    html! { <button class="quiet" title={format!("Switch to {}", THEMES[next])} {onclick}>{ label }</button> }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct MastheadProps {
+    pub front: View,
+}
+
+#[component]
+pub fn Masthead(props: &MastheadProps) -> Html {
+    let menu = use_node_ref();
+    let close_menu = Callback::from({
+        let menu = menu.clone();
+        move |_| {
+            if let Some(menu) = menu.cast::<web_sys::Element>() {
+                _ = menu.remove_attribute("open");
+            }
+        }
+    });
+    html! {
+        <header class="masthead">
+            <h1><img src={icon_address()} alt="" width="26" height="26" />{ "Gridloom" }</h1>
+            <nav aria-label="Views">
+                for view in View::ALL {
+                    <a href={view.hash()} aria-current={(view == props.front).then_some("page")}>{ view.label() }</a>
+                }
+            </nav>
+            <details ref={menu} class="lessons">
+                <summary>{ "Lessons" }</summary>
+                <ol>
+                    for lesson in Lesson::ALL {
+                        <li><a href={lesson.hash()} onclick={&close_menu}>{ lessons::title(lesson) }</a></li>
+                    }
+                </ol>
+            </details>
+            <p class="privacy"><span>{ "Everything runs in this browser. " }</span>{ "Nothing is uploaded." }</p>
+            <ThemeButton />
+        </header>
+    }
+}
+
+/// The logo is the same file as the page's icon.
+fn icon_address() -> Option<String> {
+    let link = gloo::utils::document().query_selector("link[rel=icon]").ok()??;
+    link.get_attribute("href")
+}
