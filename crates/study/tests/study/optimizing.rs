@@ -68,9 +68,11 @@ fn a_run_that_is_stopped_or_timed_is_repeated_by_its_scenario() {
         run_to_end(optimizing(&scenario, || TICKS.fetch_add(1, Ordering::Relaxed).into())).unwrap();
 
     let mut stopped = optimizing(&scenario, || 0.0);
-    for _ in 0..7 {
+    // The heuristics run first. Each later step makes 500 evaluations.
+    while stopped.best_so_far().is_none() {
         assert!(!stopped.step().unwrap());
     }
+    assert!(!stopped.step().unwrap());
     stopped.stop();
 
     for (result, evaluations) in [(timed, 1_500), (run_to_end(stopped).unwrap(), 1_000)] {
