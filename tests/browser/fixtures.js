@@ -96,3 +96,11 @@ export function shownRuns(page) {
 export async function expectSameRuns(page, report) {
   await expect.poll(() => shownRuns(page)).toEqual(report.runs.map(({ strategy, metrics }) => ({ strategy, metrics })));
 }
+
+/** Types over a field's text with real key presses, and presses Enter. */
+export async function typeIn(field, text) {
+  await field.press("ControlOrMeta+a");
+  await field.press("Delete");
+  await field.pressSequentially(text);
+  await field.press("Enter");
+}

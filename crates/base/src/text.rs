@@ -102,6 +102,24 @@ pub fn parse_number(text: &str) -> Result<f64, String> {
     number.ok_or_else(|| format!("\"{text}\" is not a number.{hint}"))
 }
 
+/// Refuses a list of numbers in which a comma could as well separate thousands, as that of `5,500, 7,500` could.
+pub fn refuse_thousands(list: &str) -> Result<(), String> {
+    for word in list.split_whitespace() {
+        let word = word.trim_end_matches(',');
+        let Some((first, rest)) = word.split_once(',') else { continue };
+        let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
+        let is_first_group = (1..=3).contains(&first.len()) && digits(first) == first.len();
+        if is_first_group && rest.split(',').all(|group| digits(group) == 3) {
+            let whole = word.replace(',', "");
+            let apart = word.replace(',', ", ");
+            return Err(format!(
+                "\"{word}\" could be one number or several. Write {whole} or {apart}."
+            ));
+        }
+    }
+    Ok(())
+}
+
 pub fn parse_whole<T: FromStr>(text: &str) -> Result<T, String> {
     let digits = text.trim();
     digits.parse().map_err(|_| match digits {

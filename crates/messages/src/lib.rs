@@ -158,6 +158,8 @@ pub enum Query {
         row: usize,
     },
     ReportJson,
+    /// A workflow's JSON, with what this trouble does to each schedule.
+    ReplayJson(Trouble),
     Table(StudyTable),
     /// The scenario of one of a study's runs.
     Run(usize),
@@ -190,6 +192,8 @@ pub enum Reply {
     File(#[serde(with = "serde_bytes")] Vec<u8>),
     Scenario(Box<Scenario>),
     Forgotten,
+    /// The run failed because an input cannot be read, whatever the other settings are.
+    Unreadable(String),
     Failed(String),
 }
 

@@ -193,6 +193,7 @@ fn unanswerable() -> Reply {
 fn refusal(error: &StudyError) -> Reply {
     match error.remedy() {
         Some(remedy) => Reply::Mendable(error.to_string(), remedy),
+        None if matches!(error, StudyError::Read(_)) => Reply::Unreadable(error.to_string()),
         None => Reply::Failed(error.to_string()),
     }
 }

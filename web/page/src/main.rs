@@ -5,8 +5,9 @@
 mod engine;
 mod parts;
 mod shell;
-mod state;
 mod views;
+
+use gridloom_page_state as state;
 
 fn main() {
     yew::Renderer::<shell::App>::new().render();

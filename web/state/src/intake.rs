@@ -1,52 +1,106 @@
-//! What new files do to the settings of each view.
+//! What new files do to the settings, and the sentences that say so.
 
 use gridloom_schema::Scenario;
-use gridloom_schema::scenario::Platform;
+use gridloom_schema::scenario::{Command, InputKind, Platform, Workload};
 
-use crate::View;
+use crate::aspects::differences;
+use crate::{FileInfo, Work};
 
-impl View {
-    /// Points a scenario at newly opened files.
-    pub fn take_files(self, scenario: &mut Scenario, names: Vec<String>) {
-        let mut traces_only = Scenario::default();
-        traces_only.workload.traces.clone_from(&names);
-        traces_only.workload.traces.sort();
-        match self {
-            Self::Grid => *scenario = traces_only,
-            // The sites stay, as on a log's own single site there would be nothing to allocate or forward.
-            Self::Optimize | Self::Federation => scenario.workload = traces_only.workload,
-            Self::Studies => match &mut scenario.study {
-                Some(study) if study.named_logs().contains(&names[0]) => study.logs = true,
-                study => {
-                    if let Some(study) = study {
-                        study.logs = false;
-                    }
-                    Self::of(scenario.command).for_study().take_files(scenario, names);
-                }
-            },
-            Self::Market => {
-                let market = &mut scenario.market;
-                market.file = Some(names[0].clone());
-                market.tasks.clear();
-                market.deadlines.clear();
-                market.budgets.clear();
-            }
-            // A file has other units than the generator, so the platform starts afresh.
-            Self::Workflow => {
-                let settings = &mut scenario.workflow;
-                let was_generated = settings.file.is_none();
-                settings.file = Some(names[0].clone());
-                if was_generated && settings.platform.nodes.is_empty() {
-                    settings.platform = Platform::default();
-                }
-            }
+/// Returns the work on the new files. `missing` is the first file that the old work names and lacks.
+pub(crate) fn with_files(old: &Work, files: &[FileInfo], missing: Option<&str>) -> Work {
+    let mut names: Vec<String> = files.iter().map(|file| file.name.clone()).collect();
+    names.sort();
+    let is_named_already = are_named(old.scenario(), &names);
+    let mut new = old.edited(|scenario| match (&mut scenario.study, missing) {
+        (Some(study), _) if study.named_logs().contains(&names[0]) => study.logs = true,
+        _ if is_named_already => {}
+        (_, Some(missing)) if names.len() == 1 => rename(scenario, missing, &names[0]),
+        _ => point_at(scenario, names),
+    });
+    new.lesson = None;
+    new.kills = None;
+    for file in files {
+        new.input.files.insert(file.name.clone(), file.id);
+    }
+    new
+}
+
+/// Whether the files are those that the scenario runs on, as when a link's log or an edited table is dropped.
+fn are_named(scenario: &Scenario, names: &[String]) -> bool {
+    let named = scenario.input_files();
+    names.iter().all(|name| named.contains(name))
+}
+
+fn rename(scenario: &mut Scenario, old: &str, new: &str) {
+    for name in scenario.input_files_mut() {
+        if name == old {
+            *name = new.into();
         }
     }
+}
 
-    /// Returns the view whose way of taking files suits a study of this view.
-    ///
-    /// A study keeps its strategies and sites, which the Grid view would start afresh.
-    fn for_study(self) -> Self {
-        if self == Self::Grid { Self::Federation } else { self }
+fn point_at(scenario: &mut Scenario, names: Vec<String>) {
+    if let Some(study) = &mut scenario.study {
+        study.logs = false;
     }
+    match scenario.command.model().input {
+        InputKind::Trace => point_at_traces(scenario, names),
+        InputKind::Tasks => {
+            let market = &mut scenario.market;
+            market.file = Some(names[0].clone());
+            market.tasks.clear();
+            market.deadlines.clear();
+            market.budgets.clear();
+        }
+        InputKind::Workflow => {
+            let workflow = &mut scenario.workflow;
+            // A file has other units than the generator, so a drawn platform starts afresh.
+            if workflow.file.is_none() && workflow.platform.nodes.is_empty() {
+                workflow.platform = Platform::default();
+            }
+            workflow.file = Some(names[0].clone());
+        }
+    }
+}
+
+fn point_at_traces(scenario: &mut Scenario, traces: Vec<String>) {
+    let old = &scenario.workload;
+    if !old.traces.is_empty() {
+        // A second log is asked the same question. Only what picks jobs out of the first log is dropped.
+        scenario.workload = Workload {
+            traces,
+            load: old.load,
+            shake: old.shake,
+            resample: old.resample,
+            cut_overruns: old.cut_overruns,
+            estimates: old.estimates,
+            fluctuation: old.fluctuation,
+            ..Workload::default()
+        };
+        return;
+    }
+    // A first log runs on its own machine. The other views keep their sites, as they need several.
+    if scenario.command == Command::Simulate && scenario.study.is_none() {
+        *scenario = Scenario::default();
+    }
+    scenario.workload = Workload { traces, ..Workload::default() };
+}
+
+/// Says what new files reset and what they inherited. Returns None if they did neither.
+pub(crate) fn account(old: &Work, new: &Work, files: &[FileInfo]) -> Option<String> {
+    let reset = differences(old.scenario(), new.scenario());
+    let mut inherited = differences(new.scenario(), &Scenario::default());
+    inherited.retain(|aspect| !reset.contains(aspect));
+    if old.scenario() == new.scenario() || (reset.is_empty() && inherited.is_empty()) {
+        return None;
+    }
+    let names: Vec<&str> = files.iter().map(|file| file.name.as_str()).collect();
+    let mut text = format!("Opened {}.", names.join(", "));
+    if !inherited.is_empty() {
+        text += &format!(" Kept from before: {}.", inherited.join(", "));
+    }
+    if !reset.is_empty() {
+        text += &format!(" Reset: {}.", reset.join(", "));
+    }
+    Some(text)
 }

@@ -1,8 +1,10 @@
 //! The lessons, as far as the state knows them: the address and the scenario of each.
 
 use gridloom_schema::scenario::Example;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Lesson {
     Backfill,
     Estimates,

@@ -45,13 +45,10 @@ impl View {
         }
     }
 
-    /// Returns this view if it takes such a file, or else the first view that does.
-    pub fn for_input(self, kind: InputKind) -> Self {
+    /// Returns the first view that takes such a file.
+    pub fn for_input(kind: InputKind) -> Self {
         let takes_it = |view: &Self| view.first_example().command().model().input == kind;
-        if takes_it(&self) {
-            return self;
-        }
-        Self::ALL.into_iter().find(takes_it).unwrap_or(self)
+        Self::ALL.into_iter().find(takes_it).unwrap_or_default()
     }
 
     fn entry(self) -> Entry {

@@ -1,5 +1,6 @@
 //! The page's side of the worker: routes replies, and survives a worker that dies or will not stop.
 
+mod job;
 mod link;
 mod pool;
 
@@ -9,8 +10,9 @@ use std::rc::{Rc, Weak};
 
 use gloo::timers::callback::Timeout;
 use gridloom_messages::{Reply, Request, RunId};
+pub use job::Job;
 use link::{Event, WorkerLink};
-pub use pool::Pool;
+pub use pool::{Parts, Pool};
 use web_sys::File;
 use yew::Callback;
 

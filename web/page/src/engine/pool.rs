@@ -1,6 +1,6 @@
 //! Many runs at once, on workers that end with the pool.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -8,14 +8,16 @@ use gridloom_messages::{Part, Portion, Progress, Reply};
 use gridloom_schema::report::RunRecord;
 use yew::Callback;
 
-use super::{Engine, Ticket};
-use crate::state::Input;
+use super::{Engine, Job, Ticket};
 
 /// The workers are limited in number because each holds its own copy of the input.
 const MOST_WORKERS: usize = 8;
 
+/// The results of finished runs, by their index.
+pub type Parts = BTreeMap<usize, Part>;
+
 pub struct Pool {
-    input: Input,
+    job: Job,
     /// How many runs there are in all.
     count: usize,
     /// This callback hears progress, and any failure.
@@ -23,24 +25,28 @@ pub struct Pool {
     on_done: Callback<Vec<Part>>,
     /// The runs that a worker is busy with, by their index.
     under_way: RefCell<BTreeMap<usize, Ticket>>,
-    /// The results of the finished runs, by their index.
-    parts: RefCell<BTreeMap<usize, Part>>,
+    parts: RefCell<Parts>,
+    /// Every run before this one is done or under way.
+    next: Cell<usize>,
 }
 
 impl Pool {
+    /// Starts those of the `count` runs that are not among the `done`. At least one must be left.
     pub fn start(
-        input: Input,
+        job: Job,
         count: usize,
+        done: Parts,
         listener: Callback<Reply>,
         on_done: Callback<Vec<Part>>,
     ) -> Rc<Self> {
         let pool = Rc::new(Self {
-            input,
+            job,
             count,
             listener,
             on_done,
             under_way: RefCell::default(),
-            parts: RefCell::default(),
+            parts: done.into(),
+            next: Cell::default(),
         });
         let cores = gloo::utils::window().navigator().hardware_concurrency() as usize;
         for _ in 0..cores.clamp(1, MOST_WORKERS) {
@@ -49,20 +55,21 @@ impl Pool {
         pool
     }
 
-    pub fn parts(&self) -> Vec<Part> {
-        self.parts.borrow().values().cloned().collect()
+    pub fn parts(&self) -> Parts {
+        self.parts.borrow().clone()
     }
 
     fn assign_next_run(self: &Rc<Self>, worker: &Engine) {
-        let index = self.parts.borrow().len() + self.under_way.borrow().len();
-        if index < self.count {
+        let is_to_do = |index: &usize| !self.parts.borrow().contains_key(index);
+        if let Some(index) = (self.next.get()..self.count).find(is_to_do) {
+            self.next.set(index + 1);
             let pool = Rc::downgrade(self);
             let listener = Callback::from(move |reply| {
                 if let Some(pool) = pool.upgrade() {
                     pool.on_reply(index, reply);
                 }
             });
-            let ticket = self.input.send(worker, Portion::One(index), listener);
+            let ticket = self.job.send(worker, Portion::One(index), listener);
             self.under_way.borrow_mut().insert(index, ticket);
         }
     }
@@ -71,7 +78,9 @@ impl Pool {
         let part = match reply {
             Reply::Part(part) => part,
             Reply::Progress(_) => return,
-            Reply::Failed(message) if self.input.scenario.study.is_some() => {
+            Reply::Failed(message) | Reply::Unreadable(message)
+                if self.job.scenario.study.is_some() =>
+            {
                 RunRecord::failed(index, message).into()
             }
             failure => return self.listener.emit(failure),

@@ -7,9 +7,9 @@ use wasm_bindgen::JsCast;
 use web_sys::{File, FileList, HtmlInputElement};
 use yew::prelude::*;
 
+use crate::parts::file_handles::FileHandles;
 use crate::parts::services::{Services, use_services};
-use crate::state::Action;
-use crate::state::View;
+use crate::state::{Action, View, Work};
 
 /// Returns the callback that opens the files which the user has chosen or dropped.
 #[hook]
@@ -26,23 +26,27 @@ fn use_open_files() -> Callback<Option<FileList>> {
 
 /// The worker tells from the first file's content what it is, and so which view it belongs to.
 fn open(services: &Services, files: Vec<File>) {
-    let dispatch = services.dispatch.clone();
+    let receiver = services.clone();
     let first = files[0].clone();
     let request = Request::Open(first.name());
     services.ask_about(vec![first], request, move |reply| {
         if let Reply::Opened(opened) = reply {
-            dispatch.emit(action_for(opened, &files));
+            receiver.dispatch.emit(action_for(opened, &files, &receiver.files));
         }
     });
 }
 
-fn action_for(opened: Opened, files: &[File]) -> Action {
+fn action_for(opened: Opened, files: &[File], handles: &FileHandles) -> Action {
     if files.len() > 1 && opened != Opened::Input(InputKind::Trace) {
-        return Action::Error(Some("Only traces can be opened together.".into()));
+        return Action::ShowError("Only traces can be opened together.".into());
     }
     match opened {
-        Opened::Input(kind) => Action::OpenFiles(kind, files.to_vec()),
-        Opened::Scenario(scenario) => Action::OpenScenario(scenario),
+        Opened::Input(kind) => {
+            Action::OpenFiles(kind, files.iter().map(|file| handles.add(file.clone())).collect())
+        }
+        Opened::Scenario(scenario) => {
+            Action::Open(Work { is_own: true, ..Work::of(*scenario) }.into())
+        }
         Opened::Resources(resources) => Action::Import(
             View::Market,
             Box::new(move |scenario| scenario.market.resources = resources),

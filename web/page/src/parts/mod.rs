@@ -7,6 +7,7 @@ pub mod column_picker;
 pub mod download;
 pub mod export;
 pub mod figure;
+pub mod file_handles;
 pub mod files;
 pub mod form;
 pub mod frame;

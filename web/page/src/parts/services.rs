@@ -5,17 +5,19 @@ use web_sys::File;
 use yew::prelude::*;
 
 use crate::engine::Engine;
-use crate::state::Action;
+use crate::parts::file_handles::FileHandles;
+use crate::state::{Action, Work};
 
 /// What any component can use to send requests to the worker, and actions to its view.
 #[derive(Clone, PartialEq)]
 pub struct Services {
     pub engine: Engine,
+    pub files: FileHandles,
     pub dispatch: Callback<Action>,
 }
 
 impl Services {
-    /// Sends a request to the worker. A failure goes to the view's error notice, and not to `on_reply`.
+    /// Sends a request to the worker. A failure is shown as a notice, and does not reach `on_reply`.
     pub fn ask(&self, request: Request, on_reply: impl Fn(Reply) + 'static) {
         self.ask_about(Vec::new(), request, on_reply);
     }
@@ -29,7 +31,7 @@ impl Services {
     ) {
         let dispatch = self.dispatch.clone();
         let listener = Callback::from(move |reply| match reply {
-            Reply::Failed(message) => dispatch.emit(Action::Error(Some(message))),
+            Reply::Failed(message) => dispatch.emit(Action::ShowError(message)),
             reply => on_reply(reply),
         });
         self.engine.send_detached(request, files, listener);
@@ -40,7 +42,7 @@ impl Services {
         let dispatch = self.dispatch.clone();
         self.ask(request, move |reply| {
             if let Reply::Scenario(scenario) = reply {
-                dispatch.emit(Action::OpenScenario(scenario));
+                dispatch.emit(Action::Open(Work::of(*scenario).into()));
             }
         });
     }

@@ -4,10 +4,9 @@ use gridloom_base::text::counted;
 use gridloom_messages::Remedy;
 use yew::prelude::*;
 
-use crate::parts::column_picker::ColumnPicker;
-use crate::parts::form::use_editor;
-use crate::parts::run::Run;
-use crate::parts::services::use_services;
+use crate::parts::column_picker::{ColumnPicker, use_sample};
+use crate::parts::form::{Editor, use_editor};
+use crate::parts::run::{Halt, Run};
 use crate::state::Action;
 
 #[derive(PartialEq, Properties)]
@@ -15,51 +14,119 @@ pub struct RunStatusProps {
     pub run: Run,
 }
 
-/// Progress, errors, and why the result on screen is not that of the settings.
 #[component]
 pub fn RunStatus(RunStatusProps { run }: &RunStatusProps) -> Html {
     let editor = use_editor();
-    let services = use_services();
-    let dismiss = services.dispatch.reform(|_| Action::Error(None));
-    let stale_note =
-        if run.shown.is_some() { " The result below is from earlier settings." } else { "" };
-    let keep_first =
-        |jobs| editor.on(move |scenario, _| scenario.workload.window.first = Some(jobs));
+    if let Some((message, rows)) = use_sample(run, &editor) {
+        return html! { <ColumnPicker {message} {rows} /> };
+    }
+    let is_stale = run.shown.is_some() && !run.is_current;
+    let stale_note = if is_stale { " The result below is from earlier settings." } else { "" };
+    let status = if let Some(mistake) = unreadable_text(&editor) {
+        notice(format!("{mistake}{stale_note}"), Html::default())
+    } else if editor.view_state().has_pending_text() {
+        html! { <div class="status" role="status"><span>{ "It runs when you pause, or press Enter." }</span></div> }
+    } else if run.progress.is_some() {
+        progress(run, &editor)
+    } else if let Some(obstacle) = obstacle(&editor) {
+        notice(format!("{obstacle}{stale_note}"), go_back(&editor))
+    } else if let Some(halt) = &run.halt {
+        halted(halt, run, &editor, stale_note)
+    } else {
+        Html::default()
+    };
+    html! { <div class="run-status">{ status }{ stand_ins(&editor) }</div> }
+}
+
+fn notice(text: String, button: Html) -> Html {
+    html! { <div class="notice info" role="status"><p>{ text }</p>{ button }</div> }
+}
+
+fn unreadable_text(editor: &Editor) -> Option<String> {
+    let mut drafts = editor.view_state().drafts.values();
+    let draft = drafts.find(|draft| draft.mistake.is_some())?;
+    if draft.text.trim().is_empty() {
+        return Some("A field that needs a value is empty.".into());
+    }
+    Some(format!("The field that holds \"{:.40}\" cannot be read.", draft.text))
+}
+
+/// Says why the settings cannot run, if they cannot.
+fn obstacle(editor: &Editor) -> Option<String> {
+    if let Some(mistake) = editor.mistakes.first() {
+        return Some(mistake.message.clone());
+    }
+    let name = editor.input.missing_file()?;
+    Some(format!("This scenario runs on {name}. Drop that file on the page."))
+}
+
+fn go_back(editor: &Editor) -> Html {
+    let onclick = editor.dispatch.reform(|_| Action::GoBack);
     html! {
-        <>
-            if let Some(error) = &editor.error {
-                <div class="notice error" role="alert">
-                    <p>{ error }</p>
-                    <button class="quiet" aria-label="Dismiss" onclick={dismiss}>{ "✕" }</button>
-                </div>
+        if editor.view_state().can_go_back() {
+            <button title="Return to the last settings that ran" {onclick}>{ "Go back" }</button>
+        }
+    }
+}
+
+fn progress(run: &Run, editor: &Editor) -> Html {
+    let Some(progress) = &run.progress else { return Html::default() };
+    let has_best_so_far = run.is_current && editor.scenario.study.is_none();
+    html! {
+        <div class="status" role="status">
+            <span>{ &progress.stage }</span>
+            <progress aria-label="Progress" value={progress.done.to_string()} />
+            if has_best_so_far {
+                <button onclick={run.stop_and_keep.reform(|_| ())}>{ "Stop and keep" }</button>
+            } else {
+                <button onclick={run.cancel.reform(|_| ())}>{ "Cancel" }</button>
             }
-            if let Some(progress) = &run.progress {
-                <div class="status" role="status">
-                    <span>{ &progress.stage }</span>
-                    <progress aria-label="Progress" value={progress.done.to_string()} />
-                    if run.is_current && editor.scenario.study.is_none() {
-                        <button onclick={run.stop_and_keep.reform(|_| ())}>{ "Stop and keep" }</button>
-                    } else {
-                        <button onclick={run.cancel.reform(|_| ())}>{ "Cancel" }</button>
-                    }
-                </div>
-            } else if let Some((message, Remedy::Columns(rows))) = run.mendable.clone() {
-                <ColumnPicker {message} {rows} />
-            } else if let Some((message, Remedy::First(first))) = run.mendable.clone() {
-                <div class="notice info" role="status">
-                    <p>{ message }{ stale_note }</p>
-                    <button class="primary" onclick={keep_first(first)}>
-                        { format!("Use the first {}", counted(first, "job")) }
-                    </button>
-                </div>
-            } else if let Some(obstacle) = &run.obstacle {
-                <div class="notice info" role="status"><p>{ obstacle }{ stale_note }</p></div>
-            } else if !run.is_current {
-                <div class="notice info" role="status">
-                    <p>{ "The run did not finish." }{ stale_note }</p>
-                    <button onclick={run.restart.reform(|_| ())}>{ "Run again" }</button>
-                </div>
-            }
-        </>
+        </div>
+    }
+}
+
+fn halted(halt: &Halt, run: &Run, editor: &Editor, stale_note: &str) -> Html {
+    let restart = |label| html! { <button onclick={run.restart.reform(|_| ())}>{ label }</button> };
+    match halt {
+        Halt::Cancelled(parts) if parts.is_empty() => {
+            notice(format!("The run was cancelled.{stale_note}"), restart("Run again"))
+        }
+        Halt::Cancelled(parts) => {
+            let kept = counted(parts.len() as u64, "run");
+            notice(
+                format!("Cancelled, with {kept} done and kept.{stale_note}"),
+                restart("Continue"),
+            )
+        }
+        &Halt::Mendable(ref message, Remedy::First(jobs)) => {
+            let onclick = editor.on(move |scenario, _| scenario.workload.window.first = Some(jobs));
+            let label = format!("Use the first {}", counted(jobs, "job"));
+            notice(
+                format!("{message}{stale_note}"),
+                html! { <button class="primary" {onclick}>{ label }</button> },
+            )
+        }
+        Halt::Failed(message)
+        | Halt::Unreadable(message)
+        | Halt::Mendable(message, Remedy::Columns(_)) => html! {
+            <div class="notice error" role="alert">
+                <p>{ message }{ stale_note }</p>
+                { go_back(editor) }
+                { restart("Run again") }
+            </div>
+        },
+    }
+}
+
+/// A link names a file, and a kept file of that name may well be another one.
+fn stand_ins(editor: &Editor) -> Html {
+    let names = editor.state.files.stand_ins(&editor.work.input);
+    html! {
+        if !names.is_empty() {
+            <p class="notice info">
+                { format!("This runs on the {} that you opened earlier. ", names.join(", ")) }
+                { "Drop another to replace it." }
+            </p>
+        }
     }
 }

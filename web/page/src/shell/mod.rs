@@ -1,8 +1,11 @@
 //! What stands around the views, and what ties the state to the browser.
 
 mod app;
-pub mod lessons;
+mod lessons;
 mod masthead;
-pub mod memory;
+mod memory;
+mod notice;
+mod store;
+mod workspace;
 
 pub use app::App;

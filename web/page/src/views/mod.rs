@@ -4,7 +4,7 @@ mod federation;
 mod grid;
 mod market;
 mod optimize;
-pub mod studies;
+mod studies;
 mod workflow;
 
 use yew::prelude::*;

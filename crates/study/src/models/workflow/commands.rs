@@ -41,8 +41,15 @@ impl Outcome for WorkflowResult {
     }
 
     fn answer(&self, query: Query) -> Option<Reply> {
-        let Query::Workflow { row, trouble, focus } = query else { return None };
-        Some(Reply::Workflow(self.view(row, &trouble, focus).into()))
+        match query {
+            Query::Workflow { row, trouble, focus } => {
+                Some(Reply::Workflow(self.view(row, &trouble, focus).into()))
+            }
+            Query::ReplayJson(trouble) => {
+                Some(Reply::File(to_json(&self.in_full(&trouble)).into()))
+            }
+            _ => None,
+        }
     }
 }
 

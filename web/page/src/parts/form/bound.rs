@@ -1,12 +1,13 @@
 //! A setting tied to its place in the scenario, from which a field follows in one call.
 
-use gridloom_base::text::{parse_number, parse_whole};
+use gridloom_base::text::{parse_number, parse_whole, refuse_thousands};
 use gridloom_schema::scenario::{Change, Distribution, Status, Target, UserLimit, Weights};
 use gridloom_schema::{Named, Span, Strategy};
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::{Check, Look, TextField, choice, optional, part, typing};
+use super::draft::{optional, typing};
+use super::editor::part;
+use super::fields::{Check, Look, TextField, choice};
 
 /// A list shows at most this many rows. Every cell holds a copy of the list, and more would not be edited by hand.
 const MOST_ROWS: usize = 100;
@@ -46,15 +47,20 @@ pub struct Bound<T> {
 }
 
 /// What can be typed into a field.
-pub trait Typed: Sized + 'static {
+pub trait Typed: Clone + 'static {
+    /// Whether a comma inside one value could be taken for a separator of thousands.
+    const IS_QUANTITY: bool = false;
+
     fn read(text: &str) -> Result<Self, String>;
     fn show(&self) -> String;
 }
 
 /// Implements `Typed` for each list of types, with the function that reads them.
 macro_rules! typed {
-    ($($read:expr => $($type:ty),+;)+) => {
+    ($($read:expr, is_quantity = $is_quantity:literal => $($type:ty),+;)+) => {
         $($(impl Typed for $type {
+            const IS_QUANTITY: bool = $is_quantity;
+
             fn read(text: &str) -> Result<Self, String> {
                 $read(text)
             }
@@ -67,10 +73,11 @@ macro_rules! typed {
 }
 
 typed! {
-    parse_whole => u32, u64;
-    parse_number => f64;
-    str::parse => Span, Distribution, Target, Strategy, Change, Status, UserLimit, Weights;
-    |text: &str| Ok(text.into()) => String;
+    parse_whole, is_quantity = true => u32, u64;
+    parse_number, is_quantity = true => f64;
+    str::parse, is_quantity = true => Span;
+    str::parse, is_quantity = false => Distribution, Target, Strategy, Change, Status, UserLimit, Weights;
+    |text: &str| Ok(text.into()), is_quantity = false => String;
 }
 
 impl<T: Typed> Typed for Option<T> {
@@ -85,6 +92,9 @@ impl<T: Typed> Typed for Option<T> {
 
 impl<T: Typed> Typed for Vec<T> {
     fn read(text: &str) -> Result<Self, String> {
+        if T::IS_QUANTITY {
+            refuse_thousands(text)?;
+        }
         text.split(',').map(str::trim).filter(|item| !item.is_empty()).map(T::read).collect()
     }
 
@@ -217,21 +227,5 @@ impl<T: Clone + 'static> Bound<Vec<T>> {
                 </div>
             }
         }
-    }
-}
-
-/// Shows a slider that moves between `stops`, and stands at the one nearest to `value`.
-pub fn slider(label: &'static str, stops: Vec<f64>, value: f64, set: Callback<f64>) -> Html {
-    let distance = |stop: usize| (stops[stop] - value).abs();
-    let nearest =
-        (0..stops.len()).min_by(|&a, &b| distance(a).total_cmp(&distance(b))).unwrap_or(0);
-    let max = (stops.len() - 1).to_string();
-    let oninput = set.reform(move |event: InputEvent| {
-        let stop = event.target_unchecked_into::<HtmlInputElement>().value_as_number();
-        stops[stop as usize]
-    });
-    html! {
-        <input type="range" aria-label={label} aria-valuetext={value.to_string()} min="0" {max}
-            value={nearest.to_string()} {oninput} />
     }
 }

@@ -1,10 +1,12 @@
-//! The basic controls of a form: a text field, a menu and a check box.
+//! The basic controls of a form: a text field, a slider, a menu and a check box.
 
+use gridloom_base::text::parse_number;
 use gridloom_schema::Named;
-use web_sys::{HtmlInputElement, HtmlSelectElement};
+use web_sys::{HtmlInputElement, HtmlSelectElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
-use super::{Typing, mistake_line, use_editor};
+use super::draft::{Typing, typing, use_typist};
+use super::editor::use_editor;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Look {
@@ -38,6 +40,10 @@ fn field(look: Look, label: &AttrValue, unit: &AttrValue, control: Html, below: 
     }
 }
 
+pub fn mistake_line(message: Option<String>) -> Html {
+    html! { if let Some(message) = message { <p class="mistake" role="alert">{ message }</p> } }
+}
+
 fn hint_line(hint: &str) -> Html {
     html! { if !hint.is_empty() { <p class="hint">{ hint }</p> } }
 }
@@ -60,49 +66,87 @@ pub struct TextFieldProps {
     pub look: Look,
 }
 
-/// Text that is being typed, which the scenario's own spelling of the value must not overwrite.
-#[derive(Clone, PartialEq)]
-struct TypedText {
-    text: AttrValue,
-    /// Why the text could not be read, if it could not.
-    error: Option<String>,
-}
-
 #[component]
 pub fn TextField(props: &TextFieldProps) -> Html {
-    let typed = use_state_eq(|| None::<TypedText>);
     let node = use_node_ref();
-    use_effect_with(props.value.clone(), {
-        let typed = typed.setter();
-        let node = node.clone();
-        move |_| {
-            let has_focus = gloo::utils::document().active_element() == node.cast();
-            if !has_focus {
-                typed.set(None);
-            }
+    let typist = use_typist(&node, &props.value, &props.ontype);
+    let out_of_range = use_editor().mistake(&props.setting);
+    let (text, mistake) = match typist.draft.clone() {
+        Some(draft) if draft.is_committed => (draft.text.into(), out_of_range),
+        Some(draft) => (draft.text.into(), draft.mistake),
+        None => (props.value.clone(), out_of_range),
+    };
+    let oninput = typist.on(|typist, event: InputEvent| {
+        typist.type_text(event.target_unchecked_into::<HtmlInputElement>().value());
+    });
+    let onkeydown = typist.on(|typist, event: KeyboardEvent| {
+        if event.key() == "Enter" {
+            typist.finish();
         }
     });
-    let TypedText { text, error } =
-        (*typed).clone().unwrap_or_else(|| TypedText { text: props.value.clone(), error: None });
-    let oninput = {
-        let typed = typed.setter();
-        let ontype = props.ontype.clone();
-        move |event: InputEvent| {
-            let text = event.target_unchecked_into::<HtmlInputElement>().value();
-            let error = ontype.emit(text.clone()).err();
-            typed.set(Some(TypedText { text: text.into(), error }));
-        }
-    };
-    // Text that cannot be read stays in the field when the focus leaves, so that it can be mended.
-    let onblur = error.is_none().then(|| Callback::from(move |_| typed.set(None)));
-    let out_of_range = use_editor().mistake(&props.setting);
-    let mistake = error.or(out_of_range);
     let control = html! {
         <input type="text" ref={node} value={text} placeholder={&props.placeholder} spellcheck="false"
-            aria-invalid={mistake.is_some().to_string()} {oninput} {onblur} />
+            aria-invalid={mistake.is_some().to_string()} {oninput} {onkeydown} onblur={typist.on_leave()} />
     };
     let below = if mistake.is_some() { mistake_line(mistake) } else { hint_line(&props.hint) };
     field(props.look, &props.label, &props.unit, control, below)
+}
+
+#[derive(PartialEq, Properties)]
+pub struct TextAreaProps {
+    pub label: AttrValue,
+    pub value: AttrValue,
+    pub set: Callback<String>,
+}
+
+#[component]
+pub fn TextArea(props: &TextAreaProps) -> Html {
+    let node = use_node_ref();
+    let typist =
+        use_typist(&node, &props.value, &typing(|text| Ok(text.into()), props.set.clone()));
+    let text = typist.draft.clone().map_or(props.value.clone(), |draft| draft.text.into());
+    let oninput = typist.on(|typist, event: InputEvent| {
+        typist.type_text(event.target_unchecked_into::<HtmlTextAreaElement>().value());
+    });
+    html! {
+        <textarea ref={node} aria-label={&props.label} rows="8" wrap="off" spellcheck="false" value={text} {oninput}
+            onblur={typist.on_leave()} />
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct SliderProps {
+    label: AttrValue,
+    stops: Vec<f64>,
+    value: f64,
+    set: Callback<f64>,
+}
+
+/// Shows a slider that moves between `stops`, and stands at the one nearest to `value`.
+pub fn slider(label: &'static str, stops: Vec<f64>, value: f64, set: Callback<f64>) -> Html {
+    html! { <Slider {label} {stops} {value} {set} /> }
+}
+
+/// A drag is one edit, as typing is, and each stop on the way commits at once.
+#[component]
+fn Slider(SliderProps { label, stops, value, set }: &SliderProps) -> Html {
+    let node = use_node_ref();
+    let text = AttrValue::from(value.to_string());
+    let typist = use_typist(&node, &text, &typing(parse_number, set.clone()));
+    let distance = |stop: usize| (stops[stop] - value).abs();
+    let nearest =
+        (0..stops.len()).min_by(|&a, &b| distance(a).total_cmp(&distance(b))).unwrap_or(0);
+    let max = (stops.len() - 1).to_string();
+    let stops = stops.clone();
+    let oninput = typist.on(move |typist, event: InputEvent| {
+        let stop = event.target_unchecked_into::<HtmlInputElement>().value_as_number();
+        typist.type_text(stops[stop as usize].to_string());
+        typist.commit();
+    });
+    html! {
+        <input type="range" ref={node} aria-label={label} aria-valuetext={text} min="0" {max}
+            value={nearest.to_string()} {oninput} onchange={typist.on_leave()} />
+    }
 }
 
 #[derive(PartialEq)]

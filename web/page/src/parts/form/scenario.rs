@@ -7,13 +7,16 @@ use gridloom_schema::limits::MAX_SEED;
 use gridloom_schema::scenario::Example;
 use yew::prelude::*;
 
-use super::{Look, MenuOption, Section, Select, TextField, typing, use_editor};
+use super::draft::typing;
+use super::editor::use_editor;
+use super::fields::{Look, MenuOption, Select, TextField};
+use super::kept;
+use super::section::Section;
+use super::share::CopyLink;
 use crate::parts::download::Download;
 use crate::parts::files::FileButton;
 use crate::parts::services::use_services;
-use crate::shell::memory;
-use crate::state::Action;
-use crate::state::View;
+use crate::state::{Action, View};
 
 #[component]
 pub fn ExampleMenu() -> Html {
@@ -43,44 +46,34 @@ fn fresh_seed() -> u64 {
 #[component]
 pub fn ScenarioForm() -> Html {
     let editor = use_editor();
-    let services = use_services();
-    let copied = use_state(|| None);
-    let input = editor.input.clone();
-    let start_sweep = services
-        .dispatch
-        .reform(move |_| Action::Adopt(input.clone().edited(crate::views::studies::add_sweep)));
-    let scenario = editor.scenario.clone();
-    let is_copied = copied.as_ref() == Some(&scenario);
-    let copy_link = move |_| {
-        // Only a secure page has a clipboard. The address bar has the link in any case.
-        if let Some(link) = memory::link_to(&scenario)
-            && gloo::utils::window().is_secure_context()
-        {
-            _ = gloo::utils::window().navigator().clipboard().write_text(&link);
-            copied.set(Some(scenario.clone()));
-        }
-    };
     let set_seed = editor.on(|scenario, seed| scenario.seed = seed);
     let save = Request::WriteScenario(Box::new((*editor.scenario).clone()));
+    let sweep = editor.dispatch.reform(|_| Action::Sweep);
     html! {
-        <Section title="Scenario">
-            <TextField label="Seed" value={editor.scenario.seed.to_string()} setting="seed"
-                hint="The same settings and seed always give the same result."
-                ontype={typing(parse_whole, set_seed.clone())} />
-            <div class="buttons">
-                <button onclick={set_seed.reform(|_| fresh_seed())}>{ "New seed" }</button>
-                <Download label="Save" name="scenario.toml" request={save}
-                    disabled={editor.scenario.seed > MAX_SEED} />
-                <FileButton class={classes!("button")} accept=".toml">{ "Open" }</FileButton>
-                <button onclick={copy_link}>{ if is_copied { "Copied" } else { "Copy link" } }</button>
-            </div>
-            if editor.scenario.study.is_none() {
-                <div class="buttons"><button onclick={start_sweep}>{ "Sweep these settings" }</button></div>
-            }
-            <p class="hint">
-                { "A saved scenario also runs on the command line. \
-                   A link, like the page's address, holds every setting but no file." }
-            </p>
-        </Section>
+        <>
+            <Section title="Scenario">
+                <TextField label="Seed" value={editor.scenario.seed.to_string()} setting="seed"
+                    hint="The same settings and seed always give the same result."
+                    ontype={typing(parse_whole, set_seed.clone())} />
+                <div class="buttons">
+                    <button onclick={set_seed.reform(|_| fresh_seed())}>{ "New seed" }</button>
+                    <Download label="Save" name="scenario.toml" request={save}
+                        disabled={editor.scenario.seed > MAX_SEED} />
+                    <FileButton class={classes!("button")} accept=".toml">{ "Open" }</FileButton>
+                    <CopyLink />
+                </div>
+                if editor.scenario.study.is_none() {
+                    <div class="buttons"><button onclick={sweep}>{ "Sweep these settings" }</button></div>
+                }
+                if editor.work.parked_study.is_some() {
+                    <p class="hint">{ "It takes them back to the study that they came from." }</p>
+                }
+                <p class="hint">
+                    { "A saved scenario also runs on the command line. \
+                       A link, like the page's address, holds every setting but no file." }
+                </p>
+            </Section>
+            { kept::section(&editor) }
+        </>
     }
 }

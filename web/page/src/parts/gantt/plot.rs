@@ -159,7 +159,7 @@ impl Component for Plot {
                         self.needs_paint = true;
                     }
                     Reply::Failed(message) => {
-                        self.services.dispatch.emit(Action::Error(Some(message)))
+                        self.services.dispatch.emit(Action::ShowError(message))
                     }
                     _ => {}
                 }

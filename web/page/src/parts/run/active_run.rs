@@ -11,8 +11,9 @@ use gridloom_schema::report::AnyReport;
 use js_sys::Date;
 use yew::Callback;
 
-use super::Shown;
-use crate::engine::{Engine, Pool, Ticket};
+use super::shown::Shown;
+use crate::engine::{Engine, Job, Parts, Pool, Ticket};
+use crate::parts::services::Services;
 use crate::state::Input;
 
 /// A study's results so far are shown at most this often.
@@ -20,9 +21,12 @@ const PREVIEW_MILLIS: f64 = 600.0;
 
 /// Dropping this ends the run.
 pub struct ActiveRun {
+    pub input: Input,
     engine: Engine,
-    input: Input,
+    job: Job,
     restarts: u32,
+    /// These runs had ended when an earlier try was cancelled.
+    done_before: Rc<Parts>,
     on_result: Callback<Shown>,
     /// This callback hears progress, and how the run ended.
     on_reply: Callback<Reply>,
@@ -31,6 +35,8 @@ pub struct ActiveRun {
     pool: RefCell<Option<Rc<Pool>>>,
     /// Whether the worker has reported a best result so far.
     has_interim: Cell<bool>,
+    /// Whether the run was ended early, by a stop or by being cut short.
+    was_ended_early: Cell<bool>,
     /// When a study's results so far are next to be shown, in milliseconds.
     next_preview: Cell<f64>,
 }
@@ -38,21 +44,25 @@ pub struct ActiveRun {
 impl ActiveRun {
     /// Prepares a run, which begins with the first call of `send`.
     pub fn new(
-        engine: Engine,
+        services: &Services,
         input: Input,
         restarts: u32,
+        done_before: Rc<Parts>,
         on_result: Callback<Shown>,
         on_reply: Callback<Reply>,
     ) -> Rc<Self> {
         Rc::new(Self {
-            engine,
+            engine: services.engine.clone(),
+            job: services.files.job(&input),
             input,
             restarts,
+            done_before,
             on_result,
             on_reply,
             ticket: RefCell::default(),
             pool: RefCell::default(),
             has_interim: Cell::default(),
+            was_ended_early: Cell::default(),
             next_preview: Cell::default(),
         })
     }
@@ -69,20 +79,24 @@ impl ActiveRun {
             let restarts = self.restarts;
             let on_result = self.on_result.clone();
             move |reply| {
-                // A best so far that is on screen hears of its final form even after this run has been dropped.
+                let run = run.upgrade();
+                // A best so far that is on screen hears of its last form even after this run has been dropped.
                 if let Reply::Interim(report) | Reply::Report(report) = &reply
                     && let Some(ticket) = own_ticket.get().and_then(Weak::upgrade)
                 {
-                    let is_final = matches!(reply, Reply::Report(_)) && !is_preview;
+                    let is_last = matches!(reply, Reply::Report(_)) && !is_preview;
+                    let stopped =
+                        run.as_ref().filter(|_| is_last).and_then(|run| run.stopped_input(report));
+                    let is_whole = run.as_ref().is_some_and(|run| !run.was_ended_early.get());
                     on_result.emit(Shown {
                         report: report.clone(),
-                        is_final,
-                        input: input.clone(),
+                        is_final: is_last && (is_whole || stopped.is_some()),
+                        input: stopped.unwrap_or_else(|| input.clone()),
                         restarts,
                         ticket,
                     });
                 }
-                let Some(run) = run.upgrade() else { return };
+                let Some(run) = run else { return };
                 if is_preview {
                     run.schedule_next_preview(&reply);
                 } else {
@@ -90,7 +104,7 @@ impl ActiveRun {
                 }
             }
         };
-        let ticket = Rc::new(self.input.send(&self.engine, portion, listener.into()));
+        let ticket = Rc::new(self.job.send(&self.engine, portion, listener.into()));
         own_ticket.get_or_init(|| Rc::downgrade(&ticket));
         self.ticket.replace(Some(ticket));
     }
@@ -100,26 +114,43 @@ impl ActiveRun {
         if self.has_interim.get()
             && let Some(ticket) = &*self.ticket.borrow()
         {
+            self.was_ended_early.set(true);
             ticket.stop();
+        }
+    }
+
+    /// Returns the input that repeats the report of a search, if the user stopped that search.
+    pub fn stopped_input(&self, report: &AnyReport) -> Option<Input> {
+        if !self.has_interim.get() || !self.was_ended_early.get() {
+            return None;
+        }
+        let settings = report.scenario().optimize;
+        Some(self.input.clone().edited(|scenario| scenario.optimize = settings))
+    }
+
+    /// Returns the separate runs that have ended.
+    pub fn parts(&self) -> Parts {
+        match &*self.pool.borrow() {
+            Some(pool) => pool.parts(),
+            None => Parts::clone(&self.done_before),
         }
     }
 
     /// Ends a study's runs, and reports those that are done. Returns false if no study is under way.
     pub fn cut_short(self: &Rc<Self>) -> bool {
         let Some(parts) = self.study_parts() else { return false };
+        self.was_ended_early.set(true);
         self.finish(parts);
         true
     }
 
     /// Returns the results so far of a study whose pool is at work.
     fn study_parts(&self) -> Option<Vec<Part>> {
-        match &*self.pool.borrow() {
-            Some(pool) if self.input.scenario.study.is_some() => Some(pool.parts()),
-            _ => None,
-        }
+        let is_pooled_study = self.pool.borrow().is_some() && self.input.scenario.study.is_some();
+        is_pooled_study.then(|| self.parts().into_values().collect())
     }
 
-    /// Ends the pool, and asks for the final report on these parts.
+    /// Ends the pool, and asks for the last report on these parts.
     fn finish(self: &Rc<Self>, parts: Vec<Part>) {
         self.pool.take();
         self.send(Portion::Fold(parts));
@@ -159,7 +190,8 @@ impl ActiveRun {
             Reply::Count(count) => {
                 let on_pool_reply = self.weak_callback(Self::on_pool_reply);
                 let on_done = self.weak_callback(Self::finish);
-                let pool = Pool::start(self.input.clone(), count, on_pool_reply, on_done);
+                let pool =
+                    Pool::start(self.job.clone(), count, self.parts(), on_pool_reply, on_done);
                 self.pool.replace(Some(pool));
             }
             reply => self.on_reply.emit(reply),

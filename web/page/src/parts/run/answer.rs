@@ -26,7 +26,7 @@ pub fn use_answer(question: Request) -> Option<Answer> {
         let asked = question.clone();
         let dispatch = services.dispatch;
         let listener = Callback::from(move |reply| match reply {
-            Reply::Failed(message) => dispatch.emit(Action::Error(Some(message))),
+            Reply::Failed(message) => dispatch.emit(Action::ShowError(message)),
             reply => set_last_answered.set(Some((reply.into(), asked.clone()))),
         });
         let ticket = services.engine.send(question.clone(), Vec::new(), listener);

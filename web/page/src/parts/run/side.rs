@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::{Shown, use_run_of};
+use super::runner::{Halt, use_run_of};
+use super::shown::Shown;
 use crate::parts::card::Card;
-use crate::state::{Action, Input};
+use crate::state::Input;
 
 #[derive(PartialEq, Properties)]
 pub struct SideRunProps {
@@ -21,14 +22,8 @@ pub struct SideRunProps {
 #[component]
 pub fn SideRun(props: &SideRunProps) -> Html {
     let asked_for = use_state(|| None::<Input>);
-    let error = use_state_eq(|| None::<String>);
     let is_wanted = props.is_quick || asked_for.as_ref() == Some(&props.input);
-    let set_error = error.setter();
-    let on_end = Callback::from(move |action| match action {
-        Action::Abandoned(message) => set_error.set(message),
-        _ => set_error.set(None),
-    });
-    let run = use_run_of(is_wanted.then(|| props.input.clone()), on_end);
+    let run = use_run_of(is_wanted.then(|| props.input.clone()), Callback::noop());
     let (body, buttons) = match &run.shown {
         Some(shown) if is_wanted => props.render.emit(Rc::clone(shown)),
         _ => (Html::default(), Html::default()),
@@ -53,7 +48,9 @@ pub fn SideRun(props: &SideRunProps) -> Html {
         <Card title={&props.title} {actions}>
             <div class={classes!("side-run", (!run.is_current).then_some("stale"))}
                 data-current={run.is_current.to_string()}>
-                if let Some(message) = &*error { <p class="caption mistake" role="alert">{ message }</p> }
+                if let Some(Halt::Failed(message)) = &run.halt {
+                    <p class="caption mistake" role="alert">{ message }</p>
+                }
                 if is_wanted {
                     { body }
                 } else {

@@ -1,13 +1,13 @@
-//! A scenario as one word, for links and for the browser's storage: `VERSION.CHECKSUM.BASE64`, of its JSON.
+//! A scenario as one word, for links: `VERSION.CHECKSUM.BASE64`, of its JSON.
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use gridloom_schema::Scenario;
 use gridloom_schema::scenario::VERSION as SCENARIO_VERSION;
-use js_sys::JSON;
-use serde::Serialize;
+
+use super::json;
 
 const VERSION: &str = "1";
-const DAMAGED: &str = "damaged or cut short";
+pub const DAMAGED: &str = "damaged or cut short";
 const NEWER: &str = "from a newer Gridloom";
 
 /// Returns the 32-bit FNV-1a hash of the text, in hexadecimal.
@@ -22,9 +22,7 @@ fn checksum(text: &str) -> String {
 }
 
 pub fn write(scenario: &Scenario) -> Option<String> {
-    let value = scenario.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).ok()?;
-    let json = String::from(JSON::stringify(&value).ok()?);
-    let body = BASE64_URL_SAFE_NO_PAD.encode(json);
+    let body = BASE64_URL_SAFE_NO_PAD.encode(json::write(scenario)?);
     Some(format!("{VERSION}.{}.{body}", checksum(&body)))
 }
 
@@ -41,9 +39,9 @@ pub fn read(token: &str) -> Result<Scenario, &'static str> {
 fn read_body(body: &str) -> Result<Scenario, &'static str> {
     let bytes = BASE64_URL_SAFE_NO_PAD.decode(body).map_err(|_| DAMAGED)?;
     let text = str::from_utf8(&bytes).map_err(|_| DAMAGED)?;
-    let json = JSON::parse(text).map_err(|_| DAMAGED)?;
-    match serde_wasm_bindgen::from_value::<Scenario>(json) {
-        Ok(scenario) if scenario.version == SCENARIO_VERSION => Ok(scenario),
+    // The checksum is right, so what cannot be read has settings that this version does not know.
+    match json::read::<Scenario>(text) {
+        Some(scenario) if scenario.version == SCENARIO_VERSION => Ok(scenario),
         _ => Err(NEWER),
     }
 }

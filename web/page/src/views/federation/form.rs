@@ -34,7 +34,7 @@ pub fn schedulers(editor: &Editor) -> Html {
     html! {
         <Section title="Schedulers">
             { topology.clone().menu("Topology") }
-            if topology.value == Topology::Tree {
+            if topology.value == Topology::Tree || editor.is_wrong("federation.arity") {
                 { bind!(editor, federation.arity).field("Children", "", "Of each scheduler.") }
             }
             if topology.value == Topology::Links || !links.value.is_empty() {

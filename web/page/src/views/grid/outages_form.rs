@@ -20,7 +20,7 @@ pub fn outages(editor: &Editor) -> Html {
         <Section title="Outages">
             { bind!(editor, grid.outages.mtbf)
                 .field_or("never", "Time to failure", "", "Each site's mean time between failures, such as 30d.") }
-            if settings.mtbf.is_some() {
+            if settings.mtbf.is_some() || editor.is_wrong("grid.outages.mttr") {
                 { bind!(editor, grid.outages.mttr).field("Time to repair", "", "The mean, such as 2h.") }
             }
             <More title="Single sites" in_use={!settings.windows.is_empty() || !settings.sites.is_empty()}>

@@ -1,12 +1,14 @@
 //! The settings of a workload: where its jobs come from, and which of them are used.
 
 use gridloom_schema::scenario::Workload;
-use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 use super::generator_form::GeneratorForm;
 use crate::parts::files::drop_zone;
-use crate::parts::form::{Editor, ExampleMenu, More, Section, bind, mistake_line, use_editor};
+use crate::parts::form::{
+    Editor, ExampleMenu, More, Section, TextArea, bind, mistake_line, use_editor,
+};
+use crate::state::{Action, Work};
 
 /// The table of typed jobs starts with this text.
 const FIRST_TABLE: &str = "submit, runtime, procs\n0, 60, 2\n10, 30, 4\n20, 20, 1\n";
@@ -15,13 +17,15 @@ const FIRST_TABLE: &str = "submit, runtime, procs\n0, 60, 2\n10, 30, 4\n20, 20, 
 pub fn WorkloadForm() -> Html {
     let editor = use_editor();
     let workload = &editor.scenario.workload;
-    let start_typing = editor.on(|scenario, _| {
+    // Typed jobs are other work, so a log and its settings stay kept.
+    let with_table = editor.input.clone().edited(|scenario| {
         scenario.workload = Workload { table: Some(FIRST_TABLE.into()), ..Workload::default() };
         scenario.grid.sites.clear();
     });
+    let start_typing = editor.dispatch.reform(move |_| {
+        Action::Open(Work { input: with_table.clone(), is_own: true, ..Work::default() }.into())
+    });
     let set_table = editor.on(|scenario, text| scenario.workload.table = Some(text));
-    let oninput = set_table
-        .reform(|event: InputEvent| event.target_unchecked_into::<HtmlTextAreaElement>().value());
     let clear_columns = editor.on(|scenario, _| scenario.workload.columns.clear());
     html! {
         <Section title="Workload">
@@ -31,8 +35,7 @@ pub fn WorkloadForm() -> Html {
                 <button disabled={workload.table.is_some()} onclick={start_typing}>{ "Type jobs" }</button>
             </div>
             if let Some(table) = &workload.table {
-                <textarea aria-label="Table of jobs" rows="8" wrap="off" spellcheck="false" value={table.clone()}
-                    {oninput} />
+                <TextArea label="Table of jobs" value={table.clone()} set={set_table} />
                 { mistake_line(editor.mistake("workload.table")) }
                 <p class="hint">
                     { "Type, or paste from a spreadsheet. Further columns: id, estimate, user, priority, site." }

@@ -43,13 +43,13 @@ pub fn tasks(editor: &Editor) -> Html {
         <Section title="Tasks">
             { drop_zone(file.as_slice(), "table of tasks", "A CSV file with a length column") }
             <ExampleMenu />
+            if (file.is_none() && tasks.value.is_empty()) || editor.is_wrong("market.generator") {
+                { bind!(editor, market.generator.count).field("Tasks", "", "How many to generate.") }
+                { bind!(editor, market.generator.length).field("Length", "MI", "One value, or low:high.") }
+                { bind!(editor, market.generator.data)
+                    .field("Data", "per MI", "It takes time only where a resource has a bandwidth.") }
+            }
             if file.is_none() {
-                if tasks.value.is_empty() {
-                    { bind!(editor, market.generator.count).field("Tasks", "", "How many to generate.") }
-                    { bind!(editor, market.generator.length).field("Length", "MI", "One value, or low:high.") }
-                    { bind!(editor, market.generator.data)
-                        .field("Data", "per MI", "It takes time only where a resource has a bandwidth.") }
-                }
                 { tasks.rows("task", &["Length (MI)", "Data"], task_cells) }
                 <div class="buttons">
                     { tasks.add_button(if tasks.value.is_empty() { "Type them in" } else { "Add a task" }, another) }

@@ -15,21 +15,20 @@ pub fn OptimiserForm() -> Html {
         [(Command::Optimize, "Optimise a batch"), (Command::Calibrate, "Calibrate the GA")];
     let is_calibration = command == Command::Calibrate;
     let set_command = editor.on(|scenario, command| scenario.command = command);
-    // A mistake in the genetic settings must stay in sight, even if the method does not use them.
-    let has_genetic_mistake =
-        editor.mistakes.iter().any(|mistake| mistake.setting.contains("genetic"));
+    let has_genetic_mistake = editor.is_wrong("optimize.genetic");
+    let has_wrong_limit =
+        editor.is_wrong("optimize.evaluations") || editor.is_wrong("optimize.seconds");
     html! {
         <Section title="Optimiser">
             <div class="buttons">{ switch(commands, command, &set_command) }</div>
-            if is_calibration {
+            if is_calibration || editor.is_wrong("optimize.repeats") {
                 { bind!(editor, optimize.repeats)
                     .field("Repeats", "", "Runs of each of the 18 pairs of crossover and mutation.") }
-            } else {
-                { bind!(editor, optimize.method).menu("Method") }
             }
+            if !is_calibration { { bind!(editor, optimize.method).menu("Method") } }
             { bind!(editor, optimize.knows).menu("Knows") }
             { bind!(editor, optimize.weights).field("Weights", "", "Of the makespan and the mean turnaround in OWA.") }
-            if !is_calibration {
+            if !is_calibration || has_wrong_limit {
                 <More title="When to stop" in_use={settings.evaluations.is_some() || settings.seconds.is_some()}>
                     { bind!(editor, optimize.evaluations)
                         .field_or("automatic", "Evaluations", "", "The same number always gives the same result.") }

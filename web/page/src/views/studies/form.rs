@@ -2,12 +2,12 @@
 
 use gridloom_messages::Request;
 use gridloom_schema::Named;
-use gridloom_schema::scenario::{Axis, Paper, Study, Sweep};
+use gridloom_schema::scenario::{Axis, InputKind, Paper, Study, Sweep};
 use yew::prelude::*;
 
 use crate::parts::files::drop_zone;
 use crate::parts::form::{
-    Bound, Editor, ExampleMenu, Look, MenuOption, Section, Select, TextField, part, typing,
+    Bound, Editor, ExampleMenu, Look, MenuOption, Section, Select, TextField, bind, part, typing,
     use_editor,
 };
 use crate::parts::services::use_services;
@@ -29,10 +29,7 @@ pub fn StudyForm() -> Html {
         let onclick = move |_| services.open_scenario(Request::Paper(paper));
         html! { <button {onclick}>{ paper.summary() }</button> }
     };
-    let input = editor.input.clone();
-    let edit_base = services
-        .dispatch
-        .reform(move |_| Action::Adopt(input.clone().edited(|scenario| scenario.study = None)));
+    let edit_base = editor.dispatch.reform(|_| Action::OpenStudySettings);
     let base_view = View::of(editor.scenario.command);
     let logs = study.value.named_logs();
     let is_full_size = study.part(".full", |study| &mut study.full);
@@ -52,16 +49,36 @@ pub fn StudyForm() -> Html {
                     { uses_logs.check("Real logs", "From the Parallel Workloads Archive, in place of generated jobs.") }
                     { drop_zone(&[], "log", "All at once, or one by one.") }
                     <p class="hint">{ logs.join(", ") }</p>
+                } else {
+                    { own_input(&editor) }
                 }
                 <div class="buttons">
                     <button onclick={edit_base}>{ format!("Open its settings in {}", base_view.label()) }</button>
                 </div>
-                <p class="hint">{ "Any view's \"Sweep these settings\" starts a study from there." }</p>
+                <p class="hint">
+                    { "\"Sweep these settings\" brings them back here. In any view, it starts a study." }
+                </p>
             </Section>
             for index in 0..sweeps.value.len() {
                 { sweep_section(&editor, &sweeps.part(&format!("[{index}]"), move |sweeps| &mut sweeps[index])) }
             }
         </>
+    }
+}
+
+/// Names the file that the study runs on, and offers what makes a fixed log's repeats differ.
+fn own_input(editor: &Editor) -> Html {
+    let files = editor.scenario.input_files();
+    match editor.work.input_kind() {
+        InputKind::Workflow => drop_zone(&files, "workflow", "In place of the generated one."),
+        InputKind::Tasks => drop_zone(&files, "table of tasks", "In place of the generated ones."),
+        InputKind::Trace => html! {
+            <>
+                { drop_zone(&files, "log", "In place of these jobs.") }
+                { bind!(editor, workload.shake)
+                    .field_or("none", "Shake", "", "Each submit moves by up to this much, so that repeats differ.") }
+            </>
+        },
     }
 }
 

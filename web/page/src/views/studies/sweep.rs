@@ -15,7 +15,7 @@ use crate::parts::form::{Look, MenuOption, Select, part};
 use crate::parts::run::Shown;
 use crate::parts::services::{Services, use_services};
 use crate::parts::table::text_table;
-use crate::state::Action;
+use crate::state::{Action, Work};
 use crate::views::optimize::analysis_card;
 
 const MOST_ROWS: usize = 300;
@@ -88,7 +88,7 @@ fn open_run(services: &Services, shown: &Shown, run: usize) {
     services.ask(shown.question(Query::Run(run)), move |reply| {
         if let Reply::Scenario(single_run) = reply {
             let input = input.clone().edited(|scenario| *scenario = *single_run);
-            dispatch.emit(Action::Adopt(input));
+            dispatch.emit(Action::Open(Work { input, ..Work::default() }.into()));
         }
     });
 }

@@ -13,9 +13,10 @@ use yew::prelude::*;
 
 use crate::parts::canvas_chart::CanvasChart;
 use crate::parts::card::{Card, switch};
-use crate::parts::form::{Look, TextField, part, typing};
+use crate::parts::form::{Editor, Look, TextField, part, typing, use_editor};
 use crate::parts::gantt::TooltipText;
 use crate::parts::run::{Shown, use_answer};
+use crate::state::{Action, Kills};
 
 /// The line under the verdict names at most this many faults.
 const FAULTS_NAMED: usize = 8;
@@ -30,13 +31,14 @@ pub struct ScheduleProps {
 
 #[component]
 pub fn Schedule(props: &ScheduleProps) -> Html {
-    let trouble = use_state_eq(Trouble::default);
+    let editor = use_editor();
+    let trouble = trouble_of(&editor, &props.shown, props.row);
     // The focus is the task that the user follows through both charts.
     let focus = use_state_eq(|| None::<u32>);
     let clicks_kill = use_state_eq(|| false);
     let answer = use_answer(props.shown.question(Query::Workflow {
         row: props.row,
-        trouble: (*trouble).clone(),
+        trouble: trouble.clone(),
         focus: *focus,
     }));
     let view = use_memo(answer.map(|answer| answer.reply), |reply| match reply.as_deref() {
@@ -47,14 +49,17 @@ pub fn Schedule(props: &ScheduleProps) -> Html {
         return Html::default();
     };
     let run = &report.runs[props.row];
-    let setter = trouble.setter();
-    let set_trouble = Callback::from(move |trouble| setter.set(trouble));
+    let strategy = run.strategy;
+    let set_trouble = editor.dispatch.reform(move |trouble| {
+        let has_faults = trouble != Trouble::default();
+        Action::SetKills(has_faults.then_some(Kills { strategy, trouble }))
+    });
     let toggle_focus = Callback::from(move |task: Option<u32>| {
         focus.set(if task == *focus { None } else { task })
     });
     let onclick = if *clicks_kill {
-        part(&*trouble, &set_trouble, |trouble, (target, time)| {
-            trouble.faults.push(fault_at(target, time))
+        part(&trouble, &set_trouble, |trouble, (target, time)| {
+            kill(trouble, fault_at(target, time))
         })
     } else {
         toggle_focus.reform(|(target, _)| task_of(target))
@@ -88,6 +93,22 @@ pub fn Schedule(props: &ScheduleProps) -> Html {
             </CanvasChart<Target>>
         </>
     }
+}
+
+/// Returns the faults that the user has dealt to the schedule in this row. They never carry over to another.
+pub fn trouble_of(editor: &Editor, shown: &Shown, row: usize) -> Trouble {
+    let (AnyReport::Workflow(report), Some(kills)) = (&shown.report, &editor.work.kills) else {
+        return Trouble::default();
+    };
+    let fits = kills.trouble.faults.iter().all(|fault| fault.check(report.nodes.len()).is_ok());
+    let is_of_row = report.runs[row].strategy == kills.strategy;
+    if fits && is_of_row { kills.trouble.clone() } else { Trouble::default() }
+}
+
+/// A part dies once, so a second click on it only moves its death.
+fn kill(trouble: &mut Trouble, fault: Fault) {
+    trouble.faults.retain(|earlier| earlier.part != fault.part);
+    trouble.faults.push(fault);
 }
 
 /// Makes a callback of a function whose first argument is the view.

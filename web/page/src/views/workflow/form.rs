@@ -18,7 +18,7 @@ pub fn graph(editor: &Editor) -> Html {
         <Section title="Workflow">
             { drop_zone(file.as_slice(), "workflow", "WfFormat, DAX, STG, DOT or Gridloom's JSON") }
             <ExampleMenu />
-            if file.is_none() {
+            if file.is_none() || editor.is_wrong("workflow.generator") {
                 { bind!(editor, workflow.generator.tasks).field("Tasks", "", "How many to generate.") }
                 { bind!(editor, workflow.generator.ccr)
                     .field("CCR", "", "An edge's mean data over a task's mean work.") }

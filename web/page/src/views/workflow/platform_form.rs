@@ -26,9 +26,11 @@ pub fn platform(editor: &Editor, report: Option<&WorkflowReport>) -> Html {
             nodes.push(last);
         }
     });
+    let has_wrong_draw = editor.is_wrong("workflow.platform.speed")
+        || editor.is_wrong("workflow.platform.node_mtbf");
     html! {
         <Section title="Platform">
-            if nodes.value.is_empty() {
+            if nodes.value.is_empty() || has_wrong_draw {
                 { bind!(editor, workflow.platform.node_count)
                     .field_or(drawn_nodes.len().to_string(), "Nodes", "", "Every pair has a link.") }
                 { bind!(editor, workflow.platform.speed)

@@ -1,0 +1,66 @@
+//! Copies the page's address, or shows it where the browser will not copy.
+
+use gloo::utils::window;
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use super::editor::use_editor;
+use crate::state::Work;
+
+/// How the last press of the button ended.
+#[derive(PartialEq)]
+struct Attempt {
+    work: Work,
+    link: String,
+    was_copied: bool,
+}
+
+async fn copy(text: &str) -> Result<JsValue, JsValue> {
+    // A page on plain http has no clipboard at all.
+    if !window().is_secure_context() {
+        return Err(JsValue::UNDEFINED);
+    }
+    JsFuture::from(window().navigator().clipboard().write_text(text)).await
+}
+
+#[component]
+pub fn CopyLink() -> Html {
+    let work = use_editor().work;
+    let last_attempt = use_state(|| None::<Attempt>);
+    let field = use_node_ref();
+    let attempt = last_attempt.as_ref().filter(|attempt| attempt.work == work);
+    let uncopied =
+        attempt.filter(|attempt| !attempt.was_copied).map(|attempt| attempt.link.clone());
+    let label =
+        if attempt.is_some_and(|attempt| attempt.was_copied) { "Copied" } else { "Copy link" };
+    use_effect_with(uncopied.clone(), {
+        let field = field.clone();
+        move |_| {
+            if let Some(field) = field.cast::<HtmlInputElement>() {
+                _ = field.focus();
+                field.select();
+            }
+        }
+    });
+    let set_attempt = last_attempt.setter();
+    let onclick = move |_| {
+        let work = work.clone();
+        let set_attempt = set_attempt.clone();
+        let link = window().location().href().unwrap_or_default();
+        spawn_local(async move {
+            let was_copied = copy(&link).await.is_ok();
+            set_attempt.set(Some(Attempt { work, link, was_copied }));
+        });
+    };
+    html! {
+        <>
+            <button {onclick}>{ label }</button>
+            if let Some(link) = uncopied {
+                <input type="text" ref={field} readonly=true aria-label="Link" value={link} />
+                <p class="hint" role="alert">{ "This browser would not copy it. It is selected, for you to copy." }</p>
+            }
+        </>
+    }
+}

@@ -1,0 +1,94 @@
+//! All that can happen to the state, and what the browser's history is to do about it.
+
+use gridloom_schema::Scenario;
+use gridloom_schema::scenario::{Example, InputKind};
+
+use crate::{FileInfo, Input, Kept, Kills, Lesson, View, Work};
+
+pub type Edit = Box<dyn FnOnce(&mut Scenario)>;
+
+/// Tells one text field or slider from the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FieldId(pub u32);
+
+pub enum Action {
+    /// A field's text has changed. Until `FinishTyping`, all changes are one edit.
+    Type {
+        field: FieldId,
+        text: String,
+        /// Why the text cannot be read, if it cannot.
+        mistake: Option<String>,
+    },
+    /// The field's text becomes a value, which the next action brings. The edit goes on.
+    Commit(FieldId),
+    /// The user pressed Enter or left the field.
+    FinishTyping(FieldId),
+    /// The field has left the screen, and its text with it.
+    RemoveField(FieldId),
+
+    Edit(Edit),
+    /// Applies settings from a file, in the view that they belong to.
+    Import(View, Edit),
+    SetKills(Option<Kills>),
+    CloseLesson,
+
+    /// Puts other work on screen, in the view that it belongs to.
+    Open(Box<Work>),
+    /// Brings back the work that a notice offers.
+    Undo(Box<Work>),
+    /// Opens the settings of the study on screen in their own view.
+    OpenStudySettings,
+    /// Makes a study of the settings on screen, or takes them back to the study that they came from.
+    Sweep,
+    OpenFiles(InputKind, Vec<FileInfo>),
+    /// Goes back to the last settings that ran.
+    GoBack,
+
+    /// The run of this input has ended.
+    RunEnded(Input, Ending),
+    /// The worker has sent an example that a view was waiting for.
+    ExampleArrived(Example, Box<Scenario>),
+    /// The address has changed.
+    Go(Destination),
+
+    ShowError(String),
+    DismissNotice,
+
+    /// These are the files that the browser holds.
+    FilesListed(Vec<FileInfo>),
+    ForgetFiles,
+    ForgetWork(Box<Work>),
+    /// Another tab has changed what the browser keeps.
+    KeptElsewhere(Kept),
+}
+
+pub enum Ending {
+    Finished,
+    /// The user stopped a search, and this input repeats its result.
+    Stopped(Input),
+    /// One of its files cannot be read, for this reason.
+    Unreadable(String),
+}
+
+/// What an address asks for.
+#[derive(Clone, Debug)]
+pub enum Destination {
+    View(View),
+    Link(Box<Work>),
+    Lesson(Lesson),
+    /// Back, Forward or a reload has come to a step that the page made earlier.
+    Step(Box<Work>),
+    /// The address cannot be read. The message tells the user so.
+    Unknown(View, String),
+}
+
+/// What the browser's history is to do with the work that is now on screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub enum History {
+    Leave,
+    /// The work is a new step.
+    Push,
+    /// The work takes the place of the present step.
+    Replace,
+}

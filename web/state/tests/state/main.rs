@@ -1,0 +1,7 @@
+//! Drives the reducer as the page does, in a browser that is only a model.
+
+mod browser;
+mod files;
+mod random;
+mod stored;
+mod typing;
