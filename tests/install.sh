@@ -10,7 +10,7 @@ cd "$scratch"
 cargo install --quiet --locked --debug --root from-git --git "file://$checkout" gridloom
 
 git clone --quiet "$checkout" clone
-(cd clone && cargo package --quiet --no-verify --workspace --exclude xtask --exclude 'gridloom-page' \
+(cd clone && cargo package --quiet --no-verify --workspace --exclude xtask --exclude 'gridloom-page*' \
   --exclude gridloom-worker --exclude gridloom-testkit --exclude gridloom-fuzz --exclude gridloom-wasm-tests)
 # The unpacked crates stand in for a registry.
 patches=()

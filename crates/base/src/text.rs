@@ -184,6 +184,16 @@ mod tests {
     }
 
     #[test]
+    fn a_list_is_refused_only_if_a_comma_could_separate_thousands() {
+        for list in ["5,500, 7,500", "1,000,000", "20, 1,500.5", "1,500s"] {
+            assert!(refuse_thousands(list).is_err(), "{list}");
+        }
+        for list in ["5500, 7500", "5, 500", "2,1,3", "1000,200", "10,200,30", "0.5,100"] {
+            assert_eq!(refuse_thousands(list), Ok(()), "{list}");
+        }
+    }
+
+    #[test]
     fn numbers_are_grouped() {
         assert_eq!([1_234_567.0, 12.34, 1.234].map(number), ["1,234,567", "12.3", "1.23"]);
     }

@@ -6,6 +6,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 
 use crate::source::BUFFER_BYTES;
 
+/// Unpacking is quicker than parsing, so the parser never waits, and more chunks would only take memory.
 const CHUNKS_AHEAD: usize = 4;
 
 pub(crate) struct ReadAhead {

@@ -54,24 +54,6 @@ struct Definition {
 }
 
 impl Metric {
-    /// Those that every schedule has.
-    pub const COMMON: [Self; 11] = [
-        Self::Makespan,
-        Self::Utilization,
-        Self::Throughput,
-        Self::MeanWait,
-        Self::MedianWait,
-        Self::P95Wait,
-        Self::MaxWait,
-        Self::MeanTurnaround,
-        Self::MeanResponseRatio,
-        Self::MeanBoundedSlowdown,
-        Self::CompetitiveRatio,
-    ];
-
-    /// Those that a schedule has if its sites can fail.
-    pub const OF_OUTAGES: [Self; 3] = [Self::Restarts, Self::LostWork, Self::Goodput];
-
     /// This match has no catch-all arm, so that a new metric does not compile until it is defined here.
     fn definition(self) -> Definition {
         use Better::{Higher, Lower};

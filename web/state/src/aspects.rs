@@ -1,68 +1,62 @@
 //! Names the parts of a scenario in which it differs from another, in the words of the page's forms.
 
 use gridloom_schema::Scenario;
-use gridloom_schema::scenario::Workload;
 
-/// Lists the differences that a new file can make or keep. Which file is read is not among them.
+/// Lists the differences that a new file can make or keep. Where the jobs come from is not among them.
 pub(crate) fn differences(one: &Scenario, other: &Scenario) -> Vec<&'static str> {
-    let mut aspects = workload_aspects(&one.workload, &other.workload);
-    let limits = |scenario: &Scenario| (scenario.grid.wall_limit, scenario.grid.user_limit);
-    let rules = |scenario: &Scenario| (scenario.grid.offline, scenario.grid.overrun);
-    aspects.extend([
-        ("strategies", one.strategies == other.strategies),
-        ("ranking", one.compare == other.compare),
-        ("grouping", one.by == other.by),
-        ("formulas", one.formulas == other.formulas),
-        ("sites", one.grid.sites == other.grid.sites),
-        ("outages", one.grid.outages == other.grid.outages),
-        ("what-ifs", one.what_if == other.what_if),
-        ("limits", limits(one) == limits(other)),
-        ("rules", rules(one) == rules(other)),
-        ("optimiser", one.optimize == other.optimize),
-        ("schedulers", one.federation == other.federation),
-        ("platform", one.workflow.platform == other.workflow.platform),
-        ("target", one.workflow.reliability == other.workflow.reliability),
-        ("typed tasks", one.market.tasks == other.market.tasks),
-        ("resources", one.market.resources == other.market.resources),
-        ("deadline", one.market.deadline == other.market.deadline),
-        ("budget", one.market.budget == other.market.budget),
-        ("deadlines of the heat map", one.market.deadlines == other.market.deadlines),
-        ("budgets of the heat map", one.market.budgets == other.market.budgets),
-        ("seed", one.seed == other.seed),
-    ]);
-    aspects.into_iter().filter(|(_, is_same)| !is_same).map(|(name, _)| name).collect()
+    let mut names = Vec::new();
+    // Each named difference is taken out of this copy, so that what is left at the end has no name.
+    let mut rest = one.clone();
+    macro_rules! compare {
+        ($name:literal: $($($key:ident).+),+) => {
+            if $(rest.$($key).+ != other.$($key).+)||+ {
+                names.push($name);
+                $(rest.$($key).+.clone_from(&other.$($key).+);)+
+            }
+        };
+    }
+    compare!("typed jobs": workload.table);
+    compare!("columns": workload.columns);
+    compare!("window": workload.window);
+    compare!("warm-up": workload.measure);
+    compare!("filters": workload.filter);
+    compare!("load": workload.load);
+    compare!("shake": workload.shake);
+    compare!("resampling": workload.resample);
+    compare!("estimates": workload.estimates);
+    compare!("fluctuation": workload.fluctuation);
+    compare!("rules": grid.offline, grid.overrun, workload.cut_overruns);
+    compare!("strategies": strategies, workflow.strategies, market.strategies);
+    compare!("ranking": compare);
+    compare!("formulas": formulas);
+    compare!("sites": grid.sites);
+    compare!("outages": grid.outages);
+    compare!("what-ifs": what_if);
+    compare!("limits": grid.wall_limit, grid.user_limit);
+    compare!("optimiser": optimize);
+    compare!("schedulers": federation);
+    compare!("platform": workflow.platform);
+    compare!("target": workflow.reliability);
+    compare!("typed tasks": market.tasks);
+    compare!("resources": market.resources);
+    compare!("deadline": market.deadline);
+    compare!("budget": market.budget);
+    compare!("axes of the heat map": market.deadlines, market.budgets);
+    compare!("sweeps": study);
+    compare!("seed": seed);
+    if without_source(rest) != without_source(other.clone()) {
+        names.push("other settings");
+    }
+    names
 }
 
-fn workload_aspects(one: &Workload, other: &Workload) -> Vec<(&'static str, bool)> {
-    // Every field is named, so that a new setting does not compile until it is given a word.
-    let Workload {
-        traces: _,
-        generator: _,
-        table,
-        columns,
-        align,
-        load,
-        shake,
-        resample,
-        cut_overruns,
-        estimates,
-        fluctuation,
-        window,
-        measure,
-        filter,
-    } = one;
-    vec![
-        ("typed jobs", *table == other.table),
-        ("columns", *columns == other.columns),
-        ("alignment", *align == other.align),
-        ("window", *window == other.window),
-        ("warm-up", *measure == other.measure),
-        ("filters", *filter == other.filter),
-        ("load", *load == other.load),
-        ("shake", *shake == other.shake),
-        ("resampling", *resample == other.resample),
-        ("cut run times", *cut_overruns == other.cut_overruns),
-        ("estimates", *estimates == other.estimates),
-        ("fluctuation", *fluctuation == other.fluctuation),
-    ]
+fn without_source(mut scenario: Scenario) -> Scenario {
+    scenario.command = Default::default();
+    scenario.workload.traces.clear();
+    scenario.workload.generator = None;
+    scenario.workflow.file = None;
+    scenario.workflow.generator = Default::default();
+    scenario.market.file = None;
+    scenario.market.generator = Default::default();
+    scenario
 }

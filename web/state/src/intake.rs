@@ -1,7 +1,7 @@
 //! What new files do to the settings, and the sentences that say so.
 
 use gridloom_schema::Scenario;
-use gridloom_schema::scenario::{Command, InputKind, Platform, Workload};
+use gridloom_schema::scenario::{Command, Filter, InputKind, Platform, Window, Workload};
 
 use crate::aspects::differences;
 use crate::{FileInfo, Work};
@@ -64,19 +64,14 @@ fn point_at(scenario: &mut Scenario, names: Vec<String>) {
 }
 
 fn point_at_traces(scenario: &mut Scenario, traces: Vec<String>) {
-    let old = &scenario.workload;
-    if !old.traces.is_empty() {
+    let workload = &mut scenario.workload;
+    if !workload.traces.is_empty() {
         // A second log is asked the same question. Only what picks jobs out of the first log is dropped.
-        scenario.workload = Workload {
-            traces,
-            load: old.load,
-            shake: old.shake,
-            resample: old.resample,
-            cut_overruns: old.cut_overruns,
-            estimates: old.estimates,
-            fluctuation: old.fluctuation,
-            ..Workload::default()
-        };
+        workload.traces = traces;
+        workload.columns.clear();
+        workload.window = Window::default();
+        workload.measure = Window::default();
+        workload.filter = Filter::default();
         return;
     }
     // A first log runs on its own machine. The other views keep their sites, as they need several.
@@ -88,7 +83,9 @@ fn point_at_traces(scenario: &mut Scenario, traces: Vec<String>) {
 
 /// Says what new files reset and what they inherited. Returns None if they did neither.
 pub(crate) fn account(old: &Work, new: &Work, files: &[FileInfo]) -> Option<String> {
-    let reset = differences(old.scenario(), new.scenario());
+    let mut reset = differences(old.scenario(), new.scenario());
+    // A study only turns to the new file, and its sweeps stay.
+    reset.retain(|&aspect| aspect != "sweeps");
     let mut inherited = differences(new.scenario(), &Scenario::default());
     inherited.retain(|aspect| !reset.contains(aspect));
     if old.scenario() == new.scenario() || (reset.is_empty() && inherited.is_empty()) {

@@ -2,7 +2,7 @@
 
 use gridloom_base::Time;
 use gridloom_jobs::Job;
-use gridloom_schema::{Metric, Metrics};
+use gridloom_schema::{Metric, MetricScope, Metrics};
 
 use super::Period;
 
@@ -44,9 +44,9 @@ impl Totals {
 
     /// Without a period no job ran, and no metric has a value.
     pub fn metrics(mut self, capacity: u64, period: Option<Period>, can_fail: bool) -> Metrics {
-        let mut listed = Metric::COMMON.to_vec();
+        let mut listed = Vec::from_iter(Metric::with_scope(MetricScope::EveryRun));
         if can_fail {
-            listed.extend(Metric::OF_OUTAGES);
+            listed.extend(Metric::with_scope(MetricScope::WithOutages));
         }
         let mut metrics = Metrics::new();
         for metric in listed {
