@@ -85,6 +85,15 @@ impl User {
         self.next_number
     }
 
+    /// Returns a view's work. A view that has not been opened would open with its latest kept work.
+    fn work_in(&self, view: View) -> Option<Work> {
+        let state = &self.tab.state;
+        match state.views.get(&view) {
+            Some(opened) => opened.work.clone(),
+            None => state.kept.of_view(view).next().cloned(),
+        }
+    }
+
     fn make(&mut self, step: Move, random: &mut impl RngExt) {
         let number = self.fresh_number();
         let field = *FIELDS.choose(random).unwrap();
@@ -145,7 +154,7 @@ impl User {
             }
             let is_edit = matches!(step, Pause | PressEnter | Click);
             let is_undone = matches!(step, Mistype | Back | Forward);
-            // Only a file that the user did nothing with may be turned away, so no such work is in the ledger.
+            // Settings that lacked their file go on as the same work once they have it.
             let has_got_its_file = step == DropFile && before.scenario() == after.scenario();
             if is_edit || is_undone || has_got_its_file {
                 self.made.retain(|made| *made != before.input);
@@ -204,7 +213,7 @@ fn no_work_is_lost_and_no_stale_result_is_current() {
         for _ in 0..80 {
             let step = *MOVES.choose(&mut random).unwrap();
             story.push(step);
-            let before = View::ALL.map(|view| user.tab.state.work(view).cloned());
+            let before = View::ALL.map(|view| user.work_in(view));
             let on_screen = user.tab.work().cloned();
             user.make(step, &mut random);
             user.keep_ledger(step, &before);
