@@ -32,7 +32,7 @@ test("a point of the front is charted", async ({ page }) => {
   const report = gridloom("optimize", "--example=small-batch", "--method=calib-ga");
   await expectSameOwa(page, report);
   await settled(page);
-  await view.getByRole("button", { name: /^Point / }).last().click();
+  await view.getByLabel("Charted point").selectOption({ index: report.optimization.front.length - 1 });
   const { makespan } = report.optimization.front.at(-1).run.metrics;
   await expect(view.locator("canvas")).toHaveAttribute("data-to", String(makespan));
 });

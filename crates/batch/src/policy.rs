@@ -2,7 +2,7 @@
 
 use gridloom_base::{JobId, Time, Work};
 use gridloom_jobs::Job;
-use gridloom_schedule::story::{Reason, Reservation};
+use gridloom_schedule::story::{Obstacle, Reason, Reservation};
 use rustc_hash::FxHashSet;
 
 use crate::Running;
@@ -59,6 +59,11 @@ pub trait Policy {
 
     /// Hears that a job has ended before its estimate ran out.
     fn note_early_finish(&mut self, _: &Running) {}
+
+    /// Says why the pass that has just ended left this job waiting, though it fits. It is asked only for explanations.
+    fn obstacle(&self, _: &Waiting) -> Option<Obstacle> {
+        None
+    }
 }
 
 /// A job as schedulers see it: without its run time.

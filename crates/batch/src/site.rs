@@ -1,6 +1,7 @@
 //! One site of a grid: a machine, its policy's queue, and the running totals that brokers read.
 
 use gridloom_base::{Time, Work};
+use gridloom_schedule::story::Obstacle;
 use rustc_hash::FxHashSet;
 
 use crate::machine::Machine;
@@ -126,6 +127,11 @@ impl Site {
             self.changes += 1;
             self.queued_work -= start.job.work();
         }
+    }
+
+    /// Why the latest pass left a queued job waiting, if that was not for lack of free processors.
+    pub fn obstacle(&self, job: &Waiting) -> Option<Obstacle> {
+        if job.width <= self.machine.free() { self.policy.obstacle(job) } else { None }
     }
 
     /// The work that the site is believed to have left. It costs O(running jobs).

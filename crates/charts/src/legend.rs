@@ -11,6 +11,8 @@ const BOLD_WIDTH: f64 = 1.12;
 pub(crate) enum Entry {
     Heading(String),
     Swatch(Ink, String),
+    /// The key to an outline, where a swatch is the key to a fill.
+    Frame(Ink, String),
 }
 
 impl Entry {
@@ -25,7 +27,9 @@ impl Entry {
     fn width(&self) -> f64 {
         match self {
             Self::Heading(text) => Label::width_of(text) * BOLD_WIDTH,
-            Self::Swatch(_, text) => SWATCH_SIZE + 5.0 + Label::width_of(text),
+            Self::Swatch(_, text) | Self::Frame(_, text) => {
+                SWATCH_SIZE + 5.0 + Label::width_of(text)
+            }
         }
     }
 }
@@ -51,11 +55,16 @@ pub(crate) fn legend(entries: &[Entry], left: f64, right: f64, top: f64) -> Lege
                 shapes.push(Label::new(text, (x, y), Anchor::Start).heading().into());
                 x += width + 16.0;
             }
-            Entry::Swatch(ink, text) => {
+            Entry::Swatch(ink, text) | Entry::Frame(ink, text) => {
                 let half = SWATCH_SIZE / 2.0;
                 let swatch =
                     Rect { left: x, top: y - half, right: x + SWATCH_SIZE, bottom: y + half };
-                shapes.push(Shape::Fill(swatch, *ink));
+                let is_frame = matches!(entry, Entry::Frame(..));
+                shapes.push(if is_frame {
+                    Shape::Outline(swatch, *ink)
+                } else {
+                    Shape::Fill(swatch, *ink)
+                });
                 shapes.push(Label::new(text, (x + (SWATCH_SIZE + 5.0), y), Anchor::Start).into());
                 x += width + 10.0;
             }

@@ -3,6 +3,7 @@
 //! Internal to Gridloom: only the `gridloom` crate promises a stable API.
 
 mod axis;
+mod cursor;
 pub mod federation;
 pub mod gantt;
 mod heat;
@@ -18,5 +19,6 @@ pub mod study;
 mod svg;
 pub mod workflow;
 
-pub use ink::Ink;
+pub use cursor::{Cursor, Direction, Lines};
+pub use ink::{Ink, Theme};
 pub use scene::{Anchor, Chart, FONT_FAMILY, Label, Point, Rect, Scene, Shape};

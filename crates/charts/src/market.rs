@@ -15,6 +15,7 @@ use crate::{Anchor, Chart, Ink, Label, Rect, Scene, Shape};
 
 const LEAST_LANE_HEIGHT: f64 = 16.0;
 const LANE_GAP: f64 = 4.0;
+const PRICES_NAMED: usize = 10;
 /// The differences, in percent, at which a cell's colour deepens.
 const CONTRAST_STEPS: [f64; 3] = [0.05, 5.0, 25.0];
 
@@ -43,15 +44,15 @@ impl PriceRamp {
     fn ink(&self, price: f64) -> Ink {
         let cheaper = self.prices.partition_point(|&other| other < price);
         let last = (self.prices.len() - 1).max(1);
-        Ink::Ramp((Ink::RAMP_STEPS - 1) * cheaper / last)
+        Ink::Gradient((usize::from(u8::MAX) * cheaper / last) as u8)
     }
 
-    /// Each colour is named by the lowest price that has it.
+    /// Names each price or, if there are many, some from the lowest to the highest.
     fn entries(&self) -> Vec<Entry> {
-        let mut lowest_prices = self.prices.clone();
-        lowest_prices.dedup_by_key(|price| self.ink(*price));
-        let mut entries = vec![Entry::heading("Price of 1,000 MI, from")];
-        for price in lowest_prices {
+        let count = self.prices.len().min(PRICES_NAMED);
+        let mut entries = vec![Entry::heading("Price of 1,000 MI")];
+        for place in 0..count {
+            let price = self.prices[place * (self.prices.len() - 1) / (count - 1).max(1)];
             entries.push(Entry::swatch(self.ink(price), text::number(1_000.0 * price)));
         }
         entries
@@ -71,7 +72,7 @@ fn lanes(resources: &[Resource], left: f64, right: f64, mut top: f64) -> Vec<Rec
     lanes
 }
 
-/// A lane for each resource, in which a darker task costs more for each MI.
+/// A lane for each resource, in which a task's colour shows the price of each MI.
 pub fn timeline(
     report: &MarketReport,
     view: &MarketView,
@@ -161,7 +162,12 @@ pub fn spending(report: &MarketReport) -> Scene<'static> {
 }
 
 /// Draws one strategy against another at each deadline and budget, and returns the area of each cell.
-pub fn heatmap(report: &Heatmap, contrast: Contrast) -> (Scene<'static>, Vec<Rect>) {
+/// The cell nearest to the `present` deadline and budget, if those are given, is outlined.
+pub fn heatmap(
+    report: &Heatmap,
+    contrast: Contrast,
+    present: Option<(f64, f64)>,
+) -> (Scene<'static>, Vec<Rect>) {
     let tile = |cell: &HeatCell| {
         let percent = contrast.percent(cell);
         let depth = CONTRAST_STEPS.partition_point(|&step| step <= percent.abs()) as i8;
@@ -170,15 +176,32 @@ pub fn heatmap(report: &Heatmap, contrast: Contrast) -> (Scene<'static>, Vec<Rec
     };
     let budgets = report.budgets.iter().copied().map(text::number).collect();
     let deadlines = report.deadlines.iter().copied().map(text::duration).collect();
+    let mut entries =
+        vec![Entry::swatch(Ink::Contrast(-2), "less"), Entry::swatch(Ink::Contrast(2), "more")];
+    let mut marked = None;
+    if let Some((deadline, budget)) = present {
+        let index = nearest(&report.deadlines, deadline) * report.budgets.len()
+            + nearest(&report.budgets, budget);
+        let cell = &report.cells[index];
+        let is_exact = cell.deadline == deadline && cell.budget == budget;
+        let name = if is_exact { "this run" } else { "nearest to this run" };
+        entries.push(Entry::Frame(Ink::Text, name.into()));
+        marked = Some(index);
+    }
     let heat = Heat {
         title: contrast_title(contrast),
-        entries: vec![
-            Entry::swatch(Ink::Contrast(-2), "less"),
-            Entry::swatch(Ink::Contrast(2), "more"),
-        ],
+        entries,
         across: HeatAxis { title: "Budget".into(), labels: budgets },
         down: HeatAxis { title: "Deadline".into(), labels: deadlines },
         tiles: report.cells.iter().map(tile).collect(),
     };
-    heat.draw()
+    let (mut scene, areas) = heat.draw();
+    scene.shapes.extend(marked.map(|index| Shape::Outline(areas[index], Ink::Text)));
+    (scene, areas)
+}
+
+/// The place of the step of an axis that is nearest to a value, by their ratio.
+fn nearest(steps: &[f64], value: f64) -> usize {
+    let ratio = |&place: &usize| (steps[place] / value).max(value / steps[place]);
+    (0..steps.len()).min_by(|a, b| ratio(a).total_cmp(&ratio(b))).unwrap_or(0)
 }

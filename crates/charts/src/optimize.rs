@@ -84,7 +84,10 @@ pub fn front(search: &Optimization, chosen: Option<usize>) -> (Scene<'static>, V
         let values = standings().map(|standing| objective.value_in(standing));
         Axis::new(&format!("{}{caveat}", metric.label()), Scale::of(metric.unit()), values)
     };
-    let entries = [Entry::swatch(Ink::Queue, "least OWA"), Entry::swatch(Ink::Text, "charted")];
+    let mut entries = vec![Entry::swatch(Ink::Queue, format!("least OWA: point {}", search.best))];
+    if let Some(chosen) = chosen {
+        entries.push(Entry::Frame(Ink::Text, format!("charted: point {chosen}")));
+    }
     let mut plot =
         Plot::new(axis(Objective::Makespan), axis(Objective::MeanTurnaround), &entries, 12.0);
 
@@ -103,6 +106,20 @@ pub fn front(search: &Optimization, chosen: Option<usize>) -> (Scene<'static>, V
     plot.dot(points[search.best], 4.5, Ink::Queue);
     let places = points.iter().map(|&point| plot.at(point)).collect();
     (plot.finish("Pareto front"), places)
+}
+
+/// The point of a front that a click means: the nearest. Where several look like one, each click takes the next.
+pub fn point_near(places: &[Point], click: Point, chosen: Option<usize>) -> Option<usize> {
+    const LOOKS_THE_SAME: f64 = 1.5;
+    let distance = |(x, y): Point, (other_x, other_y): Point| libm::hypot(x - other_x, y - other_y);
+    let from_click = |&index: &usize| distance(places[index], click);
+    let nearest = (0..places.len()).min_by(|a, b| from_click(a).total_cmp(&from_click(b)))?;
+    let is_alike = |&index: &usize| distance(places[index], places[nearest]) < LOOKS_THE_SAME;
+    let alike: Vec<usize> = (0..places.len()).filter(is_alike).collect();
+    match alike.iter().position(|&index| Some(index) == chosen) {
+        Some(place) => Some(alike[(place + 1) % alike.len()]),
+        None => Some(nearest),
+    }
 }
 
 /// Each operator's mean, with its 95% interval.

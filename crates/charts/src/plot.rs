@@ -9,6 +9,7 @@ use crate::{Anchor, Ink, Label, Point, Rect, Scene, Shape};
 const WIDTH: f64 = 520.0;
 const HEIGHT: f64 = 290.0;
 const LINE_HEIGHT: f64 = 13.0;
+const LABEL_GAP: f64 = 8.0;
 
 pub(crate) enum Scale {
     Duration,
@@ -147,10 +148,17 @@ impl Plot {
 
     fn draw_x_axis(&mut self) {
         let Rect { left, right, bottom, .. } = self.area;
+        // Names are spaced already. Of other labels, one that would touch the last or leave the picture is left out.
+        let are_spaced = matches!(self.x.scale, Scale::Names(_));
+        let mut free_from = 0.0;
         for tick in self.x.ticks() {
             let x = self.pixel_x(tick.value);
             self.shapes.push(Shape::rule((x, bottom), (x, bottom + 4.0)));
-            self.shapes.push(Label::new(tick.label, (x, bottom + 13.0), Anchor::Middle).into());
+            let reach = Label::width_of(&tick.label) / 2.0;
+            if are_spaced || (x - reach >= free_from && x + reach <= WIDTH) {
+                self.shapes.push(Label::new(tick.label, (x, bottom + 13.0), Anchor::Middle).into());
+                free_from = x + reach + LABEL_GAP;
+            }
         }
         self.shapes.push(Shape::rule((left, bottom), (right, bottom)));
         let title =

@@ -1,6 +1,6 @@
 //! The shapes that every chart is made of, which a canvas or an SVG file can show.
 
-use crate::Ink;
+use crate::{Ink, Theme};
 
 pub const FONT_FAMILY: &str = "Inter, system-ui, 'Segoe UI', Roboto, Helvetica, Arial, sans-serif";
 
@@ -146,7 +146,9 @@ pub struct Label {
     /// The middle of the line of text, and not its baseline.
     pub y: f64,
     pub anchor: Anchor,
-    pub ink: Ink,
+    ink: Ink,
+    /// The ink of the shape under the label, if the label must stand out against that.
+    background: Option<Ink>,
     pub bold: bool,
 }
 
@@ -156,12 +158,16 @@ impl Label {
     const CHARACTER_WIDTH: f64 = 6.6;
 
     pub(crate) fn new(text: impl Into<String>, (x, y): Point, anchor: Anchor) -> Self {
-        Self { text: text.into(), x, y, anchor, ink: Ink::FaintText, bold: false }
+        Self { text: text.into(), x, y, anchor, ink: Ink::FaintText, background: None, bold: false }
     }
 
     /// A label that is centred on a shape of the given ink, and legible against it.
     pub(crate) fn on(background: Ink, text: impl Into<String>, centre: Point) -> Self {
-        Self::new(text, centre, Anchor::Middle).inked(background.contrast())
+        Self { background: Some(background), ..Self::new(text, centre, Anchor::Middle) }
+    }
+
+    pub fn ink(&self, theme: Theme) -> Ink {
+        self.background.map_or(self.ink, |background| background.for_text(theme))
     }
 
     pub(crate) fn inked(self, ink: Ink) -> Self {

@@ -2,61 +2,75 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use crate::{Anchor, FONT_FAMILY, Ink, Label, Point, Rect, Scene, Shape};
+use crate::{Anchor, FONT_FAMILY, Ink, Label, Point, Rect, Scene, Shape, Theme};
 
 /// Shading is cut to this many levels, so that neighbouring cells merge.
 const SHADES: u32 = 8;
 
 impl Scene<'_> {
+    /// The picture as a file, which is light so that it can be printed.
     pub fn to_svg(&self) -> String {
-        Svg(self).to_string()
+        self.to_svg_in(Theme::Light)
+    }
+
+    pub fn to_svg_in(&self, theme: Theme) -> String {
+        Svg { scene: self, theme }.to_string()
     }
 }
 
-struct Svg<'a>(&'a Scene<'a>);
+struct Svg<'a> {
+    scene: &'a Scene<'a>,
+    theme: Theme,
+}
 
 impl Display for Svg<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Scene { width, height, ref title, ref shapes } = *self.0;
+        let Scene { width, height, ref title, ref shapes } = *self.scene;
         write!(f, r#"<svg xmlns="http://www.w3.org/2000/svg" role="img" "#)?;
         write!(f, r#"width="{width}" height="{height}" viewBox="0 0 {width} {height}" "#)?;
         writeln!(f, r#"font-family="{FONT_FAMILY}" font-size="{}">"#, Label::SIZE)?;
         writeln!(f, "<title>{}</title>", Escaped(title))?;
         let background = Rect { left: 0.0, top: 0.0, right: width, bottom: height };
-        write_shape(f, &Shape::Fill(background, Ink::Paper))?;
+        write_shape(f, &Shape::Fill(background, Ink::Paper), self.theme)?;
         for shape in shapes {
-            write_shape(f, shape)?;
+            write_shape(f, shape, self.theme)?;
         }
         writeln!(f, "</svg>")
     }
 }
 
-fn write_shape(f: &mut Formatter<'_>, shape: &Shape<'_>) -> fmt::Result {
+fn write_shape(f: &mut Formatter<'_>, shape: &Shape<'_>, theme: Theme) -> fmt::Result {
     match shape {
-        Shape::Fill(rect, ink) => writeln!(f, r#"<rect {} fill="{}"/>"#, Placed(rect), ink.hex()),
+        Shape::Fill(rect, ink) => {
+            writeln!(f, r#"<rect {} fill="{}"/>"#, Placed(rect), ink.hex(theme))
+        }
         Shape::Outline(rect, ink) => {
             writeln!(
                 f,
                 r#"<rect {} fill="none" stroke="{}" stroke-width="2"/>"#,
                 Placed(rect),
-                ink.hex()
+                ink.hex(theme)
             )
         }
         Shape::Line { points, ink, width } => writeln!(
             f,
             r#"<polyline points="{}" fill="none" stroke="{}" stroke-width="{width}" stroke-linejoin="round"/>"#,
             Points(points),
-            ink.hex()
+            ink.hex(theme)
         ),
         Shape::Area { points, ink } => {
-            writeln!(f, r#"<polygon points="{}" fill="{}"/>"#, Points(points), ink.hex())
+            writeln!(f, r#"<polygon points="{}" fill="{}"/>"#, Points(points), ink.hex(theme))
         }
         Shape::Dot { centre: (x, y), radius, ink } => {
-            writeln!(f, r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius}" fill="{}"/>"#, ink.hex())
+            writeln!(
+                f,
+                r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius}" fill="{}"/>"#,
+                ink.hex(theme)
+            )
         }
-        Shape::Text(label) => write_label(f, label),
+        Shape::Text(label) => write_label(f, label, theme),
         Shape::Shading { area, columns, cells, ink } => {
-            write_shading(f, area, *columns as usize, cells, *ink)
+            write_shading(f, area, *columns as usize, cells, *ink, theme)
         }
         Shape::Clipped(area, shapes) => {
             // A nested viewport clips without an id, which two charts in one document could share.
@@ -69,14 +83,14 @@ fn write_shape(f: &mut Formatter<'_>, shape: &Shape<'_>) -> fmt::Result {
                 Placed(area)
             )?;
             for shape in shapes {
-                write_shape(f, shape)?;
+                write_shape(f, shape, theme)?;
             }
             writeln!(f, "</svg>")
         }
     }
 }
 
-fn write_label(f: &mut Formatter<'_>, label: &Label) -> fmt::Result {
+fn write_label(f: &mut Formatter<'_>, label: &Label, theme: Theme) -> fmt::Result {
     let anchor = match label.anchor {
         Anchor::Start => "start",
         Anchor::Middle => "middle",
@@ -85,7 +99,7 @@ fn write_label(f: &mut Formatter<'_>, label: &Label) -> fmt::Result {
     let weight = if label.bold { r#" font-weight="600""# } else { "" };
     let x = label.x;
     let y = label.baseline();
-    let fill = label.ink.hex();
+    let fill = label.ink(theme).hex(theme);
     let text = Escaped(&label.text);
     writeln!(
         f,
@@ -100,6 +114,7 @@ fn write_shading(
     columns: usize,
     cells: &[u8],
     ink: Ink,
+    theme: Theme,
 ) -> fmt::Result {
     let shade = |cell: u8| (u32::from(cell) * SHADES + 127) / 255;
     let mut paths = vec![String::new(); SHADES as usize + 1];
@@ -115,7 +130,7 @@ fn write_shading(
         r#"<svg {} viewBox="0 0 {columns} {}" preserveAspectRatio="none" stroke="{}" shape-rendering="crispEdges">"#,
         Placed(area),
         cells.len() / columns,
-        ink.hex()
+        ink.hex(theme)
     )?;
     // The cells of shade 0 are fully transparent.
     for (shade, path) in paths.iter().enumerate().skip(1) {

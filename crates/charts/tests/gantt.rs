@@ -1,8 +1,8 @@
 //! The Gantt chart's camera, its layout and its SVG.
 
-use gridloom_charts::gantt::{Camera, Layout, draw};
+use gridloom_charts::gantt::{Camera, Focus, Layout, Marks, draw, span_text};
 use gridloom_schema::scenario::Site;
-use gridloom_schema::view::{Bar, Content, Ending, GanttView};
+use gridloom_schema::view::{Bar, Content, Ending, GanttView, JobDetails};
 
 const PERIOD: (f64, f64) = (1_000.0, 2_000.0);
 
@@ -64,7 +64,7 @@ fn users_text_stays_text_in_svg() {
         utilization: vec![0.5],
         queue: vec![0],
     };
-    let svg = draw(&layout, Some(&view), &[]).to_svg();
+    let svg = draw(&layout, Some(&view), &Marks::default()).to_svg();
     let document = roxmltree::Document::parse(&svg).unwrap();
     let texts: Vec<_> = document
         .descendants()
@@ -73,4 +73,63 @@ fn users_text_stays_text_in_svg() {
         .collect();
     assert!(texts.contains(&Some("<b>&</b>")), "{texts:?}");
     assert!(texts.contains(&Some("<script> ")), "{texts:?}");
+}
+
+fn job_on(site: u32, processor: u32) -> JobDetails {
+    JobDetails {
+        attempt: 0,
+        job: 0,
+        id: "7".into(),
+        user: None,
+        priority: 0,
+        site,
+        width: 1,
+        processors: vec![(processor, processor + 1)],
+        submit: 1_400.0,
+        start: 1_450.0,
+        finish: 1_500.0,
+        estimate: 50.0,
+        wait: 50.0,
+        recorded_wait: None,
+        ending: Ending::Completed,
+    }
+}
+
+#[test]
+fn a_found_job_comes_into_view_and_is_thick_enough_to_see() {
+    let sites = [Site::unnamed(8), Site::unnamed(10_000)];
+    let whole = Camera::whole(PERIOD);
+    let elsewhere =
+        Camera { time: whole.time.zoomed(50.0, 0.0), stack: whole.stack.zoomed(50.0, 0.0) };
+    for camera in [whole, elsewhere] {
+        let aimed = Focus::of(&job_on(1, 9_000), &sites).aim(camera);
+        assert!(aimed.time.from < 1_400.0 && aimed.time.to > 1_500.0);
+        let bands = Layout::new(&sites, 1_000.0, 0.0, aimed).viewport(1.0, 10).bands;
+        assert_eq!(bands.len(), 1);
+        assert!(bands[0].low < 9_000.0 && bands[0].high > 9_001.0, "{bands:?}");
+        assert!(bands[0].high - bands[0].low < 30.0, "{bands:?}");
+    }
+}
+
+#[test]
+fn a_job_that_can_be_seen_leaves_the_stack_alone_and_two_are_both_shown() {
+    let sites = [Site::unnamed(4), Site::unnamed(4)];
+    let whole = Camera::whole(PERIOD);
+    let [upper, lower] = [job_on(0, 1), job_on(1, 6)].map(|job| Focus::of(&job, &sites));
+    assert!(upper.aim(whole).stack.is_whole());
+
+    let top_only = Camera { stack: whole.stack.zoomed(10.0, 0.0), ..whole };
+    let bands =
+        Layout::new(&sites, 1_000.0, 0.0, upper.and(lower).aim(top_only)).viewport(1.0, 10).bands;
+    assert!(bands[0].low <= 1.0 && bands[1].high >= 7.0, "{bands:?}");
+}
+
+#[test]
+fn a_short_span_late_in_a_log_has_ends_that_differ() {
+    let late = 186.0 * 86_400.0 + 3.0 * 3_600.0;
+    assert_eq!(
+        span_text(late + 301.7, late + 1_622.2),
+        "186 d 3 h 5 min to 186 d 3 h 27 min (22 min)"
+    );
+    assert_eq!(span_text(late, late + 0.25), "186 d 3 h to 186 d 3 h 0.25 s (0.25 s)");
 }

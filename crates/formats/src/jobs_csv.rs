@@ -36,6 +36,16 @@ pub struct Row<'a> {
     pub attempt: Option<(&'a Attempt, Ranges<'a>, Time)>,
     /// The job's position in its site's queue, from 0.
     pub queue_position: Option<u32>,
+    pub journey: Option<Journey>,
+}
+
+/// How a job came through a federation.
+#[derive(Clone, Copy)]
+pub struct Journey {
+    /// The scheduler at which the job entered, from 0.
+    pub entry_scheduler: u32,
+    /// The number of times that it was forwarded.
+    pub forwards: u32,
 }
 
 /// The columns that follow Batsim's, for the runs that need them.
@@ -44,6 +54,7 @@ pub struct ExtraColumns {
     pub queue_position: bool,
     /// It differs from `waiting_time` only for a job that was restarted.
     pub time_in_queues: bool,
+    pub journey: bool,
 }
 
 pub fn write<'a>(
@@ -59,6 +70,9 @@ pub fn write<'a>(
     if extra.time_in_queues {
         headings.push("time_in_queues");
     }
+    if extra.journey {
+        headings.extend(["entry_scheduler", "forwards"]);
+    }
     table.write_record(headings)?;
     for row in rows {
         let mut cells = cells(&row);
@@ -68,6 +82,12 @@ pub fn write<'a>(
         }
         if extra.time_in_queues {
             cells.push(row.attempt.map(|(.., queued)| queued.to_string()).unwrap_or_default());
+        }
+        if extra.journey {
+            let figures = row.journey.map(|journey| [journey.entry_scheduler, journey.forwards]);
+            cells.extend(
+                figures.map(|figures| figures.map(|figure| figure.to_string())).unwrap_or_default(),
+            );
         }
         table.write_record(cells)?;
     }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use gridloom_charts::gantt::{Camera, Figure};
+use gridloom_charts::gantt::{Camera, Figure, Marks};
 use gridloom_formats::scenario_toml;
 use gridloom_schema as schema;
 use gridloom_schema::view::Colouring;
@@ -110,7 +110,8 @@ pub(crate) fn gantt_svg(
     colouring: Colouring,
     aim: impl FnOnce(Camera) -> Camera,
 ) -> String {
-    let camera = aim(Camera::whole(result.report.row(row).period.unwrap_or_default()));
-    let figure = Figure::new(&result.report, row, camera).coloured(colouring);
-    figure.to_svg(&result.view(row, figure.viewport()))
+    let camera = aim(Camera::whole(result.report.row(row).charted_period()));
+    let figure = Figure::new(&result.report, &[row], camera).coloured(colouring);
+    let views: Vec<_> = figure.viewports().map(|viewport| result.view(row, viewport)).collect();
+    figure.to_svg(&views, &[Marks::default()])
 }

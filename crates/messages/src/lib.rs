@@ -127,6 +127,11 @@ pub enum Query {
         row: usize,
         id: String,
     },
+    /// The job at this place in the workload, by which a job of one run is found in another.
+    JobNumbered {
+        row: usize,
+        job: usize,
+    },
     Why {
         row: usize,
         attempt: usize,

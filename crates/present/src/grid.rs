@@ -3,18 +3,32 @@
 use gridloom_base::text;
 use gridloom_schema::RunName;
 use gridloom_schema::report::{Report, Run, RunCounts};
+use gridloom_schema::scenario::Site;
 use gridloom_schema::view::{Mover, Movers};
 
 use crate::{Table, table};
 
 /// One line on the grid and its load.
 pub fn summary(report: &Report) -> String {
-    let sites = text::counted(report.sites.len() as u64, "site");
-    let total: u32 = report.sites.iter().map(|site| site.processors).sum();
+    grid_line(report, &report.sites, report.offered_load)
+}
+
+/// The same line for the run in one row, whose what-if may have resized the grid.
+pub fn summary_of(report: &Report, row: usize) -> String {
+    let run = report.row(row);
+    match &run.resized {
+        Some(sites) => grid_line(report, sites, run.offered_load),
+        None => summary(report),
+    }
+}
+
+fn grid_line(report: &Report, sites: &[Site], offered_load: Option<f64>) -> String {
+    let total: u32 = sites.iter().map(|site| site.processors).sum();
+    let sites = text::counted(sites.len() as u64, "site");
     let processors = text::counted(total, "processor");
     let mode = if report.scenario.grid.offline { "offline" } else { "online" };
     let mut line = format!("{sites}, {processors}, {mode}");
-    if let Some(load) = report.offered_load {
+    if let Some(load) = offered_load {
         line += &format!(", offered load {}", text::percent(load));
     }
     line

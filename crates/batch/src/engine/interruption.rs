@@ -1,7 +1,7 @@
 //! What the engine does when a site fails or is repaired.
 
 use gridloom_base::{JobId, SiteId};
-use gridloom_schedule::story::{Happening, Observer};
+use gridloom_schedule::story::{Happening, Observer, SiteChange};
 use gridloom_schedule::{Ending, Schedule};
 use gridloom_schema::scenario::Restart;
 
@@ -16,7 +16,9 @@ impl Simulation {
         while let Some((change, site)) =
             self.failures.pop_due(now, self.timeline.schedule.setbacks.get_or_insert_default())
         {
-            self.sites[site.index()].is_up = change == Change::Repair;
+            let is_up = change == Change::Repair;
+            self.sites[site.index()].is_up = is_up;
+            observer.site_changed(SiteChange { time: now, site, is_up });
             match change {
                 Change::Failure => self.interrupt(site, observer),
                 Change::Repair => self.awaiting_pass.push(site),

@@ -320,6 +320,7 @@ impl Simulation {
         }
         if O::IS_LISTENING {
             self.report_decided(site, observer);
+            self.report_obstacle(site, observer);
         }
         Ok(())
     }
@@ -330,6 +331,14 @@ impl Simulation {
             self.timers.set(time, site);
         }
         self.decided.error.take().map_or(Ok(()), Err)
+    }
+
+    fn report_obstacle(&self, site: SiteId, observer: &mut impl Observer) {
+        if let Some(job) = observer.watched_job(site)
+            && let Some(obstacle) = self.sites[site.index()].obstacle(&self.waiting(job))
+        {
+            observer.passed_over(self.timeline.now, obstacle);
+        }
     }
 
     /// Reports a pass's starts and its reservation, in the order in which the policy made them.

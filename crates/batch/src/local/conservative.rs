@@ -1,7 +1,7 @@
 //! Conservative backfilling: every queued job holds a reservation.
 
 use gridloom_base::Time;
-use gridloom_schedule::story::Reason;
+use gridloom_schedule::story::{Obstacle, Reason};
 
 use super::profile::Profile;
 use crate::{Pass, Policy, Running, Waiting};
@@ -112,6 +112,11 @@ impl Policy for Conservative {
         }
         self.compress(pass);
         self.start_due_jobs(pass);
+    }
+
+    fn obstacle(&self, job: &Waiting) -> Option<Obstacle> {
+        let reservation = self.queue.iter().find(|reservation| reservation.job == *job)?;
+        Some(Obstacle::Reservations { own_start: reservation.start? })
     }
 
     fn list(&self, into: &mut Vec<Waiting>) {

@@ -1,7 +1,7 @@
 //! EASY backfilling (Lifka, "The ANL/IBM SP Scheduling System"), and its SJBF variant.
 
 use gridloom_base::Time;
-use gridloom_schedule::story::Reason;
+use gridloom_schedule::story::{Obstacle, Reason};
 
 use super::backfill_queue::BackfillQueue;
 use super::hole::Hole;
@@ -93,6 +93,10 @@ impl Policy for Easy {
             }
             pass.start(head, Reason::FirstInLine);
         }
+    }
+
+    fn obstacle(&self, _: &Waiting) -> Option<Obstacle> {
+        Some(Obstacle::ShadowTime)
     }
 
     fn list(&self, into: &mut Vec<Waiting>) {

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use gridloom_schedule::story::Reason;
+use gridloom_schedule::story::{Obstacle, Reason};
 
 use crate::{Pass, Policy, Waiting};
 
@@ -20,6 +20,10 @@ impl Policy for Fcfs {
         while let Some(head) = self.queue.pop_front_if(|head| pass.fits(head)) {
             pass.start(head, Reason::FirstInLine);
         }
+    }
+
+    fn obstacle(&self, _: &Waiting) -> Option<Obstacle> {
+        Some(Obstacle::NoBackfilling)
     }
 
     fn list(&self, into: &mut Vec<Waiting>) {

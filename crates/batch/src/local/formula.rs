@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use gridloom_base::{JobId, Time};
 use gridloom_formula::Formula;
 use gridloom_jobs::Job;
-use gridloom_schedule::story::Reason;
+use gridloom_schedule::story::{Obstacle, Reason};
 use gridloom_schema::formula::JobValue;
 use gridloom_schema::scenario::Formulas;
 
@@ -120,6 +120,10 @@ impl Policy for ByFormula {
         }
         let mut has_started = has_started.into_iter();
         self.queue.retain(|_| has_started.next() == Some(false));
+    }
+
+    fn obstacle(&self, _: &Waiting) -> Option<Obstacle> {
+        Some(if self.order.backfills { Obstacle::ShadowTime } else { Obstacle::NoBackfilling })
     }
 
     fn list(&self, into: &mut Vec<Waiting>) {

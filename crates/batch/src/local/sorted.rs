@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use gridloom_schedule::story::Reason;
+use gridloom_schedule::story::{Obstacle, Reason};
 
 use super::list_by_turn;
 use crate::{Pass, Policy, Waiting};
@@ -44,6 +44,10 @@ impl Policy for Sorted {
             self.queue.pop();
             pass.start(head.job, Reason::FirstInLine);
         }
+    }
+
+    fn obstacle(&self, _: &Waiting) -> Option<Obstacle> {
+        Some(Obstacle::NoBackfilling)
     }
 
     fn list(&self, into: &mut Vec<Waiting>) {

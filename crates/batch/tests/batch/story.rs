@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use gridloom_base::Time;
+use gridloom_base::{SiteId, Time};
 use gridloom_batch::federation::Federating;
 use gridloom_batch::{Setup, simulate, story};
 use gridloom_schedule::Schedule;
-use gridloom_schedule::story::{Happening, Reason, Scene};
+use gridloom_schedule::story::{Happening, Obstacle, Reason, Scene};
 use gridloom_schema::LocalPolicy;
 use gridloom_testkit::batch::arbitrary;
 use gridloom_testkit::seeded;
@@ -23,6 +23,17 @@ fn plain_reservation(schedule: &Schedule, scene: &Scene, now: Time) -> (Time, u3
     let ends = scene.running.iter().map(|job| job.planned_end.max(now));
     let shadow_time = ends.filter(|&end| free_at(end) >= head_width).min().unwrap();
     (shadow_time, free_at(shadow_time) - head_width)
+}
+
+/// Whether a site is up and has so many processors free once an instant is over, by the schedule alone.
+fn has_room(schedule: &Schedule, site: SiteId, width: u32, time: Time) -> bool {
+    let mut outages = schedule.outages().iter();
+    let is_down =
+        outages.any(|outage| outage.site == site && (outage.from..outage.to).contains(&time));
+    let at_site = schedule.attempts.iter().filter(|attempt| attempt.site == site);
+    let running = at_site.filter(|attempt| (attempt.start..attempt.finish).contains(&time));
+    let busy: u32 = running.map(|attempt| schedule.job(attempt.job).width).sum();
+    !is_down && busy + width <= schedule.sizes[site.index()]
 }
 
 proptest! {
@@ -60,6 +71,41 @@ proptest! {
             prop_assert_eq!(reason, expected);
         }
         prop_assert_eq!(attempts.next(), None);
+    }
+
+    #[test]
+    fn a_job_is_said_to_be_passed_over_if_and_only_if_it_waited_beside_room_for_it(
+        jobs in arbitrary::jobs(12),
+        setup in arbitrary::setup().boxed().prop_union(arbitrary::failing_setup().boxed()),
+    ) {
+        let schedule = simulate(jobs, &setup);
+        let story = story::of_grid(&schedule, &setup);
+        for (start_step, start) in story.events.iter().enumerate() {
+            let (Happening::Started(_), Some(site)) = (start.what, start.site) else { continue };
+            let arrival_step = story.events[..start_step].iter().rposition(|event| event.job == start.job).unwrap();
+            let refusals = story.refusals(start.job, site, arrival_step..start_step);
+            let width = schedule.job(start.job).width;
+            for refusal in &refusals {
+                let scene = story.scene(site, refusal.steps, refusal.time);
+                prop_assert!(width <= scene.free);
+                let queued = scene.queue.iter().find(|queued| queued.job == start.job).unwrap();
+                match refusal.obstacle {
+                    Obstacle::ShadowTime => {
+                        let (shadow_time, extra) = plain_reservation(&schedule, &scene, refusal.time);
+                        prop_assert!(refusal.time + queued.estimate > shadow_time && width > extra);
+                        prop_assert_eq!(scene.reservation.map(|made| made.extra), Some(extra));
+                    }
+                    Obstacle::NoBackfilling => prop_assert!(schedule.job(scene.queue[0].job).width > scene.free),
+                    Obstacle::Reservations { own_start } => prop_assert!(own_start > refusal.time),
+                }
+            }
+            let during_wait = &story.events[arrival_step..start_step];
+            for event in during_wait.iter().filter(|event| event.site == Some(site) && event.time < start.time) {
+                if has_room(&schedule, site, width, event.time) {
+                    prop_assert!(refusals.iter().any(|refusal| refusal.time == event.time));
+                }
+            }
+        }
     }
 
     #[test]

@@ -18,16 +18,23 @@ const WAIT_STEPS: [(f64, &str); Ink::RAMP_STEPS] = [
 /// A user's name is cut to this many pixels in the legend.
 const LONGEST_NAME: f64 = 60.0;
 const IN_TURN: Ink = Ink::Ramp(0);
-const BACKFILLED: Ink = Ink::Series(1);
+const BACKFILLED: Ink = Ink::Ramp(3);
+/// The colours of sites and of users. Orange, red and grey are left to jobs that are cut short, kills and outages.
+const CATEGORIES: [Ink; 6] =
+    [Ink::Series(0), Ink::Series(2), Ink::Series(3), Ink::Series(5), Ink::Ramp(4), Ink::Series(7)];
+
+fn category(index: usize) -> Ink {
+    CATEGORIES[index % CATEGORIES.len()]
+}
 
 pub(super) fn ink(colouring: Colouring, bar: &Bar) -> Ink {
     match colouring {
         Colouring::Wait => {
             Ink::Ramp(WAIT_STEPS.partition_point(|&(longest, _)| longest < bar.wait))
         }
-        Colouring::Site => Ink::Series(bar.site as usize),
+        Colouring::Site => category(bar.site as usize),
         Colouring::User if bar.user == u8::MAX => Ink::Lost,
-        Colouring::User => Ink::Series(bar.user.into()),
+        Colouring::User => category(bar.user.into()),
         Colouring::Backfilled if bar.is_backfilled => BACKFILLED,
         Colouring::Backfilled => IN_TURN,
     }
@@ -47,8 +54,7 @@ pub(super) fn entries(colouring: Colouring, users: &[String]) -> Vec<Entry> {
         Colouring::User => {
             let mut entries = vec![Entry::heading("User")];
             for (index, name) in users.iter().enumerate() {
-                entries
-                    .push(Entry::swatch(Ink::Series(index), Label::shortened(name, LONGEST_NAME)));
+                entries.push(Entry::swatch(category(index), Label::shortened(name, LONGEST_NAME)));
             }
             let the_rest = if users.is_empty() { "unknown" } else { "others" };
             entries.push(Entry::swatch(Ink::Lost, the_rest));

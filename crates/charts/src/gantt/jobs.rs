@@ -77,24 +77,49 @@ fn draw_occupancy<'a>(
     shapes
 }
 
+fn bar_area(layout: &Layout, bar: &Bar) -> Option<Rect> {
+    Some(visible_area(layout, bar.site, (bar.start, bar.finish), bar.processors)?.with_gap())
+}
+
+fn bar_ink(layout: &Layout, bar: &Bar) -> Ink {
+    let is_cut_short = ending_ink(bar.ending) == Some(Ink::Cut);
+    if is_cut_short { Ink::Cut } else { colours::ink(layout.colouring, bar) }
+}
+
+/// Writes each job's id on its bar, if there is room. The ids go on top of playback's veil, which covers the time
+/// from `veiled_from` on, so each keeps to one side of that edge and takes an ink that can be read there.
+pub(super) fn labels(
+    layout: &Layout,
+    view: &GanttView,
+    veiled_from: Option<f64>,
+) -> Vec<Shape<'static>> {
+    let Content::Bars(bars) = &view.content else { return Vec::new() };
+    let edge = veiled_from.map_or(f64::INFINITY, |time| layout.x(time));
+    let mut labels = Vec::new();
+    for bar in bars {
+        let Some(area) = bar_area(layout, bar) else { continue };
+        let clear = Rect { right: area.right.min(edge), ..area };
+        let veiled = Rect { left: area.left.max(edge), ..area };
+        if clear.holds(&bar.id) {
+            labels.push(Label::on(bar_ink(layout, bar), &bar.id, clear.centre()).into());
+        } else if veiled.holds(&bar.id) {
+            labels.push(Label::on(Ink::Veil, &bar.id, veiled.centre()).into());
+        }
+    }
+    labels
+}
+
 fn draw_bars(layout: &Layout, bars: &[Bar]) -> Vec<Shape<'static>> {
     let mut fills = Vec::new();
     let mut on_top = Vec::new();
     for bar in bars {
-        let span = (bar.start, bar.finish);
-        let Some(area) = visible_area(layout, bar.site, span, bar.processors) else { continue };
-        let area = area.with_gap();
-        let is_cut_short = ending_ink(bar.ending) == Some(Ink::Cut);
-        let ink = if is_cut_short { Ink::Cut } else { colours::ink(layout.colouring, bar) };
-        fills.push((ink, area));
+        let Some(area) = bar_area(layout, bar) else { continue };
+        fills.push((bar_ink(layout, bar), area));
 
         let never_completes = matches!(bar.ending, Ending::Killed | Ending::Failed);
         if never_completes && bar.finish <= layout.camera.time.to {
             let left = area.left.max(area.right - KILLED_MARK_WIDTH);
             on_top.push(Shape::Fill(Rect { left, ..area }, Ink::Alarm));
-        }
-        if area.holds(&bar.id) {
-            on_top.push(Label::on(ink, &bar.id, area.centre()).into());
         }
     }
     // A canvas paints faster when the ink seldom changes.

@@ -2,20 +2,22 @@
 
 mod camera;
 mod colours;
+mod figure;
+mod focus;
 mod frame;
 mod jobs;
 mod layout;
-pub mod overlay;
+mod overlay;
 mod strips;
 
 pub use camera::{Camera, Extent};
-use gridloom_present::grid;
-use gridloom_schema::report::Report;
-use gridloom_schema::view::{Colouring, Content, GanttView, JobDetails, Viewport};
+pub use figure::{Figure, span_text};
+pub use focus::Focus;
+use gridloom_schema::view::{Colouring, Content, GanttView, JobDetails, Moment};
 pub use layout::Layout;
 
 use crate::legend::{Entry, legend};
-use crate::{Anchor, Ink, Label, Scene};
+use crate::{Ink, Scene};
 
 /// The legend lists each of these inks only if it is in use.
 const RARE_INKS: [(Ink, &str); 3] =
@@ -56,9 +58,20 @@ fn legend_entries(colouring: Colouring, view: &GanttView) -> Vec<Entry> {
     }
 }
 
-/// Draws the chart, with an outline on each of the `marked` jobs. Without a view, the lanes are empty. The view
-/// may have been cut for another camera: it is drawn where it belongs under the layout's.
-pub fn draw<'a>(layout: &Layout, view: Option<&'a GanttView>, marked: &[&JobDetails]) -> Scene<'a> {
+/// What is pointed out on one run's chart.
+#[derive(Clone, Default)]
+pub struct Marks<'a> {
+    /// Each of these is outlined.
+    pub jobs: Vec<&'a JobDetails>,
+    /// The span of time that is being measured.
+    pub selection: Option<(f64, f64)>,
+    /// The present of a playback.
+    pub moment: Option<&'a Moment>,
+}
+
+/// Draws the chart. Without a view, the lanes are empty. The view may have been cut for another camera: it is drawn
+/// where it belongs under the layout's.
+pub fn draw<'a>(layout: &Layout, view: Option<&'a GanttView>, marks: &Marks<'_>) -> Scene<'a> {
     let entries = view.map(|view| legend_entries(layout.colouring, view)).unwrap_or_default();
     let legend = legend(&entries, layout.plot.left, layout.plot.right, layout.legend_top);
     let mut shapes = legend.shapes;
@@ -68,52 +81,17 @@ pub fn draw<'a>(layout: &Layout, view: Option<&'a GanttView>, marked: &[&JobDeta
         shapes.extend(jobs::draw(layout, view));
         shapes.extend(strips::draw(layout, view));
     }
-    for job in marked {
+    if let Some(moment) = marks.moment {
+        shapes.extend(overlay::moment(layout, moment));
+    }
+    if let Some(span) = marks.selection {
+        shapes.extend(overlay::selection(layout, span));
+    }
+    if let Some(view) = view {
+        shapes.extend(jobs::labels(layout, view, marks.moment.map(|moment| moment.time)));
+    }
+    for job in &marks.jobs {
         shapes.extend(jobs::mark(layout, job));
     }
     Scene { width: layout.width, height: layout.height, title: "Gantt chart".into(), shapes }
-}
-
-/// A chart that stands alone as a file, with a title.
-pub struct Figure {
-    title: String,
-    layout: Layout,
-}
-
-impl Figure {
-    const WIDTH: f64 = 1_200.0;
-    const TITLE_HEIGHT: f64 = 34.0;
-    /// These two hold the file to a few megabytes, whatever the size of the log.
-    const CELL_SIZE: f64 = 1.5;
-    const MOST_BARS: u32 = 30_000;
-
-    pub fn new(report: &Report, row: usize, camera: Camera) -> Self {
-        let title = format!(
-            "{} on {}: {}",
-            report.row(row).strategy,
-            report.workload.name,
-            grid::summary(report)
-        );
-        let layout = Layout::new(report.sites_of(row), Self::WIDTH, Self::TITLE_HEIGHT, camera);
-        Self { title, layout }
-    }
-
-    pub fn coloured(mut self, colouring: Colouring) -> Self {
-        self.layout.colouring = colouring;
-        self
-    }
-
-    /// The part of the schedule that the figure needs.
-    pub fn viewport(&self) -> Viewport {
-        self.layout.viewport(Self::CELL_SIZE, Self::MOST_BARS)
-    }
-
-    /// `view` is the schedule cut to `viewport`.
-    pub fn to_svg(&self, view: &GanttView) -> String {
-        let mut scene = draw(&self.layout, Some(view), &[]);
-        let title = Label::new(&self.title, (12.0, 18.0), Anchor::Start).heading();
-        scene.shapes.push(title.into());
-        scene.title.clone_from(&self.title);
-        scene.to_svg()
-    }
 }

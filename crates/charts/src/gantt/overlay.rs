@@ -1,4 +1,4 @@
-//! What the page draws over a chart.
+//! What is drawn over a chart: a measured span, and the present of a playback.
 
 use gridloom_schema::view::{Moment, SiteMoment};
 
@@ -15,16 +15,16 @@ fn left_edge(area: Rect, ink: Ink) -> Shape<'static> {
     Shape::Line { points: vec![(area.left, area.top), (area.left, area.bottom)], ink, width: 2.0 }
 }
 
-/// Tints and outlines a selected span of time.
-pub fn selection(layout: &Layout, (from, to): (f64, f64)) -> Vec<Shape<'static>> {
-    match column(layout, from, to) {
-        Some(area) => vec![Shape::Fill(area, Ink::Band(4)), Shape::Outline(area, Ink::Series(4))],
-        None => Vec::new(),
-    }
+/// Frames a selected span of time, and tints it on the axis. A tint over the jobs would falsify their colours.
+pub(super) fn selection(layout: &Layout, (from, to): (f64, f64)) -> Vec<Shape<'static>> {
+    const TINT_HEIGHT: f64 = 22.0;
+    let Some(area) = column(layout, from, to) else { return Vec::new() };
+    let on_axis = Rect { top: area.top - TINT_HEIGHT, bottom: area.top, ..area };
+    vec![Shape::Fill(on_axis, Ink::Band(4)), Shape::Outline(area, Ink::Series(4))]
 }
 
 /// Veils the future, and marks the present and each site's shadow time.
-pub fn moment(layout: &Layout, moment: &Moment) -> Vec<Shape<'static>> {
+pub(super) fn moment(layout: &Layout, moment: &Moment) -> Vec<Shape<'static>> {
     let mut shapes = Vec::new();
     if let Some(future) = column(layout, moment.time, f64::INFINITY) {
         shapes.push(Shape::Fill(future, Ink::Veil));

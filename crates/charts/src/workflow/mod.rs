@@ -16,7 +16,7 @@ fn level_count(view: &WorkflowView) -> usize {
     1 + view.tasks.iter().map(|task| task.depth as usize).max().unwrap_or(0)
 }
 
-/// Each task's colour, in the graph and on the timeline alike. A deeper task is darker.
+/// Each task's colour, in the graph and on the timeline alike. A deeper task is stronger.
 fn task_inks(view: &WorkflowView) -> Vec<Ink> {
     let levels = level_count(view);
     let mut inks = Vec::new();

@@ -16,6 +16,7 @@ fn rows_follow_batsim_and_keep_text_as_text() {
         id: gridloom_jobs::Id::Text(id),
         workload: "w",
         queue_position: None,
+        journey: None,
         job: &jobs[index],
         attempt: attempts[index].map(|at| {
             let attempt = &schedule.attempts[at as usize];

@@ -1,5 +1,6 @@
 //! The built program, as a user's script meets it.
 
+mod charts;
 mod closer_look;
 mod errors;
 mod federate;

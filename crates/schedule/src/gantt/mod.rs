@@ -50,6 +50,7 @@ impl Gantt<'_> {
         let user = record.labels.user;
         JobDetails {
             attempt: index,
+            job: attempt.job.index(),
             id: record.id.to_string(),
             user: (!user.is_empty()).then(|| user.into()),
             priority: record.priority,
@@ -66,14 +67,14 @@ impl Gantt<'_> {
         }
     }
 
-    /// Measures `[from, to]`, and the attempts that started in it.
+    /// Measures `[from, to]`, and the jobs whose last attempt started in it. The run's metrics count jobs likewise.
     pub fn span(&self, from: f64, to: f64) -> SpanFigures {
         let attempts = &self.schedule.attempts;
         let first = attempts.partition_point(|attempt| attempt.start.secs() < from);
         let end = attempts.partition_point(|attempt| attempt.start.secs() <= to.max(from));
-        let started = &attempts[first..end];
-        let waits = || started.iter().map(|attempt| self.schedule.wait(attempt).secs());
-        let backfilled = self.index.backfilled[first..end].iter().filter(|&&flag| flag).count();
+        let started: Vec<usize> = (first..end).filter(|&index| attempts[index].is_last()).collect();
+        let waits = || started.iter().map(|&index| self.schedule.wait(&attempts[index]).secs());
+        let backfilled = started.iter().filter(|&&index| self.index.backfilled[index]).count();
         let levels = self.index.levels.over(from..to);
         SpanFigures {
             utilization: levels.utilization.into(),
@@ -82,7 +83,11 @@ impl Gantt<'_> {
             backfilled: backfilled as u32,
             mean_wait: (!started.is_empty()).then(|| waits().sum::<f64>() / started.len() as f64),
             max_wait: waits().reduce(f64::max),
-            first_jobs: (first..end).take(JOBS_LISTED).map(|index| self.details(index)).collect(),
+            first_jobs: started
+                .iter()
+                .take(JOBS_LISTED)
+                .map(|&index| self.details(index))
+                .collect(),
         }
     }
 }

@@ -53,6 +53,35 @@ pub enum Reason {
     Fits,
 }
 
+/// Why a policy left a job waiting, though enough processors were free.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    /// The policy starts no job before the first in line.
+    NoBackfilling,
+    /// The job would outlast the shadow time of the first in line, on more than the extra processors.
+    ShadowTime,
+    /// The job would delay the reservation of another, so its own is for later.
+    Reservations { own_start: Time },
+}
+
+/// One pass in which a job fitted and was not started.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Refusal {
+    pub time: Time,
+    /// The number of events up to the end of that pass.
+    pub steps: usize,
+    pub obstacle: Obstacle,
+}
+
+/// A site fails or is repaired.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SiteChange {
+    pub time: Time,
+    pub site: SiteId,
+    /// Whether the site is up afterwards.
+    pub is_up: bool,
+}
+
 /// The promise that a policy makes to a first in line that does not fit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Reservation {
@@ -71,6 +100,18 @@ pub trait Observer {
 
     fn event(&mut self, event: Event) {}
 
+    /// A failure comes before the ends of the jobs that it cuts short.
+    fn site_changed(&mut self, change: SiteChange) {}
+
+    /// The job in this site's queue, if any, of which the observer wants to hear why it is passed over.
+    /// To tell that of every job would cost the length of the queue in each pass.
+    fn watched_job(&self, site: SiteId) -> Option<JobId> {
+        None
+    }
+
+    /// The watched job fits, and a pass has left it waiting.
+    fn passed_over(&mut self, time: Time, obstacle: Obstacle) {}
+
     /// The reservation holds until the next one at its site, or until its job leaves the queue.
     fn reserved(&mut self, site: SiteId, reservation: Reservation) {}
 
@@ -88,11 +129,18 @@ pub struct Recording {
     pub events: Vec<Event>,
     /// Each is listed with the number of events that came before it.
     pub(super) reservations: Vec<(usize, SiteId, Reservation)>,
+    /// Each is listed with its position among all that playback shows.
+    pub(super) site_changes: Vec<(usize, SiteChange)>,
 }
 
 impl Observer for Recording {
     fn event(&mut self, event: Event) {
         self.events.push(event);
+    }
+
+    fn site_changed(&mut self, change: SiteChange) {
+        let position = self.events.len() + self.site_changes.len();
+        self.site_changes.push((position, change));
     }
 
     fn reserved(&mut self, site: SiteId, reservation: Reservation) {

@@ -29,11 +29,16 @@ impl Narrator<'_> {
         }
         let arrival_step = events[..start_step].iter().rposition(|event| event.job == job)?;
         let arrival = events[arrival_step];
-        let scene = self.story.scene(site, arrival_step + 1, arrival.time);
+        // Jobs that one outage cut short go back to the queue together, so the line stands only after the last.
+        let goes_back_too = |event: &&Event| {
+            event.time == arrival.time && matches!(event.what, Happening::Requeued { .. })
+        };
+        let companions = events[arrival_step + 1..].iter().take_while(goes_back_too).count();
+        let scene = self.story.scene(site, arrival_step + 1 + companions, arrival.time);
         let ahead = scene.ahead_of(job);
 
         let mut sentences = Vec::from_iter(self.delay_before_queue(attempt, arrival.time));
-        sentences.push(self.sentence(arrival_step));
+        sentences.push(self.job_sentence(arrival_step));
         let mut scores = Vec::new();
         if let Routing::Broker { rule, .. } = &self.story.routing
             && is_from_broker(&arrival)
@@ -45,12 +50,15 @@ impl Narrator<'_> {
                 format!("That broker picks {rule}")
             });
         }
-        let size = counted(self.schedule.sizes[site.index()], "processor");
-        sentences.push(format!(
-            "{}, and {} of {size} were free.",
-            self.line_ahead(&ahead),
-            scene.free
-        ));
+        let line = self.line_ahead(&ahead);
+        if self.story.is_down(site, self.story.position_of(arrival_step)) {
+            sentences.push(format!("{line}, and {} was down.", self.site(site)));
+        } else {
+            let size = counted(self.schedule.sizes[site.index()], "processor");
+            sentences.push(format!("{line}, and {} of {size} were free.", scene.free));
+            sentences.extend(self.room_taken(site, arrival_step));
+        }
+        sentences.extend(self.refusals(site, arrival_step..start_step));
         let reservation = self.own_reservation(site, arrival_step, start_step, &ahead);
         if let Some(reservation) = &reservation {
             sentences.push(format!(
@@ -61,15 +69,16 @@ impl Narrator<'_> {
             ));
         }
         if attempt.start > arrival.time {
+            sentences.extend(self.down_time(site, arrival.time..attempt.start));
             sentences.extend(self.trigger(site, start_step));
         }
-        sentences.push(self.sentence(start_step));
+        sentences.push(self.job_sentence(start_step));
         Some(Explanation {
             job: self.id(job),
             scores,
             ahead: self.first_ids(&ahead),
             shadow_time: reservation.map(|reservation| reservation.shadow_time.secs()),
-            step: start_step,
+            step: self.story.position_of(start_step),
             sentences,
         })
     }

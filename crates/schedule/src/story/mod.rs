@@ -6,13 +6,18 @@ mod event;
 mod explanation;
 mod narrator;
 mod playback;
+mod position;
+mod refusal;
 mod route;
 mod scene;
 
+use std::ops::Range;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
-pub use event::{Event, Happening, Observer, Reason, Recording, Reservation};
+pub use event::{
+    Event, Happening, Observer, Obstacle, Reason, Recording, Refusal, Reservation, SiteChange,
+};
 use gridloom_base::{JobId, SiteId, Time};
 use gridloom_jobs::Job;
 use gridloom_schema::view::SiteScore;
@@ -51,6 +56,12 @@ pub trait Engine: Send + Sync + UnwindSafe + RefUnwindSafe {
     fn scores(&self, _job: JobId, _nth: usize, _origin: Time) -> Vec<(SiteId, SiteScore)> {
         Vec::new()
     }
+
+    /// The passes that left a job waiting though it fitted. `stay` runs from the step at which the job joined the
+    /// queue of `site` to the step of its start.
+    fn refusals(&self, _job: JobId, _site: SiteId, _stay: Range<usize>) -> Vec<Refusal> {
+        Vec::new()
+    }
 }
 
 /// An event is named by its step, which is its index in `events`.
@@ -59,6 +70,8 @@ pub struct Story {
     pub routing: Routing,
     jobs: Arc<Vec<Job>>,
     sites: Vec<SiteHistory>,
+    /// Each is listed with its position among all that playback shows.
+    site_changes: Vec<(usize, SiteChange)>,
     engine: Box<dyn Engine>,
 }
 
@@ -75,6 +88,7 @@ impl Story {
             routing,
             jobs: Arc::clone(&schedule.jobs),
             sites: schedule.sizes.iter().map(|&size| SiteHistory::new(size)).collect(),
+            site_changes: recording.site_changes,
             engine,
         };
         story.index_stays();
@@ -82,6 +96,11 @@ impl Story {
             story.sites[site.index()].reservations.push((steps_before, reservation));
         }
         story
+    }
+
+    /// Asks the engine why a job was passed over. See [`Engine::refusals`].
+    pub fn refusals(&self, job: JobId, site: SiteId, stay: Range<usize>) -> Vec<Refusal> {
+        self.engine.refusals(job, site, stay)
     }
 
     /// The site that stands for the queue which serves `site`.

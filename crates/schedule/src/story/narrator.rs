@@ -5,7 +5,8 @@ use gridloom_base::{JobId, SiteId, Time};
 use gridloom_jobs::Workload;
 use gridloom_schema::scenario::Site;
 
-use super::{Event, Happening, Reason, Routing, Story};
+use super::position::Occurrence;
+use super::{Event, Happening, Reason, Routing, SiteChange, Story};
 use crate::{Ending, Schedule};
 
 /// A longer list of jobs is cut short.
@@ -22,11 +23,27 @@ pub struct Narrator<'a> {
 }
 
 impl Narrator<'_> {
+    /// The number of things that happened, to jobs and to sites.
     pub fn steps(&self) -> usize {
-        self.story.events.len()
+        self.story.positions()
     }
 
-    pub fn sentence(&self, step: usize) -> String {
+    /// Tells one of those things.
+    pub fn sentence(&self, position: usize) -> String {
+        match self.story.occurrence(position) {
+            Occurrence::Job(step) => self.job_sentence(step),
+            Occurrence::Site(SiteChange { time, site, is_up }) => {
+                let deed = if is_up {
+                    "is repaired"
+                } else {
+                    "fails, and can run no job until its repair"
+                };
+                format!("At {}, {} {deed}.", self.clock(time), self.site(site))
+            }
+        }
+    }
+
+    pub(super) fn job_sentence(&self, step: usize) -> String {
         let Event { time, job, site, what } = self.story.events[step];
         let size = counted(self.width(job), "processor");
         let place = site.map(|site| self.site(site)).unwrap_or_default();

@@ -15,27 +15,31 @@ impl Narrator<'_> {
         let mut sentences = Vec::new();
         let mut ahead_in_first_queue = None;
         for &[step, next_step] in own_steps.array_windows() {
-            sentences.push(self.sentence(step));
+            sentences.push(self.job_sentence(step));
             let Some((site, queued)) = joined_queue(&events[step]) else { continue };
             let ahead = self.story.scene(site, step + 1, events[step].time).ahead_of(job);
             sentences.push(self.line_ahead(&ahead) + ".");
+            let waits = events[next_step].time > events[step].time;
+            if waits && !ahead.is_empty() {
+                sentences.push("A scheduler does not backfill, so it had to wait its turn.".into());
+            }
             let overtakers = self.overtakers(queued, site, &events[step + 1..next_step]);
             if !overtakers.is_empty() {
                 let jobs = self.listed(&overtakers);
                 sentences.push(format!("Then {jobs} came in ahead of it, by priority or age."));
             }
-            if next_step == start_step && events[start_step].time > events[step].time {
+            if waits && next_step == start_step {
                 sentences.extend(self.trigger(site, start_step));
             }
             ahead_in_first_queue.get_or_insert(ahead);
         }
-        sentences.push(self.sentence(start_step));
+        sentences.push(self.job_sentence(start_step));
         Explanation {
             job: self.id(job),
             scores: Vec::new(),
             ahead: self.first_ids(&ahead_in_first_queue.unwrap_or_default()),
             shadow_time: None,
-            step: start_step,
+            step: self.story.position_of(start_step),
             sentences,
         }
     }

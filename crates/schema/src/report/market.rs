@@ -124,6 +124,18 @@ pub struct Heatmap {
     pub cells: Vec<HeatCell>,
 }
 
+impl Heatmap {
+    /// Whether some budget lies where money matters to these tasks, and some deadline where time does.
+    pub fn axes_suit_tasks(&self) -> bool {
+        let overlaps = |steps: &[f64], suitable: Vec<f64>| {
+            let range = suitable[0]..=suitable[suitable.len() - 1];
+            steps.iter().any(|step| range.contains(step))
+        };
+        overlaps(&self.deadlines, self.bag.deadlines(1))
+            && overlaps(&self.budgets, self.bag.budgets(1))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct HeatCell {
     pub deadline: f64,

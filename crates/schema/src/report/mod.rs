@@ -63,6 +63,15 @@ impl Report {
         self.rows().nth(row).expect("the row is in the report")
     }
 
+    /// The name of a row's strategy, with its number if the row is a point of the front.
+    pub fn row_name(&self, row: usize) -> String {
+        let strategy = self.row(row).strategy;
+        match row.checked_sub(self.runs.len()) {
+            Some(point) => format!("{strategy}, point {point}"),
+            None => strategy.to_string(),
+        }
+    }
+
     pub fn sites_of(&self, row: usize) -> &[Site] {
         self.row(row).resized.as_ref().unwrap_or(&self.sites)
     }
@@ -81,19 +90,32 @@ pub struct Run {
     /// The mean of `irms` over the scenario's `compare`.
     pub mean_irms: Option<f64>,
     pub sites: Vec<SiteRun>,
-    /// The first submit and the last finish, in seconds on the trace's clock.
+    /// The first submit and the last finish of the jobs that ran, in seconds on the trace's clock.
     pub period: Option<(f64, f64)>,
+    /// The first submit of all, where that is earlier because the job was rejected.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clock_start: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub federation: Option<Monitoring>,
     /// The sites, where a what-if has resized them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub resized: Option<Vec<Site>>,
+    /// The offered load on those resized sites.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub offered_load: Option<f64>,
     /// As the scenario's `by` asks.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<GroupRun>,
 }
 
 impl Run {
+    /// The span of a chart. Its start is the first submit of any job, from which outages and explanations count too.
+    pub fn charted_period(&self) -> (f64, f64) {
+        let (first_submit, last_finish) = self.period.unwrap_or_default();
+        let start = self.clock_start.unwrap_or(first_submit);
+        (start, last_finish.max(start))
+    }
+
     pub fn metric(&self, metric: Metric) -> Option<f64> {
         self.metrics.get(&metric).copied().flatten()
     }

@@ -87,6 +87,8 @@ pub struct Occupancy(#[serde(with = "serde_bytes")] pub Vec<u8>);
 pub struct JobDetails {
     /// Its place in the schedule.
     pub attempt: usize,
+    /// Its place in the workload, which is the same in every run.
+    pub job: usize,
     pub id: String,
     pub user: Option<String>,
     pub priority: i32,

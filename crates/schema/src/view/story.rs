@@ -36,6 +36,8 @@ pub struct Moment {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SiteMoment {
     pub site: u32,
+    pub is_down: bool,
+    /// A site that is down has no free processors.
     pub free: u32,
     pub running: Tokens,
     pub queue: Tokens,
@@ -79,7 +81,7 @@ pub struct Movers {
 pub struct SpanFigures {
     pub utilization: f64,
     pub longest_queue: u32,
-    /// The rest are of the jobs that started in it.
+    /// This and the later figures are of the jobs that started in the span. A restarted job counts at its last start.
     pub started: u32,
     pub backfilled: u32,
     pub mean_wait: Option<f64>,

@@ -1,11 +1,14 @@
 //! Paints a scene on a canvas.
 
 use gloo::events::{EventListener, EventListenerOptions};
-use gridloom_charts::{Anchor, FONT_FAMILY, Ink, Label, Rect, Scene, Shape};
+use gloo::timers::callback::Timeout;
+use gridloom_charts::{Anchor, FONT_FAMILY, Ink, Label, Rect, Scene, Shape, Theme};
 use wasm_bindgen::Clamped;
 use wasm_bindgen::prelude::*;
-use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageData, WheelEvent};
+use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageData, ResizeObserver, WheelEvent};
 use yew::{Callback, NodeRef};
+
+use crate::parts::theme::{self, ThemeWatch};
 
 /// A chart is laid out at this width until its canvas is on the page and can be measured.
 pub const WIDTH_UNTIL_MEASURED: f64 = 1_000.0;
@@ -24,24 +27,46 @@ pub fn paint(canvas: &HtmlCanvasElement, scene: &Scene<'_>) -> Result<(), JsValu
     let context = blank_context(canvas, width, height)?;
     context.scale(ratio, ratio)?;
     context.set_line_join("round");
-    Painter { context, fill: None }.draw_all(&scene.shapes)
+    Painter { context, theme: theme::current(), fill: None }.draw_all(&scene.shapes)
 }
 
-/// Listens for the wheel over a canvas, and for changes of the window's size.
-///
-/// Yew's own listeners are passive, and so cannot keep the wheel from scrolling the page.
-pub fn listen(
-    canvas: &HtmlCanvasElement,
-    on_wheel: Callback<WheelEvent>,
-    on_resize: Callback<()>,
-) -> Vec<EventListener> {
-    let options = EventListenerOptions::enable_prevent_default();
-    vec![
-        EventListener::new_with_options(canvas, "wheel", options, move |event| {
+/// Listens to a canvas for as long as it lives.
+pub struct Listeners {
+    size_observer: ResizeObserver,
+    _on_size: Closure<dyn Fn()>,
+    _on_wheel: EventListener,
+    _on_theme: ThemeWatch,
+}
+
+impl Listeners {
+    /// `on_outdated` hears that the picture may no longer suit: the theme has changed, or the canvas's size has.
+    /// A canvas that is shown again after it was hidden has changed its size.
+    pub fn new(
+        canvas: &HtmlCanvasElement,
+        on_wheel: Callback<WheelEvent>,
+        on_outdated: Callback<()>,
+    ) -> Self {
+        // Yew's own listeners are passive, and so cannot keep the wheel from scrolling the page.
+        let options = EventListenerOptions::enable_prevent_default();
+        let on_wheel = EventListener::new_with_options(canvas, "wheel", options, move |event| {
             on_wheel.emit(event.clone().unchecked_into())
-        }),
-        EventListener::new(&gloo::utils::window(), "resize", move |_| on_resize.emit(())),
-    ]
+        });
+        let on_theme = ThemeWatch::new(on_outdated.clone());
+        // A new layout may change the canvas's height, which a browser refuses while it reports a change of size.
+        let on_size = Closure::<dyn Fn()>::new(move || {
+            let on_outdated = on_outdated.clone();
+            Timeout::new(0, move || on_outdated.emit(())).forget();
+        });
+        let size_observer = ResizeObserver::new(on_size.as_ref().unchecked_ref()).unwrap_throw();
+        size_observer.observe(canvas);
+        Self { size_observer, _on_size: on_size, _on_wheel: on_wheel, _on_theme: on_theme }
+    }
+}
+
+impl Drop for Listeners {
+    fn drop(&mut self) {
+        self.size_observer.disconnect();
+    }
 }
 
 /// Sets a canvas's size in device pixels, which clears it, and returns its context.
@@ -57,6 +82,7 @@ fn blank_context(
 
 struct Painter {
     context: CanvasRenderingContext2d,
+    theme: Theme,
     /// Setting a colour is slow, so the present one is remembered.
     fill: Option<Ink>,
 }
@@ -110,14 +136,14 @@ impl Painter {
     fn filling(&mut self, ink: Ink) -> &CanvasRenderingContext2d {
         if self.fill != Some(ink) {
             self.fill = Some(ink);
-            self.context.set_fill_style_str(&ink.hex());
+            self.context.set_fill_style_str(&ink.hex(self.theme));
         }
         &self.context
     }
 
     /// Returns the context, set to draw lines of this ink and width.
     fn stroking(&self, ink: Ink, width: f64) -> &CanvasRenderingContext2d {
-        self.context.set_stroke_style_str(&ink.hex());
+        self.context.set_stroke_style_str(&ink.hex(self.theme));
         self.context.set_line_width(width);
         &self.context
     }
@@ -137,12 +163,12 @@ impl Painter {
             Anchor::Middle => "center",
             Anchor::End => "right",
         });
-        self.filling(label.ink).fill_text(&label.text, label.x, label.baseline())
+        self.filling(label.ink(self.theme)).fill_text(&label.text, label.x, label.baseline())
     }
 
     /// Fills an area with a grid of opacities, by stretching an image that has one pixel for each cell.
     fn shade(&self, area: &Rect, columns: u32, cells: &[u8], ink: Ink) -> Result<(), JsValue> {
-        let [red, green, blue] = ink.rgb();
+        let [red, green, blue] = ink.rgb(self.theme);
         let pixels: Vec<[u8; 4]> =
             cells.iter().map(|&opacity| [red, green, blue, opacity]).collect();
         let image = ImageData::new_with_u8_clamped_array(Clamped(pixels.as_flattened()), columns)?;

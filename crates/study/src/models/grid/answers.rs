@@ -32,6 +32,9 @@ pub(super) fn answer(result: &GridResult, query: Query) -> Option<Reply> {
         Query::JobNamed { row, id } => {
             Reply::Found(result.job_named(existing(row), &id).map(Box::new))
         }
+        Query::JobNumbered { row, job } => {
+            Reply::Job(result.job_numbered(existing(row), job).map(Box::new))
+        }
         Query::Why { row, attempt } => {
             let explanation = result.narrator(existing(row)).explain(attempt);
             explanation.map_or(Reply::Job(None), Reply::Explanation)

@@ -132,11 +132,15 @@ impl GridStudy {
 
     /// The load of the whole grid comes first. There are none when all jobs arrive at once.
     fn offered_loads(&self) -> Vec<OfferedLoad> {
+        self.offered_loads_on(&self.sizes)
+    }
+
+    fn offered_loads_on(&self, sizes: &[u32]) -> Vec<OfferedLoad> {
         let span = seconds_of_arrivals(self.jobs());
         if span == 0.0 {
             return Vec::new();
         }
-        let classes = width_classes(self.jobs(), &self.sizes, self.scenario.grid.overrun);
+        let classes = width_classes(self.jobs(), sizes, self.scenario.grid.overrun);
         classes
             .into_iter()
             .map(|class| OfferedLoad { class, share: class.seconds() / span })
@@ -192,6 +196,8 @@ impl Study for GridStudy {
         for (row, variant) in rows.iter_mut().zip(&self.variants) {
             if variant.grid.sites != self.sites {
                 row.run.resized = Some(variant.grid.sites.clone());
+                row.run.offered_load =
+                    self.offered_loads_on(&variant.setup.sizes).first().map(|load| load.share);
             }
             if has_wall_limit {
                 let killed_work = self.workload.scope(&row.schedule).killed_work();

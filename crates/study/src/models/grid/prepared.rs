@@ -70,17 +70,22 @@ impl PreparedWorkload {
         for (site, figures) in (0..).zip(measured.sites) {
             sites.push(SiteRun { site, jobs: figures.jobs, metrics: figures.metrics });
         }
+        let first_submit = schedule.jobs.first().map(|job| job.submit);
+        let first_that_ran = measured.period.map(|period| period.first_submit);
+        let clock_start = if first_submit == first_that_ran { None } else { first_submit };
         let run = Run {
             strategy: name,
             knows: None,
             federation: None,
             resized: None,
+            offered_load: None,
             groups: self.by.map(|by| groups(by, self, &scope)).unwrap_or_default(),
             counts: self.counts(&schedule),
             metrics: measured.grid,
             irms: Metrics::new(),
             mean_irms: None,
             sites,
+            clock_start: clock_start.map(|time| time.secs()),
             period: measured
                 .period
                 .map(|period| (period.first_submit.secs(), period.last_finish.secs())),

@@ -79,6 +79,13 @@ impl GridResult {
         Ok(self.details(row, attempt))
     }
 
+    /// Gives the last attempt of the job at this place in the workload, if it ran.
+    pub fn job_numbered(&self, row: usize, job: usize) -> Option<JobDetails> {
+        let attempts = &self.schedule(row).attempts;
+        let attempt = attempts.iter().rposition(|attempt| attempt.job.index() == job)?;
+        Some(self.details(row, attempt))
+    }
+
     fn details(&self, row: usize, attempt: usize) -> JobDetails {
         let mut details = self.gantt(row).details(attempt);
         self.give_drawn_priority(row, &mut details);
@@ -120,7 +127,7 @@ impl GridResult {
                 story::of_allocation(schedule, queue_positions, scenario.grid.overrun)
             }
         });
-        let (first_submit, _) = run.period.unwrap_or_default();
+        let (first_submit, _) = run.charted_period();
         Narrator {
             story,
             workload: self.workload.records(),
@@ -128,6 +135,17 @@ impl GridResult {
             sites: self.report.sites_of(row),
             origin: Time::from_secs_f64(first_submit),
         }
+    }
+
+    /// Gives each job's journey through a federation. A run of any other kind has none.
+    fn journeys(&self, row: usize) -> Vec<jobs_csv::Journey> {
+        let MeasuredSchedule { schedule, origin, .. } = &self.rows[row].measured;
+        let Origin::Federation { setup, rule, entrants } = origin else { return Vec::new() };
+        let settings = &self.report.scenario.federation;
+        let forwards = story::forwards(schedule, entrants, setup, settings, *rule);
+        let entries = entrants.iter().map(|entrant| entrant.scheduler);
+        let journey = |(entry_scheduler, forwards)| jobs_csv::Journey { entry_scheduler, forwards };
+        entries.zip(forwards).map(journey).collect()
     }
 
     pub fn write_jobs_csv(&self, row: usize, out: impl Write) -> io::Result<()> {
@@ -140,6 +158,7 @@ impl GridResult {
             let attempt = &schedule.attempts[index_of_attempt as usize];
             (attempt, index.placements().of(index_of_attempt as usize), schedule.wait(attempt))
         };
+        let journeys = self.journeys(row);
         let last_attempts = schedule.last_attempts();
         let rows = workload.records().enumerate().map(|(job, record)| jobs_csv::Row {
             id: record.id,
@@ -150,10 +169,12 @@ impl GridResult {
             job: &schedule.jobs[job],
             attempt: last_attempts[job].map(placed),
             queue_position: positions.get(job).copied().flatten(),
+            journey: journeys.get(job).copied(),
         });
         let extra = jobs_csv::ExtraColumns {
             queue_position: !positions.is_empty(),
             time_in_queues: schedule.setbacks.is_some(),
+            journey: !journeys.is_empty(),
         };
         jobs_csv::write(out, extra, rows)
     }

@@ -1,10 +1,11 @@
 //! What the chart says about one job.
 
 use gridloom_base::text::{counted, duration, exact_duration};
-use gridloom_schema::scenario::Site;
+use gridloom_schema::report::Report;
 use gridloom_schema::view::{Ending, JobDetails, processor_list};
 use yew::prelude::*;
 
+use super::state::PickedJob;
 use crate::parts::card::facts;
 
 /// The details list at most this many of a job's ranges of processors.
@@ -36,7 +37,17 @@ pub fn tooltip_text(job: &JobDetails) -> TooltipText {
 }
 
 /// Lists all that is known of a job. Times count from `origin`, as on the chart's axis.
-pub fn details(job: &JobDetails, sites: &[Site], origin: f64) -> Html {
+pub fn details(
+    picked: &PickedJob,
+    counterpart: Option<&PickedJob>,
+    report: &Report,
+    origin: f64,
+) -> Html {
+    let job = &picked.job;
+    let sites = report.sites_of(picked.row);
+    let other_wait = counterpart.map(|other| {
+        (format!("Wait under {}", report.row_name(other.row)), exact_duration(other.job.wait))
+    });
     let listed = processor_list(&job.processors[..job.processors.len().min(RANGES_LISTED)]);
     let more = if job.processors.len() > RANGES_LISTED { " …" } else { "" };
     let ending = match job.ending {
@@ -63,6 +74,9 @@ pub fn details(job: &JobDetails, sites: &[Site], origin: f64) -> Html {
     }
     if job.priority != 0 {
         known.push(("Priority", job.priority.to_string()));
+    }
+    if let Some((label, wait)) = &other_wait {
+        known.push((label, wait.clone()));
     }
     facts(known)
 }

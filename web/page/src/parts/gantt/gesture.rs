@@ -1,8 +1,7 @@
 //! What the wheel, the keys and the buttons do to the camera.
 
 use gridloom_charts::Rect;
-use gridloom_charts::gantt::Camera;
-use gridloom_schema::view::JobDetails;
+use gridloom_charts::gantt::{Camera, Focus};
 use yew::prelude::*;
 
 const ZOOM_STEP: f64 = 1.6;
@@ -66,8 +65,8 @@ impl Gesture {
         }
     }
 
-    /// Returns the camera as it is after this gesture.
-    pub fn apply(self, camera: Camera, picked: Option<&JobDetails>) -> Camera {
+    /// Returns the camera as it is after this gesture. `picked` is where the picked job lies.
+    pub fn apply(self, camera: Camera, picked: Option<Focus>) -> Camera {
         let Camera { mut time, mut stack } = camera;
         match self {
             Self::ZoomTime { factor, anchor } => time = time.zoomed(factor, anchor),
@@ -81,12 +80,7 @@ impl Gesture {
                 time = time.showing(f64::MIN, f64::MAX);
                 stack = stack.showing(0.0, 1.0);
             }
-            Self::Focus => {
-                if let Some(job) = picked {
-                    let margin = ((job.finish - job.submit) / 4.0).max(1.0);
-                    time = time.showing(job.submit - margin, job.finish + margin);
-                }
-            }
+            Self::Focus => return picked.map_or(camera, |focus| focus.aim(camera)),
         }
         Camera { time, stack }
     }

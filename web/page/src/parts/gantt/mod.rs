@@ -6,6 +6,7 @@ mod minimap;
 mod panels;
 mod playback;
 mod plot;
+mod save;
 mod state;
 mod throttle;
 mod toolbar;
@@ -14,8 +15,9 @@ use std::rc::Rc;
 
 pub use details::{TooltipText, tooltip};
 pub use gesture::{Gesture, zoom_buttons};
-use gridloom_charts::gantt::{Camera, Figure};
+use gridloom_charts::gantt::Camera;
 use gridloom_messages::{Query, Reply};
+use gridloom_schema::report::Run;
 use gridloom_schema::view::JobDetails;
 use minimap::Minimap;
 use panels::{Movers, Selection, Why};
@@ -49,7 +51,7 @@ pub struct GanttProps {
 impl GanttProps {
     /// Returns the period that covers this run, and the run in the row `beside` too.
     fn period(&self, beside: Option<usize>) -> (f64, f64) {
-        let period_of = |row: usize| self.shown.grid().rows().nth(row)?.period;
+        let period_of = |row: usize| self.shown.grid().rows().nth(row).map(Run::charted_period);
         match (period_of(self.row), beside.and_then(period_of)) {
             (Some((from, to)), Some((other_from, other_to))) => {
                 (from.min(other_from), to.max(other_to))
@@ -82,7 +84,7 @@ fn use_gantt_state(props: &GanttProps) -> (UseReducerHandle<GanttState>, GanttSt
 
     let mut state = GanttState::clone(&handle);
     if state.beside.is_some_and(|row| row == props.row || row >= props.shown.grid().runs.len()) {
-        state.beside = None;
+        state.set_beside(None);
     }
     let period = props.period(state.beside);
     state.camera = state.camera.carried_to(period);
@@ -91,7 +93,7 @@ fn use_gantt_state(props: &GanttProps) -> (UseReducerHandle<GanttState>, GanttSt
             state.camera = Camera::whole(period);
             state.selection = None;
         }
-        state.picked = None;
+        state.pick(None);
         state.moment = None;
         if state.step.is_some() {
             state.step = Some(0);
@@ -109,47 +111,65 @@ fn use_gantt_state(props: &GanttProps) -> (UseReducerHandle<GanttState>, GanttSt
     (handle, state)
 }
 
+/// Has the picked job found in the other of two runs, whenever either changes.
+#[hook]
+fn use_counterpart(props: &GanttProps, handle: &UseReducerHandle<GanttState>, state: &GanttState) {
+    let engine = use_services().engine;
+    let store = edit_state(handle, GanttState::set_counterpart);
+    let wanted = state.picked.as_ref().zip(state.beside).map(|(picked, beside)| {
+        let other_row = if picked.row == beside { props.row } else { beside };
+        (other_row, picked.job.job)
+    });
+    let missing = wanted.filter(|_| state.counterpart.is_none());
+    use_effect_with((Rc::clone(&props.shown), missing), move |(shown, missing)| {
+        let ticket = missing.map(|(row, job)| {
+            let question = shown.question(Query::JobNumbered { row, job });
+            let shown = Rc::clone(shown);
+            let listener = Callback::from(move |reply| {
+                if let Reply::Job(Some(job)) = reply {
+                    store.emit(PickedJob::new(shown.grid(), row, *job));
+                }
+            });
+            engine.send(question, Vec::new(), listener)
+        });
+        move || drop(ticket)
+    });
+}
+
 #[component]
 pub fn Gantt(props: &GanttProps) -> Html {
     let (handle, state) = use_gantt_state(props);
+    use_counterpart(props, &handle, &state);
     let services = use_services();
     let GanttProps { shown, row } = props.clone();
     let report = props.shown.grid();
-    let strategy = report.row(row).strategy;
     let camera = state.camera;
     let colouring = state.colouring;
 
     let ongesture = edit_state(&handle, GanttState::perform);
-    let onpick = edit_state(&handle, |state, picked| state.picked = picked);
+    let onpick = edit_state(&handle, GanttState::pick);
     let onstep = edit_state(&handle, |state, step| state.step = Some(step));
     let toggle_why = edit_state(&handle, |state, _| state.asks_why = !state.asks_why);
     let save_picture = Callback::from({
         let shown = Rc::clone(&shown);
-        move |picture: Picture| {
-            let figure = Figure::new(shown.grid(), row, camera).coloured(colouring);
-            let question = shown.question(Query::View { row, viewport: figure.viewport() });
-            services.ask(question, move |reply| {
-                if let Reply::View(view) = reply {
-                    picture.save(&format!("gantt.{strategy}"), &figure.to_svg(&view));
-                }
-            });
-        }
+        let state = state.clone();
+        move |picture| save::save(picture, &services, &shown, row, &state)
     });
 
     let actions = html! {
         <>
             { zoom_buttons(camera.is_whole(), &ongesture) }
             { Picture::buttons("gantt", &save_picture) }
-            <Download label="Jobs CSV" name={format!("jobs.{strategy}.csv")}
+            <Download label="Jobs CSV" name={format!("jobs.{}.csv", save::file_stem(&shown, row))}
                 request={shown.question(Query::JobsCsv { row })} />
         </>
     };
     let plot = |plot_row: usize| {
-        let picked =
-            state.picked.clone().filter(|picked| picked.row == plot_row).map(|picked| picked.job);
+        let picked = state.job_in(plot_row).cloned();
+        let plotted = Rc::clone(&shown);
         let moment = if plot_row == row { state.moment.clone() } else { None };
         let onpick = onpick.reform(move |job: Option<Box<JobDetails>>| {
-            job.map(|job| PickedJob { row: plot_row, job: job.into() })
+            job.map(|job| PickedJob::new(plotted.grid(), plot_row, *job))
         });
         let onselect = edit_state(&handle, |state, span| state.selection = span);
         html! {
@@ -159,11 +179,11 @@ pub fn Gantt(props: &GanttProps) -> Html {
     };
     html! {
         <>
-            <Card title="Schedule" subtitle={strategy.to_string()} {actions}>
+            <Card title="Schedule" subtitle={report.row_name(row)} {actions}>
                 <Toolbar shown={Rc::clone(&shown)} {row} state={handle.clone()} />
                 { plot(row) }
                 if let Some(other) = state.beside {
-                    <p class="beside">{ report.row(other).strategy.to_string() }</p>
+                    <p class="beside">{ report.row_name(other) }</p>
                     { plot(other) }
                 }
                 <Minimap shown={Rc::clone(&shown)} {row} time={camera.time} ongesture={&ongesture} />
@@ -173,7 +193,7 @@ pub fn Gantt(props: &GanttProps) -> Html {
                 }
                 <div class="chart-footer" aria-live="polite">
                     if let Some(picked) = &state.picked {
-                        { details::details(&picked.job, &report.sites, camera.time.origin()) }
+                        { details::details(picked, state.counterpart.as_ref(), report, camera.time.origin()) }
                         <div class="buttons">
                             <button aria-pressed={state.asks_why.to_string()} onclick={toggle_why}>
                                 { "Why did it wait?" }

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use gridloom_base::text::{count, duration, exact_duration, percent};
+use gridloom_base::text::{count, exact_duration, percent};
+use gridloom_charts::gantt::span_text;
 use gridloom_messages::{Query, Reply, Request};
 use gridloom_present::grid;
 use gridloom_schema::Metric;
@@ -66,7 +67,7 @@ pub fn Selection(
         return Html::default();
     };
     let report = shown.grid();
-    let (origin, _) = report.row(row).period.unwrap_or_default();
+    let (origin, _) = report.row(row).charted_period();
     let figures = [
         ("Utilization", percent(span.utilization)),
         ("Longest queue", count(span.longest_queue)),
@@ -89,8 +90,7 @@ pub fn Selection(
         ];
         (job.id.clone(), cells)
     };
-    let subtitle =
-        format!("From {} to {}", duration((from - origin).max(0.0)), duration(to - origin));
+    let subtitle = format!("From {}", span_text((from - origin).max(0.0), to - origin));
     let actions = html! { <button class="quiet" aria-label="Close the selection" onclick={onclose}>{ "✕" }</button> };
     html! {
         <Card title="Selection" {subtitle} {actions}>

@@ -84,10 +84,14 @@ pub fn Playback(
 
 /// Shows what runs and what waits at one site.
 fn site_panel(state: &SiteMoment, site: &Site) -> Html {
-    let free = format!(" · {} of {} processors free", count(state.free), count(site.processors));
+    let status = if state.is_down {
+        html! { <span class="down">{ "down" }</span> }
+    } else {
+        format!("{} of {} processors free", count(state.free), count(site.processors)).into()
+    };
     html! {
         <div>
-            <p><strong>{ site.label(state.site as usize) }</strong>{ free }</p>
+            <p><strong>{ site.label(state.site as usize) }</strong>{ " · " }{ status }</p>
             { job_list("Running", &state.running, " left") }
             { job_list("Queue", &state.queue, "") }
             if let Some(reservation) = &state.reservation { <p class="faint">{ reservation }</p> }

@@ -2,8 +2,7 @@
 
 use std::rc::Rc;
 
-use gloo::events::EventListener;
-use gridloom_charts::gantt::{self, Camera, Layout, overlay};
+use gridloom_charts::gantt::{self, Camera, Layout, Marks};
 use gridloom_messages::{Query, Reply, Request};
 use gridloom_schema::view::{Colouring, Content, GanttView, JobDetails, Moment, Viewport};
 use wasm_bindgen::prelude::*;
@@ -69,7 +68,7 @@ pub struct Plot {
     hover_requests: RequestThrottle,
     pick_requests: RequestThrottle,
     needs_paint: bool,
-    listeners: Vec<EventListener>,
+    listeners: Option<canvas::Listeners>,
 }
 
 fn layout(props: &PlotProps, width: f64) -> Layout {
@@ -106,7 +105,7 @@ impl Component for Plot {
             hover_requests: throttle(Message::Hovered),
             pick_requests: throttle(Message::Picked),
             needs_paint: true,
-            listeners: Vec::new(),
+            listeners: None,
             services,
         }
     }
@@ -181,7 +180,7 @@ impl Component for Plot {
     fn view(&self, ctx: &Context<Self>) -> Html {
         let props = ctx.props();
         let link = ctx.link();
-        let strategy = props.shown.grid().row(props.row).strategy;
+        let strategy = props.shown.grid().row_name(props.row);
         let time = props.camera.time;
         let content = match &self.view {
             Some(view) if !self.view_requests.is_waiting() => match view.content {
@@ -215,12 +214,10 @@ impl Component for Plot {
 
     fn rendered(&mut self, ctx: &Context<Self>, _: bool) {
         let Some(canvas) = self.canvas.cast::<HtmlCanvasElement>() else { return };
-        if self.listeners.is_empty() {
-            self.listeners = canvas::listen(
-                &canvas,
-                ctx.link().callback(Message::Wheel),
-                ctx.link().callback(|()| Message::Measure),
-            );
+        if self.listeners.is_none() {
+            let on_wheel = ctx.link().callback(Message::Wheel);
+            let on_outdated = ctx.link().callback(|()| Message::Measure);
+            self.listeners = Some(canvas::Listeners::new(&canvas, on_wheel, on_outdated));
         }
         let needs_layout = canvas::width_of(&self.canvas)
             .is_some_and(|width| width != self.layout.width || self.asked_for.is_none());
@@ -235,15 +232,15 @@ impl Component for Plot {
 
 impl Plot {
     fn paint(&self, props: &PlotProps, canvas: &HtmlCanvasElement) {
-        let marked: Vec<&JobDetails> =
-            [props.picked.as_deref(), self.hovered.as_deref()].into_iter().flatten().collect();
-        let mut scene = gantt::draw(&self.layout, self.view.as_deref(), &marked);
-        if let Some(span) = props.selection {
-            scene.shapes.extend(overlay::selection(&self.layout, span));
-        }
-        if let Some(moment) = &props.moment {
-            scene.shapes.extend(overlay::moment(&self.layout, moment));
-        }
+        let marks = Marks {
+            jobs: [props.picked.as_deref(), self.hovered.as_deref()]
+                .into_iter()
+                .flatten()
+                .collect(),
+            selection: props.selection,
+            moment: props.moment.as_deref(),
+        };
+        let scene = gantt::draw(&self.layout, self.view.as_deref(), &marks);
         canvas::paint(canvas, &scene).unwrap_throw();
     }
 
@@ -283,9 +280,8 @@ impl Plot {
 
     fn on_key(&mut self, props: &PlotProps, event: &KeyboardEvent) {
         match (Gesture::of_key(event), event.key().as_str()) {
-            (Some(gesture), _)
-                if gesture.apply(props.camera, props.picked.as_deref()) != props.camera =>
-            {
+            (Some(Gesture::Focus), _) => props.ongesture.emit(Gesture::Focus),
+            (Some(gesture), _) if gesture.apply(props.camera, None) != props.camera => {
                 event.prevent_default();
                 props.ongesture.emit(gesture);
             }

@@ -25,8 +25,8 @@ pub struct ToolbarProps {
 pub fn Toolbar(&ToolbarProps { ref shown, row, ref state }: &ToolbarProps) -> Html {
     let services = use_services();
     let search_error = use_state_eq(|| None::<String>);
-    let show_job = edit_state(state, move |state, job| {
-        state.picked = Some(PickedJob { row, job });
+    let show_job = edit_state(state, |state, found| {
+        state.pick(Some(found));
         state.perform(Gesture::Focus);
     });
     let search = {
@@ -38,10 +38,13 @@ pub fn Toolbar(&ToolbarProps { ref shown, row, ref state }: &ToolbarProps) -> Ht
             if event.key() == "Enter" {
                 let show_job = show_job.clone();
                 let search_error = search_error.clone();
+                let searched = Rc::clone(&shown);
                 services.ask(
                     shown.question(Query::JobNamed { row, id }),
                     move |reply| match reply {
-                        Reply::Found(Ok(job)) => show_job.emit(job.into()),
+                        Reply::Found(Ok(job)) => {
+                            show_job.emit(PickedJob::new(searched.grid(), row, *job))
+                        }
                         Reply::Found(Err(message)) => search_error.set(Some(message)),
                         _ => {}
                     },
@@ -90,7 +93,7 @@ fn second_run_menu(shown: &Shown, row: usize, state: &UseReducerHandle<GanttStat
         return Html::default();
     }
     let chosen = choices.iter().position(|&choice| choice == state.beside).unwrap_or(0);
-    let set_beside = edit_state(state, |state, other| state.beside = other);
+    let set_beside = edit_state(state, GanttState::set_beside);
     let onchoose = set_beside.reform(move |index: usize| choices[index]);
     html! { <Select label="Second run" look={Look::Bare} {options} {chosen} {onchoose} /> }
 }

@@ -39,6 +39,12 @@ pub fn tasks(editor: &Editor) -> Html {
     let file = &editor.scenario.market.file;
     let tasks = bind!(editor, market.tasks);
     let another = tasks.value.last().copied().unwrap_or(Task { length: 10_000.0, data: 0.0 });
+    // Typed tasks are a new bag, as a file is, so the heat map's axes start afresh.
+    let type_them_in = editor.on(move |scenario, _| {
+        scenario.market.tasks = vec![another];
+        scenario.market.deadlines.clear();
+        scenario.market.budgets.clear();
+    });
     html! {
         <Section title="Tasks">
             { drop_zone(file.as_slice(), "table of tasks", "A CSV file with a length column") }
@@ -52,8 +58,10 @@ pub fn tasks(editor: &Editor) -> Html {
             if file.is_none() {
                 { tasks.rows("task", &["Length (MI)", "Data"], task_cells) }
                 <div class="buttons">
-                    { tasks.add_button(if tasks.value.is_empty() { "Type them in" } else { "Add a task" }, another) }
-                    if !tasks.value.is_empty() {
+                    if tasks.value.is_empty() {
+                        <button onclick={type_them_in}>{ "Type them in" }</button>
+                    } else {
+                        { tasks.add_button("Add a task", another) }
                         <button onclick={tasks.on_click(Vec::clear)}>{ "Generate them" }</button>
                     }
                 </div>

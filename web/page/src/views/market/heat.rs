@@ -32,7 +32,12 @@ pub fn Heat(HeatProps { shown }: &HeatProps) -> Html {
     let contrast = *state;
     let market = &editor.scenario.market;
     let set = Callback::from(move |contrast| state.set(contrast));
-    let (scene, areas) = heatmap(report, contrast);
+    let (scene, areas) = heatmap(report, contrast, Some((market.deadline.secs(), market.budget)));
+    let are_all_tied = report.cells.iter().all(|cell| contrast.percent(cell) == 0.0);
+    let fit_axes = editor.on(|scenario, _| {
+        scenario.market.deadlines.clear();
+        scenario.market.budgets.clear();
+    });
     let spot = |(area, cell): (_, &HeatCell)| {
         let [ours, theirs] = contrast.values(cell).map(number);
         let deadline = Span::from_secs(cell.deadline);
@@ -64,9 +69,17 @@ pub fn Heat(HeatProps { shown }: &HeatProps) -> Html {
                 { choice("Strategy to judge", Look::Bare, contrast.ours, set_ours) }
                 { "against" }
                 { choice("Strategy to judge it against", Look::Bare, contrast.theirs, set_theirs) }
-                { save }
+                <div class="buttons">{ save }</div>
             </div>
             { chart }
+            if !report.axes_suit_tasks() {
+                <p class="caption">
+                    { "These axes miss the deadlines or the budgets that matter to these tasks. " }
+                    <button onclick={fit_axes}>{ "Fit the axes" }</button>
+                </p>
+            } else if are_all_tied {
+                <p class="caption">{ "The two tie in every cell. Try another measure, or another strategy." }</p>
+            }
             <p class="caption">{ "Click a cell to run at its deadline and budget." }</p>
             { as_table(text_table(heatmap_table(report, contrast))) }
         </>

@@ -2,6 +2,7 @@
 
 mod calibration;
 mod form;
+mod front;
 mod operators;
 mod results;
 

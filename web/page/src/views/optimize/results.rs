@@ -2,16 +2,16 @@
 
 use std::rc::Rc;
 
-use gridloom_charts::Rect;
 use gridloom_charts::optimize::{self, Objective};
 use gridloom_present::{grid, optimization};
 use gridloom_schema::Metric;
-use gridloom_schema::report::{FrontPoint, Report, Standing};
+use gridloom_schema::report::{Report, Standing};
 use yew::prelude::*;
 
+use super::front::front_card;
 use crate::parts::card::{Card, switch, warnings};
 use crate::parts::download::json_button;
-use crate::parts::figure::{Spot, figure};
+use crate::parts::figure::figure;
 use crate::parts::gantt::Gantt;
 use crate::parts::run::Shown;
 use crate::views::grid::{Comparison, headline, jobs_read};
@@ -30,8 +30,6 @@ const METRICS: &[Metric] = &[
     Metric::MeanBoundedSlowdown,
     Metric::LowerBound,
 ];
-/// A point of the front can be clicked within this many pixels of its centre.
-const SPOT_REACH: f64 = 8.0;
 
 #[derive(PartialEq, Properties)]
 pub struct ResultsProps {
@@ -75,24 +73,6 @@ pub fn Results(ResultsProps { shown, restart }: &ResultsProps) -> Html {
     let convergence_actions =
         html! { <>{ switch(CURVES, objective, &set_curve) }{ save_convergence }</> };
 
-    let (scene, places) = optimize::front(found, point);
-    let spot = |(index, (place, front_point)): (usize, (_, &FrontPoint))| {
-        let standing = front_point.believed;
-        Spot {
-            area: Rect::around(place, SPOT_REACH),
-            label: format!("Point {index}: {}", outcome(front_point)),
-            is_chosen: point == Some(index),
-            onchoose: set_charted.reform(move |()| Charted::Point(standing)),
-        }
-    };
-    let spots = places.into_iter().zip(&found.front).enumerate().map(spot).collect();
-    let (front, save_front) = figure(&scene, "front", spots);
-    let about_point = match point {
-        Some(index) => {
-            format!("Point {index}, on actual run times: {}.", outcome(&found.front[index]))
-        }
-        None => "Click a point to chart it.".into(),
-    };
     let actions = html! {
         <>
             <button disabled={!shown.is_final} onclick={restart.reform(|_| ())}>{ "Run again" }</button>
@@ -108,10 +88,7 @@ pub fn Results(ResultsProps { shown, restart }: &ResultsProps) -> Html {
                     { convergence }
                     <p class="caption">{ optimization::summary(found) }</p>
                 </Card>
-                <Card title="Pareto front" subtitle="Click a point to chart it." actions={save_front}>
-                    { front }
-                    <p class="caption">{ about_point }</p>
-                </Card>
+                { front_card(found, point, &set_charted.reform(Charted::Point)) }
             </div>
             <Card title="Against the heuristics" subtitle="All are scored on actual run times." {actions}>
                 <Comparison shown={Rc::clone(shown)} {row} metrics={METRICS}
@@ -121,10 +98,4 @@ pub fn Results(ResultsProps { shown, restart }: &ResultsProps) -> Html {
             { jobs_read(&report.workload) }
         </>
     }
-}
-
-fn outcome(point: &FrontPoint) -> String {
-    let makespan = Metric::Makespan.show(point.run.metric(Metric::Makespan));
-    let turnaround = Metric::MeanTurnaround.show(point.run.metric(Metric::MeanTurnaround));
-    format!("makespan {makespan}, turnaround {turnaround}")
 }

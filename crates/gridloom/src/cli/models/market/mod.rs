@@ -172,7 +172,7 @@ pub fn run_heatmap(flags: HeatmapFlags, common: &Common) -> Result<()> {
     let report = &flags.save.run::<MapMarket>(scenario, &folder, common)?;
     let contrast = Contrast { ours: flags.strategy, theirs: flags.against, measure: flags.measure };
     if let Some(plot) = plot {
-        plot.write_text(&heatmap(report, contrast).0.to_svg())?;
+        plot.write_text(&heatmap(report, contrast, None).0.to_svg())?;
     }
     let table = text_table(&market::heatmap_table(report, contrast));
     present(report, common, || format!("{}\n\n{table}", market::contrast_title(contrast)))

@@ -1,34 +1,36 @@
 //! Runs a finished simulation again with an observer, to get its story.
 
+mod observers;
+
 use std::cmp::Reverse;
+use std::ops::Range;
 use std::sync::Arc;
 
 use gridloom_base::{JobId, SiteId, Time};
 use gridloom_jobs::Job;
 use gridloom_schedule::Schedule;
-use gridloom_schedule::story::{
-    Engine, Event, Happening, Observer, QueuedJob, Recording, Reservation, Routing, Story,
-};
+use gridloom_schedule::story::{Engine, QueuedJob, Recording, Refusal, Routing, Story};
 use gridloom_schema::scenario::{Federation, Forwarding};
 use gridloom_schema::view::SiteScore;
 use gridloom_schema::{Named, Overrun, Strategy};
+use observers::{Forwards, OneChoice, OneStay, Renumbered};
 
 use crate::broker::show_score;
 use crate::federation::{Entrant, Federating};
 use crate::local::{FormulaOrder, Rules};
-use crate::{Setup, Simulation, Status, Waiting};
+use crate::{Setup, Simulation, SitesOfJobs, Status, Waiting};
 
 const REPEATS: &str = "a run that has ended without an error does so again";
+/// A run that is repeated for one job goes on for this effort at a time, until that job has started.
+const EFFORT_BETWEEN_LOOKS: u64 = 1_000;
 
 /// `schedule` is what `setup` gave.
 pub fn of_grid(schedule: &Schedule, setup: &Setup) -> Story {
-    let mut simulation = Simulation::new(Arc::clone(&schedule.jobs), setup);
     // Without outages each job meets the broker once, so its known choices spare it the work.
-    if schedule.setbacks.is_none() {
-        simulation = simulation.with_allocation(schedule.last_sites().into());
-    }
+    let allocation = schedule.setbacks.is_none().then(|| schedule.last_sites().into());
+    let replay = Replay { jobs: Arc::clone(&schedule.jobs), allocation, order: None };
     let mut recording = Recording::default();
-    simulation.advance(u64::MAX, &mut recording).expect(REPEATS);
+    replay.simulation(setup).advance(u64::MAX, &mut recording).expect(REPEATS);
 
     let broker = setup.strategy.broker();
     let routing = if setup.sizes.len() > 1 {
@@ -36,7 +38,7 @@ pub fn of_grid(schedule: &Schedule, setup: &Setup) -> Story {
     } else {
         Routing::Direct
     };
-    Story::new(schedule, recording, routing, Box::new(GridEngine::new(schedule, setup)))
+    Story::new(schedule, recording, routing, Box::new(GridEngine::new(schedule, setup, replay)))
 }
 
 /// `schedule` is what EASY made of the queues that an optimiser chose. `positions` has each job's place
@@ -49,11 +51,11 @@ pub fn of_allocation(schedule: &Schedule, positions: &[Option<u32>], overrun: Ov
     // The engine queues jobs in the order of their ids, so it is given them in the optimiser's order.
     let jobs: Vec<Job> = order.iter().map(|&job| schedule.jobs[job]).collect();
     let setup = Setup { overrun, ..Setup::new(&schedule.sizes, Strategy::EASY) };
-    let mut simulation = Simulation::new(jobs.into(), &setup)
-        .with_allocation(order.iter().map(|&job| sites[job]).collect());
+    let allocation = Some(order.iter().map(|&job| sites[job]).collect());
+    let replay = Replay { jobs: jobs.into(), allocation, order: Some(order.clone()) };
     let mut renumbered = Renumbered { order, recording: Recording::default() };
-    simulation.advance(u64::MAX, &mut renumbered).expect(REPEATS);
-    let engine = GridEngine::new(schedule, &setup);
+    replay.simulation(&setup).advance(u64::MAX, &mut renumbered).expect(REPEATS);
+    let engine = GridEngine::new(schedule, &setup, replay);
     Story::new(schedule, renumbered.recording, Routing::Direct, Box::new(engine))
 }
 
@@ -78,16 +80,62 @@ pub fn of_federation(
     Story::new(schedule, recording, Routing::Federated { homes }, Box::new(engine))
 }
 
+/// Counts the times that each job of a federation was forwarded. `schedule` is what the other arguments gave.
+pub fn forwards(
+    schedule: &Schedule,
+    entrants: &Arc<[Entrant]>,
+    setup: &Setup,
+    settings: &Federation,
+    rule: Forwarding,
+) -> Vec<u32> {
+    let mut forwards = Forwards(vec![0; schedule.jobs.len()]);
+    Federating::new(Arc::clone(&schedule.jobs), Arc::clone(entrants), setup, settings, rule)
+        .advance(u64::MAX, &mut forwards);
+    forwards.0
+}
+
+/// What the engine is given to repeat the events of a story.
+struct Replay {
+    jobs: Arc<Vec<Job>>,
+    allocation: Option<SitesOfJobs>,
+    /// The own index of each of those jobs, if they have been reordered.
+    order: Option<Vec<usize>>,
+}
+
+impl Replay {
+    fn simulation(&self, setup: &Setup) -> Simulation {
+        let simulation = Simulation::new(Arc::clone(&self.jobs), setup);
+        match &self.allocation {
+            Some(sites) => simulation.with_allocation(Arc::clone(sites)),
+            None => simulation,
+        }
+    }
+
+    /// The id by which the replay knows a job.
+    fn id_of(&self, job: JobId) -> Option<JobId> {
+        match &self.order {
+            Some(order) => order.iter().position(|&own| own == job.index()).map(JobId::new),
+            None => Some(job),
+        }
+    }
+}
+
 struct GridEngine {
     jobs: Arc<Vec<Job>>,
     setup: Setup,
     formula: FormulaOrder,
+    replay: Replay,
 }
 
 impl GridEngine {
-    fn new(schedule: &Schedule, setup: &Setup) -> Self {
+    fn new(schedule: &Schedule, setup: &Setup, replay: Replay) -> Self {
         let jobs = Arc::clone(&schedule.jobs);
-        Self { formula: FormulaOrder::new(&setup.formulas, &jobs), jobs, setup: setup.clone() }
+        Self {
+            formula: FormulaOrder::new(&setup.formulas, &jobs),
+            jobs,
+            setup: setup.clone(),
+            replay,
+        }
     }
 }
 
@@ -121,51 +169,19 @@ impl Engine for GridEngine {
             .map(|(site, score)| (site, show_score(broker, score, origin)))
             .collect()
     }
-}
 
-/// Hears the scores of one of the broker's choices for a job.
-struct OneChoice {
-    job: JobId,
-    /// The choices for the job that are still to come, up to the wanted one.
-    choices_left: usize,
-    scores: Vec<(SiteId, f64)>,
-}
-
-impl Observer for OneChoice {
-    fn scored(&mut self, job: JobId, site: SiteId, score: f64) {
-        if job == self.job && self.choices_left == 1 {
-            self.scores.push((site, score));
+    /// Simulates up to the job's start, as to record this for every job would cost too much.
+    fn refusals(&self, job: JobId, site: SiteId, stay: Range<usize>) -> Vec<Refusal> {
+        let Some(job) = self.replay.id_of(job) else { return Vec::new() };
+        let mut watcher = OneStay::new(job, site, stay);
+        let mut simulation = self.replay.simulation(&self.setup);
+        while !watcher.is_over() {
+            let status = simulation.advance(EFFORT_BETWEEN_LOOKS, &mut watcher).expect(REPEATS);
+            if status == Status::Ended {
+                break;
+            }
         }
-    }
-
-    fn event(&mut self, event: Event) {
-        if event.job == self.job && matches!(event.what, Happening::Queued { .. }) {
-            self.choices_left -= 1;
-        }
-    }
-}
-
-/// Records a run of reordered jobs under their own ids.
-struct Renumbered {
-    /// The own index of each job of the run.
-    order: Vec<usize>,
-    recording: Recording,
-}
-
-impl Renumbered {
-    fn own_id(&self, job: JobId) -> JobId {
-        JobId::new(self.order[job.index()])
-    }
-}
-
-impl Observer for Renumbered {
-    fn event(&mut self, event: Event) {
-        self.recording.event(Event { job: self.own_id(event.job), ..event });
-    }
-
-    fn reserved(&mut self, site: SiteId, reservation: Reservation) {
-        let job = self.own_id(reservation.job);
-        self.recording.reserved(site, Reservation { job, ..reservation });
+        watcher.refusals
     }
 }
 

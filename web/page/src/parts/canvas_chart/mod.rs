@@ -1,8 +1,11 @@
-//! A card with a chart that the page draws whole. It can be pointed at, and zoomed if it has a time axis.
+//! A card with a chart that the page draws whole. The pointer and the keys reach its items, and its time zooms.
 
-use gloo::events::EventListener;
-use gridloom_charts::Chart;
+mod input;
+mod keys;
+
 use gridloom_charts::gantt::{Camera, Extent};
+use gridloom_charts::{Chart, Cursor};
+use keys::Key;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 use yew::prelude::*;
@@ -28,9 +31,9 @@ pub struct CanvasChartProps<T: PartialEq> {
     pub draw: Callback<(f64, Extent), Chart<T>>,
     /// This callback gives the text of an item's tooltip.
     pub describe: Callback<T, TooltipText>,
-    /// This callback hears which item was clicked, and at what time on the axis.
+    /// This callback hears which item was clicked or chosen by key, and at what time on the axis.
     #[prop_or_default]
-    pub onclick: Callback<(T, f64)>,
+    pub onclick: Option<Callback<(T, f64)>>,
     #[prop_or_default]
     pub children: Html,
 }
@@ -41,7 +44,9 @@ pub enum Message {
     Wheel(WheelEvent),
     Press(Point),
     Move(Point),
-    Release(Point),
+    Click(MouseEvent),
+    Release,
+    Key(Key),
     Leave,
     Save(Picture),
 }
@@ -54,45 +59,17 @@ pub struct CanvasChart<T> {
     pointer: Option<Point>,
     /// How far the pointer has been dragged, while it is down.
     dragged: Option<f64>,
+    /// Whether the latest press has ended as a drag, and so is no click.
+    was_dragged: bool,
+    cursor: Option<Cursor>,
     needs_paint: bool,
-    listeners: Vec<EventListener>,
+    listeners: Option<canvas::Listeners>,
 }
 
 impl<T: Clone + PartialEq + 'static> CanvasChart<T> {
     fn redraw(&mut self, props: &CanvasChartProps<T>, width: f64) {
         self.chart = props.draw.emit((width, self.camera.time));
         self.needs_paint = true;
-    }
-
-    /// Applies a gesture to the time axis, and says whether the camera moved.
-    fn perform(&mut self, props: &CanvasChartProps<T>, gesture: Gesture) -> bool {
-        let time = gesture.apply(self.camera, None).time;
-        let moves = props.period.is_some() && time != self.camera.time;
-        if moves {
-            self.camera.time = time;
-            self.redraw(props, self.chart.scene.width);
-        }
-        moves
-    }
-
-    fn on_move(&mut self, props: &CanvasChartProps<T>, point: Point) {
-        let last_point = self.pointer.replace(point);
-        if let Some((last_x, _)) = last_point
-            && let Some(dragged) = &mut self.dragged
-        {
-            let (x, _) = point;
-            *dragged += (x - last_x).abs();
-            let across = (last_x - x) / self.chart.plot.width();
-            self.perform(props, Gesture::Pan { across, down: 0.0 });
-        }
-    }
-
-    fn on_release(&mut self, props: &CanvasChartProps<T>, point: Point) {
-        let is_click = self.dragged.take().is_some_and(|dragged| dragged < CLICK_SLACK);
-        if is_click && let Some(item) = self.chart.at(point) {
-            let (across, _) = self.chart.plot.shares(point);
-            props.onclick.emit((item.clone(), self.camera.time.at(across)));
-        }
     }
 }
 
@@ -108,8 +85,10 @@ impl<T: Clone + PartialEq + 'static> Component for CanvasChart<T> {
             chart: ctx.props().draw.emit((canvas::WIDTH_UNTIL_MEASURED, camera.time)),
             pointer: None,
             dragged: None,
+            was_dragged: false,
+            cursor: None,
             needs_paint: true,
-            listeners: Vec::new(),
+            listeners: None,
         }
     }
 
@@ -139,9 +118,15 @@ impl<T: Clone + PartialEq + 'static> Component for CanvasChart<T> {
             Message::Press(point) => {
                 self.pointer = Some(point);
                 self.dragged = Some(0.0);
+                self.cursor = None;
             }
             Message::Move(point) => self.on_move(props, point),
-            Message::Release(point) => self.on_release(props, point),
+            Message::Release => {
+                self.was_dragged =
+                    self.dragged.take().is_some_and(|dragged| dragged >= CLICK_SLACK);
+            }
+            Message::Click(event) => self.on_click(props, &event),
+            Message::Key(key) => self.on_key(props, key),
             Message::Leave => {
                 self.pointer = None;
                 self.dragged = None;
@@ -159,6 +144,8 @@ impl<T: Clone + PartialEq + 'static> Component for CanvasChart<T> {
             link.callback(move |event: PointerEvent| message(position(&event)))
         };
         let hovered = self.pointer.and_then(|point| Some((self.chart.at(point)?.clone(), point)));
+        let reached = self.cursor.and_then(|cursor| self.describe_cursor(props, cursor));
+        let hint = keys::hint(props.onclick.is_some(), props.period.is_some());
         let actions = html! {
             <>
                 if props.period.is_some() {
@@ -170,16 +157,23 @@ impl<T: Clone + PartialEq + 'static> Component for CanvasChart<T> {
         html! {
             <Card title={&props.title} subtitle={&props.subtitle} {actions}>
                 <div class="chart">
-                    <canvas ref={&self.canvas} tabindex={props.period.map(|_| "0")} role="img"
-                        aria-label={scene.title.clone()} data-content="sketch"
+                    <canvas ref={&self.canvas} tabindex="0" role="application"
+                        aria-label={scene.title.clone()} aria-description={hint.clone()} data-content="sketch"
                         style={format!("height:{}px", scene.height)}
                         class={classes!("sketch", hovered.is_some().then_some("over-job"))}
-                        onkeydown={link.batch_callback(|event| Gesture::of_key(&event).map(Message::Gesture))}
+                        onkeydown={link.batch_callback(|event| Key::take(&event).map(Message::Key))}
+                        onblur={link.callback(|_| Message::Key(Key::Leave))}
+                        onclick={link.callback(Message::Click)}
                         onpointerdown={at_pointer(Message::Press)}
                         onpointermove={at_pointer(Message::Move)}
-                        onpointerup={at_pointer(Message::Release)}
+                        onpointerup={link.callback(|_| Message::Release)}
                         onpointerleave={link.callback(|_| Message::Leave)} />
-                    if let Some((item, point)) = hovered {
+                    <p class="chart-keys" aria-hidden="true">{ hint }</p>
+                    { keys::announcement(reached.as_ref().map(|(_, text)| text)) }
+                    if let Some((area, text)) = &reached {
+                        { keys::frame(*area) }
+                        { tooltip(text, (area.left, area.bottom), scene.width) }
+                    } else if let Some((item, point)) = hovered {
                         { tooltip(&props.describe.emit(item), point, scene.width) }
                     }
                 </div>
@@ -190,12 +184,10 @@ impl<T: Clone + PartialEq + 'static> Component for CanvasChart<T> {
 
     fn rendered(&mut self, ctx: &Context<Self>, _: bool) {
         let Some(canvas) = self.canvas.cast::<HtmlCanvasElement>() else { return };
-        if self.listeners.is_empty() {
-            self.listeners = canvas::listen(
-                &canvas,
-                ctx.link().callback(Message::Wheel),
-                ctx.link().callback(|()| Message::Measure),
-            );
+        if self.listeners.is_none() {
+            let on_wheel = ctx.link().callback(Message::Wheel);
+            let on_outdated = ctx.link().callback(|()| Message::Measure);
+            self.listeners = Some(canvas::Listeners::new(&canvas, on_wheel, on_outdated));
         }
         if canvas::width_of(&self.canvas).is_some_and(|width| width != self.chart.scene.width) {
             ctx.link().send_message(Message::Measure);
