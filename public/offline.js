@@ -1,33 +1,80 @@
-// Keeps one build for use without a network. `cargo xtask` fills in BUILD and FILES.
-// A newer build's keeper waits until the older pages have closed, so they keep the workers that they know.
+// The service worker, which keeps one build for use without a network. `cargo xtask` fills in BUILD and FILES.
+// A newer build's service worker waits until the older pages have closed, so they keep the files that they know.
 
 /** @type {string} */
 const BUILD = "";
 /** @type {string[]} */
 const FILES = [];
 
-const keeper = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
-const family = `gridloom ${keeper.registration.scope} `;
-const shelf = family + BUILD;
+/** This is how long the host may take to send the page before the kept copy is shown. */
+const PATIENCE_MILLIS = 3000;
 
-/** @type {(name: string) => boolean} */
-const isOld = (name) => name.startsWith(family) && name !== shelf;
-/** @type {(what: RequestInfo) => Promise<Response | undefined>} */
-const kept = (what) => caches.match(what, { cacheName: shelf });
+const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
+const scope = worker.registration.scope;
+const cachePrefix = `gridloom ${scope} `;
+const ownCache = cachePrefix + BUILD;
 
-keeper.addEventListener("install", (event) => {
-  const page = new Request("./", { cache: "reload" });
-  event.waitUntil(caches.open(shelf).then((cache) => cache.addAll([page, ...FILES])));
-});
+/** Lists the caches of every build that is kept, from the newest to the oldest. */
+async function cacheNames() {
+  const names = await caches.keys();
+  return names.filter((name) => name.startsWith(cachePrefix)).reverse();
+}
 
-keeper.addEventListener("activate", (event) => {
-  const tidy = caches.keys().then((names) => Promise.all(names.filter(isOld).map((name) => caches.delete(name))));
-  event.waitUntil(tidy.then(() => keeper.clients.claim()));
-});
+/**
+ * Looks in every build's cache, because a newer page runs under this service worker until its own takes over.
+ * @param {string} address
+ */
+async function kept(address) {
+  for (const cacheName of await cacheNames()) {
+    const response = await caches.match(address, { cacheName, ignoreVary: true });
+    if (response) return response;
+  }
+  return undefined;
+}
 
-keeper.addEventListener("fetch", (event) => {
-  const { request } = event;
-  // The page comes from the network if it can, so an update shows at once. Other files are named for their content.
-  const page = () => fetch(request).catch(async () => (await kept("./")) ?? Response.error());
-  event.respondWith(request.mode === "navigate" ? page() : kept(request).then((hit) => hit ?? fetch(request)));
-});
+/**
+ * Returns the host's page, or nothing if the host is out of reach, failing or slow.
+ * @param {string} address
+ */
+async function pageFromHost(address) {
+  const controller = new AbortController();
+  const timer = setTimeout(() => controller.abort(), PATIENCE_MILLIS);
+  try {
+    // The browser's own cache would go on showing an old build for as long as the host's `max-age` allows.
+    const response = await fetch(address, { cache: "no-cache", redirect: "manual", signal: controller.signal });
+    if (response.type === "opaqueredirect") return response;
+    // A host can also hang after it has begun to answer.
+    await response.clone().arrayBuffer();
+    return response.ok ? response : undefined;
+  } catch {
+    return undefined;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/**
+ * The page comes from the host if it can, so that an update shows at once. Other files are named for their content.
+ * @param {Request} request
+ */
+async function answer(request) {
+  const [path] = request.url.split(/[?#]/);
+  const isPage = request.mode === "navigate" && [scope, `${scope}index.html`].includes(path);
+  const response = isPage ? ((await pageFromHost(request.url)) ?? (await kept(scope))) : await kept(request.url);
+  return response ?? fetch(request);
+}
+
+async function keepThisBuild() {
+  const cache = await caches.open(ownCache);
+  // Either every file is stored or none is, so a cache that has the page has all that the page needs.
+  await cache.addAll([scope, ...FILES].map((address) => new Request(address, { cache: "no-cache" })));
+}
+
+async function forgetOtherBuilds() {
+  const others = (await cacheNames()).filter((name) => name !== ownCache);
+  await Promise.all(others.map((name) => caches.delete(name)));
+}
+
+worker.addEventListener("install", (event) => event.waitUntil(keepThisBuild()));
+worker.addEventListener("activate", (event) => event.waitUntil(forgetOtherBuilds().then(() => worker.clients.claim())));
+worker.addEventListener("fetch", (event) => event.respondWith(answer(event.request)));

@@ -5,6 +5,7 @@ export default defineConfig({
   outputDir: "../../target/browser-results",
   projects: [
     { name: "test", testMatch: "*.spec.js" },
+    { name: "other-browsers", testMatch: "*.webdriver.js", timeout: 300_000 },
     { name: "bench", testMatch: "*.bench.js", timeout: 600_000 },
   ],
   forbidOnly: true,

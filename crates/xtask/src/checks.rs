@@ -6,10 +6,11 @@ use std::{env, fs, thread};
 use anyhow::{Result, bail};
 
 use crate::server::Server;
-use crate::shell::Shell;
+use crate::shell::{Job, Shell};
 use crate::tools::{self, WASM};
-use crate::{dist, long_lines};
+use crate::{dist, layers, long_lines};
 
+/// A plain `test` runs these. It leaves out `other-browsers`, which needs much more of the system.
 pub const SUITES: [&str; 4] = ["native", "wasm", "browser", "peers"];
 const WASM_PACKAGES: &str = "-p gridloom-page -p gridloom-worker -p gridloom-wasm-tests";
 
@@ -34,7 +35,8 @@ pub fn test(shell: &Shell, suite: &str, filters: &[&str]) -> Result<()> {
         "wasm" => in_wasm(shell, filters),
         "browser" => in_browser(shell, Purpose::Test, filters),
         "peers" => against_peers(shell, filters),
-        _ => bail!("the suites are {}", SUITES.join(", ")),
+        "other-browsers" => in_other_browsers(shell, filters),
+        _ => bail!("the suites are {} and other-browsers", SUITES.join(", ")),
     }
 }
 
@@ -74,7 +76,7 @@ fn in_wasm(shell: &Shell, filters: &[&str]) -> Result<()> {
 /// The page is served under a sub-path, as GitHub Pages serves a project.
 pub fn in_browser(shell: &Shell, purpose: Purpose, filters: &[&str]) -> Result<()> {
     let browser = tools::browser(shell)?;
-    let playwright = tools::node_script(shell, "@playwright/test/cli.js")?;
+    let playwright = playwright(shell)?;
     let server = Server::bind(dist::dist(shell)?, 0, "/some/sub-path/")?;
     let url = server.url.clone();
     thread::spawn(move || server.run());
@@ -84,13 +86,32 @@ pub fn in_browser(shell: &Shell, purpose: Purpose, filters: &[&str]) -> Result<(
         Purpose::Bench => "--project=bench",
     };
     playwright
-        .args(["test", project])
+        .arg(project)
         .args(filters)
-        .within(&shell.root.join("tests/browser"))
         .env("GRIDLOOM_URL", url)
         .env("GRIDLOOM_BROWSER", browser)
         .env("GRIDLOOM_BIN", build_command_line(shell, purpose)?)
         .run()
+}
+
+/// Playwright drives only its own builds of Firefox and WebKit, so these tests drive the system's over WebDriver.
+fn in_other_browsers(shell: &Shell, filters: &[&str]) -> Result<()> {
+    let firefox = tools::firefox_and_driver(shell)?;
+    tools::webkit_driver_and_display(shell)?;
+    let playwright = playwright(shell)?;
+    dist::dist(shell)?;
+    playwright
+        .arg("--project=other-browsers")
+        .args(filters)
+        .env("GRIDLOOM_FIREFOX", firefox.browser)
+        .env("GRIDLOOM_GECKODRIVER", firefox.driver)
+        .env("GRIDLOOM_BIN", build_command_line(shell, Purpose::Test)?)
+        .run()
+}
+
+fn playwright(shell: &Shell) -> Result<Job> {
+    let script = tools::node_script(shell, "@playwright/test/cli.js")?;
+    Ok(script.arg("test").within(&shell.root.join("tests/browser")))
 }
 
 fn against_peers(shell: &Shell, filters: &[&str]) -> Result<()> {
@@ -158,6 +179,7 @@ fn lint_rust(shell: &Shell) -> Result<()> {
     tools::wasm_target(shell)?;
     shell.run("cargo fmt --all --check")?;
     long_lines::check(&shell.root)?;
+    layers::check(&shell.root.join("web/page/src"))?;
     shell.run("cargo clippy --locked --workspace --all-targets -- -D warnings")?;
     shell
         .command("cargo clippy --locked --all-targets")?

@@ -18,7 +18,7 @@ pub fn dist(shell: &Shell) -> Result<PathBuf> {
     Ok(site)
 }
 
-/// A page that is opened from disk may fetch nothing, so its code is inline and its worker is a blob.
+/// A page that is opened from disk may fetch nothing, so its code and manual are inline and its worker is a blob.
 fn single_file(site: &Path, names: &[String]) -> Result<String> {
     // Most names have a hash in the middle.
     let find = |start: &str, end: &str| {
@@ -26,6 +26,7 @@ fn single_file(site: &Path, names: &[String]) -> Result<String> {
         name.map(|name| site.join(name)).with_context(|| format!("the site has no {start}*{end}"))
     };
     let icon = BASE64_STANDARD.encode(fs::read(site.join("icon.svg"))?);
+    let manual = BASE64_STANDARD.encode(fs::read(find("manual", ".html")?)?);
     let styles = styles_in_linked_order(site, names)?;
     let worker_script = fs::read_to_string(find("full", "/full.js")?)?;
     let worker_start = start_worker(&bytes_as_javascript(&find("full", ".wasm")?)?);
@@ -37,6 +38,7 @@ fn single_file(site: &Path, names: &[String]) -> Result<String> {
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="gridloom-worker"><meta name="gridloom-light-worker">
+<meta name="gridloom-manual" content="data:text/html;charset=utf-8;base64,{manual}">
 <title>Gridloom</title>
 <link rel="icon" href="data:image/svg+xml;base64,{icon}">
 <style>{styles}</style>

@@ -1,9 +1,11 @@
 //! Finds Rust lines that are too long. rustfmt leaves alone a long string or comment, and often the code around it.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, bail};
+
+use crate::sources::rust_files;
 
 const MOST_COLUMNS: usize = 120;
 
@@ -23,31 +25,6 @@ pub fn check(root: &Path) -> Result<()> {
         bail!("these lines pass {MOST_COLUMNS} columns:\n{}", complaints.join("\n"));
     }
     Ok(())
-}
-
-/// This walks the folders and does not ask git, so that it also works in a source archive.
-fn rust_files(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        let path = entry.path();
-        if entry.file_type()?.is_dir() {
-            if holds_sources(&path) {
-                files.extend(rust_files(&path)?);
-            }
-        } else if path.extension().is_some_and(|extension| extension == "rs") {
-            files.push(path);
-        }
-    }
-    files.sort();
-    Ok(files)
-}
-
-fn holds_sources(folder: &Path) -> bool {
-    let name = folder.file_name().unwrap_or_default().to_string_lossy();
-    // Cargo tags its build folder, which may have any name.
-    let is_build_folder = name == "target" || folder.join("CACHEDIR.TAG").exists();
-    !is_build_folder && name != "node_modules" && !name.starts_with('.')
 }
 
 #[cfg(test)]

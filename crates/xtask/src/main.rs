@@ -3,10 +3,13 @@
 mod checks;
 mod dist;
 mod fuzz;
+mod layers;
 mod long_lines;
+mod manual;
 mod server;
 mod shell;
 mod site;
+mod sources;
 mod tools;
 
 use std::process::ExitCode;
@@ -21,6 +24,8 @@ const USAGE: &str = "usage: cargo xtask TASK
   build          build the page into dist/
   dist           build it, with its archive and the single gridloom.html
   test [SUITE]   run every test, or one suite: native, wasm, browser or peers
+  test other-browsers
+                 try the page in Firefox and in WebKit
   lint [KIND]    run every linter, or those for workflows, javascript, python or rust
   fuzz [FORMAT]  fuzz each reader, or one, for ten minutes
   bench [WORD]   measure the speed targets, or those whose name has WORD

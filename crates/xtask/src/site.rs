@@ -7,7 +7,7 @@ use std::{env, fs};
 use anyhow::Result;
 
 use crate::shell::Shell;
-use crate::tools;
+use crate::{manual, tools};
 
 const WORKERS: [&str; 2] = ["full", "light"];
 
@@ -25,6 +25,7 @@ pub fn build(shell: &Shell) -> Result<PathBuf> {
     for worker in WORKERS {
         name_by_content(&site, worker)?;
     }
+    write_manual(&shell.root, &site)?;
     write_service_worker(&shell.root, &site)?;
     Ok(site)
 }
@@ -51,10 +52,22 @@ fn name_by_content(site: &Path, worker: &str) -> Result<()> {
     let moved_loader = format!("{folder}/{loader}");
     let start = start_worker(&format!("{wasm:?}"));
     fs::write(site.join(&moved_loader), format!("importScripts({script:?});\n{start}"))?;
+    rename_in_index(site, &loader, &moved_loader)
+}
 
+/// The manual is named for its content too, so that a page never shows that of another build.
+fn write_manual(root: &Path, site: &Path) -> Result<()> {
+    let plain_name = "manual.html";
+    fs::write(site.join(plain_name), manual::render(root)?)?;
+    let name = format!("manual-{}.html", hash_of(site, &[plain_name.to_owned()])?);
+    fs::rename(site.join(plain_name), site.join(&name))?;
+    rename_in_index(site, plain_name, &name)
+}
+
+fn rename_in_index(site: &Path, old_name: &str, new_name: &str) -> Result<()> {
     let index = site.join("index.html");
     let html = fs::read_to_string(&index)?;
-    Ok(fs::write(&index, html.replace(&loader, &moved_loader))?)
+    Ok(fs::write(&index, html.replace(old_name, new_name))?)
 }
 
 /// Returns the statement that starts a worker from `wasm`, an expression for its address or its bytes.

@@ -144,6 +144,47 @@ pub fn chromedriver(browser: &Version) -> Tool {
     }
 }
 
+/// The page's colours need `light-dark()`, which came in version 120.
+pub fn firefox() -> Tool {
+    Tool {
+        name: "Firefox",
+        probe: Probe::Browser(["firefox", "firefox-esr"].map(OsString::from).to_vec()),
+        requirement: Requirement::AtLeast([120].into()),
+        sources: vec![Source::System(Package::Firefox)],
+    }
+}
+
+pub fn geckodriver() -> Tool {
+    let version = Version::from([0, 37, 1]);
+    Tool {
+        name: "geckodriver",
+        probe: Probe::AnyOnPath,
+        requirement: Requirement::AtLeast([0, 36].into()),
+        sources: vec![
+            Source::Conda(format!("geckodriver={version}")),
+            Source::Cargo { package: "geckodriver", version },
+        ],
+    }
+}
+
+pub fn webkit_driver() -> Tool {
+    Tool {
+        name: "WebKitWebDriver",
+        probe: Probe::Unversioned,
+        requirement: Requirement::Any,
+        sources: vec![Source::System(Package::WebKitDriver)],
+    }
+}
+
+pub fn xvfb() -> Tool {
+    Tool {
+        name: "Xvfb",
+        probe: Probe::Unversioned,
+        requirement: Requirement::Any,
+        sources: vec![Source::System(Package::Xvfb)],
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -166,6 +207,8 @@ mod tests {
             (driver(), "ChromeDriver 155.0.8059.12", false),
             (driver(), "ChromeDriver 157.0.8100.3", false),
             (driver(), "ChromeDriver 156.0.8078.73", true),
+            (firefox(), "Mozilla Firefox 115.14.0esr", false),
+            (firefox(), "Mozilla Firefox 153.9.0esr", true),
         ];
         for (tool, printed, expected) in cases {
             let version = Version::find_in(printed).unwrap();

@@ -80,6 +80,19 @@ pub fn browser_and_driver(shell: &Shell) -> Result<DrivenBrowser> {
     Ok(DrivenBrowser { browser: upgraded.path, driver: driver.path })
 }
 
+pub fn firefox_and_driver(shell: &Shell) -> Result<DrivenBrowser> {
+    let browser = provide(shell, &catalogue::firefox())?;
+    let driver = provide(shell, &catalogue::geckodriver())?;
+    Ok(DrivenBrowser { browser: browser.path, driver: driver.path })
+}
+
+/// The driver brings its own browser, which cannot run without a display.
+pub fn webkit_driver_and_display(shell: &Shell) -> Result<()> {
+    provide(shell, &catalogue::webkit_driver())?;
+    provide(shell, &catalogue::xvfb())?;
+    Ok(())
+}
+
 /// Returns Node running `script`, which is a path in the browser tests' `node_modules`.
 pub fn node_script(shell: &Shell, script: &str) -> Result<Job> {
     provide(shell, &catalogue::node())?;

@@ -11,6 +11,8 @@ pub enum Probe {
     FirstOnPath,
     /// This tool is always started by its full path, so any copy will do.
     AnyOnPath,
+    /// This tool cannot print its version, so the first copy on the path counts as version 0.
+    Unversioned,
     Python,
     /// The browser has one of these names or paths.
     Browser(Vec<OsString>),
@@ -22,7 +24,7 @@ const PYTHONS: [&str; 6] = ["python3", "python", "py", "python3.13", "python3.12
 impl Probe {
     pub fn candidates(&self, shell: &Shell, name: &str) -> Vec<PathBuf> {
         match self {
-            Self::FirstOnPath => Vec::from_iter(shell.find(name)),
+            Self::FirstOnPath | Self::Unversioned => Vec::from_iter(shell.find(name)),
             Self::AnyOnPath => shell.find_all(name),
             Self::Python => PYTHONS.iter().flat_map(|name| shell.find_all(name)).collect(),
             Self::Browser(names) => names.iter().filter_map(|name| shell.find(name)).collect(),
@@ -32,6 +34,7 @@ impl Probe {
     /// Returns nothing if `program` does not work.
     pub fn version(&self, shell: &Shell, program: &Path) -> Option<Version> {
         let printed = match self {
+            Self::Unversioned => return Some([0].into()),
             // Debian leaves `ensurepip` out of its Python, which then cannot make a virtual environment.
             Self::Python => {
                 let script = "import ensurepip, platform; print(platform.python_version())";

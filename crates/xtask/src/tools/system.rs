@@ -21,6 +21,9 @@ pub enum PackageManager {
 pub enum Package {
     Browser,
     ChromeDriver,
+    Firefox,
+    WebKitDriver,
+    Xvfb,
     Python,
     Node,
     Binaryen,
@@ -51,6 +54,12 @@ impl PackageManager {
             (Package::ChromeDriver, Self::Apk) => Some("chromium-chromedriver"),
             // Homebrew has disabled its cask, and winget's driver need not match the browser.
             (Package::ChromeDriver, Self::Homebrew | Self::Winget) => None,
+
+            // The tests in other browsers need WebKitGTK's driver, whose package is known only for Debian's family.
+            (Package::Firefox, Self::Apt) => Some("firefox-esr"),
+            (Package::WebKitDriver, Self::Apt) => Some("webkit2gtk-driver"),
+            (Package::Xvfb, Self::Apt) => Some("xvfb"),
+            (Package::Firefox | Package::WebKitDriver | Package::Xvfb, _) => None,
 
             (Package::Python, Self::Apt) => Some("python3 python3-venv"),
             (Package::Python, Self::Pacman | Self::Homebrew) => Some("python"),

@@ -41,6 +41,7 @@ impl fmt::Display for Version {
 
 #[derive(Clone)]
 pub enum Requirement {
+    Any,
     AtLeast(Version),
     /// The version must begin with these numbers, so `156` accepts `156.0.8078.159`.
     Matches(Version),
@@ -49,6 +50,7 @@ pub enum Requirement {
 impl Requirement {
     pub fn accepts(&self, version: &Version) -> bool {
         match self {
+            Self::Any => true,
             Self::AtLeast(oldest) => version >= oldest,
             Self::Matches(start) => version.0.starts_with(&start.0),
         }
@@ -58,6 +60,7 @@ impl Requirement {
 impl fmt::Display for Requirement {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
+            Self::Any => write!(formatter, "in any version"),
             Self::AtLeast(oldest) => write!(formatter, "{oldest} or later"),
             Self::Matches(start) => write!(formatter, "{start}"),
         }

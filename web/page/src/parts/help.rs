@@ -1,8 +1,119 @@
 //! Links from the panels to their parts of the manual.
+//!
+//! A part is named as a link in `docs/` names it. A test in `xtask` checks that the manual has each part named here.
 
+use gridloom_schema::Scenario;
+use gridloom_schema::scenario::Command;
 use yew::prelude::*;
 
+use crate::parts::form::use_editor;
+
+/// Returns the address that opens the manual at `part`.
+pub fn address(part: &str) -> String {
+    format!("#manual/{part}")
+}
+
 /// Returns the link for the panel of this title.
-pub fn link(_title: &str) -> Html {
-    Html::default()
+pub fn link(title: &str) -> Html {
+    html! { <HelpLink title={title.to_owned()} /> }
+}
+
+#[derive(PartialEq, Properties)]
+struct HelpLinkProps {
+    title: AttrValue,
+}
+
+#[component]
+fn HelpLink(HelpLinkProps { title }: &HelpLinkProps) -> Html {
+    let href = address(part_for(title, &use_editor().scenario));
+    let hint = format!("{title}, in the manual");
+    html! { <a class="help" {href} aria-label="Help" title={hint} aria-haspopup="dialog">{ "?" }</a> }
+}
+
+/// Some titles come from the data, such as a sweep's name, so each view has a part for any title that it does not list.
+fn part_for(title: &str, scenario: &Scenario) -> &'static str {
+    match title {
+        "Scenario" => "scenario.md",
+        "Kept in this browser" => "page.md#links-storage-and-offline-use",
+        _ if scenario.study.is_some() => in_studies(title),
+        _ => in_single_run(title, scenario.command),
+    }
+}
+
+fn in_single_run(title: &str, command: Command) -> &'static str {
+    match command {
+        Command::Simulate => in_grid(title).unwrap_or("grid.md"),
+        Command::Federate => in_federation(title).or(in_grid(title)).unwrap_or("federation.md"),
+        Command::Optimize => in_optimize(title).or(in_grid(title)).unwrap_or("optimize.md"),
+        Command::Calibrate => {
+            in_optimize(title).or(in_grid(title)).unwrap_or("optimize.md#calibration")
+        }
+        Command::Workflow | Command::Tradeoff => in_workflow(title),
+        Command::Market | Command::Heatmap => in_market(title),
+    }
+}
+
+fn in_grid(title: &str) -> Option<&'static str> {
+    Some(match title {
+        "Workload" => "traces.md",
+        "Jobs read" => "traces.md#every-record-is-accounted-for",
+        "Sites" | "Rules" => "grid.md#the-model",
+        "Strategies" => "grid.md#strategies",
+        "What if" | "By group" => "grid.md#what-if",
+        "Outages" => "grid.md#outages",
+        "Metrics" | "By site" => "grid.md#metrics",
+        "Schedule" | "Selection" => "page.md#the-gantt-chart",
+        "Gained most" | "Lost most" => "grid.md#a-closer-look",
+        _ => return None,
+    })
+}
+
+fn in_federation(title: &str) -> Option<&'static str> {
+    Some(match title {
+        "Forwarding" | "Schedulers" | "Topology" => "federation.md#the-model",
+        "By scheduler" | "By priority" => "federation.md#json",
+        _ => return None,
+    })
+}
+
+fn in_optimize(title: &str) -> Option<&'static str> {
+    Some(match title {
+        "Optimiser" | "Against the heuristics" => "optimize.md#the-problem",
+        "Convergence" => "optimize.md#what-it-knows",
+        "Pareto front" => "optimize.md#search",
+        "Genetic operators" => "optimize.md#the-genetic-algorithm",
+        _ => return None,
+    })
+}
+
+fn in_workflow(title: &str) -> &'static str {
+    match title {
+        "Workflow" => "workflow.md#files",
+        "Platform" => "workflow.md#generated-graphs-and-platforms",
+        "Graph" => "workflow.md#the-model",
+        "Strategies" => "workflow.md#strategies",
+        "Schedule" => "workflow.md#faults",
+        "Reliability" | "Makespan against reliability, as R varies" => {
+            "workflow.md#two-reliabilities"
+        }
+        _ => "workflow.md",
+    }
+}
+
+fn in_market(title: &str) -> &'static str {
+    match title {
+        "Limits" | "Strategies" | "Schedule" => "market.md#the-model",
+        "Tasks" | "Resources" => "market.md#input",
+        "Money spent" | "Deadline by budget" => "market.md#output",
+        _ => "market.md",
+    }
+}
+
+fn in_studies(title: &str) -> &'static str {
+    match title {
+        "Repeat a paper" | "Claims" => "papers.md",
+        "Study" | "Means" => "studies.md",
+        "Ranking" => "studies.md#what-is-compared",
+        _ => "studies.md#sweeps",
+    }
 }

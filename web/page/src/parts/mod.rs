@@ -15,6 +15,7 @@ pub mod gantt;
 pub mod help;
 pub mod run;
 pub mod services;
+pub mod skip_links;
 pub mod status;
 pub mod table;
 pub mod theme;

@@ -1,9 +1,14 @@
-//! The bar at the top of the page: the views, the lessons and the theme.
+//! The bar at the top of the page: the views, the lessons, the manual and the theme.
 
 use yew::prelude::*;
 
+use crate::parts::help;
+use crate::parts::skip_links::SkipLinks;
 use crate::shell::lessons;
+use crate::shell::manual::Manual;
 use crate::shell::memory;
+use crate::shell::menu::Menu;
+use crate::shell::welcome::Welcome;
 use crate::state::Lesson;
 use crate::state::View;
 
@@ -35,34 +40,30 @@ pub struct MastheadProps {
 
 #[component]
 pub fn Masthead(props: &MastheadProps) -> Html {
-    let menu = use_node_ref();
-    let close_menu = Callback::from({
-        let menu = menu.clone();
-        move |_| {
-            if let Some(menu) = menu.cast::<web_sys::Element>() {
-                _ = menu.remove_attribute("open");
-            }
-        }
-    });
+    let tab = |view: View| {
+        let current = (view == props.front).then_some("page");
+        html! { <a href={view.hash()} aria-current={current}>{ view.label() }</a> }
+    };
     html! {
-        <header class="masthead">
-            <h1><img src={icon_address()} alt="" width="26" height="26" />{ "Gridloom" }</h1>
-            <nav aria-label="Views">
-                for view in View::ALL {
-                    <a href={view.hash()} aria-current={(view == props.front).then_some("page")}>{ view.label() }</a>
-                }
-            </nav>
-            <details ref={menu} class="lessons">
-                <summary>{ "Lessons" }</summary>
-                <ol>
-                    for lesson in Lesson::ALL {
-                        <li><a href={lesson.hash()} onclick={&close_menu}>{ lessons::title(lesson) }</a></li>
-                    }
-                </ol>
-            </details>
-            <p class="privacy"><span>{ "Everything runs in this browser. " }</span>{ "Nothing is uploaded." }</p>
-            <ThemeButton />
-        </header>
+        <>
+            <header class="masthead">
+                <SkipLinks />
+                <h1><img src={icon_address()} alt="" width="26" height="26" />{ "Gridloom" }</h1>
+                <nav aria-label="Views">{ for View::ALL.map(tab) }</nav>
+                <p class="privacy"><span>{ "Everything runs in this browser. " }</span>{ "Nothing is uploaded." }</p>
+                <div class="aids">
+                    <Menu class="lessons" title="Lessons">
+                        for lesson in Lesson::ALL {
+                            <li><a href={lesson.hash()}>{ lessons::title(lesson) }</a></li>
+                        }
+                    </Menu>
+                    <a href={help::address("page.md")} aria-haspopup="dialog">{ "Manual" }</a>
+                    <ThemeButton />
+                </div>
+            </header>
+            <Welcome />
+            <Manual />
+        </>
     }
 }
 

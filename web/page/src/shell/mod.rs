@@ -2,10 +2,13 @@
 
 mod app;
 mod lessons;
+mod manual;
 mod masthead;
 mod memory;
+mod menu;
 mod notice;
 mod store;
+mod welcome;
 mod workspace;
 
 pub use app::App;

@@ -2,6 +2,8 @@
 
 use yew::prelude::*;
 
+use crate::parts::help;
+
 #[derive(PartialEq, Properties)]
 pub struct SectionProps {
     pub title: AttrValue,
@@ -13,6 +15,7 @@ pub fn Section(props: &SectionProps) -> Html {
     html! {
         <details class="section" open=true>
             <summary><h2>{ &props.title }</h2></summary>
+            { help::link(&props.title) }
             <div class="section-body">{ props.children.clone() }</div>
         </details>
     }
