@@ -7,6 +7,7 @@ async function typedExample(page) {
 }
 
 test("a job is found by its id, and its wait is explained", async ({ page }) => {
+  await page.getByRole("radio", { name: "Min_LB-EASY" }).check();
   await page.getByLabel("Find a job").fill("300");
   await page.keyboard.press("Enter");
   await page.getByRole("button", { name: "Why did it wait?" }).click();

@@ -136,11 +136,11 @@ fn element(opening: &str, text: &str) -> String {
 fn table(caption: &str, table: &Table) -> String {
     let caption = element("caption", caption);
     let head: String =
-        table.headings.iter().map(|heading| element("th scope=col", heading)).collect();
+        table.headings.iter().map(|heading| element("th scope=col", &heading.label)).collect();
     let mut body = String::new();
     for row in &table.rows {
-        let name = element("th scope=row", &row.name);
-        let cells: String = row.cells.iter().map(|cell| element("td", cell)).collect();
+        let name = element("th scope=row", &row.name.text);
+        let cells: String = row.cells.iter().map(|cell| element("td", &cell.text)).collect();
         body += &format!("<tr>{name}{cells}</tr>\n");
     }
     format!("<table>{caption}<thead><tr>{head}</tr></thead><tbody>\n{body}</tbody></table>\n")

@@ -145,6 +145,12 @@ pub enum Query {
         from: f64,
         to: f64,
     },
+    /// Every job that started in a span, of which `Span` lists only the first.
+    SpanCsv {
+        row: usize,
+        from: f64,
+        to: f64,
+    },
     Movers([usize; 2]),
     JobsCsv {
         row: usize,

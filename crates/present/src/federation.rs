@@ -1,9 +1,9 @@
 //! What a federation's schedulers did, in words and tables.
 
 use gridloom_base::text;
-use gridloom_schema::report::{Monitoring, PriorityWait, SchedulerLoad};
+use gridloom_schema::report::{Flow, Monitoring, PriorityWait, SchedulerLoad};
 
-use crate::Table;
+use crate::{Cell, Table};
 
 pub fn summary(monitoring: &Monitoring) -> String {
     format!(
@@ -16,11 +16,29 @@ pub fn summary(monitoring: &Monitoring) -> String {
 }
 
 pub fn scheduler_table(monitoring: &Monitoring) -> Table {
-    let name = |load: &SchedulerLoad| load.name.clone();
+    let name = |load: &SchedulerLoad| Cell::from(&load.name);
     Table::of_columns("Scheduler", SchedulerLoad::COLUMNS, &monitoring.schedulers, name)
 }
 
+/// Names the two ends of a flow, as in `North → East`.
+pub fn route(monitoring: &Monitoring, flow: Flow) -> String {
+    let from = &monitoring.schedulers[flow.from as usize].name;
+    let to = &monitoring.schedulers[flow.to as usize].name;
+    format!("{from} → {to}")
+}
+
+/// The jobs forwarded along each route, with the largest flows first.
+pub fn flow_table(monitoring: &Monitoring) -> Table {
+    let mut flows = monitoring.flows.clone();
+    flows.sort_by_key(|flow| std::cmp::Reverse(flow.jobs));
+    let mut table = Table::new(["Largest flows", "Jobs"]);
+    for flow in flows {
+        table.push(route(monitoring, flow), [Cell::count(flow.jobs)]);
+    }
+    table
+}
+
 pub fn priority_table(monitoring: &Monitoring) -> Table {
-    let name = |class: &PriorityWait| class.priority.to_string();
+    let name = |class: &PriorityWait| Cell::from(class.priority.to_string());
     Table::of_columns("Priority", PriorityWait::COLUMNS, &monitoring.priorities, name)
 }

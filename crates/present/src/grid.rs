@@ -1,12 +1,12 @@
 //! Runs of rigid jobs on a grid, in words and tables.
 
-use gridloom_base::text;
+use gridloom_base::{Unit, text};
 use gridloom_schema::RunName;
 use gridloom_schema::report::{Report, Run, RunCounts};
 use gridloom_schema::scenario::Site;
-use gridloom_schema::view::{Mover, Movers};
+use gridloom_schema::view::{JobDetails, Mover, Movers, SiteScore};
 
-use crate::{Table, table};
+use crate::{Cell, Datum, Heading, Row, Table};
 
 /// One line on the grid and its load.
 pub fn summary(report: &Report) -> String {
@@ -53,7 +53,7 @@ pub fn job_counts(counts: &RunCounts) -> String {
 
 /// A run's mean distance from the best values of the compared metrics.
 pub fn from_best(run: &Run) -> String {
-    table::from_best(run.mean_irms)
+    Cell::from_best(run.mean_irms).text
 }
 
 /// The jobs that gain most and those that lose most, each list with its title.
@@ -62,16 +62,55 @@ pub fn mover_lists(movers: &Movers) -> [(&'static str, &[Mover]); 2] {
 }
 
 /// Each job's wait in two runs. `heading` stands over the jobs' names.
-pub fn mover_table(heading: &str, jobs: &[Mover], [first, second]: [RunName; 2]) -> Table {
-    let mut table =
-        Table::new([heading, "Processors", &format!("Wait, {first}"), &format!("Wait, {second}")]);
+pub fn mover_table(heading: &str, jobs: &[Mover], runs: [RunName; 2]) -> Table {
+    let mut table = Table::new([heading, "Processors"]);
+    for run in runs {
+        let wait = Heading::with_unit(format!("Wait, {run}"), Unit::Seconds);
+        table.headings.push(wait.explained(run.explanation()));
+    }
     for job in jobs {
-        let [first_wait, second_wait] = job.waits;
-        let cells =
-            [job.width.to_string(), text::duration(first_wait), text::duration(second_wait)];
-        table.push(format!("Job {}", job.id), cells);
+        let name = Cell::new(format!("Job {}", job.id), [Datum::Words(job.id.clone())]);
+        let [first_wait, second_wait] = job.waits.map(|wait| Cell::figure(Unit::Seconds, wait));
+        table.push(name, [Cell::count(job.width), first_wait, second_wait]);
     }
     table
+}
+
+/// Each site's score, when a broker chose among them.
+pub fn score_table(scores: &[SiteScore]) -> Table {
+    let heading = Heading::from("Score; the lowest wins").saved_as(["Score", "Score, in words"]);
+    let mut table = Table::new(["Site".into(), heading]);
+    for score in scores {
+        let data = [Datum::Number(Some(score.value)), Datum::Words(score.text.clone())];
+        table.push(&score.site, [Cell::new(&score.text, data)]);
+    }
+    table
+}
+
+/// A table of jobs of the run in this row. Its times count from the first submit.
+pub fn job_table(report: &Report, row: usize, jobs: &[JobDetails]) -> Table {
+    let mut table = Table::new(["Job", "Site", "Processors"]);
+    let times = ["Submitted", "Started", "Waited", "Ran"];
+    table.headings.extend(times.map(|label| Heading::with_unit(label, Unit::Seconds)));
+    table.rows.extend(jobs.iter().map(|job| job_row(report, row, job)));
+    table
+}
+
+/// One row of a [`job_table`].
+pub fn job_row(report: &Report, row: usize, job: &JobDetails) -> Row {
+    let (origin, _) = report.row(row).charted_period();
+    let site = job.site as usize;
+    // The clock counts milliseconds, so rounding to them only takes off the error of a subtraction.
+    let time = |seconds: f64| Cell::formatted((seconds * 1e3).round() / 1e3, text::exact_duration);
+    let cells = [
+        report.sites.get(site).map(|known| known.label(site)).unwrap_or_default().into(),
+        Cell::count(job.width),
+        time(job.submit - origin),
+        time(job.start - origin),
+        time(job.wait),
+        time(job.finish - job.start),
+    ];
+    Row::new(&job.id, cells)
 }
 
 #[cfg(test)]

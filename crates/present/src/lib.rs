@@ -1,4 +1,4 @@
-//! Reports as sentences and tables of text, which the command line, `report.html` and the page share.
+//! Reports as sentences and tables, which the command line, `report.html` and the page share.
 //!
 //! Each model has one module of plain functions over its report. Nothing else here knows the models, and a model
 //! whose runs have [`Column`](gridloom_schema::report::Column)s gets its table from [`Table::of_columns`].
@@ -7,12 +7,14 @@
 
 pub mod calibration;
 pub mod federation;
+pub mod glossary;
 pub mod grid;
 pub mod market;
+pub mod metrics;
 pub mod optimization;
 pub mod study;
 mod table;
 pub mod workflow;
 pub mod workload;
 
-pub use table::{Fact, Row, Table};
+pub use table::{Cell, Datum, Fact, Heading, Row, Table};

@@ -1,26 +1,17 @@
 //! A study's means and rankings, in words and tables.
 
-use gridloom_base::text;
+use gridloom_base::{Unit, text};
 use gridloom_schema::report::{Cell, Estimate, Gauge, Ranking, StudyReport, SweepReport};
 
-use crate::table::{from_best, or_dash};
-use crate::{Row, Table};
+use crate::table::or_dash;
+use crate::{Cell as TableCell, Datum, Heading, Row, Table, glossary};
 
 /// The caption that goes with a study's charts and tables.
 pub const INTERVALS: &str =
     "Bands, whiskers and ± are 95% intervals of the mean. Repeats that are all alike have none.";
 
-/// The headings over a [`mean_row`].
-pub const MEAN_HEADINGS: [&str; 8] = [
-    "Strategy and settings",
-    "Mean",
-    "95% interval",
-    "Rank",
-    "From best",
-    "Less the best, paired",
-    "Runs",
-    "Time for one",
-];
+const PAIRED: &str = "Its value less the best rival's, repeat by repeat, with a 95% interval. \
+    A gap that is larger than its ± is unlikely to be chance.";
 
 pub fn title(report: &StudyReport) -> &str {
     match &report.scenario.study {
@@ -88,31 +79,71 @@ fn cell_name(sweep: &SweepReport, cell: &Cell) -> String {
 
 /// The means of one metric, for the first `most_rows` cells.
 pub fn means_table(sweep: &SweepReport, metric: usize, most_rows: usize) -> Table {
-    let mut table = Table::new(MEAN_HEADINGS);
-    table.rows.extend(sweep.cells.iter().take(most_rows).map(|cell| mean_row(sweep, cell, metric)));
+    means_of(sweep, metric, sweep.cells.iter().take(most_rows))
+}
+
+/// The means of one metric, for these cells.
+pub fn means_of<'a>(
+    sweep: &SweepReport,
+    metric: usize,
+    cells: impl Iterator<Item = &'a Cell>,
+) -> Table {
+    let mut table = Table::new(mean_headings(sweep.gauge(metric)));
+    table.rows.extend(cells.map(|cell| mean_row(sweep, cell, metric)));
     table
 }
 
+fn mean_headings(gauge: Gauge) -> [Heading; 8] {
+    let saved = |label: &str| Heading::saved_label(label, gauge.unit);
+    let mean = Heading::from("Mean")
+        .explained(format!("{}, averaged over the repeats.", gauge.label))
+        .saved_as([saved(&format!("{}, mean", gauge.label))]);
+    [
+        "Strategy and settings".into(),
+        Heading { key: Some(gauge.key), ..mean },
+        Heading::from("95% interval")
+            .explained("The true mean is likely to lie within this much of the measured one.")
+            .saved_as([saved("95% margin")]),
+        Heading::from("Rank").explained("Its place among its rivals, under the same conditions."),
+        Heading::in_percent("From best").explained("How far its mean is from the best rival's."),
+        Heading::from("Less the best, paired")
+            .explained(PAIRED)
+            .saved_as([saved("Less the best, paired"), saved("95% margin of that")]),
+        "Runs".into(),
+        Heading::with_unit("Time for one", Unit::Seconds)
+            .explained("How long this computer took over one run."),
+    ]
+}
+
 /// One cell's mean of one metric, and how it compares with its rivals'.
-pub fn mean_row(sweep: &SweepReport, cell: &Cell, metric: usize) -> Row {
-    let name = cell_name(sweep, cell);
-    let time = text::duration(cell.mean_seconds);
-    let Some(estimate) = cell.estimates.get(metric).copied().flatten() else {
-        let mean = if cell.error.is_some() { "failed" } else { "–" };
-        let cells = [mean, "–", "–", "–", "–", "0", &time];
-        return Row { name, cells: cells.map(String::from).into() };
-    };
+fn mean_row(sweep: &SweepReport, cell: &Cell, metric: usize) -> Row {
     let gauge = sweep.gauge(metric);
-    let cells = vec![
-        gauge.show(estimate.mean.abs()),
-        or_dash(estimate.margin.map(|margin| plus_or_minus(gauge, margin))),
-        estimate.rank.to_string(),
-        from_best(estimate.from_best),
-        or_dash(paired_difference(gauge, &estimate)),
-        estimate.count.to_string(),
-        time,
+    let estimate = cell.estimates.get(metric).copied().flatten();
+    let mut mean = TableCell::figure(gauge.unit, estimate.map(|estimate| estimate.mean.abs()));
+    if let (None, Some(error)) = (estimate, &cell.error) {
+        mean.text = "failed".into();
+        mean.summary.clone_from(error);
+    }
+    let margin = estimate.and_then(|estimate| estimate.margin);
+    let cells = [
+        mean,
+        TableCell::formatted(margin, |margin| plus_or_minus(gauge, margin)),
+        TableCell::figure(Unit::Count, estimate.map(|estimate| estimate.rank as f64)),
+        TableCell::from_best(estimate.and_then(|estimate| estimate.from_best)),
+        paired_cell(gauge, estimate),
+        TableCell::count(estimate.map_or(0, |estimate| estimate.count as u32)),
+        TableCell::figure(Unit::Seconds, cell.mean_seconds),
     ];
-    Row { name, cells }
+    Row::new(glossary::cell(cell_name(sweep, cell), &sweep.strategies[cell.strategy]), cells)
+}
+
+fn paired_cell(gauge: Gauge, estimate: Option<Estimate>) -> TableCell {
+    let text = estimate.and_then(|estimate| paired_difference(gauge, &estimate));
+    let figures = match estimate {
+        Some(estimate) if text.is_some() => [estimate.difference, estimate.difference_margin],
+        _ => [None, None],
+    };
+    TableCell::new(or_dash(text), figures.map(Datum::Number))
 }
 
 fn plus_or_minus(gauge: Gauge, margin: f64) -> String {
@@ -142,10 +173,14 @@ pub fn ranking_basis(ranking: &Ranking) -> String {
 
 /// The first `most_rows` places. Rivals at the same distance from the best share a rank.
 pub fn ranking_table(ranking: &Ranking, most_rows: usize) -> Table {
-    let mut table = Table::new([&ranking.criterion, "From best"]);
+    let mut table = Table::new([
+        Heading::from(&ranking.criterion),
+        Heading::in_percent("From best").explained("The mean distance from the best value."),
+    ]);
     for (name, distance) in ranking.places.iter().take(most_rows) {
         let ahead = ranking.places.iter().take_while(|(_, other)| other != distance).count();
-        table.push(format!("{}. {name}", ahead + 1), [from_best(*distance)]);
+        let place = glossary::cell(format!("{}. {name}", ahead + 1), name);
+        table.push(place, [TableCell::from_best(*distance)]);
     }
     table
 }
@@ -208,7 +243,7 @@ mod tests {
             places: places.map(|(name, distance)| (name.into(), Some(distance))).into(),
         };
         let table = ranking_table(&ranking, 3);
-        let names: Vec<&str> = table.rows.iter().map(|row| row.name.as_str()).collect();
+        let names: Vec<&str> = table.rows.iter().map(|row| row.name.text.as_str()).collect();
         assert_eq!(names, ["1. a", "1. b", "3. c"]);
     }
 }

@@ -1,13 +1,13 @@
 //! A workflow's schedules and faults, in words and tables.
 
-use gridloom_base::text;
+use gridloom_base::{Named, Unit, text};
 use gridloom_schema::fault::{Fault, Part};
 use gridloom_schema::report::{GraphSummary, Replay, Tradeoff, WorkflowReport, WorkflowRun};
 
-use crate::table::or_dash;
-use crate::{Fact, Table};
+use crate::{Cell, Datum, Fact, Heading, Table};
 
-pub const VERDICT_HEADING: &str = "Meets R (95% interval)";
+const VERDICT: &str = "Whether the trials show that the reliability reaches the target R. \
+    The true reliability is likely to lie in the interval.";
 
 pub fn summary(report: &WorkflowReport) -> String {
     format!(
@@ -31,17 +31,19 @@ pub fn facts(graph: &GraphSummary) -> Vec<Fact> {
 
 /// Each strategy's figures, and then its verdict.
 pub fn run_table(report: &WorkflowReport) -> Table {
-    let name = |run: &WorkflowRun| run.strategy.to_string();
+    let name = |run: &WorkflowRun| Cell::term(run.strategy.name(), run.strategy.summary());
     let mut table = Table::of_columns("Strategy", WorkflowRun::COLUMNS, &report.runs, name);
-    table.headings.push(VERDICT_HEADING.into());
-    for (row, run) in table.rows.iter_mut().zip(&report.runs) {
-        row.cells.push(verdict(run, report.target));
-    }
+    let heading = Heading::from("Meets R (95% interval)").explained(VERDICT).saved_as([
+        "Meets R",
+        "95% interval, from (0 to 1)",
+        "95% interval, to (0 to 1)",
+    ]);
+    table.push_column(heading, report.runs.iter().map(|run| verdict(run, report.target)));
     table
 }
 
 /// Says whether the trials show that a run reaches the target reliability.
-pub fn verdict(run: &WorkflowRun, target: f64) -> String {
+fn verdict(run: &WorkflowRun, target: f64) -> Cell {
     let (low, high) = run.reliability.interval;
     let answer = if low >= target {
         "yes"
@@ -50,7 +52,18 @@ pub fn verdict(run: &WorkflowRun, target: f64) -> String {
     } else {
         "too close to tell"
     };
-    format!("{answer} ({}–{})", text::chance(low), text::chance(high))
+    let data = [Datum::Words(answer.into()), Datum::Number(Some(low)), Datum::Number(Some(high))];
+    Cell::new(format!("{answer} ({}–{})", text::chance(low), text::chance(high)), data)
+}
+
+/// The shortest schedule that reaches the target in the trials. If none does, it is the most reliable.
+pub fn best_run(report: &WorkflowReport) -> usize {
+    let reliability = |run: &WorkflowRun| run.reliability.simulated.min(report.target);
+    let order = |a: &WorkflowRun, b: &WorkflowRun| {
+        reliability(b).total_cmp(&reliability(a)).then(a.makespan.total_cmp(&b.makespan))
+    };
+    let best = report.runs.iter().enumerate().min_by(|(_, a), (_, b)| order(a, b));
+    best.map_or(0, |(row, _)| row)
 }
 
 /// Names the part that dies and the time, as in `Node 3 at 2 min`.
@@ -78,15 +91,25 @@ pub fn replay_summary(replay: &Replay) -> String {
 }
 
 pub fn tradeoff_table(report: &Tradeoff) -> Table {
-    let mut table = Table::new(["Strategy", "R", "Makespan", "Simulated", "By the formula"]);
+    let summary = |key: &str| {
+        let column = WorkflowRun::COLUMNS.iter().find(|column| column.key == key);
+        column.map_or("", |column| column.summary)
+    };
+    let mut table = Table::new([
+        "Strategy".into(),
+        Heading::with_unit("R", Unit::Probability).explained("The reliability that it aimed for."),
+        Heading::with_unit("Makespan", Unit::Seconds).explained(summary("makespan")),
+        Heading::with_unit("Simulated", Unit::Probability).explained(summary("simulated")),
+        Heading::with_unit("By the formula", Unit::Probability).explained(summary("formula")),
+    ]);
     for point in &report.points {
         let cells = [
-            or_dash(point.target.map(|target| target.to_string())),
-            text::duration(point.makespan),
-            text::chance(point.simulated),
-            text::chance(point.formula),
+            Cell::formatted(point.target, |target| target.to_string()),
+            Cell::figure(Unit::Seconds, point.makespan),
+            Cell::figure(Unit::Probability, point.simulated),
+            Cell::figure(Unit::Probability, point.formula),
         ];
-        table.push(point.strategy.to_string(), cells);
+        table.push(Cell::term(point.strategy.name(), point.strategy.summary()), cells);
     }
     table
 }

@@ -3,7 +3,7 @@
 use gridloom_base::{Named, text};
 use gridloom_schema::report::{Histogram, WorkloadSummary};
 
-use crate::{Fact, Table};
+use crate::{Cell, Fact, Table};
 
 pub fn facts(workload: &WorkloadSummary) -> Vec<Fact> {
     let machine = text::counted(workload.machine.processors, "processor");
@@ -45,9 +45,9 @@ pub fn notes(workload: &WorkloadSummary) -> Vec<String> {
 /// A row for each bin, and a column for each series.
 pub fn histogram_table(histogram: &Histogram) -> Table {
     let mut table = Table::new([&histogram.title]);
-    table.headings.extend(histogram.series.iter().map(|(name, _)| name.clone()));
+    table.headings.extend(histogram.series.iter().map(|(name, _)| name.into()));
     for (bin, name) in histogram.bins.iter().enumerate() {
-        table.push(name, histogram.series.iter().map(|(_, counts)| text::count(counts[bin])));
+        table.push(name, histogram.series.iter().map(|(_, counts)| Cell::count(counts[bin])));
     }
     table
 }

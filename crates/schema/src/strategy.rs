@@ -59,15 +59,16 @@ impl Strategy {
         Self { local, ..self }
     }
 
+    /// Explains each part of the name, on a line of its own.
     pub fn explanation(self) -> String {
-        let broker = self.broker();
-        let local = self.local;
+        let local = format!("{}: {}", self.local, self.local.summary());
+        let Some(broker) = self.broker else { return local };
         let planning = if broker.plans() {
             format!(" It plans with {}.", self.planner())
         } else {
             String::new()
         };
-        format!("{broker}: {}{planning} {local}: {}", broker.summary(), local.summary())
+        format!("{broker}: {}{planning}\n{local}", broker.summary())
     }
 }
 
@@ -137,6 +138,9 @@ impl RunName {
             Self::Brokered(strategy) => strategy.explanation(),
             Self::Other(scheduler) => scheduler.summary().into(),
             Self::Federated(rule) => rule.summary().into(),
+            Self::WhatIf(Change { policy: Some(strategy), .. }) => {
+                format!("The first run, with this change.\n{}", strategy.explanation())
+            }
             Self::WhatIf(_) => "The first strategy, with this change.".into(),
         }
     }

@@ -8,7 +8,13 @@ mod shell;
 mod views;
 
 use gridloom_page_state as state;
+use yew::prelude::*;
+
+#[component]
+fn Page() -> Html {
+    html! { <><shell::App /><parts::tooltip::Tooltip /></> }
+}
 
 fn main() {
-    yew::Renderer::<shell::App>::new().render();
+    yew::Renderer::<Page>::new().render();
 }

@@ -46,7 +46,7 @@ impl Lesson {
             Self::Estimates => Example::Estimates,
             Self::Brokers => Example::ThreeSites,
             Self::Genetic => Example::Genetic,
-            Self::Replicas => Example::SmallWorkflow,
+            Self::Replicas => Example::ReplicaCost,
             Self::Market => Example::Testbed,
         }
     }

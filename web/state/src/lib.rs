@@ -9,6 +9,7 @@
 
 mod action;
 mod aspects;
+mod charted;
 mod files;
 mod intake;
 mod kept;
@@ -20,6 +21,7 @@ mod view_state;
 mod work;
 
 pub use action::{Action, Destination, Edit, Ending, FieldId, History};
+pub use charted::Charted;
 pub use files::{FileInfo, Files};
 pub use kept::{KEPT_VERSION, Kept};
 pub use lesson::Lesson;

@@ -55,7 +55,7 @@ impl View {
         let entry = |label, hash, first_example| Entry { label, hash, first_example };
         match self {
             Self::Grid => entry("Grid", "#/grid", Example::ThreeSites),
-            Self::Optimize => entry("Optimise", "#/optimize", Example::Batch),
+            Self::Optimize => entry("Optimise", "#/optimize", Example::Front),
             Self::Federation => entry("Federation", "#/federation", Example::Ring),
             Self::Studies => entry("Studies", "#/studies", Example::Sweep),
             Self::Market => entry("Market", "#/market", Example::Testbed),

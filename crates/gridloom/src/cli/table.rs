@@ -1,6 +1,6 @@
 //! Tables for the terminal.
 
-use gridloom_present::{Row, Table};
+use gridloom_present::Table;
 
 use super::terminal::without_escape_codes;
 
@@ -33,9 +33,9 @@ pub fn row(heading: &str, cells: impl IntoIterator<Item = String>) -> Vec<String
 
 /// Lays out a table that the other front ends show too.
 pub fn text_table(shared: &Table) -> String {
-    let mut lines = vec![shared.headings.clone()];
-    for Row { name, cells } in &shared.rows {
-        lines.push(row(name, cells.iter().cloned()));
+    let mut lines = vec![shared.headings.iter().map(|heading| heading.label.clone()).collect()];
+    for row in &shared.rows {
+        lines.push(row.all_cells().map(|cell| cell.text.clone()).collect());
     }
     table(&lines)
 }

@@ -6,6 +6,7 @@ mod errors;
 mod federate;
 mod figures;
 mod inputs_survive;
+mod lessons;
 mod manual;
 mod market;
 mod optimize;

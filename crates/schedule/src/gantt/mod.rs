@@ -43,6 +43,14 @@ impl Gantt<'_> {
         self.attempts_during(time, time).filter(is_there).last()
     }
 
+    /// Gives the last attempt of each job, if that started in `[from, to]`.
+    pub fn started_in(&self, from: f64, to: f64) -> Vec<usize> {
+        let attempts = &self.schedule.attempts;
+        let first = attempts.partition_point(|attempt| attempt.start.secs() < from);
+        let end = attempts.partition_point(|attempt| attempt.start.secs() <= to.max(from));
+        (first..end).filter(|&index| attempts[index].is_last()).collect()
+    }
+
     pub fn details(&self, index: usize) -> JobDetails {
         let attempt = &self.schedule.attempts[index];
         let job = self.schedule.job(attempt.job);
@@ -70,9 +78,7 @@ impl Gantt<'_> {
     /// Measures `[from, to]`, and the jobs whose last attempt started in it. The run's metrics count jobs likewise.
     pub fn span(&self, from: f64, to: f64) -> SpanFigures {
         let attempts = &self.schedule.attempts;
-        let first = attempts.partition_point(|attempt| attempt.start.secs() < from);
-        let end = attempts.partition_point(|attempt| attempt.start.secs() <= to.max(from));
-        let started: Vec<usize> = (first..end).filter(|&index| attempts[index].is_last()).collect();
+        let started = self.started_in(from, to);
         let waits = || started.iter().map(|&index| self.schedule.wait(&attempts[index]).secs());
         let backfilled = started.iter().filter(|&&index| self.index.backfilled[index]).count();
         let levels = self.index.levels.over(from..to);

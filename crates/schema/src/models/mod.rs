@@ -93,6 +93,8 @@ named_enum! {
         SmallMarket = "small-market": "Eight tasks on three resources, with transfer times",
         Ring = "ring": "Six schedulers in a ring, beside a central broker",
         Hierarchy = "hierarchy": "A tree of schedulers, with priorities and delays",
+        Front = "front": "Sixty jobs on four sites: makespan against turnaround",
+        ReplicaCost = "replica-cost": "Ten tasks on eight nodes that often fail",
     }
 }
 
@@ -113,8 +115,8 @@ impl Example {
             | Self::Estimates => Command::Simulate,
             Self::Testbed | Self::SmallMarket => Command::Market,
             Self::Ring | Self::Hierarchy => Command::Federate,
-            Self::Batch | Self::SmallBatch | Self::Genetic => Command::Optimize,
-            Self::Replicas | Self::SmallWorkflow => Command::Workflow,
+            Self::Batch | Self::SmallBatch | Self::Genetic | Self::Front => Command::Optimize,
+            Self::Replicas | Self::SmallWorkflow | Self::ReplicaCost => Command::Workflow,
         }
     }
 }

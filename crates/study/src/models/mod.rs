@@ -61,6 +61,8 @@ pub fn example(example: Example) -> Scenario {
         Example::WhatIf => include_str!("../../scenarios/what-if.toml"),
         Example::Replicas => include_str!("../../scenarios/replicas.toml"),
         Example::SmallWorkflow => include_str!("../../scenarios/small-workflow.toml"),
+        Example::Front => include_str!("../../scenarios/front.toml"),
+        Example::ReplicaCost => include_str!("../../scenarios/replica-cost.toml"),
     };
     scenario_toml::read(text.as_bytes()).expect("a test reads every example")
 }

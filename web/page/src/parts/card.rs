@@ -1,6 +1,8 @@
 //! The card that holds each result, and the short texts that stand around cards.
 
+use gridloom_present::glossary;
 use gridloom_schema::report::Warning;
+use web_sys::Element;
 use yew::prelude::*;
 
 use crate::parts::help;
@@ -15,33 +17,51 @@ pub struct CardProps {
     pub children: Html,
 }
 
+/// What the contents of a card know of its header.
+#[derive(Clone, PartialEq)]
+pub struct CardHeader {
+    pub title: AttrValue,
+    /// The place for the contents' own buttons. It is None until the card is in the page.
+    buttons: Option<Element>,
+}
+
 #[component]
 pub fn Card(props: &CardProps) -> Html {
     let node = use_node_ref();
-    let save = {
+    let buttons = use_state_eq(|| None);
+    use_effect_with((), {
         let node = node.clone();
-        let title = props.title.clone();
-        move |_| {
-            if let Some(card) = node.cast() {
-                crate::parts::export::save_tables(&card, &title);
-            }
-        }
-    };
+        let buttons = buttons.setter();
+        move |()| buttons.set(node.cast::<Element>())
+    });
+    let header = CardHeader { title: props.title.clone(), buttons: (*buttons).clone() };
     html! {
-        <section ref={node} class="card" aria-label={&props.title}>
+        <section class="card" aria-label={&props.title}>
             <header>
                 <h3>{ &props.title }</h3>
                 { help::link(&props.title) }
-                <span class="faint">{ &props.subtitle }</span>
+                <span class="faint" data-explain={glossary::explain(&props.subtitle)}>{ &props.subtitle }</span>
                 <span class="spacer" />
                 <div class="buttons">
                     { props.actions.clone() }
-                    <button class="save-table" title="Download this table" onclick={save}>{ "CSV" }</button>
+                    <div ref={node} class="own-buttons" />
                 </div>
             </header>
-            { props.children.clone() }
+            <ContextProvider<CardHeader> context={header}>{ props.children.clone() }</ContextProvider<CardHeader>>
         </section>
     }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct CardButtonsProps {
+    pub children: Html,
+}
+
+/// Shows its children in the header of the card that it is in.
+#[component]
+pub fn CardButtons(props: &CardButtonsProps) -> Html {
+    let place = use_context::<CardHeader>().and_then(|header| header.buttons);
+    place.map(|place| create_portal(props.children.clone(), place)).unwrap_or_default()
 }
 
 /// Shows a list of labels, each with its value.
@@ -75,7 +95,10 @@ pub fn switch<T: Copy + PartialEq + 'static>(
 ) -> Html {
     let button = |(choice, label): (T, &'static str)| {
         let is_pressed = (choice == chosen).to_string();
-        html! { <button aria-pressed={is_pressed} onclick={set.reform(move |_| choice)}>{ label }</button> }
+        html! {
+            <button aria-pressed={is_pressed} data-explain={glossary::explain(label)}
+                onclick={set.reform(move |_| choice)}>{ label }</button>
+        }
     };
     choices.into_iter().map(button).collect()
 }

@@ -19,3 +19,4 @@ pub mod skip_links;
 pub mod status;
 pub mod table;
 pub mod theme;
+pub mod tooltip;

@@ -44,6 +44,9 @@ pub(super) fn answer(result: &GridResult, query: Query) -> Option<Reply> {
             moment.map_or(Reply::Job(None), Reply::Moment)
         }
         Query::Span { row, from, to } => Reply::Span(result.span(existing(row), from, to)),
+        Query::SpanCsv { row, from, to } => {
+            file_reply(|out| result.write_span_csv(existing(row), from, to, out))
+        }
         Query::Movers(rows) => Reply::Movers(result.movers(rows.map(existing))),
         Query::Profile { row } => Reply::Profile(result.profile(existing(row))),
         Query::JobsCsv { row } => file_reply(|out| result.write_jobs_csv(existing(row), out)),

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use gridloom_base::Time;
 use gridloom_batch::story;
 use gridloom_formats::{Trace, jobs_csv};
+use gridloom_present::grid::{job_row, job_table};
 use gridloom_schedule::gantt::{Gantt, Index};
 use gridloom_schedule::story::{Narrator, Story};
 use gridloom_schedule::{Schedule, find_attempt, movers};
@@ -108,6 +109,22 @@ impl GridResult {
             self.give_drawn_priority(row, details);
         }
         figures
+    }
+
+    /// Writes a row for each job that started in the span.
+    pub fn write_span_csv(
+        &self,
+        row: usize,
+        from: f64,
+        to: f64,
+        mut out: impl Write,
+    ) -> io::Result<()> {
+        let gantt = self.gantt(row);
+        out.write_all(job_table(&self.report, row, &[]).to_csv().as_bytes())?;
+        for attempt in gantt.started_in(from, to) {
+            out.write_all(job_row(&self.report, row, &gantt.details(attempt)).to_csv().as_bytes())?;
+        }
+        Ok(())
     }
 
     pub fn movers(&self, [first, second]: [usize; 2]) -> Movers {

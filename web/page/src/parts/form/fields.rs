@@ -194,8 +194,11 @@ pub fn Select(props: &SelectProps) -> Html {
         event.target_unchecked_into::<HtmlSelectElement>().selected_index() as usize
     });
     let explanation = &props.options[chosen].explanation;
+    // A bare menu has no hint below it, so it has a tooltip.
+    let tooltip =
+        (props.look == Look::Bare && !explanation.is_empty()).then(|| explanation.clone());
     let control = html! {
-        <select ref={node} title={explanation} aria-label={&props.label} {onchange}>
+        <select ref={node} data-explain={tooltip} aria-label={&props.label} {onchange}>
             for option in &props.options { <option title={&option.explanation}>{ &option.name }</option> }
         </select>
     };

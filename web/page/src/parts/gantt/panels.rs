@@ -2,17 +2,17 @@
 
 use std::rc::Rc;
 
-use gridloom_base::text::{count, exact_duration, percent};
+use gridloom_base::text::{count, percent};
 use gridloom_charts::gantt::span_text;
 use gridloom_messages::{Query, Reply, Request};
 use gridloom_present::grid;
 use gridloom_schema::Metric;
-use gridloom_schema::view::JobDetails;
 use yew::prelude::*;
 
 use crate::parts::card::{Card, facts};
+use crate::parts::download::Download;
 use crate::parts::run::{Answer, Shown, use_answer};
-use crate::parts::table::{plain_table, text_table};
+use crate::parts::table::{DataTable, first_rows_note, text_table};
 
 #[derive(PartialEq, Properties)]
 pub struct WhyProps {
@@ -33,13 +33,12 @@ pub fn Why(props: &WhyProps) -> Html {
         return html! { <p class="caption">{ "Replaying the run…" }</p> };
     };
     let step = why.step;
-    let scores = why.scores.iter().map(|score| (score.site.clone(), vec![score.text.clone()]));
     html! {
         <div class="panel why" aria-live="polite">
             <ol>for sentence in &why.sentences { <li>{ sentence }</li> }</ol>
             <div>
                 if !why.scores.is_empty() {
-                    { plain_table(["Site", "Score; the lowest wins"], scores) }
+                    <DataTable table={Rc::new(grid::score_table(&why.scores))} caption="The broker's scores" />
                 }
                 if let Some(onstep) = &props.onstep {
                     <button onclick={onstep.reform(move |_| step)}>{ "Replay its start" }</button>
@@ -76,28 +75,17 @@ pub fn Selection(
         ("Their mean wait", Metric::MeanWait.show(span.mean_wait)),
         ("Their longest wait", Metric::MaxWait.show(span.max_wait)),
     ];
-    let headings = ["Job", "Site", "Processors", "Submitted", "Started", "Waited", "Ran"];
-    let job_row = |job: &JobDetails| {
-        let site_index = job.site as usize;
-        let site = report.sites.get(site_index).map(|site| site.label(site_index));
-        let cells = vec![
-            site.unwrap_or_default(),
-            job.width.to_string(),
-            exact_duration(job.submit - origin),
-            exact_duration(job.start - origin),
-            exact_duration(job.wait),
-            exact_duration(job.finish - job.start),
-        ];
-        (job.id.clone(), cells)
-    };
+    let table = Rc::new(grid::job_table(report, row, &span.first_jobs));
+    let request = shown.question(Query::SpanCsv { row, from, to });
+    let download = html! { <Download label="CSV" name="selection.csv" {request} /> };
     let subtitle = format!("From {}", span_text((from - origin).max(0.0), to - origin));
     let actions = html! { <button class="quiet" aria-label="Close the selection" onclick={onclose}>{ "✕" }</button> };
     html! {
         <Card title="Selection" {subtitle} {actions}>
             <div class="card-body">{ facts(figures) }</div>
-            <div class="long">{ plain_table(headings, span.first_jobs.iter().map(job_row)) }</div>
+            <div class="long"><DataTable {table} {download} /></div>
             if span.started as usize > span.first_jobs.len() {
-                <p class="caption">{ "These are the first to start. The jobs CSV has them all." }</p>
+                { first_rows_note(span.first_jobs.len(), span.started as usize) }
             }
         </Card>
     }

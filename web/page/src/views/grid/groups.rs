@@ -1,7 +1,8 @@
 //! The card that breaks a metric down by groups of jobs, such as by user.
 
-use gridloom_base::text;
-use gridloom_schema::report::{GroupRun, Report};
+use std::rc::Rc;
+
+use gridloom_present::metrics::group_table;
 use gridloom_schema::scenario::Grouping;
 use gridloom_schema::{Metric, Named};
 use yew::prelude::*;
@@ -9,7 +10,7 @@ use yew::prelude::*;
 use crate::parts::card::{Card, switch};
 use crate::parts::form::{Look, MenuOption, Select, use_editor};
 use crate::parts::run::Shown;
-use crate::parts::table::plain_table;
+use crate::parts::table::DataTable;
 
 const MOST_ROWS: usize = 40;
 const METRICS: [Metric; 6] = [
@@ -23,7 +24,7 @@ const METRICS: [Metric; 6] = [
 
 #[derive(PartialEq, Properties)]
 pub struct GroupsProps {
-    pub shown: std::rc::Rc<Shown>,
+    pub shown: Rc<Shown>,
 }
 
 /// One metric for each group, with the runs side by side.
@@ -32,7 +33,7 @@ pub fn Groups(GroupsProps { shown }: &GroupsProps) -> Html {
     let editor = use_editor();
     let chosen = use_state_eq(|| 0);
     let report = shown.grid();
-    let table = report.scenario.by.map(|by| table(report, by, METRICS[*chosen]));
+    let table = report.scenario.by.map(|by| group_table(report, by, METRICS[*chosen]));
     let options: Vec<_> =
         METRICS.iter().map(|metric| MenuOption::new(metric.label(), metric.summary())).collect();
     let groupings = Grouping::ALL
@@ -51,34 +52,9 @@ pub fn Groups(GroupsProps { shown }: &GroupsProps) -> Html {
             { switch(groupings, editor.scenario.by, &toggle_grouping) }
         </>
     };
-    let count = report.runs[0].groups.len();
-    let subtitle = if count > MOST_ROWS {
-        format!("The {MOST_ROWS} largest of {}. The JSON has them all.", text::count(count as u64))
-    } else {
-        String::new()
-    };
-    html! { <Card title="By group" {subtitle} {actions}>{ table.unwrap_or_default() }</Card> }
-}
-
-fn table(report: &Report, by: Grouping, metric: Metric) -> Html {
-    let groups = &report.runs[0].groups;
-    let has_recorded =
-        metric == Metric::MeanWait && groups.iter().any(|group| group.recorded_mean_wait.is_some());
-    let mut headings = vec![by.name().to_owned(), "Jobs".to_owned()];
-    if has_recorded {
-        headings.push("Recorded".to_owned());
+    html! {
+        <Card title="By group" {actions}>
+            if let Some(table) = table { <DataTable table={Rc::new(table)} most_rows={MOST_ROWS} /> }
+        </Card>
     }
-    headings.extend(report.runs.iter().map(|run| run.strategy.to_string()));
-    let row = |(index, group): (usize, &GroupRun)| {
-        let mut cells = vec![text::count(group.jobs)];
-        if has_recorded {
-            cells.push(metric.show(group.recorded_mean_wait));
-        }
-        for run in &report.runs {
-            cells.push(metric.show(run.groups[index].metrics[&metric]));
-        }
-        (group.name.clone(), cells)
-    };
-    let rows = groups.iter().enumerate().take(MOST_ROWS).map(row);
-    plain_table(headings.iter().map(String::as_str), rows)
 }

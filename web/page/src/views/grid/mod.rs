@@ -9,16 +9,14 @@ mod results;
 mod rules_form;
 mod sites_form;
 mod strategies_form;
-mod tables;
 mod what_if_form;
 mod workload;
 mod workload_form;
 
-pub use results::{Results, headline, jobs_read};
+pub use results::{Comparison, Results, headline, jobs_read};
 pub use rules_form::RulesForm;
 pub use sites_form::SitesForm;
 use strategies_form::StrategiesForm;
-pub use tables::Comparison;
 pub use workload_form::WorkloadForm;
 use yew::prelude::*;
 

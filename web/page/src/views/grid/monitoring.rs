@@ -5,28 +5,23 @@ use std::rc::Rc;
 use gridloom_base::text::{count, counted, percent};
 use gridloom_charts::federation::{Thing, topology};
 use gridloom_present::federation;
-use gridloom_schema::report::{Flow, Monitoring};
+use gridloom_schema::report::Monitoring;
 use gridloom_schema::scenario::Topology;
 use yew::prelude::*;
 
 use crate::parts::canvas_chart::CanvasChart;
 use crate::parts::card::Card;
 use crate::parts::gantt::TooltipText;
-use crate::parts::table::{as_table, plain_table, text_table};
-
-const MOST_FLOWS_LISTED: usize = 500;
-
-fn route(monitoring: &Monitoring, flow: Flow) -> String {
-    let from = &monitoring.schedulers[flow.from as usize].name;
-    let to = &monitoring.schedulers[flow.to as usize].name;
-    format!("{from} → {to}")
-}
+use crate::parts::table::{as_table, text_table};
 
 fn tooltip_text(monitoring: &Monitoring, item: Thing) -> TooltipText {
     match item {
         Thing::Flow(index) => {
             let flow = monitoring.flows[index];
-            TooltipText { heading: route(monitoring, flow), line: counted(flow.jobs, "job") }
+            TooltipText {
+                heading: federation::route(monitoring, flow),
+                line: counted(flow.jobs, "job"),
+            }
         }
         Thing::Scheduler(index) => {
             let load = &monitoring.schedulers[index];
@@ -49,16 +44,10 @@ pub fn map(monitoring: &Monitoring, kind: Topology) -> Html {
         move |item| tooltip_text(&shared, item)
     };
     let draw = move |(width, _)| topology(&shared, kind, width);
-    let mut flows = monitoring.flows.clone();
-    flows.sort_by_key(|flow| std::cmp::Reverse(flow.jobs));
-    let rows = flows
-        .into_iter()
-        .take(MOST_FLOWS_LISTED)
-        .map(|flow| (route(monitoring, flow), vec![count(flow.jobs)]));
     html! {
         <CanvasChart<Thing> title="Topology" subtitle={federation::summary(monitoring)} name="topology"
             {draw} {describe}>
-            { as_table(plain_table(["Largest flows", "Jobs"], rows)) }
+            { as_table(text_table(federation::flow_table(monitoring))) }
         </CanvasChart<Thing>>
     }
 }

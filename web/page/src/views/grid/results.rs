@@ -2,18 +2,19 @@
 
 use std::rc::Rc;
 
-use gridloom_present::{grid, workload};
+use gridloom_present::{grid, metrics, workload};
 use gridloom_schema::report::WorkloadSummary;
+use gridloom_schema::{Metric, RunName};
 use yew::prelude::*;
 
 use super::groups::Groups;
 use super::monitoring;
-use super::tables::{Comparison, site_table};
 use super::workload::{WorkloadCard, account};
 use crate::parts::card::{self, Card, warnings};
 use crate::parts::download::json_button;
 use crate::parts::gantt::Gantt;
 use crate::parts::run::Shown;
+use crate::parts::table::{Choice, DataTable, text_table, use_charted};
 
 #[derive(PartialEq, Properties)]
 pub struct ResultsProps {
@@ -23,9 +24,16 @@ pub struct ResultsProps {
 #[component]
 pub fn Results(ResultsProps { shown }: &ResultsProps) -> Html {
     let report = shown.grid();
-    let chosen = use_state_eq(|| 0_usize);
-    let row = if *chosen < report.runs.len() { *chosen } else { 0 };
+    let table = Rc::new(metrics::run_table(report, &[]));
+    let group = format!("charted-{}", report.scenario.command);
+    let choice = use_charted(group, &report.workload.name, &table, metrics::best_run(report));
+    let row = choice.row;
     let run = &report.runs[row];
+    let mut summary =
+        format!("{} · {}", grid::job_counts(&run.counts), grid::summary_of(report, row));
+    if let RunName::WhatIf(change) = run.strategy {
+        summary += &format!(" · what if {change}");
+    }
     let subtitle = if report.runs.len() > 1 {
         "Pick a row to chart it. The best values are marked."
     } else {
@@ -33,10 +41,10 @@ pub fn Results(ResultsProps { shown }: &ResultsProps) -> Html {
     };
     html! {
         <>
-            { headline(&report.workload, format!("{} · {}", grid::job_counts(&run.counts), grid::summary(report))) }
+            { headline(&report.workload, summary) }
             { warnings(&report.warnings) }
             <Card title="Metrics" {subtitle} actions={json_button(shown)}>
-                <Comparison shown={Rc::clone(shown)} {row} onchoose={move |row| chosen.set(row)} />
+                <DataTable {table} {choice} />
             </Card>
             if let Some(federation) = &run.federation {
                 { monitoring::map(federation, report.scenario.federation.topology) }
@@ -44,12 +52,32 @@ pub fn Results(ResultsProps { shown }: &ResultsProps) -> Html {
             <Gantt shown={Rc::clone(shown)} {row} />
             if let Some(federation) = &run.federation { { monitoring::tables(federation) } }
             if report.sites.len() > 1 {
-                <Card title="By site" subtitle={run.strategy.to_string()}>{ site_table(&report.sites, run) }</Card>
+                <Card title="By site" subtitle={run.strategy.to_string()}>
+                    { text_table(metrics::site_table(report, row)) }
+                </Card>
             }
             <Groups shown={Rc::clone(shown)} />
             <WorkloadCard shown={Rc::clone(shown)} {row} />
         </>
     }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct ComparisonProps {
+    pub shown: Rc<Shown>,
+    pub row: usize,
+    pub onchoose: Callback<usize>,
+    /// The table opens with these metrics.
+    pub metrics: &'static [Metric],
+}
+
+/// Shows the runs' metrics, for a view that keeps track of the charted row itself.
+#[component]
+pub fn Comparison(props: &ComparisonProps) -> Html {
+    let report = props.shown.grid();
+    let group = format!("charted-{}", report.scenario.command).into();
+    let choice = Choice { group, row: props.row, onchoose: props.onchoose.clone() };
+    html! { <DataTable table={Rc::new(metrics::run_table(report, props.metrics))} {choice} /> }
 }
 
 pub fn headline(workload: &WorkloadSummary, summary: String) -> Html {

@@ -43,7 +43,11 @@ pub fn StrategiesForm() -> Html {
                 scenario.compare.push(metric);
             }
         });
-        html! { <Check label={metric.label()} checked={editor.scenario.compare.contains(&metric)} {ontoggle} /> }
+        html! {
+            <div data-explain={metric.summary()}>
+                <Check label={metric.label()} checked={editor.scenario.compare.contains(&metric)} {ontoggle} />
+            </div>
+        }
     };
     let add = part(strategies, &set, |all, _| all.push(unused(all)));
     let first = strategies.first().copied().unwrap_or(Strategy::EASY);

@@ -7,7 +7,7 @@ use gridloom_charts::market::{period, spending, timeline};
 use gridloom_messages::{Query, Reply};
 use gridloom_present::market;
 use gridloom_schema::Named;
-use gridloom_schema::report::{AnyReport, MarketReport, MarketRun};
+use gridloom_schema::report::{AnyReport, MarketReport};
 use gridloom_schema::scenario::{Command, Market, Resource};
 use gridloom_schema::view::{MarketView, TaskRun};
 use yew::prelude::*;
@@ -19,12 +19,10 @@ use crate::parts::download::{Download, json_button};
 use crate::parts::figure::figure;
 use crate::parts::gantt::TooltipText;
 use crate::parts::run::{Answer, Shown, SideRun, use_answer};
-use crate::parts::table::{as_table, plain_table, run_table};
+use crate::parts::table::{DataTable, as_table, text_table, use_charted};
 
 /// Up to this many tasks times resources, the heat map is worked out unasked.
 const QUICK_SIZE: u64 = 30_000;
-/// The table under the chart of spending lists one in this many of its points.
-const SPENDING_TABLE_STEP: usize = 10;
 
 #[derive(PartialEq, Properties)]
 pub struct ResultsProps {
@@ -33,17 +31,11 @@ pub struct ResultsProps {
 
 #[component]
 pub fn Results(ResultsProps { shown }: &ResultsProps) -> Html {
-    let chosen = use_state_eq(|| 0_usize);
     let AnyReport::Market(report) = &shown.report else { return Html::default() };
-    let row = if *chosen < report.runs.len() { *chosen } else { 0 };
-    let table = run_table(
-        &report.runs,
-        MarketRun::COLUMNS,
-        |run| (run.strategy.name(), run.strategy.summary()),
-        (market::SHORTFALL_HEADING, &|run| market::shortfall(report, run)),
-        row,
-        &Callback::from(move |row| chosen.set(row)),
-    );
+    let table = Rc::new(market::shortfall_table(report));
+    let choice =
+        use_charted("charted-market".into(), &report.bag.name, &table, market::best_run(report));
+    let row = choice.row;
     let run = &report.runs[row];
     let actions = html! {
         <>
@@ -53,9 +45,7 @@ pub fn Results(ResultsProps { shown }: &ResultsProps) -> Html {
         </>
     };
     let (curves, save) = figure(&spending(report), "spending", Vec::new());
-    let spending_points = run.spending.iter().step_by(SPENDING_TABLE_STEP);
-    let spending_rows = spending_points.map(|&(time, spent)| (duration(time), vec![number(spent)]));
-    let spending_table = plain_table(["By", run.strategy.name()], spending_rows);
+    let spending_table = text_table(market::spending_table(run));
     let input = shown.input.clone().edited(|scenario| {
         scenario.command = Command::Heatmap;
         // The heat map depends on none of these, so it stays while they change.
@@ -69,10 +59,13 @@ pub fn Results(ResultsProps { shown }: &ResultsProps) -> Html {
     html! {
         <>
             { headline(&report.bag.name, &market::summary(report)) }
-            <Card title="Strategies" subtitle="Pick a row to chart it." {actions}>{ table }</Card>
+            <Card title="Strategies" subtitle="Pick a row to chart it." {actions}><DataTable {table} {choice} /></Card>
             <Schedule shown={Rc::clone(shown)} {row} />
             <div class="pair">
-                <Card title="Money spent" actions={save}>{ curves }{ as_table(spending_table) }</Card>
+                <Card title="Money spent" actions={save}>
+                    { curves }
+                    <div class="long">{ as_table(spending_table) }</div>
+                </Card>
                 <SideRun title="Deadline by budget" {input} {is_quick} render={heat_map} />
             </div>
         </>

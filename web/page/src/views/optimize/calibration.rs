@@ -1,5 +1,7 @@
 //! The results of the genetic algorithm's calibration: an analysis of variance for each metric.
 
+use std::rc::Rc;
+
 use gridloom_charts::optimize::level_means;
 use gridloom_present::calibration;
 use gridloom_schema::report::{Analysis, Calibration};
@@ -9,7 +11,7 @@ use crate::parts::card::{Card, warnings};
 use crate::parts::download::json_button;
 use crate::parts::figure::figure;
 use crate::parts::run::Shown;
-use crate::parts::table::text_table;
+use crate::parts::table::DataTable;
 use crate::views::grid::headline;
 
 pub fn results(shown: &Shown, report: &Calibration) -> Html {
@@ -32,8 +34,8 @@ pub fn analysis_card(analysis: &Analysis, settings: &str, actions: Html) -> Html
         <Card title={analysis.metric.label()} subtitle={format!("{} {settings}", calibration::baseline(analysis))}
             actions={html! { <>{ save }{ actions }</> }}>
             { plot }
-            { for calibration::anova_tables(analysis).map(text_table) }
-            { text_table(calibration::means_table(analysis)) }
+            <p class="caption">{ calibration::GUIDE }</p>
+            for (caption, table) in calibration::tables(analysis) { <DataTable table={Rc::new(table)} {caption} /> }
         </Card>
     }
 }

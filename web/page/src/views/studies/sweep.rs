@@ -4,8 +4,7 @@ use std::rc::Rc;
 
 use gridloom_charts::study::{Kind, Slice};
 use gridloom_messages::{Query, Reply};
-use gridloom_present::{Row, study};
-use gridloom_schema::report::Cell;
+use gridloom_present::study;
 use yew::prelude::*;
 
 use super::results::report_of;
@@ -14,7 +13,7 @@ use crate::parts::figure::figure;
 use crate::parts::form::{Look, MenuOption, Select, part};
 use crate::parts::run::Shown;
 use crate::parts::services::{Services, use_services};
-use crate::parts::table::text_table;
+use crate::parts::table::{DataTable, text_table};
 use crate::state::{Action, Work};
 use crate::views::optimize::analysis_card;
 
@@ -145,7 +144,7 @@ pub fn SweepResults(SweepProps { shown, index }: &SweepProps) -> Html {
                 for ranking in &sweep.rankings {
                     <Card title="Ranking">
                         <p class="caption">{ study::ranking_basis(ranking) }</p>
-                        { text_table(study::ranking_table(ranking, MOST_ROWS)) }
+                        { text_table(study::ranking_table(ranking, usize::MAX)) }
                     </Card>
                 }
             </div>
@@ -162,38 +161,17 @@ pub fn SweepResults(SweepProps { shown, index }: &SweepProps) -> Html {
 
 /// Shows the table of means. Each row has a button that opens its run of this `repeat`.
 fn means(slice: &Slice<'_>, repeat: usize, open: &Callback<usize>) -> Html {
-    let row = |cell: &Cell| {
-        let Row { name, cells } = study::mean_row(slice.sweep, cell, slice.metric);
-        let run = cell.runs[repeat.min(cell.runs.len() - 1)];
-        let mean =
-            crate::parts::form::shown(cell.estimates[slice.metric].map(|estimate| estimate.mean));
-        html! {
-            <tr title={cell.error.clone()}>
-                <th scope="row">{ &name }</th>
-                <td data-metric={slice.sweep.gauge(slice.metric).key} data-value={mean}>{ &cells[0] }</td>
-                for text in &cells[1..] { <td>{ text }</td> }
-                <td>
-                    <button class="quiet" aria-label={format!("Open {name}")} onclick={open.reform(move |_| run)}>
-                        { "Open" }
-                    </button>
-                </td>
-            </tr>
+    let table = Rc::new(study::means_of(slice.sweep, slice.metric, slice.cells()));
+    let runs: Vec<usize> =
+        slice.cells().map(|cell| cell.runs[repeat.min(cell.runs.len() - 1)]).collect();
+    let button = Callback::from({
+        let table = Rc::clone(&table);
+        let open = open.clone();
+        move |row: usize| {
+            let run = runs[row];
+            let label = format!("Open {}", table.rows[row].name.text);
+            html! { <button class="quiet" aria-label={label} onclick={open.reform(move |_| run)}>{ "Open" }</button> }
         }
-    };
-    html! {
-        <div class="long">
-            <div class="table-frame" tabindex="0">
-                <table>
-                    <thead><tr>
-                        for heading in study::MEAN_HEADINGS { <th scope="col">{ heading }</th> }
-                        <th scope="col">{ "Full run" }</th>
-                    </tr></thead>
-                    <tbody>{ for slice.cells().take(MOST_ROWS).map(row) }</tbody>
-                </table>
-            </div>
-            if slice.cells().count() > MOST_ROWS {
-                <p class="caption">{ "These are the first rows. summary.csv has them all." }</p>
-            }
-        </div>
-    }
+    });
+    html! { <div class="long"><DataTable {table} most_rows={MOST_ROWS} buttons={("Full run", button)} /></div> }
 }

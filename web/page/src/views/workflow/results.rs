@@ -4,8 +4,7 @@ use std::rc::Rc;
 
 use gridloom_charts::workflow::tradeoff;
 use gridloom_present::workflow;
-use gridloom_schema::Named;
-use gridloom_schema::report::{AnyReport, WorkflowRun};
+use gridloom_schema::report::AnyReport;
 use gridloom_schema::scenario::{Command, Workflow};
 use yew::prelude::*;
 
@@ -13,8 +12,9 @@ use super::faults::Schedule;
 use crate::parts::card::{Card, headline, warnings};
 use crate::parts::download::json_button;
 use crate::parts::figure::figure;
+use crate::parts::form::use_editor;
 use crate::parts::run::{Shown, SideRun};
-use crate::parts::table::{as_table, run_table, text_table};
+use crate::parts::table::{DataTable, as_table, text_table, use_charted};
 
 /// Up to this many tasks and nodes, the curves are worked out unasked.
 const QUICK_SIZE: u32 = 60;
@@ -26,18 +26,15 @@ pub struct ResultsProps {
 
 #[component]
 pub fn Results(ResultsProps { shown }: &ResultsProps) -> Html {
-    let chosen = use_state_eq(|| 0_usize);
+    let editor = use_editor();
     let AnyReport::Workflow(report) = &shown.report else { return Html::default() };
-    let row = if *chosen < report.runs.len() { *chosen } else { 0 };
-    let verdict = |run: &WorkflowRun| workflow::verdict(run, report.target);
-    let table = run_table(
-        &report.runs,
-        WorkflowRun::COLUMNS,
-        |run| (run.strategy.name(), run.strategy.summary()),
-        (workflow::VERDICT_HEADING, &verdict),
-        row,
-        &Callback::from(move |row| chosen.set(row)),
-    );
+    let table = Rc::new(workflow::run_table(report));
+    // After a reload, the user's kills must be in sight again.
+    let killed = editor.work.kills.as_ref().map(|kills| kills.strategy);
+    let first = report.runs.iter().position(|run| Some(run.strategy) == killed);
+    let first = first.unwrap_or_else(|| workflow::best_run(report));
+    let choice = use_charted("charted-workflow".into(), &report.workflow.name, &table, first);
+    let row = choice.row;
     let input = shown.input.clone().edited(|scenario| {
         scenario.command = Command::Tradeoff;
         // The curves do not depend on the target R, so they stay while it slides.
@@ -50,7 +47,9 @@ pub fn Results(ResultsProps { shown }: &ResultsProps) -> Html {
         <>
             { headline(&report.workflow.name, &sentences.join(" ")) }
             { warnings(&report.warnings) }
-            <Card title="Strategies" subtitle="Pick a row to chart it." actions={json_button(shown)}>{ table }</Card>
+            <Card title="Strategies" subtitle="Pick a row to chart it." actions={json_button(shown)}>
+                <DataTable {table} {choice} />
+            </Card>
             <Schedule shown={Rc::clone(shown)} {row}>
                 <SideRun title="Makespan against reliability, as R varies" {input} {is_quick} render={curves} />
             </Schedule>

@@ -52,18 +52,21 @@ pub fn run(flags: Flags, common: &Common) -> Result<()> {
         plot.write_text(&level_means(analysis).to_svg())?;
     }
     present(report, common, || {
-        let heading = format!("{}: {}\n", report.workload.name, calibration::summary(report));
+        let heading = format!(
+            "{}: {}\n\n{}\n",
+            report.workload.name,
+            calibration::summary(report),
+            calibration::GUIDE
+        );
         heading + &report.analyses.iter().map(tables).collect::<String>()
     })
 }
 
 fn tables(analysis: &Analysis) -> String {
-    let anovas = calibration::anova_tables(analysis).map(|anova| text_table(&anova));
-    format!(
-        "\n{} (best {})\n\n{}\n{}",
-        analysis.metric.label(),
-        text::duration(analysis.best),
-        text_table(&calibration::means_table(analysis)),
-        anovas.join("\n")
-    )
+    let mut lines =
+        format!("\n{} (best {})\n", analysis.metric.label(), text::duration(analysis.best));
+    for (caption, table) in calibration::tables(analysis) {
+        lines += &format!("\n{caption}\n{}", text_table(&table));
+    }
+    lines
 }

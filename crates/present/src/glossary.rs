@@ -1,0 +1,62 @@
+//! What names mean, for text that holds a name but not its type, such as a row of a study.
+
+use gridloom_base::Named;
+use gridloom_schema::scenario::{MarketStrategy, Method, Operator, WorkflowStrategy};
+use gridloom_schema::{Metric, RunName};
+
+use crate::Cell;
+
+/// Explains a strategy of any model, a genetic operator, or the label of a metric.
+pub fn explain(name: &str) -> Option<String> {
+    let metric = Metric::ALL.iter().find(|metric| metric.label() == name);
+    let operator = Operator::all()
+        .into_iter()
+        .map(Operator::name_and_summary)
+        .find_map(|(operator, summary)| (operator == name).then_some(summary));
+    // Parsing forgives other spellings, by which ordinary words would pass for names.
+    let run = name.parse().ok().filter(|run: &RunName| run.to_string() == name);
+    let summary = metric
+        .map(|metric| metric.summary())
+        .or(operator)
+        .or_else(|| summary_of::<WorkflowStrategy>(name))
+        .or_else(|| summary_of::<MarketStrategy>(name))
+        .or_else(|| summary_of::<Method>(name));
+    run.map(RunName::explanation).or(summary.map(String::from))
+}
+
+fn summary_of<T: Named>(name: &str) -> Option<&'static str> {
+    T::ALL.iter().find(|choice| choice.name() == name).map(|choice| choice.summary())
+}
+
+/// A cell with this text, which explains the name that `label` begins with.
+pub fn cell(text: impl Into<String>, label: &str) -> Cell {
+    let name = label.split(' ').next().unwrap_or(label).trim_end_matches(',');
+    Cell::term(text, explain(name).unwrap_or_default())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_of_every_model_are_explained() {
+        for (name, part) in [
+            ("Min_LB-EASY", "least remaining work"),
+            ("Min_LB-EASY", "jump the queue"),
+            ("Min_CT+FCFS-EASY", "plans with FCFS"),
+            ("policy=SJBF", "shortest estimates first"),
+            ("ftsa", "finish first"),
+            ("cost-time", "Cheapest first"),
+            ("job-random", "nearest schedulers"),
+            ("OBXM", "masked columns"),
+            ("OWA", "weighted mean"),
+        ] {
+            assert!(explain(name).unwrap().contains(part), "{name}");
+        }
+    }
+
+    #[test]
+    fn ordinary_words_are_not_names() {
+        assert_eq!(["easy", "None", "user", ""].map(explain), [None, None, None, None]);
+    }
+}
