@@ -3,6 +3,7 @@
 //! Internal to Gridloom: only the `gridloom` crate promises a stable API.
 
 mod ids;
+mod interval;
 mod named;
 pub mod random;
 pub mod spreadsheet;

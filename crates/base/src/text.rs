@@ -87,13 +87,15 @@ pub fn exact_duration(seconds: f64) -> String {
     parts.join(" ")
 }
 
-/// A sentence that offers the nearest of `names`, with a space before it.
+/// A sentence that offers the nearest of `names`, with a space before it. It is empty if none is near.
 pub fn did_you_mean<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> String {
     let typed: String = typed.to_lowercase().chars().take(100).collect();
-    names
-        .min_by_key(|name| strsim::damerau_levenshtein(name, &typed))
-        .map(|name| format!(" Did you mean {name}?"))
-        .unwrap_or_default()
+    let distance = |name: &str| strsim::damerau_levenshtein(name, &typed);
+    let most_edits = usize::max(2, typed.len() / 2);
+    match names.min_by_key(|name| distance(name)) {
+        Some(name) if distance(name) <= most_edits => format!(" Did you mean {name}?"),
+        _ => String::new(),
+    }
 }
 
 pub fn parse_number(text: &str) -> Result<f64, String> {

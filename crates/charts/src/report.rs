@@ -1,7 +1,8 @@
 //! A study as one HTML file that needs nothing else.
 
-use gridloom_present::{Table, calibration, study};
-use gridloom_schema::report::{StudyReport, SweepReport};
+use gridloom_present::{Table, calibration, claims, study};
+use gridloom_schema::Named;
+use gridloom_schema::report::{Finding, StudyReport, SweepReport};
 
 use crate::optimize::level_means;
 use crate::study::{Kind, Slice};
@@ -33,6 +34,7 @@ pub fn html(report: &StudyReport, scenario: &str) -> String {
         element("h1", title),
         element("p class=faint", &subtitle),
         element("p", study::about(report)),
+        findings(report),
         notes(report),
         report.sweeps.iter().map(sweep_section).collect(),
         element("h2", "Inputs and scenario"),
@@ -40,6 +42,33 @@ pub fn html(report: &StudyReport, scenario: &str) -> String {
         format!("<pre>{scenario}</pre></main></html>\n"),
     ];
     parts.join("\n")
+}
+
+/// A table of the claims and their verdicts, or nothing if the study has no claims.
+fn findings(report: &StudyReport) -> String {
+    if report.claims.is_empty() {
+        return String::new();
+    }
+    let caption = element("caption", claims::caveat(report).unwrap_or_default());
+    let head = claims::HEADINGS.map(|heading| element("th scope=col", heading)).concat();
+    let body: String = report.claims.iter().map(finding_row).collect();
+    format!(
+        "<table class=claims>{caption}<thead><tr>{head}</tr></thead><tbody>\n{body}</tbody></table>"
+    )
+}
+
+fn finding_row(finding: &Finding) -> String {
+    let claim = element("th scope=row", &finding.claim);
+    let verdict = element(&format!("span class={}", finding.verdict), finding.verdict.summary());
+    let mut measured = element("p", &finding.measured);
+    if finding.cases.len() > 1 {
+        let mut items = String::new();
+        for case in &finding.cases {
+            items += &element("li", &format!("{}: {}", case.name, claims::case_text(case)));
+        }
+        measured += &format!("<details><summary>Each case</summary><ul>{items}</ul></details>");
+    }
+    format!("<tr>{claim}<td>{verdict}</td><td>{measured}</td></tr>\n")
 }
 
 /// A list of the warnings and the failures, or nothing if there are none.

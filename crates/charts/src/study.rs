@@ -1,5 +1,6 @@
 //! A sweep's means: lines with bands, bars with intervals, and heat maps.
 
+use gridloom_base::Unit;
 use gridloom_present::study::settings_where;
 use gridloom_schema::Span;
 use gridloom_schema::report::{Cell, Estimate, Gauge, Levels, SweepReport};
@@ -18,6 +19,8 @@ const BAR_STEP: f64 = 20.0;
 /// Strategies' names are mostly capitals, which are this much wider than usual text.
 const CAPITALS_WIDTH: f64 = 1.15;
 const WIDTH: f64 = 520.0;
+/// The interval of two repeats is over six times their difference either way, and would flatten the means.
+const FEWEST_FOR_INTERVAL: usize = 3;
 
 /// A kind of chart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -136,10 +139,12 @@ impl Slice<'_> {
 
     /// A line for each strategy along the first axis, in a band that shows its interval.
     fn lines(&self) -> Scene<'static> {
+        let unit = self.gauge().unit;
         let (x, positions) = axis_of_levels(&self.sweep.axes[0]);
-        let ends =
-            self.estimates().flat_map(|(_, estimate)| [low_end(estimate), high_end(estimate)]);
-        let y = Axis::new(&self.title(), Scale::of(self.gauge().unit), ends);
+        let ends = self
+            .estimates()
+            .flat_map(|(_, estimate)| [low_end(estimate), high_end(estimate, unit)]);
+        let y = Axis::new(&self.title(), Scale::of(unit), ends);
 
         let mut entries = Vec::new();
         let mut curves = Vec::new();
@@ -151,7 +156,7 @@ impl Slice<'_> {
         // All the bands come first, so that none covers a line.
         for (strategy, curve) in curves.iter().enumerate() {
             let lower_edge = curve.iter().map(|&(x, estimate)| (x, low_end(estimate)));
-            let upper_edge = curve.iter().map(|&(x, estimate)| (x, high_end(estimate)));
+            let upper_edge = curve.iter().map(|&(x, estimate)| (x, high_end(estimate, unit)));
             plot.polygon(lower_edge.chain(upper_edge.rev()), Ink::Band(strategy));
         }
         for (strategy, curve) in curves.iter().enumerate() {
@@ -179,13 +184,14 @@ impl Slice<'_> {
 
     /// A bar from zero for each cell, with the best one first.
     fn bars(&self) -> Scene<'static> {
+        let unit = self.gauge().unit;
         let mut rows: Vec<_> = self.estimates().collect();
         rows.sort_by_key(|(_, estimate)| estimate.rank);
         rows.truncate(MOST_BARS);
 
         let widest_name = Label::widest(rows.iter().map(|(cell, _)| self.bar_name(cell)));
         let left = 16.0 + (CAPITALS_WIDTH * widest_name).min(200.0);
-        let high_ends = rows.iter().map(|&(_, estimate)| high_end(estimate));
+        let high_ends = rows.iter().map(|&(_, estimate)| high_end(estimate, unit));
         let largest = high_ends.fold(f64::MIN_POSITIVE, f64::max);
         let x = |value: f64| left + value / largest * (WIDTH - left - 92.0);
 
@@ -201,7 +207,7 @@ impl Slice<'_> {
             shapes.push(Shape::Fill(bar, ink));
 
             let low = x(low_end(estimate));
-            let high = x(high_end(estimate));
+            let high = x(high_end(estimate, unit));
             shapes.push(Shape::Line {
                 points: vec![(low, y), (high, y)],
                 ink: Ink::Text,
@@ -261,13 +267,19 @@ impl Slice<'_> {
     }
 }
 
-/// An interval is cut off at 0, as no metric is negative.
-fn low_end(estimate: Estimate) -> f64 {
-    (estimate.mean - estimate.margin.unwrap_or(0.0)).max(0.0)
+fn drawn_margin(estimate: Estimate) -> f64 {
+    estimate.margin.filter(|_| estimate.count >= FEWEST_FOR_INTERVAL).unwrap_or(0.0)
 }
 
-fn high_end(estimate: Estimate) -> f64 {
-    (estimate.mean + estimate.margin.unwrap_or(0.0)).max(0.0)
+/// An interval is cut off at 0, as no metric is negative.
+fn low_end(estimate: Estimate) -> f64 {
+    (estimate.mean - drawn_margin(estimate)).max(0.0)
+}
+
+/// The interval of a share or a probability is cut off at 1.
+fn high_end(estimate: Estimate, unit: Unit) -> f64 {
+    let most = if matches!(unit, Unit::Share | Unit::Probability) { 1.0 } else { f64::INFINITY };
+    (estimate.mean + drawn_margin(estimate)).min(most).max(estimate.mean)
 }
 
 /// Returns an axis for a varied setting, and where each level lies on it. The labels are the setting's values as
@@ -285,4 +297,29 @@ fn axis_of_levels(levels: &Levels) -> (Axis, Vec<f64>) {
             (Scale::Names(labels.clone()), (0..labels.len()).map(|index| index as f64).collect())
         };
     (Axis::new(&levels.name(), scale, positions.clone()), positions)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn drawn(count: usize, unit: Unit) -> [f64; 2] {
+        let estimate = Estimate {
+            count,
+            mean: 0.75,
+            margin: Some(0.5),
+            from_best: None,
+            rank: 1,
+            difference: None,
+            difference_margin: None,
+        };
+        [low_end(estimate), high_end(estimate, unit)]
+    }
+
+    #[test]
+    fn an_interval_needs_three_repeats_and_stays_within_its_units_range() {
+        assert_eq!(drawn(2, Unit::Number), [0.75, 0.75]);
+        assert_eq!(drawn(3, Unit::Number), [0.25, 1.25]);
+        assert_eq!(drawn(3, Unit::Probability), [0.25, 1.0]);
+    }
 }

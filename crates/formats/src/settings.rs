@@ -2,11 +2,13 @@
 
 use gridloom_base::text;
 use gridloom_schema::limits::{MAX_LEVELS, MAX_RUNS};
-use gridloom_schema::scenario::{GridPreset, LOGS_KEY, Site, Sweep, Value};
+use gridloom_schema::scenario::{Axis, GridPreset, LOGS_KEY, Site, Sweep, Value};
 use gridloom_schema::{Named, Scenario};
 use serde_json::{Value as Json, json};
 
 const LONGEST_KEY: usize = 200;
+/// This is how serde starts its message about a key that a table does not have.
+const UNKNOWN_FIELD: &str = "unknown field";
 /// When a study is checked, this many levels stand for the rest of a range, which may be long.
 const RANGE_LEVELS_CHECKED: usize = 2;
 
@@ -15,6 +17,44 @@ const RANGE_LEVELS_CHECKED: usize = 2;
 /// The change goes through the scenario's own parser, so whatever a file can say, a study can set.
 pub fn set(scenario: &Scenario, key: &str, value: &Value) -> Result<Scenario, String> {
     let key = if key == LOGS_KEY { "workload.traces" } else { key };
+    parse_changed(scenario, key, value).map_err(|why| {
+        if why.starts_with(UNKNOWN_FIELD)
+            && let Some(path) = full_path(scenario, key, value)
+        {
+            return format!("There is no setting {key}. Did you mean {path}?");
+        }
+        match wanted_kind(&why) {
+            Some(kind) => format!("{key} cannot be {value}: it takes {kind}."),
+            None => format!("{key} cannot be {value}: {why}"),
+        }
+    })
+}
+
+/// Finds the setting of the scenario's model whose path ends as `key` does, as `workload.load` does for `load`.
+fn full_path(scenario: &Scenario, key: &str, value: &Value) -> Option<String> {
+    let ending = format!(".{}", key.rsplit('.').next()?);
+    let in_sections =
+        scenario.command.model().sections.iter().map(|section| format!("{section}{ending}"));
+    let suggested = Axis::suggestions(scenario).into_iter().map(|axis| axis.key);
+    let mut paths = in_sections.chain(suggested.filter(|path| path.ends_with(&ending)));
+    paths.find(|path| parse_changed(scenario, path, value).is_ok())
+}
+
+/// Puts in a user's words the Rust type that serde says it expected.
+fn wanted_kind(message: &str) -> Option<&'static str> {
+    let (_, expected) = message.rsplit_once(", expected ")?;
+    match expected {
+        "f64" => Some("a number"),
+        "u8" | "u16" | "u32" | "u64" | "usize" => Some("a whole number, from 0 up"),
+        "a boolean" => Some("true or false"),
+        "a sequence" => Some("a list"),
+        _ if expected.starts_with("struct ") => Some("a table of settings"),
+        _ => None,
+    }
+}
+
+/// The error is the parser's own.
+fn parse_changed(scenario: &Scenario, key: &str, value: &Value) -> Result<Scenario, String> {
     let mut tree = json!(scenario);
     // These sections are left out while they are at their defaults, yet a path can reach into their lists.
     tree["market"] = json!(scenario.market);
@@ -39,7 +79,7 @@ pub fn set(scenario: &Scenario, key: &str, value: &Value) -> Result<Scenario, St
             return Ok(changed);
         }
     }
-    Err(format!("{key} cannot be {value}: {why}"))
+    Err(why)
 }
 
 /// Spells out the shorthands that a study may use: sites by their sizes, and `none` to unset a setting.

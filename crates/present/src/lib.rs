@@ -6,6 +6,7 @@
 //! Internal to Gridloom: only the `gridloom` crate promises a stable API.
 
 pub mod calibration;
+pub mod claims;
 pub mod federation;
 pub mod glossary;
 pub mod grid;

@@ -7,10 +7,10 @@ use crate::table::or_dash;
 use crate::{Cell as TableCell, Datum, Heading, Row, Table, glossary};
 
 /// The caption that goes with a study's charts and tables.
-pub const INTERVALS: &str =
-    "Bands, whiskers and ± are 95% intervals of the mean. Repeats that are all alike have none.";
+pub const INTERVALS: &str = "Bands, whiskers and ± are 95% intervals of the mean. \
+    Repeats that are all alike have none, and charts draw them from three repeats up.";
 
-const PAIRED: &str = "Its value less the best rival's, repeat by repeat, with a 95% interval. \
+const PAIRED: &str = "Its value minus the best rival's, repeat by repeat, with a 95% interval. \
     A gap that is larger than its ± is unlikely to be chance.";
 
 pub fn title(report: &StudyReport) -> &str {
@@ -106,12 +106,13 @@ fn mean_headings(gauge: Gauge) -> [Heading; 8] {
             .saved_as([saved("95% margin")]),
         Heading::from("Rank").explained("Its place among its rivals, under the same conditions."),
         Heading::in_percent("From best").explained("How far its mean is from the best rival's."),
-        Heading::from("Less the best, paired")
+        Heading::from("Difference from best")
             .explained(PAIRED)
-            .saved_as([saved("Less the best, paired"), saved("95% margin of that")]),
+            .saved_as([saved("Difference from best"), saved("95% margin of that")]),
         "Runs".into(),
-        Heading::with_unit("Time for one", Unit::Seconds)
-            .explained("How long this computer took over one run."),
+        Heading::with_unit("Time per run", Unit::Seconds).explained(
+            "How long this computer took over one run, if the strategy has runs of its own.",
+        ),
     ]
 }
 
@@ -125,14 +126,20 @@ fn mean_row(sweep: &SweepReport, cell: &Cell, metric: usize) -> Row {
         mean.summary.clone_from(error);
     }
     let margin = estimate.and_then(|estimate| estimate.margin);
+    let mut interval = TableCell::figure(gauge.unit, margin);
+    if let (Some(estimate), Some(margin)) = (estimate, margin) {
+        let [mean_text, margin_text] = gauge.unit.show_with_margin(estimate.mean.abs(), margin);
+        mean.text = mean_text;
+        interval.text = format!("± {margin_text}");
+    }
     let cells = [
         mean,
-        TableCell::formatted(margin, |margin| plus_or_minus(gauge, margin)),
+        interval,
         TableCell::figure(Unit::Count, estimate.map(|estimate| estimate.rank as f64)),
         TableCell::from_best(estimate.and_then(|estimate| estimate.from_best)),
         paired_cell(gauge, estimate),
         TableCell::count(estimate.map_or(0, |estimate| estimate.count as u32)),
-        TableCell::figure(Unit::Seconds, cell.mean_seconds),
+        TableCell::figure(Unit::Seconds, (!cell.shares_runs).then_some(cell.mean_seconds)),
     ];
     Row::new(glossary::cell(cell_name(sweep, cell), &sweep.strategies[cell.strategy]), cells)
 }
@@ -146,10 +153,6 @@ fn paired_cell(gauge: Gauge, estimate: Option<Estimate>) -> TableCell {
     TableCell::new(or_dash(text), figures.map(Datum::Number))
 }
 
-fn plus_or_minus(gauge: Gauge, margin: f64) -> String {
-    format!("± {}", gauge.show(margin.abs()))
-}
-
 /// The difference from the best cell, with its interval. The best cell itself has none.
 fn paired_difference(gauge: Gauge, estimate: &Estimate) -> Option<String> {
     if estimate.rank <= 1 {
@@ -157,11 +160,10 @@ fn paired_difference(gauge: Gauge, estimate: &Estimate) -> Option<String> {
     }
     let difference = estimate.difference?;
     let sign = if difference < 0.0 { "−" } else { "+" };
-    let mut text = format!("{sign}{}", gauge.show(difference.abs()));
-    if let Some(margin) = estimate.difference_margin {
-        text += &format!(" {}", plus_or_minus(gauge, margin));
-    }
-    Some(text)
+    Some(format!(
+        "{sign}{}",
+        gauge.unit.show_interval(difference.abs(), estimate.difference_margin)
+    ))
 }
 
 /// Lists the metrics on which a ranking rests.
@@ -171,7 +173,8 @@ pub fn ranking_basis(ranking: &Ranking) -> String {
     labels.join(", ")
 }
 
-/// The first `most_rows` places. Rivals at the same distance from the best share a rank.
+/// The first `most_rows` places. Rivals at the same distance from the best share a rank, and one with no distance
+/// has no rank.
 pub fn ranking_table(ranking: &Ranking, most_rows: usize) -> Table {
     let mut table = Table::new([
         Heading::from(&ranking.criterion),
@@ -179,7 +182,9 @@ pub fn ranking_table(ranking: &Ranking, most_rows: usize) -> Table {
     ]);
     for (name, distance) in ranking.places.iter().take(most_rows) {
         let ahead = ranking.places.iter().take_while(|(_, other)| other != distance).count();
-        let place = glossary::cell(format!("{}. {name}", ahead + 1), name);
+        let ranked =
+            if distance.is_some() { format!("{}. {name}", ahead + 1) } else { name.clone() };
+        let place = glossary::cell(ranked, name);
         table.push(place, [TableCell::from_best(*distance)]);
     }
     table
@@ -205,7 +210,15 @@ mod tests {
 
     fn cell(estimate: Option<Estimate>, error: Option<String>) -> Cell {
         let estimates = vec![estimate];
-        Cell { point: 0, strategy: 0, runs: vec![0, 1, 2], error, mean_seconds: 2.0, estimates }
+        Cell {
+            point: 0,
+            strategy: 0,
+            runs: vec![0, 1, 2],
+            error,
+            mean_seconds: 2.0,
+            shares_runs: false,
+            estimates,
+        }
     }
 
     #[test]
@@ -232,6 +245,20 @@ mod tests {
         let table = means_table(&sweep_of(cell(None, Some("no jobs".into()))), 0, 10);
         assert_eq!(table.rows[0].cells, ["failed", "–", "–", "–", "–", "0", "2 s"]);
         assert_eq!(table.headings.len(), 1 + table.rows[0].cells.len());
+    }
+
+    #[test]
+    fn a_strategy_is_not_given_the_time_of_a_run_that_it_shares() {
+        let table = means_table(&sweep_of(Cell { shares_runs: true, ..cell(None, None) }), 0, 10);
+        assert_eq!(table.rows[0].cells.last().unwrap().text, "–");
+    }
+
+    #[test]
+    fn rivals_with_no_distance_are_not_ranked_first() {
+        let places = vec![("a".into(), None), ("b".into(), None)];
+        let table =
+            ranking_table(&Ranking { criterion: "Overall".into(), metrics: Vec::new(), places }, 2);
+        assert_eq!([&table.rows[0].name.text, &table.rows[1].name.text], ["a", "b"]);
     }
 
     #[test]

@@ -123,7 +123,7 @@ fn against_peers(shell: &Shell, filters: &[&str]) -> Result<()> {
 }
 
 /// Returns the program's path.
-fn build_command_line(shell: &Shell, purpose: Purpose) -> Result<PathBuf> {
+pub fn build_command_line(shell: &Shell, purpose: Purpose) -> Result<PathBuf> {
     // Building every binary would replace the running xtask, which Windows forbids.
     let build = shell.command("cargo build --locked --bin gridloom")?;
     let folder = match purpose {

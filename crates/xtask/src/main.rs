@@ -6,6 +6,7 @@ mod fuzz;
 mod layers;
 mod long_lines;
 mod manual;
+mod papers;
 mod server;
 mod shell;
 mod site;
@@ -28,6 +29,7 @@ const USAGE: &str = "usage: cargo xtask TASK
                  try the page in Firefox and in WebKit
   lint [KIND]    run every linter, or those for workflows, javascript, python or rust
   fuzz [FORMAT]  fuzz each reader, or one, for ten minutes
+  papers [DIR]   run the five papers at full size into DIR, and write their verdicts in docs/papers.md
   bench [WORD]   measure the speed targets, or those whose name has WORD
   bench page     measure the page against native code";
 
@@ -55,6 +57,8 @@ fn run() -> Result<()> {
         ["lint"] => checks::LINTERS.iter().try_for_each(|kind| checks::lint(&shell, kind)),
         ["lint", kind] => checks::lint(&shell, kind),
         ["fuzz", words @ ..] => fuzz::fuzz(&shell, words),
+        ["papers"] => papers::update(&shell, &shell.target_folder().join("papers")),
+        ["papers", folder] => papers::update(&shell, &std::path::absolute(folder)?),
         ["bench", "page"] => checks::in_browser(&shell, checks::Purpose::Bench, &[]),
         ["bench", words @ ..] => checks::bench(&shell, words),
         _ => bail!(USAGE),

@@ -1,6 +1,7 @@
 //! The built program, as a user's script meets it.
 
 mod charts;
+mod claims;
 mod closer_look;
 mod errors;
 mod federate;

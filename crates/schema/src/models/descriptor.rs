@@ -12,10 +12,12 @@ pub struct Model {
     pub main_command: Command,
     pub input: InputKind,
     pub(crate) check: fn(&mut Check, &Scenario),
+    /// The parts of a scenario that the model reads, apart from those that all models share, such as the seed.
+    pub sections: &'static [&'static str],
     /// The setting that lists the strategies to compare, if there is one.
     pub strategies_key: Option<&'static str>,
     pub variants: Variants,
-    /// Gives the figures in the model's table of runs, which a study can chart and rank by.
+    /// Gives the figures that a study records of the model's runs, and so can chart and rank by.
     pub(crate) gauges: fn() -> Vec<Gauge>,
     /// What a study charts and ranks by, unless it names other metrics.
     pub usual_metrics: &'static [&'static str],
@@ -64,6 +66,11 @@ impl Model {
     /// Whether `key` is the setting that lists the strategies of any model.
     pub fn is_strategies_key(key: &str) -> bool {
         Self::all().any(|model| model.strategies_key == Some(key))
+    }
+
+    /// Whether the setting `key` belongs to other models alone.
+    pub(crate) fn ignores(&self, key: &str) -> bool {
+        !is_under(key, self.sections) && Self::all().any(|model| is_under(key, model.sections))
     }
 
     /// Whether two runs that bear the name `strategy` can differ by the setting `key`. FCFS is the same policy

@@ -16,18 +16,9 @@ pub struct Gauge {
     pub better: Better,
 }
 
-/// A study records these counts beside the metrics and the columns.
-const COUNTS: [Gauge; 6] = [
-    Gauge::of_count("jobs", "Jobs that ran", Better::Higher),
-    Gauge::of_count("rejected", "Rejected jobs", Better::Lower),
-    Gauge::of_count("evaluations", "Evaluations", Better::Lower),
-    Gauge::of_count("forwarded_jobs", "Forwarded jobs", Better::Lower),
-    Gauge::of_count("hops", "Hops", Better::Lower),
-    Gauge::of_count("bound", "Bound", Better::Higher),
-];
-
 impl Gauge {
-    const fn of_count(key: &'static str, label: &'static str, better: Better) -> Self {
+    /// A study records some counts beside a model's metrics or columns.
+    pub(crate) const fn of_count(key: &'static str, label: &'static str, better: Better) -> Self {
         Self { key, label, unit: Unit::Number, better }
     }
 
@@ -50,7 +41,7 @@ impl Gauge {
     }
 
     fn all() -> impl Iterator<Item = Self> {
-        Model::all().flat_map(|model| (model.gauges)()).chain(COUNTS)
+        Model::all().flat_map(|model| (model.gauges)())
     }
 
     /// Finds the gauge with this key. The error suggests the nearest key.

@@ -3,6 +3,7 @@
 mod calibration;
 mod column;
 mod federation;
+mod finding;
 mod gauge;
 mod market;
 mod optimization;
@@ -14,6 +15,7 @@ mod workload;
 pub use calibration::{Analysis, AnovaRow, Calibration, CalibrationRun, LevelMean};
 pub use column::Column;
 pub use federation::{Flow, Monitoring, PriorityWait, SchedulerLoad};
+pub use finding::{CaseFinding, Finding, Verdict};
 pub use gauge::Gauge;
 pub use market::{
     Assignment, Bag, Contrast, HeatCell, Heatmap, MarketReport, MarketRun, Measure, Totals,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Analysis, Gauge, Warning};
+use super::{Analysis, Finding, Gauge, Warning};
 use crate::Scenario;
 
 pub type Readings = Vec<(String, Option<f64>)>;
@@ -37,6 +37,9 @@ pub struct StudyReport {
     /// Failed ones included.
     pub finished: usize,
     pub failed: usize,
+    /// One for each of the study's claims.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub claims: Vec<Finding>,
     pub sweeps: Vec<SweepReport>,
     /// The first of each kind.
     pub warnings: Vec<Warning>,
@@ -77,6 +80,9 @@ pub struct Cell {
     pub runs: Vec<usize>,
     pub error: Option<String>,
     pub mean_seconds: f64,
+    /// Whether those seconds are of runs that were mostly other strategies' work.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub shares_runs: bool,
     /// By metric.
     pub estimates: Vec<Option<Estimate>>,
 }

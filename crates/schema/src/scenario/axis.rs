@@ -59,19 +59,57 @@ impl Steps {
         })
     }
 
-    /// Stops at one value past the limit, which lets the check see that there are too many.
-    /// Rounding keeps 0.1 + 0.2 at 0.3.
-    fn values(self) -> impl Iterator<Item = Value> {
-        let rounded = (0..=MAX_LEVELS).map(move |count| {
-            let exact = self.from + self.step * count as f64;
-            if exact.fract() == 0.0 {
-                exact
-            } else {
-                format!("{exact:.11e}").parse().unwrap_or(exact)
-            }
-        });
-        rounded.take_while(move |&value| self.step > 0.0 && value <= self.to).map(Value::of_number)
+    /// A range with no step counts in ones, which must lead to its end.
+    fn in_ones(from: &str, to: &str) -> Result<Self, String> {
+        let steps = Self::typed(from, to, "1")?;
+        let length = rounded(steps.to - steps.from);
+        if length > 0.0 && length.fract() != 0.0 {
+            let step = rounded(length / 4.0);
+            return Err(format!("Give the step too, as in {from} to {to} by {step}."));
+        }
+        Ok(steps)
     }
+
+    /// Stops at one value past the limit, which lets the check see that there are too many.
+    fn values(self) -> impl Iterator<Item = Value> {
+        let values =
+            (0..=MAX_LEVELS).map(move |count| rounded(self.from + self.step * count as f64));
+        values.take_while(move |&value| self.step > 0.0 && value <= self.to).map(Value::of_number)
+    }
+}
+
+/// Rounding keeps 0.1 + 0.2 at 0.3.
+fn rounded(exact: f64) -> f64 {
+    if exact.fract() == 0.0 { exact } else { format!("{exact:.11e}").parse().unwrap_or(exact) }
+}
+
+/// The numbers in a text that is nothing but several of them, with spaces between.
+fn spaced_numbers(text: &str) -> Option<Vec<Value>> {
+    let values: Vec<Value> = text.split_whitespace().map(Value::typed).collect();
+    (values.len() > 1 && values.iter().all(|value| value.number().is_some())).then_some(values)
+}
+
+/// Whether some comma seems to group thousands, as in `5,000` or in `5,500, 7,500`. In `128,256` none does.
+fn groups_thousands(text: &str) -> bool {
+    let is_three_digits =
+        |item: &&str| item.len() == 3 && item.bytes().all(|byte| byte.is_ascii_digit());
+    let mut groups = text.trim().split(',').skip(1).filter(is_three_digits);
+    groups.any(|group| group.starts_with('0') || text.contains(", "))
+}
+
+/// Commas part the values, and then spaces part the numbers of one value, such as a grid's sites.
+/// Without commas, spaces part the values.
+fn typed_list(text: &str) -> Result<Vec<Value>, String> {
+    if groups_thousands(text) {
+        return Err(
+            "A comma starts the next value, so write thousands without one: 5000, 7500.".into()
+        );
+    }
+    if let Some(values) = spaced_numbers(text) {
+        return Ok(values);
+    }
+    let value = |item: &str| spaced_numbers(item).map_or_else(|| Value::typed(item), Value::List);
+    Ok(text.split(',').map(str::trim).filter(|item| !item.is_empty()).map(value).collect())
 }
 
 impl Axis {
@@ -98,13 +136,10 @@ impl Axis {
         let mut axis = Self { key: key.trim().into(), ..Self::default() };
         let words: Vec<&str> = text.split_whitespace().collect();
         match words[..] {
-            [from, "to", to] => axis.range = Some(Steps::typed(from, to, "1")?),
+            [from, "to", to] => axis.range = Some(Steps::in_ones(from, to)?),
             [from, "to", to, "by", step] => axis.range = Some(Steps::typed(from, to, step)?),
             [_, "to", ..] => return Err("Write a range as 1 to 5, or as 1 to 5 by 0.5.".into()),
-            _ => {
-                let items = text.split(',').map(str::trim).filter(|item| !item.is_empty());
-                axis.values = items.map(Value::typed).collect();
-            }
+            _ => axis.values = typed_list(text)?,
         }
         Ok(axis)
     }

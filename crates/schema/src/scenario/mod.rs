@@ -2,6 +2,7 @@
 
 mod axis;
 mod check;
+mod claim;
 mod federation;
 mod generator;
 mod grid;
@@ -20,6 +21,7 @@ use serde::{Deserialize, Serialize};
 pub use axis::{Axis, Case, Steps};
 pub(crate) use check::Check;
 pub use check::Mistake;
+pub use claim::{Claim, Figure, SECONDS_KEY};
 pub use federation::{Entry, Federation, Forwarding, SchedulerLink, Topology};
 pub use generator::{Distribution, Generator, Lublin, Shape, Simple};
 pub use grid::{Formulas, Grid, GridPreset, Site};

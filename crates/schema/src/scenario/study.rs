@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Axis, Value};
+use super::{Axis, Claim, Value};
 
 /// New values for some settings, by their paths, such as `grid.sites[0].processors`.
 pub type Settings = BTreeMap<String, Value>;
@@ -31,6 +31,9 @@ pub struct Study {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub quick: Option<Quick>,
     pub sweeps: Vec<Sweep>,
+    /// Each gets a verdict from the sweeps' runs.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub claims: Vec<Claim>,
 }
 
 impl Default for Study {
@@ -42,6 +45,7 @@ impl Default for Study {
             full: false,
             quick: None,
             sweeps: vec![Sweep::default()],
+            claims: Vec::new(),
         }
     }
 }
@@ -99,6 +103,22 @@ impl Study {
 
     pub fn repeats_of(&self, sweep: &Sweep) -> u32 {
         self.quick_in_force().map_or(sweep.repeats, |quick| sweep.repeats.min(quick.repeats))
+    }
+
+    /// The study without what only says how to report its runs. Studies that are equal in this can share their runs.
+    pub fn runs_only(&self) -> Self {
+        let runs_of = |sweep: &Sweep| Sweep {
+            repeats: sweep.repeats,
+            set: sweep.set.clone(),
+            vary: sweep.vary.clone(),
+            ..Sweep::default()
+        };
+        Self {
+            logs: self.logs,
+            quick: self.quick_in_force().cloned(),
+            sweeps: self.sweeps.iter().map(runs_of).collect(),
+            ..Self::default()
+        }
     }
 
     /// The logs that the study runs on if it has `logs = true`, sorted and each named once.

@@ -22,6 +22,12 @@ pub struct Intervals {
 }
 
 impl Intervals {
+    /// Values that are all equal were not drawn at random, so they have no interval.
+    pub fn margin_if_varied(&mut self, values: &[f64]) -> Option<f64> {
+        let varies = values.iter().any(|&value| value != values[0]);
+        if varies { self.margin(values) } else { None }
+    }
+
     pub fn margin(&mut self, values: &[f64]) -> Option<f64> {
         if values.len() < 2 {
             return None;

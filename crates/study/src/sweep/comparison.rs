@@ -25,11 +25,6 @@ pub(super) fn compare<'a>(
         .map(|&sample| (mean(&values(sample)), sample))
         .collect();
     order.sort_by(|&(a, _), &(b, _)| badness(a).total_cmp(&badness(b)));
-    // Values that are all equal were not drawn at random, so they have no interval.
-    let mut margin = |values: &[f64]| {
-        let varies = values.iter().any(|&value| value != values[0]);
-        if varies { intervals.margin(values) } else { None }
-    };
     let estimate = |sample: &Sample| {
         if sample.is_empty() {
             return None;
@@ -42,11 +37,11 @@ pub(super) fn compare<'a>(
         Some(Estimate {
             count: values.len(),
             mean: centre,
-            margin: margin(&values),
+            margin: intervals.margin_if_varied(&values),
             from_best: irms(centre, best_mean),
             rank: 1 + order.partition_point(|&(other, _)| badness(other) < badness(centre)),
             difference: (!differences.is_empty()).then(|| mean(&differences)),
-            difference_margin: margin(&differences),
+            difference_margin: intervals.margin_if_varied(&differences),
         })
     };
     samples.map(estimate).collect()

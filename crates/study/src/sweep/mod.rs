@@ -1,5 +1,6 @@
 //! Studies: a scenario run at many settings and seeds, with each run cut down to its figures.
 
+mod claims;
 mod comparison;
 mod labels;
 mod plan;

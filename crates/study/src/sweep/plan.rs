@@ -46,7 +46,10 @@ impl Plan {
     /// A scenario without a study is one of a single point.
     pub fn new(mut scenario: Scenario) -> Result<Self, StudyError> {
         let study = scenario.study.get_or_insert_default().clone();
-        StudyError::check(&scenario)?;
+        let mistakes = scenario.mistakes_of_form();
+        if !mistakes.is_empty() {
+            return Err(StudyError::Settings(mistakes));
+        }
         check_finite(&scenario).map_err(StudyError::Unsuited)?;
         check_study(&scenario).map_err(|(_, why)| StudyError::Unsuited(why))?;
         let sweeps: Vec<_> = study
@@ -64,9 +67,10 @@ impl Plan {
         Ok(Self { scenario, sweeps })
     }
 
-    /// Fails, with the first run's cause, if no run has settings that pass the scenario's checks.
+    /// Fails if the study does not fit its model, or, with the first run's cause, if no run passes the checks.
     /// It is apart from `new`, as the records of such a study can still be read.
     pub fn check(&self) -> Result<(), StudyError> {
+        StudyError::check(&self.scenario)?;
         let check_run = |run: usize| StudyError::check(&self.scenario_of(run)?);
         let mut first_run = 0;
         for sweep in &self.sweeps {
@@ -178,7 +182,7 @@ impl Expansion {
         })
     }
 
-    fn run_count(&self) -> usize {
+    pub fn run_count(&self) -> usize {
         self.points.saturating_mul(self.variants.len()).saturating_mul(self.repeats as usize)
     }
 }

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::iter::once;
 
-use gridloom_base::text::counted;
+use gridloom_base::text::count;
 use gridloom_formats::write_table;
 use gridloom_schema::files::StudyTable;
 use gridloom_schema::report::{Cell, Levels, RunRecord, StudyReport, SweepReport, Warning};
 
 use super::Plan;
+use super::claims::{Evidence, judge};
 use super::summary::{StrategyRow, distinct, summarise};
 
 pub struct StudyResult {
@@ -25,22 +26,23 @@ fn rows<'a>(plan: &'a Plan, records: &'a [RunRecord]) -> impl Iterator<Item = St
     })
 }
 
-/// Gives one warning of each kind, with how often the runs gave it.
+/// Gives the first warning of each kind, and says how many runs had one like it.
 fn warnings(records: &[RunRecord]) -> Vec<Warning> {
-    let mut kinds: Vec<(&Warning, u64)> = Vec::new();
+    let mut firsts: Vec<Warning> = Vec::new();
     for warning in records.iter().flat_map(|record| &record.warnings) {
-        match kinds.iter_mut().find(|(first, _)| first.kind == warning.kind) {
-            Some((_, count)) => *count += 1,
-            None => kinds.push((warning, 1)),
+        if firsts.iter().all(|first| first.kind != warning.kind) {
+            firsts.push(warning.clone());
         }
     }
-    kinds
-        .into_iter()
-        .map(|(first, count)| Warning {
-            kind: first.kind,
-            message: format!("Given {}, first as: {}", counted(count, "time"), first.message),
-        })
-        .collect()
+    for first in &mut firsts {
+        let has_one =
+            |record: &&RunRecord| record.warnings.iter().any(|other| other.kind == first.kind);
+        first.message = match records.iter().filter(has_one).count() as u64 {
+            1 => format!("In one run: {}", first.message),
+            runs => format!("{} ({} runs had a warning like this.)", first.message, count(runs)),
+        };
+    }
+    firsts
 }
 
 fn number(value: Option<f64>) -> String {
@@ -51,13 +53,18 @@ impl StudyResult {
     pub fn new(plan: Plan, inputs: BTreeMap<String, String>, mut records: Vec<RunRecord>) -> Self {
         records.sort_by_key(|record| record.run);
         let all: Vec<StrategyRow<'_>> = rows(&plan, &records).collect();
-        let sweeps = plan.sweeps.iter().enumerate().map(|(index, sweep)| {
-            summarise(
-                &plan,
-                sweep,
-                &all.iter().filter(|row| row.place.sweep == index).collect::<Vec<_>>(),
-            )
-        });
+        let mut by_sweep = vec![Vec::new(); plan.sweeps.len()];
+        for row in &all {
+            by_sweep[row.place.sweep].push(row);
+        }
+        let parts = || plan.sweeps.iter().zip(&by_sweep);
+        let sweeps: Vec<SweepReport> =
+            parts().map(|(sweep, rows)| summarise(&plan, sweep, rows)).collect();
+        let evidence: Vec<Evidence<'_>> = parts()
+            .zip(&sweeps)
+            .map(|((sweep, rows), report)| Evidence::new(report, sweep, rows))
+            .collect();
+        let claims = plan.scenario.study.iter().flat_map(|study| judge(study, &evidence)).collect();
         let report = StudyReport {
             gridloom: crate::VERSION.into(),
             scenario: plan.scenario.clone(),
@@ -65,7 +72,8 @@ impl StudyResult {
             runs: plan.run_count(),
             finished: records.len(),
             failed: records.iter().filter(|record| record.error.is_some()).count(),
-            sweeps: sweeps.collect(),
+            claims,
+            sweeps,
             warnings: warnings(&records),
         };
         Self { report, plan, records }

@@ -44,6 +44,13 @@ impl<'a> StrategyRow<'a> {
         rows
     }
 
+    /// The run's seconds, unless they are mostly those of other strategies that share the run.
+    pub fn own_seconds(&self) -> Option<f64> {
+        // An optimiser takes most of the time of the run that it shares with the heuristics.
+        let is_optimiser = matches!(self.strategy.parse(), Ok(RunName::Other(_)));
+        (self.record.rows.len() <= 1 || is_optimiser).then_some(self.record.seconds)
+    }
+
     pub fn value(&self, key: &str) -> Option<f64> {
         let (_, value) = self.readings.iter().find(|(other, _)| other == key)?;
         *value
@@ -75,6 +82,7 @@ pub(super) fn summarise(plan: &Plan, sweep: &Expansion, rows: &[&StrategyRow<'_>
         runs: rows.iter().map(|row| row.record.run).collect(),
         error: rows.iter().find_map(|row| row.record.error.clone()),
         mean_seconds: mean(&rows.iter().map(|row| row.record.seconds).collect::<Vec<_>>()),
+        shares_runs: rows[0].own_seconds().is_none(),
         estimates: Vec::new(),
     };
     let mut report = SweepReport {

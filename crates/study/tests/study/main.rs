@@ -1,6 +1,7 @@
 //! Runs scenarios through the library, with helpers that build small logs.
 
 mod cases;
+mod claims;
 mod manual;
 mod optimizing;
 mod plans;

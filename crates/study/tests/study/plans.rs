@@ -53,3 +53,35 @@ fn the_runs_of_a_refused_study_can_still_be_numbered() {
     scenario.workload.load = -1.0;
     assert_eq!(Plan::new(scenario).unwrap().run_count(), 1);
 }
+
+#[test]
+fn a_sweep_that_does_not_fit_its_model_is_refused() {
+    let varying = |key: &str, values: &str| {
+        format!("[[study.sweeps]]\nvary = [{{ key = '{key}', values = [{values}] }}]")
+    };
+    for (text, cause) in [
+        (&*varying("market.budget", "1, 2"), "runs simulate, which does not read market.budget"),
+        (&varying("optimize.method", "'search'"), "does not read optimize.method"),
+        (&varying("load", "1, 2"), "There is no setting load. Did you mean workload.load?"),
+        (&varying("grid.load", "1, 2"), "Did you mean workload.load?"),
+        (&varying("workload.load", "'high'"), "workload.load cannot be high: it takes a number."),
+        (&varying("seed", "1.5"), "seed cannot be 1.5: it takes a whole number"),
+        ("[[study.sweeps]]\nmetrics = ['cost']", "which has no cost. It has makespan,"),
+        ("[[study.sweeps]]\ncriteria.Best = ['owa']", "criteria.Best: This study runs simulate"),
+        (
+            "[[study.sweeps]]\nset.command = 'calibrate'\nmetrics = ['mean_wait']",
+            "has no mean_wait",
+        ),
+    ] {
+        let message = check(text).unwrap_err();
+        assert!(message.contains(cause), "{message}");
+    }
+    let message = check(&varying("colour", "1")).unwrap_err();
+    assert!(!message.contains("Did you mean"), "{message}");
+}
+
+#[test]
+fn the_runs_of_a_sweep_that_does_not_fit_its_model_can_still_be_read() {
+    let text = "version = 1\n[[study.sweeps]]\nvary = [{ key = 'market.budget', values = [1, 2] }]";
+    assert_eq!(Plan::new(scenario_toml::read(text.as_bytes()).unwrap()).unwrap().run_count(), 2);
+}

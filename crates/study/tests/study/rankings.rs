@@ -154,6 +154,23 @@ fn in_every_model_strategies_share_a_place_only_where_their_runs_are_equal() {
 }
 
 #[test]
+fn optimisers_are_ranked_against_each_other_and_only_they_are_timed() {
+    let sweep = sweep(
+        "command = 'optimize'\noptimize = { evaluations = 300, knows = 'actual' }\nworkload.traces = ['/logs/a.swf']\n\
+         [[study.sweeps]]\nmetrics = ['mean_turnaround']\n\
+         vary = [{ key = 'optimize.method', values = ['search', 'calib-ga'] }]",
+    );
+    // In the log's order the jobs end at 10, 50 and 60, and with the short ones first at 10, 20 and 60.
+    let places = &sweep.rankings[0].places;
+    assert_eq!((places.len(), &places[0]), (7, &("search".into(), Some(0.0))));
+    assert!((places[6].1.unwrap() - 100.0 / 3.0).abs() < 1e-9, "{places:?}");
+
+    let timed = sweep.cells.iter().filter(|cell| !cell.shares_runs);
+    let names: Vec<&String> = timed.map(|cell| &sweep.strategies[cell.strategy]).collect();
+    assert_eq!(names, ["search", "Calib_GA"]);
+}
+
+#[test]
 fn a_file_is_labelled_by_as_much_of_its_path_as_tells_it_apart() {
     let plan = plan(
         r"[[study.sweeps]]

@@ -32,6 +32,27 @@ fn a_path_reaches_into_lists_and_defaults() {
 }
 
 #[test]
+fn typed_values_are_read_as_they_were_meant_or_refused() {
+    let read = |text: &str| {
+        let levels = Axis::typed("x", text)?.levels().into_iter();
+        Ok::<_, String>(levels.map(|level| level.name).collect::<Vec<_>>().join("|"))
+    };
+    for (text, values) in [
+        ("0.5 0.7 0.9", "0.5|0.7|0.9"),
+        ("0.1 to 2.1", "0.1|1.1|2.1"),
+        ("128,256,512", "128|256|512"),
+        ("100, 50 50, grid2", "100|50 50|grid2"),
+        ("estimate * width", "estimate * width"),
+    ] {
+        assert_eq!(read(text).unwrap(), values);
+    }
+    assert_eq!(read("0.5 to 0.9").unwrap_err(), "Give the step too, as in 0.5 to 0.9 by 0.1.");
+    for text in ["5,000", "5,500, 7,500"] {
+        assert!(read(text).unwrap_err().contains("thousands"), "{text}");
+    }
+}
+
+#[test]
 fn measured_jobs_wait_behind_those_of_the_warm_up() {
     // They run over 0-30, 30-40, 45-50 and 100-110. The window is from 10 to 45.
     let log = trace(&swf(

@@ -11,6 +11,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use gridloom_base::text;
 use gridloom_schema::Scenario;
 use gridloom_schema::report::RunRecord;
+use gridloom_schema::scenario::Study;
 use serde::{Deserialize, Serialize};
 
 use crate::cli::files::Files;
@@ -62,9 +63,18 @@ impl Heading {
         Self { version: VERSION, gridloom: gridloom_study::VERSION.into(), shard, scenario, inputs }
     }
 
+    /// New claims, titles or rankings need no new runs.
+    fn runs_only(&self) -> Scenario {
+        let study = self.scenario.study.as_ref().map(Study::runs_only);
+        Scenario { study, ..self.scenario.clone() }
+    }
+
     fn check_is_same_study(&self, other: &Self) -> Result<()> {
         const ADVICE: &str = "Give each study a folder of its own.";
-        ensure!(self.scenario == other.scenario, "it comes from a different scenario. {ADVICE}");
+        ensure!(
+            self.runs_only() == other.runs_only(),
+            "it comes from a different scenario. {ADVICE}"
+        );
         ensure!(self.inputs == other.inputs, "it comes from different input files. {ADVICE}");
         ensure!(
             self.gridloom == other.gridloom,

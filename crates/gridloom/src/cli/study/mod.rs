@@ -13,7 +13,7 @@ use gridloom_base::text;
 use gridloom_schema::report::RunRecord;
 use gridloom_schema::scenario::{Axis, Example, Paper};
 use gridloom_schema::{Named, Scenario};
-use gridloom_study::{Plan, Stepped, Study, StudyResult, SweepStudy, example, paper};
+use gridloom_study::{Plan, Stepped, Study, StudyError, StudyResult, SweepStudy, example, paper};
 use journal::{Gathered, Heading, Journal, Shard};
 use rayon::prelude::*;
 use results::ResultFiles;
@@ -66,6 +66,9 @@ pub struct MergeFlags {
     /// The folder for the results [default: the first]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Judge the claims of this scenario file or built-in study, in place of those that the runs were made with
+    #[arg(long, value_name = "SCENARIO")]
+    claims: Option<PathBuf>,
     /// Replace files in the folder even if Gridloom did not write them
     #[arg(long)]
     force: bool,
@@ -75,10 +78,7 @@ impl RunFlags {
     fn scenario(&self, common: &Common) -> Result<(Scenario, PathBuf)> {
         let (mut scenario, mut folder) = match &self.scenario {
             None => (example(Example::Sweep), PathBuf::new()),
-            Some(path) => match built_in_study(path) {
-                Some(name) => (paper(name), PathBuf::new()),
-                None => common.files.open_scenario(path)?,
-            },
+            Some(path) => open_study(path, common)?,
         };
         set(&mut scenario.seed, common.seed);
         let study = scenario.study.get_or_insert_default();
@@ -103,6 +103,14 @@ impl RunFlags {
     }
 }
 
+/// Returns the scenario of a file or a built-in study, and the folder that its inputs are in.
+fn open_study(path: &Path, common: &Common) -> Result<(Scenario, PathBuf)> {
+    match built_in_study(path) {
+        Some(name) => Ok((paper(name), PathBuf::new())),
+        None => common.files.open_scenario(path),
+    }
+}
+
 /// A file wins over a built-in study of the same name.
 fn built_in_study(path: &Path) -> Option<Paper> {
     if path.is_file() {
@@ -113,6 +121,7 @@ fn built_in_study(path: &Path) -> Option<Paper> {
 
 pub(super) fn run(flags: RunFlags, common: &Common) -> Result<()> {
     let (scenario, folder) = flags.scenario(common)?;
+    StudyError::check(&scenario)?;
     let plan = Plan::new(scenario)?;
     if let Some(path) = &flags.save_scenario {
         common.files.note_inputs_of(&plan.scenario, &folder)?;
@@ -201,7 +210,13 @@ pub(super) fn merge(flags: &MergeFlags, common: &Common) -> Result<()> {
         gathered.add(folder)?;
     }
     let heading = gathered.heading.take().context("no shard has written there yet.")?;
-    let plan = Plan::new(heading.scenario.clone())?;
+    let mut scenario = heading.scenario.clone();
+    if let Some(path) = &flags.claims {
+        let (with_claims, _) = open_study(path, common)?;
+        scenario.study.get_or_insert_default().claims =
+            with_claims.study.unwrap_or_default().claims;
+    }
+    let plan = Plan::new(scenario)?;
     if let Some(run) = first_missing(&gathered, &plan) {
         let of = heading.shard.of.max(1);
         let shard = format!("{}/{of}", run % of + 1);

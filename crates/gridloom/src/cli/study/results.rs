@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow, bail};
 use gridloom_charts::report::{html, is_report};
 use gridloom_formats::scenario_toml;
-use gridloom_present::study;
+use gridloom_present::{claims, study};
 use gridloom_schema::Named;
 use gridloom_schema::files::StudyTable;
 use gridloom_schema::report::StudyReport;
@@ -74,8 +74,29 @@ fn is_study_table(start: &str) -> bool {
     headings.starts_with("sweep,") && own.iter().any(|part| headings.contains(part))
 }
 
+/// Each claim follows its verdict, and has what was measured on the line below.
+fn verdicts(report: &StudyReport) -> String {
+    if report.claims.is_empty() {
+        return String::new();
+    }
+    let mut text = String::from("\n");
+    for finding in &report.claims {
+        text += &format!(
+            "{}: {}\n    {}\n",
+            finding.verdict.summary(),
+            finding.claim,
+            finding.measured
+        );
+    }
+    if let Some(caveat) = claims::caveat(report) {
+        text += &format!("{caveat}\n");
+    }
+    text
+}
+
 fn tables(report: &StudyReport) -> String {
     let mut text = format!("{}: {}\n", study::title(report), study::summary(report));
+    text += &verdicts(report);
     for sweep in &report.sweeps {
         if !sweep.name.is_empty() {
             text += &format!("\n{}\n", sweep.name);

@@ -2,16 +2,20 @@
 
 mod check;
 
+use gridloom_base::Better;
+
 use super::{Command, Model, Role, Variants, grid};
-use crate::scenario::InputKind;
+use crate::report::Gauge;
+use crate::scenario::{InputKind, LOGS_KEY};
 
 pub(super) static MODEL: Model = Model {
     main_command: Command::Federate,
     input: InputKind::Trace,
     check: check::check,
+    sections: &["federation", "workload", "grid", "formulas", LOGS_KEY],
     strategies_key: Some("federation.forward"),
     variants: Variants::Together,
-    gauges: grid::gauges,
+    gauges,
     usual_metrics: grid::USUAL_METRICS,
     suggestions: |_| {
         vec![
@@ -30,3 +34,10 @@ pub(super) static MODEL: Model = Model {
     ],
     reads_setting: grid::reads_setting,
 };
+
+fn gauges() -> Vec<Gauge> {
+    let mut gauges = grid::gauges();
+    gauges.push(Gauge::of_count("forwarded_jobs", "Forwarded jobs", Better::Lower));
+    gauges.push(Gauge::of_count("hops", "Hops", Better::Lower));
+    gauges
+}

@@ -4,11 +4,13 @@ mod check;
 
 pub(super) use check::site_count;
 
+use gridloom_base::Better;
+
 use super::descriptor::is_under;
 use super::{Command, Model, Role, Variants};
 use crate::report::Gauge;
 use crate::scenario::{Forwarding, Generator, InputKind, LOGS_KEY};
-use crate::{Broker, Metric, Named, RunName, Scenario, Scheduler};
+use crate::{Broker, Metric, MetricScope, Named, RunName, Scenario, Scheduler};
 
 pub(super) const USUAL_METRICS: &[&str] = &["mean_wait", "mean_bounded_slowdown", "makespan"];
 pub(super) const RISING_LOAD: &str = "workload.load=0.5 to 1.25 by 0.25";
@@ -17,6 +19,7 @@ pub(super) static MODEL: Model = Model {
     main_command: Command::Simulate,
     input: InputKind::Trace,
     check: check::check,
+    sections: &["workload", "grid", "formulas", "strategies", "what_if", LOGS_KEY],
     strategies_key: Some("strategies"),
     variants: Variants::EachStrategy(independent_strategies),
     gauges,
@@ -43,7 +46,11 @@ pub(super) static MODEL: Model = Model {
 };
 
 pub(super) fn gauges() -> Vec<Gauge> {
-    Metric::ALL.iter().copied().map(Gauge::of_metric).collect()
+    let metrics = Metric::ALL.iter().filter(|metric| metric.scope() != MetricScope::WithOptimiser);
+    let mut gauges: Vec<Gauge> = metrics.copied().map(Gauge::of_metric).collect();
+    gauges.push(Gauge::of_count("jobs", "Jobs that ran", Better::Higher));
+    gauges.push(Gauge::of_count("rejected", "Rejected jobs", Better::Lower));
+    gauges
 }
 
 /// A what-if is a change to the first strategy, so a scenario that has one cannot be divided.

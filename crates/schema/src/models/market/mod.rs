@@ -2,6 +2,8 @@
 
 mod check;
 
+use gridloom_base::Better;
+
 use super::{Command, Model, Role, Variants};
 use crate::report::{Gauge, MarketRun};
 use crate::scenario::{InputKind, MarketStrategy};
@@ -10,9 +12,10 @@ pub(super) static MODEL: Model = Model {
     main_command: Command::Market,
     input: InputKind::Tasks,
     check: |check, scenario| check.market(&scenario.market),
+    sections: &["market"],
     strategies_key: Some("market.strategies"),
     variants: Variants::Together,
-    gauges: || MarketRun::COLUMNS.iter().map(Gauge::of_column).collect(),
+    gauges,
     usual_metrics: &["completed"],
     suggestions: |_| {
         vec!["market.budget=5000 to 19000 by 2000", "market.deadline=100 to 3100 by 500"]
@@ -28,6 +31,12 @@ pub(super) static MODEL: Model = Model {
     ],
     reads_setting,
 };
+
+fn gauges() -> Vec<Gauge> {
+    let mut gauges: Vec<Gauge> = MarketRun::COLUMNS.iter().map(Gauge::of_column).collect();
+    gauges.push(Gauge::of_count("bound", "Bound", Better::Higher));
+    gauges
+}
 
 fn reads_setting(strategy: &str, key: &str) -> Result<bool, String> {
     let strategy: MarketStrategy = strategy.parse()?;

@@ -2,10 +2,15 @@
 
 mod check;
 
-use super::{Command, Model, Role, Variants, grid};
-use crate::Named;
-use crate::scenario::{Crossover, InputKind, Mutation};
+use gridloom_base::Better;
 
+use super::{Command, Model, Role, Variants, grid};
+use crate::report::Gauge;
+use crate::scenario::{Crossover, InputKind, LOGS_KEY, Mutation};
+use crate::{Metric, MetricScope, Named};
+
+const SECTIONS: &[&str] = &["optimize", "workload", "grid", LOGS_KEY];
+const EVALUATIONS: Gauge = Gauge::of_count("evaluations", "Evaluations", Better::Lower);
 const KNOWLEDGE: &str = "optimize.knows=estimates, actual";
 
 const ROLES: &[(&str, Role)] = &[
@@ -21,9 +26,10 @@ pub(super) static MODEL: Model = Model {
     main_command: Command::Optimize,
     input: InputKind::Trace,
     check: check::check,
+    sections: SECTIONS,
     strategies_key: None,
     variants: Variants::Together,
-    gauges: grid::gauges,
+    gauges,
     usual_metrics: &["owa"],
     suggestions: |_| {
         vec!["optimize.evaluations=100, 300, 1000", KNOWLEDGE, "optimize.method=search, calib-ga"]
@@ -36,14 +42,28 @@ pub(super) static CALIBRATION: Model = Model {
     main_command: Command::Calibrate,
     input: InputKind::Trace,
     check: check::check,
+    sections: SECTIONS,
     strategies_key: None,
     variants: Variants::OwnRuns(pairs_of_operators),
-    gauges: grid::gauges,
+    gauges: || {
+        vec![
+            Gauge::of_metric(Metric::Makespan),
+            Gauge::of_metric(Metric::MeanTurnaround),
+            EVALUATIONS,
+        ]
+    },
     usual_metrics: &["makespan", "mean_turnaround"],
     suggestions: |_| vec![KNOWLEDGE, "optimize.genetic.population=20, 50"],
     roles: ROLES,
     reads_setting: |_, _| Ok(true),
 };
+
+fn gauges() -> Vec<Gauge> {
+    let mut gauges = grid::gauges();
+    gauges.extend(Metric::with_scope(MetricScope::WithOptimiser).map(Gauge::of_metric));
+    gauges.push(EVALUATIONS);
+    gauges
+}
 
 fn pairs_of_operators() -> Vec<String> {
     let mut names = Vec::new();

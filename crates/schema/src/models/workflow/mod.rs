@@ -12,6 +12,7 @@ pub(super) static MODEL: Model = Model {
     main_command: Command::Workflow,
     input: InputKind::Workflow,
     check: |check, scenario| check.workflow(&scenario.workflow),
+    sections: &["workflow"],
     strategies_key: Some("workflow.strategies"),
     variants: Variants::EachStrategy(strategies),
     gauges: || WorkflowRun::COLUMNS.iter().map(Gauge::of_column).collect(),

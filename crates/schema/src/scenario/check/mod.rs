@@ -1,5 +1,7 @@
 //! Finds settings that are out of range, so that both front ends can flag them before a run.
 
+mod claim;
+mod fit;
 mod study;
 mod workload;
 
@@ -25,6 +27,14 @@ impl fmt::Display for Mistake {
 
 impl Scenario {
     pub fn mistakes(&self) -> Vec<Mistake> {
+        let mut check = Check { mistakes: self.mistakes_of_form() };
+        check.fit_to_models(self);
+        check.mistakes
+    }
+
+    /// Leaves out what only makes a study pointless, such as varying a setting that its model does not read.
+    /// Earlier versions ran such studies, and their runs can still be merged.
+    pub fn mistakes_of_form(&self) -> Vec<Mistake> {
         let mut check = Check::default();
         check.within("seed", "The seed", self.seed as f64, 0.0, MAX_SEED as f64);
         match &self.study {

@@ -10,6 +10,7 @@ use crate::scenario::Study;
 impl Check {
     pub(super) fn study(&mut self, study: &Study) {
         self.within("study.sweeps", "The number of sweeps", study.sweeps.len() as f64, 1.0, 100.0);
+        self.claims(study);
         for (index, sweep) in study.sweeps.iter().enumerate() {
             let path = format!("study.sweeps[{index}]");
             self.within(
@@ -19,11 +20,9 @@ impl Check {
                 1.0,
                 MAX_RUNS as f64,
             );
-            let metrics = sweep.metrics.iter().chain(sweep.criteria.values().flatten());
-            for key in metrics {
-                if let Err(unknown) = Gauge::of(key) {
-                    self.refuse(&format!("{path}.metrics"), &unknown);
-                }
+            self.known_metrics(&format!("{path}.metrics"), &sweep.metrics);
+            for (name, metrics) in &sweep.criteria {
+                self.known_metrics(&format!("{path}.criteria.{name}"), metrics);
             }
             for (place, axis) in sweep.vary.iter().enumerate() {
                 let path = format!("{path}.vary[{place}]");
@@ -47,6 +46,14 @@ impl Check {
                     &format!("{path}.key"),
                     "Each command needs a sweep of its own.",
                 );
+            }
+        }
+    }
+
+    fn known_metrics(&mut self, path: &str, metrics: &[String]) {
+        for key in metrics {
+            if let Err(unknown) = Gauge::of(key) {
+                self.refuse(path, &unknown);
             }
         }
     }

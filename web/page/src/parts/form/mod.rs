@@ -9,7 +9,7 @@ mod scenario;
 mod section;
 mod share;
 
-pub use bound::Bound;
+pub use bound::{Bound, Typed};
 pub(crate) use bound::{bind, cells};
 pub use draft::typing;
 pub use editor::{Editor, part, use_editor};

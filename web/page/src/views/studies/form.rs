@@ -85,7 +85,6 @@ fn own_input(editor: &Editor) -> Html {
 fn sweep_section(editor: &Editor, sweep: &Bound<Sweep>) -> Html {
     let axes = sweep.part(".vary", |sweep| &mut sweep.vary);
     let repeats = sweep.part(".repeats", |sweep| &mut sweep.repeats);
-    let metrics = sweep.part(".metrics", |sweep| &mut sweep.metrics);
     let quick = editor.scenario.study.as_ref().and_then(Study::quick_in_force);
     let repeats_hint = match quick {
         Some(quick) => format!("At the quick size, at most {}.", quick.repeats),
@@ -99,7 +98,7 @@ fn sweep_section(editor: &Editor, sweep: &Bound<Sweep>) -> Html {
             for index in 0..axes.value.len() { { axis_fields(&axes, index) } }
             { new_axis_menu(editor, &axes) }
             { repeats.field("Repeats", "", repeats_hint) }
-            { metrics.field_or("the usual", "Rank by", "", "Metrics, such as mean_wait, makespan.") }
+            { super::ranking_form::ranking_fields(sweep) }
         </Section>
     }
 }

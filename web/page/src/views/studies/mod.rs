@@ -1,6 +1,8 @@
 //! The Studies view: a scenario at many settings and seeds.
 
+mod claims;
 mod form;
+mod ranking_form;
 mod results;
 mod sweep;
 

@@ -9,6 +9,7 @@ use gridloom_schema::Named;
 use gridloom_schema::report::{AnyReport, StudyReport};
 use yew::prelude::*;
 
+use super::claims::claims_card;
 use super::sweep::SweepResults;
 use crate::parts::card::{headline, warnings};
 use crate::parts::download::{Download, save};
@@ -17,11 +18,11 @@ use crate::parts::services::{Services, use_services};
 
 const MOST_FAILURES: usize = 5;
 
-pub fn report_of(shown: &Shown) -> &StudyReport {
-    let AnyReport::Study(report) = &shown.report else {
-        unreachable!("only a study's report is shown as one")
-    };
-    report
+pub fn report_of(shown: &Shown) -> Option<&StudyReport> {
+    match &shown.report {
+        AnyReport::Study(report) => Some(report),
+        _ => None,
+    }
 }
 
 #[derive(PartialEq, Properties)]
@@ -34,7 +35,7 @@ pub struct ResultsProps {
 #[component]
 pub fn Results(ResultsProps { shown, restart }: &ResultsProps) -> Html {
     let services = use_services();
-    let study = report_of(shown);
+    let Some(study) = report_of(shown) else { return Html::default() };
     let save_report = {
         let shown = Rc::clone(shown);
         move |_| save_html_report(&services, Rc::clone(&shown))
@@ -44,6 +45,7 @@ pub fn Results(ResultsProps { shown, restart }: &ResultsProps) -> Html {
         <>
             { headline(study::title(study), &study::summary(study)) }
             if !study::about(study).is_empty() { <p class="about">{ study::about(study) }</p> }
+            { claims_card(study) }
             <div class="buttons">
                 <button class="primary" onclick={save_report}>{ "report.html" }</button>
                 for &table in StudyTable::ALL {
@@ -68,8 +70,10 @@ pub fn Results(ResultsProps { shown, restart }: &ResultsProps) -> Html {
 fn save_html_report(services: &Services, shown: Rc<Shown>) {
     let request = Request::WriteScenario(shown.report.scenario().clone().into());
     services.ask(request, move |reply| {
-        if let Reply::File(scenario) = reply {
-            let html = report::html(report_of(&shown), &String::from_utf8_lossy(&scenario));
+        if let Reply::File(scenario) = reply
+            && let Some(study) = report_of(&shown)
+        {
+            let html = report::html(study, &String::from_utf8_lossy(&scenario));
             save("report.html", html.as_bytes());
         }
     });

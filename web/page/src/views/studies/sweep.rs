@@ -97,7 +97,9 @@ pub fn SweepResults(SweepProps { shown, index }: &SweepProps) -> Html {
     let services = use_services();
     let state = use_state_eq(Picked::default);
     let picked = *state;
-    let sweep = &report_of(shown).sweeps[*index];
+    let Some(sweep) = report_of(shown).and_then(|study| study.sweeps.get(*index)) else {
+        return Html::default();
+    };
     let kinds = Kind::all_for(sweep);
     let set = Callback::from(move |picked| state.set(picked));
     let slice = Slice {
