@@ -53,10 +53,10 @@ study.sweeps = [{ vary = [{ key = "workload.generator.simple.jobs", values = [${
   await settled(page);
   await expect(page.getByText(/jobs 5,?000,?000 failed/)).toContainText("lack of memory");
 
-  // The rows are the headings and the three runs. A run's number depends on the study, so it is left out.
-  const rowsOf = (csv) => csv.trimEnd().split("\n").map((row) => row.replace(/^\d+,/, ""));
-  const [headings, first, failed, last] = rowsOf(await download(page, "results.csv"));
-  expect(failed).toContain("lack of memory");
-  expect([headings, first, last]).toEqual(rowsOf(commandLineResults(studyOf([100, 200]))));
+  // The second run is the one that fails. The other rows must be as in a study whose second run is small.
+  const rows = (await download(page, "results.csv")).split("\n");
+  const healthyRows = commandLineResults(studyOf([100, 150, 200])).split("\n");
+  expect(rows[2]).toContain("lack of memory");
+  expect(rows.toSpliced(2, 1)).toEqual(healthyRows.toSpliced(2, 1));
   await browser.close();
 });
