@@ -120,7 +120,7 @@ test("a second log says what it kept and reset, and Undo returns to the first", 
   const a = log("a.swf", 9);
   await openTrace(page, a);
   await page.getByText("Use only a window of it").click();
-  await typeIn(page.getByLabel("First"), "5");
+  await typeIn(page.getByLabel("First (jobs)"), "5");
   await typeIn(firstSite(page), "8");
   await openTrace(page, log("b.swf", 7));
   await expect(notice(page)).toContainText("Opened b.swf. Kept from before: sites. Reset: window.");
