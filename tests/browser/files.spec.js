@@ -21,7 +21,7 @@ test("a table with no header gets a column picker", async ({ page }) => {
   const path = scratchFile("bare.txt", "a|0|50|2\nb|3|20|2\n");
   await drop(page, path);
   await page.getByLabel("Column 2").selectOption("Submit");
-  await page.getByLabel("Column 3").selectOption("Run time");
+  await page.getByLabel("Column 3").selectOption("Run time (seconds)");
   await page.getByLabel("Column 4").selectOption("Processors");
   await page.getByRole("button", { name: "Read the table" }).click();
   await expectSameRuns(page, gridloom("simulate", path, "--columns=,submit,runtime,procs"));

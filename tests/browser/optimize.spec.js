@@ -1,4 +1,4 @@
-import { download, drop, expect, gridloom, openView, scratchFile, settled, shownRuns, swf, test } from "./fixtures.js";
+import { download, drop, expect, gridloom, openView, scratchFile, settled, shownRuns, swf, test, typeIn } from "./fixtures.js";
 
 async function expectSameOwa(page, report) {
   const owa = (runs) => runs.map((run) => [run.strategy, run.metrics.owa]);
@@ -24,6 +24,11 @@ test("a search shows its best so far, and stop keeps what the command line repea
   await settled(page);
   const { evaluations } = JSON.parse(await download(page, "JSON")).optimization;
   await expectSameOwa(page, gridloom("optimize", "--example=small-batch", `--evaluations=${evaluations}`));
+  await expect(page.getByText("Stopped early.")).toBeVisible();
+  await expectSameOwa(page, gridloom("optimize", "--scenario", scratchFile("stopped.toml", await download(page, "Save"))));
+  await page.reload();
+  await settled(page);
+  expect(JSON.parse(await download(page, "JSON")).optimization.evaluations).toBe(evaluations);
 });
 
 test("a point of the front is charted", async ({ page }) => {
@@ -44,6 +49,18 @@ test("a pool of workers calibrates as the command line does, and then ends", asy
   await expect(view.getByText("36 runs of the genetic algorithm")).toBeVisible();
   expect(JSON.parse(await download(page, "JSON"))).toEqual(gridloom("calibrate", "--example=small-batch", "--repeats=2"));
   await expect.poll(() => page.workers().length).toBe(1);
+});
+
+test("a cancelled calibration keeps its runs, and goes on from them", async ({ page }) => {
+  const view = await smallBatch(page);
+  await view.getByRole("button", { name: "Calibrate the GA" }).click();
+  await typeIn(view.getByLabel("Repeats"), "60");
+  await expect.poll(() => view.getByLabel("Progress").evaluate((bar) => bar.value)).toBeGreaterThan(0.02);
+  await view.getByRole("button", { name: "Cancel" }).click();
+  await expect(view.getByRole("status")).toContainText(/Cancelled, with \d+ runs done and kept/);
+  await view.getByRole("button", { name: "Continue" }).click();
+  await expect(view.getByText("1,080 runs of the genetic algorithm")).toBeVisible({ timeout: 90_000 });
+  expect(JSON.parse(await download(page, "JSON"))).toEqual(gridloom("calibrate", "--example=small-batch", "--repeats=60"));
 });
 
 test("a trace that is too large gets the offer of a window", async ({ page }) => {

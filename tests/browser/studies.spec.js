@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { download, drop, expect, gridloom, openTrace, openView, scratchFile, settled, shownRuns, swf, test } from "./fixtures.js";
+import { download, drop, expect, gridloom, openTrace, openView, scratchFile, settled, shownRuns, swf, test, typeIn } from "./fixtures.js";
 
 function resultsOf(scenario) {
   const out = test.info().outputPath("out");
@@ -35,9 +35,39 @@ test("results appear as they come, and a cancelled study keeps them", async ({ p
   await page.getByLabel("Repeats").fill("4000");
   await expect(page.locator(".headline:visible")).toContainText(/\d\d of 96,000 runs/);
   await page.getByRole("button", { name: "Cancel" }).click();
-  await expect(page.getByRole("button", { name: "Run again" })).toBeVisible();
+  await expect(page.getByRole("button", { name: "Continue" })).toBeVisible();
   expect((await download(page, "results.csv")).split("\n").length).toBeGreaterThan(10);
   await expect.poll(() => page.workers().length).toBe(1);
+});
+
+test("after Cancel, Continue does only the runs that are left", async ({ page }) => {
+  await openView(page, "Studies");
+  await typeIn(page.getByLabel("Repeats"), "60");
+  await expect(page.locator(".headline:visible")).toContainText(/\d of 1,440 runs/);
+  await page.getByRole("button", { name: "Cancel" }).click();
+  await expect(page.getByRole("status")).toContainText(/Cancelled, with [\d,]+ runs? done and kept/);
+  // A run that was done again would have another time.
+  const timesBefore = (await download(page, "timings.csv")).trim().split("\n");
+  await page.getByRole("button", { name: "Continue" }).click();
+  await expect(page.getByText("1,440 runs", { exact: true })).toBeVisible({ timeout: 90_000 });
+  await settled(page);
+  expect((await download(page, "timings.csv")).split("\n")).toEqual(expect.arrayContaining(timesBefore));
+  expect(await download(page, "results.csv")).toBe(resultsOf(scratchFile("study.toml", await download(page, "Save"))).csv);
+});
+
+test("a paper's settings open in their own view, and go back into its sweeps", async ({ page }) => {
+  await openView(page, "Studies");
+  await page.getByRole("button", { name: "Ramírez" }).click();
+  await expect(page.getByRole("region", { name: "Claims" })).toBeVisible();
+  const paper = await download(page, "Save");
+  await page.getByRole("button", { name: "Open its settings" }).click();
+  await typeIn(page.locator(".view:visible").getByLabel("Seed"), "7");
+  await page.getByRole("button", { name: "Sweep these settings" }).click();
+  await expect(page.getByText("116 runs, at the quick size", { exact: true })).toBeVisible({ timeout: 90_000 });
+  const withoutSeed = (scenario) => scenario.replace(/^seed = .*\n/m, "");
+  const changed = await download(page, "Save");
+  expect(changed).toContain("seed = 7");
+  expect(withoutSeed(changed)).toBe(withoutSeed(paper));
 });
 
 test("a run that fails is reported in its row", async ({ page }) => {

@@ -33,7 +33,7 @@ pub enum Request {
     Start {
         scenario: Box<Scenario>,
         files: Vec<FileId>,
-        portion: Portion,
+        which_runs: WhichRuns,
     },
     /// Ends a run that has a best so far, and keeps that.
     Stop,
@@ -69,7 +69,7 @@ impl Request {
 
 /// How much of a scenario a worker is to run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Portion {
+pub enum WhichRuns {
     /// A scenario of many runs answers with their `Count`, for a pool to run each and fold them.
     All,
     /// One of the many runs, by its index. The reply is its `Part`.

@@ -1,3 +1,5 @@
+//! The faults under which a workflow's schedule is replayed.
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -6,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Span;
 
-/// What to replay a schedule under.
+/// The faults to replay a schedule under.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Trouble {
     pub faults: Vec<Fault>,
@@ -18,7 +20,7 @@ pub struct Trouble {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Part {
     Node(u32),
-    /// Both of its directions.
+    /// A link between two nodes, which fails in both directions at once.
     Link(u32, u32),
     Channel(u32, u32),
 }
@@ -27,7 +29,7 @@ pub enum Part {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Fault {
     pub part: Part,
-    /// In seconds.
+    /// When the part dies, in seconds.
     pub time: f64,
 }
 

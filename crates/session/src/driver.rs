@@ -1,6 +1,6 @@
 //! Turns a scenario into the work that the page asked this worker for.
 
-use gridloom_messages::{Part, Portion, Reply};
+use gridloom_messages::{Part, Reply, WhichRuns};
 use gridloom_schema::Scenario;
 use gridloom_study::{
     Clock, Comparison, Driver, Figures, InTurn, Inputs, Outcome, Search, Stepped, Study,
@@ -15,7 +15,7 @@ type Started = Next<Box<dyn Outcome>>;
 type RunOutput<S> = <<S as Study>::Run as Stepped>::Output;
 
 pub struct WorkerDriver {
-    pub portion: Portion,
+    pub which_runs: WhichRuns,
     pub clock: Clock,
 }
 
@@ -28,20 +28,20 @@ impl WorkerDriver {
         self.share_of(study, Part::Record, Part::into_record)
     }
 
-    /// Takes this worker's portion of runs that a pool shares out.
+    /// Takes this worker's part of the runs that a pool shares out.
     fn share_of<S: Study<Result: Outcome>>(
         self,
         study: S,
         to_part: fn(RunOutput<S>) -> Part,
         from_part: fn(Part) -> Option<RunOutput<S>>,
     ) -> Result<Started, StudyError> {
-        match self.portion {
-            Portion::All => Ok(Next::Reply(Reply::Count(study.run_count()))),
-            Portion::One(index) => {
+        match self.which_runs {
+            WhichRuns::All => Ok(Next::Reply(Reply::Count(study.run_count()))),
+            WhichRuns::One(index) => {
                 let work = OneRun { run: study.start(index), stage: study.label(index), to_part };
                 Ok(Next::Continue(Box::new(work)))
             }
-            Portion::Fold(parts) => {
+            WhichRuns::Fold(parts) => {
                 let Some(outputs) = parts.into_iter().map(from_part).collect() else {
                     return Err(StudyError::Unsuited("These runs are of another scenario.".into()));
                 };

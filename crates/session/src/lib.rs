@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::io::Read;
 
 pub use full::Full;
-use gridloom_messages::{FileId, Portion, Query, Reply, Request, RunId};
+use gridloom_messages::{FileId, Query, Reply, Request, RunId, WhichRuns};
 use gridloom_schema::Scenario;
 use gridloom_schema::report::AnyReport;
 pub use gridloom_study::Clock;
@@ -32,7 +32,7 @@ pub struct Attachment {
 /// A request to start a run, with all that it needs.
 pub struct RunRequest {
     scenario: Scenario,
-    portion: Portion,
+    which_runs: WhichRuns,
     /// These are in the order of the scenario's input files, and so are the attachments.
     files: Vec<FileId>,
     attachments: Vec<Attachment>,
@@ -57,12 +57,14 @@ struct Question {
     query: Query,
 }
 
+type RunUnderWay<Kept> = (RunId, Box<dyn Work<Kept>>);
+
 pub struct Session<B: Backend = Full> {
     backend: B,
     clock: Clock,
     last_interim: f64,
     /// The runs take turns, a step each.
-    under_way: VecDeque<(RunId, Box<dyn Work<B::Kept>>)>,
+    under_way: VecDeque<RunUnderWay<B::Kept>>,
     results: BTreeMap<RunId, B::Kept>,
     /// A question waits here until its run has something to show.
     questions: Vec<Question>,
@@ -97,10 +99,10 @@ impl<B: Backend> Session<B> {
 
     pub fn handle(&mut self, id: RunId, request: Request, mut attachments: Vec<Attachment>) {
         match request {
-            Request::Start { scenario, files, portion } => {
+            Request::Start { scenario, files, which_runs } => {
                 let request = RunRequest {
                     scenario: *scenario,
-                    portion,
+                    which_runs,
                     files,
                     attachments,
                     clock: self.clock,

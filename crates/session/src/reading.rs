@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use gridloom_formats::{Source, sha256};
-use gridloom_messages::{FileId, Portion, Progress};
+use gridloom_messages::{FileId, Progress, WhichRuns};
 use gridloom_schema::scenario::InputKind;
 use gridloom_study::{Allocations, Inputs, Loaded, Loading, Outcome, StudyError};
 
@@ -61,7 +61,7 @@ impl Reading {
 
         // A study's report gives the hash of each input, and only the worker that folds it writes that report.
         let needs_hash =
-            scenario.study.is_some() && matches!(self.request.portion, Portion::Fold(_));
+            scenario.study.is_some() && matches!(self.request.which_runs, WhichRuns::Fold(_));
         if needs_hash && !cache.hashes.contains_key(&id) {
             cache.hashes.insert(id, sha256(name, (file.open)())?);
         }
@@ -111,8 +111,8 @@ impl Work<Box<dyn Outcome>> for Reading {
             }
         }
         let inputs = self.cache_inputs();
-        let RunRequest { scenario, portion, clock, .. } = self.request;
-        WorkerDriver { portion, clock }.start(scenario, &inputs)
+        let RunRequest { scenario, which_runs, clock, .. } = self.request;
+        WorkerDriver { which_runs, clock }.start(scenario, &inputs)
     }
 
     fn status(&self) -> Progress {

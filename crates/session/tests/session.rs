@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use gridloom_messages::{FileId, Portion, Query, Reply, Request, RunId};
+use gridloom_messages::{FileId, Query, Reply, Request, RunId, WhichRuns};
 use gridloom_schema::Scenario;
 use gridloom_schema::scenario::{Command, Example};
 use gridloom_session::{Attachment, Session};
@@ -12,7 +12,7 @@ fn start(session: &mut Session, run: u32, file: u32, text: &str) {
     let request = Request::Start {
         scenario: Scenario::for_trace("log").into(),
         files: vec![FileId(file)],
-        portion: Portion::All,
+        which_runs: WhichRuns::All,
     };
     let bytes = text.to_owned();
     let attachment = Attachment {
@@ -78,21 +78,21 @@ fn a_pool_calibrates_as_one_worker_does() {
     scenario.command = Command::Calibrate;
     scenario.optimize.repeats = 2;
     scenario.optimize.genetic.population = 6;
-    let ask = |portion| {
+    let ask = |which_runs| {
         let mut session = Session::new(|| 0.0);
         session.handle(
             RunId(1),
-            Request::Start { scenario: scenario.clone().into(), files: Vec::new(), portion },
+            Request::Start { scenario: scenario.clone().into(), files: Vec::new(), which_runs },
             Vec::new(),
         );
         while session.step() {}
         session.take_replies().remove(0).1
     };
-    assert_eq!(ask(Portion::All), Reply::Count(36));
+    assert_eq!(ask(WhichRuns::All), Reply::Count(36));
     let parts = (0..36).map(|index| {
-        if let Reply::Part(part) = ask(Portion::One(index)) { part } else { panic!("no part") }
+        if let Reply::Part(part) = ask(WhichRuns::One(index)) { part } else { panic!("no part") }
     });
-    let pooled = ask(Portion::Fold(parts.collect()));
+    let pooled = ask(WhichRuns::Fold(parts.collect()));
 
     let trace = generated_trace(&scenario.workload.generator.unwrap(), scenario.seed);
     let whole =

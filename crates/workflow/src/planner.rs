@@ -6,7 +6,7 @@ use gridloom_schema::scenario::{Workflow, WorkflowStrategy};
 
 use crate::assured::Assured;
 use crate::list::ListScheduler;
-use crate::replicate::Replicator;
+use crate::replicate::{Method, Replicator};
 use crate::{Problem, Schedule};
 
 /// A scheduler that its driver can pause between steps.
@@ -36,10 +36,10 @@ pub fn planner(problem: &Arc<Problem>, aim: Aim<'_>) -> Box<dyn Planner> {
         WorkflowStrategy::Assured => Box::new(Assured::new(problem, aim)),
         WorkflowStrategy::Heft => Box::new(ListScheduler::heft(problem)),
         WorkflowStrategy::Cpop => Box::new(ListScheduler::cpop(problem)),
-        WorkflowStrategy::Ramd
-        | WorkflowStrategy::Exact
-        | WorkflowStrategy::Rr
-        | WorkflowStrategy::Ftsa => Box::new(Replicator::new(problem, aim)),
+        WorkflowStrategy::Ramd => Box::new(Replicator::new(problem, Method::Ramd, aim)),
+        WorkflowStrategy::Exact => Box::new(Replicator::new(problem, Method::Exact, aim)),
+        WorkflowStrategy::Rr => Box::new(Replicator::new(problem, Method::Rr, aim)),
+        WorkflowStrategy::Ftsa => Box::new(Replicator::new(problem, Method::Ftsa, aim)),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Results that pass through every model and every use of floating point.
 
-use gridloom_messages::{Portion, Query, Reply, Request, RunId};
+use gridloom_messages::{Query, Reply, Request, RunId, WhichRuns};
 use gridloom_schema::scenario::{Command, Example, Fluctuation, Method};
 use gridloom_schema::{Broker, LocalPolicy, Named, Overrun, Scenario, Strategy};
 use gridloom_session::Session;
@@ -18,19 +18,23 @@ fn answer(session: &mut Session, id: RunId, request: Request) -> Reply {
 /// JSON writes each float with enough digits to give back its bits.
 fn output(scenario: Scenario) -> String {
     let mut session = Session::new(|| 0.0);
-    let mut run = |portion| {
+    let mut run = |which_runs| {
         answer(
             &mut session,
             RUN,
-            Request::Start { scenario: scenario.clone().into(), files: Vec::new(), portion },
+            Request::Start { scenario: scenario.clone().into(), files: Vec::new(), which_runs },
         )
     };
-    if let Reply::Count(count) = run(Portion::All) {
+    if let Reply::Count(count) = run(WhichRuns::All) {
         let part = |index| {
-            if let Reply::Part(part) = run(Portion::One(index)) { part } else { panic!("no part") }
+            if let Reply::Part(part) = run(WhichRuns::One(index)) {
+                part
+            } else {
+                panic!("no part")
+            }
         };
         let parts = (0..count).map(part).collect();
-        run(Portion::Fold(parts));
+        run(WhichRuns::Fold(parts));
     }
     let mut file = |query| match answer(&mut session, RunId(2), Request::About(RUN, query)) {
         Reply::File(bytes) => String::from_utf8(bytes).ok(),

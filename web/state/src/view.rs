@@ -1,31 +1,43 @@
 //! The views, and which settings and files belong to each.
 
-use gridloom_schema::Scenario;
+use gridloom_schema::models::Tab;
 use gridloom_schema::scenario::{Command, Example, InputKind};
+use gridloom_schema::{Named, Scenario};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+const STUDIES_TAB: Tab = Tab { label: "Studies", slug: "studies", first_example: Example::Sweep };
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum View {
-    #[default]
-    Grid,
-    Optimize,
-    Federation,
-    Workflow,
-    Market,
+    /// A model's view is known by the command of its first example. [`View::of`] finds it from any other command.
+    Model(Command),
     Studies,
 }
 
-/// How a view appears in the page's navigation.
-struct Entry {
-    label: &'static str,
-    /// The view's part of the page's address.
-    hash: &'static str,
-    /// The example that the view opens with, if the browser has kept no settings for it.
-    first_example: Example,
+impl Default for View {
+    fn default() -> Self {
+        Self::GRID
+    }
 }
 
 impl View {
-    pub const ALL: [Self; 6] =
-        [Self::Grid, Self::Optimize, Self::Federation, Self::Workflow, Self::Market, Self::Studies];
+    pub const GRID: Self = Self::Model(Command::Simulate);
+    pub const WORKFLOW: Self = Self::Model(Command::Workflow);
+    pub const MARKET: Self = Self::Model(Command::Market);
+
+    /// Lists the views in the order of their tabs, in which those that take the same kind of file stand together.
+    pub fn all() -> Vec<Self> {
+        let mut views = Vec::new();
+        for &kind in InputKind::ALL {
+            for &command in Command::ALL {
+                let view = Self::of(command);
+                if command.model().input == kind && !views.contains(&view) {
+                    views.push(view);
+                }
+            }
+        }
+        views.push(Self::Studies);
+        views
+    }
 
     pub fn of_scenario(scenario: &Scenario) -> Self {
         if scenario.study.is_some() { Self::Studies } else { Self::of(scenario.command) }
@@ -36,42 +48,36 @@ impl View {
     }
 
     pub fn of(command: Command) -> Self {
-        match command {
-            Command::Simulate => Self::Grid,
-            Command::Federate => Self::Federation,
-            Command::Market | Command::Heatmap => Self::Market,
-            Command::Optimize | Command::Calibrate => Self::Optimize,
-            Command::Workflow | Command::Tradeoff => Self::Workflow,
-        }
+        Self::Model(command.model().tab.first_example.command())
     }
 
     /// Returns the first view that takes such a file.
     pub fn for_input(kind: InputKind) -> Self {
         let takes_it = |view: &Self| view.first_example().command().model().input == kind;
-        Self::ALL.into_iter().find(takes_it).unwrap_or_default()
+        Self::all().into_iter().find(takes_it).unwrap_or_default()
     }
 
-    fn entry(self) -> Entry {
-        let entry = |label, hash, first_example| Entry { label, hash, first_example };
+    fn tab(self) -> Tab {
         match self {
-            Self::Grid => entry("Grid", "#/grid", Example::ThreeSites),
-            Self::Optimize => entry("Optimise", "#/optimize", Example::Front),
-            Self::Federation => entry("Federation", "#/federation", Example::Ring),
-            Self::Studies => entry("Studies", "#/studies", Example::Sweep),
-            Self::Market => entry("Market", "#/market", Example::Testbed),
-            Self::Workflow => entry("Workflow", "#/workflow", Example::Replicas),
+            Self::Model(command) => command.model().tab,
+            Self::Studies => STUDIES_TAB,
         }
     }
 
     pub fn label(self) -> &'static str {
-        self.entry().label
+        self.tab().label
     }
 
-    pub fn hash(self) -> &'static str {
-        self.entry().hash
+    /// Returns the view's word in the page's address.
+    pub fn slug(self) -> &'static str {
+        self.tab().slug
+    }
+
+    pub fn hash(self) -> String {
+        format!("#/{}", self.slug())
     }
 
     pub fn first_example(self) -> Example {
-        self.entry().first_example
+        self.tab().first_example
     }
 }

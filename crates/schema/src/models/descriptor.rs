@@ -1,6 +1,6 @@
 //! What is known of a model without running it. The page reads this, so it links no engine.
 
-use super::Command;
+use super::{Command, Example};
 use crate::files::InputKind;
 use crate::report::Gauge;
 use crate::scenario::Check;
@@ -11,6 +11,9 @@ pub struct Model {
     /// The command that a study runs. The model's other commands show their results beside this one's.
     pub main_command: Command,
     pub input: InputKind,
+    pub tab: Tab,
+    /// The model's part of the manual, as a link in `docs/` names it.
+    pub manual: &'static str,
     pub(crate) check: fn(&mut Check, &Scenario),
     /// The parts of a scenario that the model reads, apart from those that all models share, such as the seed.
     pub sections: &'static [&'static str],
@@ -29,6 +32,16 @@ pub struct Model {
     /// Says whether the runs of the named strategy can differ by a setting whose role is [`Role::Policy`].
     /// It fails if the name is not that of a strategy.
     pub(crate) reads_setting: fn(strategy: &str, key: &str) -> Result<bool, String>,
+}
+
+/// Where a model is found in the page. Models with the same first example share their tab.
+#[derive(Clone, Copy)]
+pub struct Tab {
+    pub label: &'static str,
+    /// The tab's word in the page's address.
+    pub slug: &'static str,
+    /// The tab opens with this, if the browser has kept no work for it.
+    pub first_example: Example,
 }
 
 /// How a study divides the work at one of its points into runs.

@@ -7,7 +7,7 @@ mod market;
 mod optimize;
 mod workflow;
 
-pub use descriptor::{Model, Role, Variants};
+pub use descriptor::{Model, Role, Tab, Variants};
 use serde::{Deserialize, Serialize};
 
 use crate::Scenario;

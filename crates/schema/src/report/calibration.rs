@@ -1,16 +1,18 @@
+//! What a calibration of the genetic algorithm's operators finds.
+
 use serde::{Deserialize, Serialize};
 
 use super::{Warning, WorkloadSummary};
 use crate::scenario::{Crossover, Mutation};
 use crate::{Metric, Scenario};
 
-/// Every crossover with every mutation, repeated.
+/// The result of running every crossover with every mutation, several times.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Calibration {
     pub gridloom: String,
     pub scenario: Scenario,
     pub workload: WorkloadSummary,
-    /// For the makespan, and for the mean turnaround.
+    /// There is one analysis for the makespan, and one for the mean turnaround.
     pub analyses: Vec<Analysis>,
     pub runs: Vec<CalibrationRun>,
     pub warnings: Vec<Warning>,
@@ -25,7 +27,7 @@ pub struct CalibrationRun {
     pub mean_turnaround: f64,
 }
 
-/// Of each run's distance from the best run on the same batch, in percent (IRMS).
+/// An analysis of each run's distance from the best run on the same batch, in percent (IRMS).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Analysis {
     pub metric: Metric,
@@ -36,9 +38,9 @@ pub struct Analysis {
     pub batch_bests: Vec<f64>,
     pub crossovers: Vec<LevelMean>,
     pub mutations: Vec<LevelMean>,
-    /// Of the 18 cell means, with no interaction, as in the paper.
+    /// This analyses the means of the 18 pairs of operators, with no interaction, as the paper does.
     pub anova_of_means: Vec<AnovaRow>,
-    /// Of all runs, with the interaction.
+    /// This analyses all runs, with the interaction of crossover and mutation.
     pub anova_of_runs: Vec<AnovaRow>,
 }
 
@@ -53,7 +55,7 @@ pub struct LevelMean {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct AnovaRow {
     pub source: String,
-    /// Type III.
+    /// This is the sum of type III.
     pub sum_of_squares: f64,
     pub degrees_of_freedom: u32,
     pub f: Option<f64>,

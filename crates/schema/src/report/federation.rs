@@ -1,3 +1,5 @@
+//! What a federation's schedulers did.
+
 use gridloom_base::{Better, Unit};
 use serde::{Deserialize, Serialize};
 
@@ -7,7 +9,7 @@ use super::Column;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Monitoring {
     pub schedulers: Vec<SchedulerLoad>,
-    /// None in a mesh, which has every link.
+    /// This is empty in a mesh, which has every link.
     pub links: Vec<(u32, u32)>,
     pub flows: Vec<Flow>,
     pub forwarded_jobs: u32,
@@ -15,7 +17,7 @@ pub struct Monitoring {
     pub hops: u64,
     /// The highest utilization of a scheduler, over the mean of all.
     pub imbalance: Option<f64>,
-    /// Highest first.
+    /// The highest priority comes first.
     pub priorities: Vec<PriorityWait>,
 }
 

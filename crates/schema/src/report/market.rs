@@ -1,3 +1,5 @@
+//! What the market's strategies achieve, at one deadline and budget or at many.
+
 use gridloom_base::{Better, Unit};
 use serde::{Deserialize, Serialize};
 
@@ -20,16 +22,16 @@ pub struct MarketReport {
 pub struct Bag {
     pub name: String,
     pub tasks: u32,
-    /// In MI.
+    /// The tasks' total length, in millions of instructions (MI).
     pub length: f64,
-    /// With every PE at work.
+    /// The time that all tasks take with every processing element (PE) at work.
     pub least_time: f64,
     pub least_cost: f64,
     pub most_cost: f64,
 }
 
 impl Bag {
-    /// From too tight to ample, with `steps` to each doubling.
+    /// Returns deadlines from too tight to ample, with `steps` of them to each doubling.
     pub fn deadlines(&self, steps: u32) -> Vec<f64> {
         ladder(self.least_time / 2.0, self.least_time * 32.0, 6 * steps)
     }
@@ -40,7 +42,7 @@ impl Bag {
     }
 }
 
-/// In equal ratios, to two significant digits.
+/// Returns values that rise in equal ratios, each rounded to two significant digits.
 fn ladder(low: f64, high: f64, steps: u32) -> Vec<f64> {
     let rung = |step: u32| {
         format!("{:.1e}", low * libm::pow(high / low, f64::from(step) / f64::from(steps)))
@@ -58,11 +60,11 @@ pub struct MarketRun {
     pub completed: u32,
     pub completion_rate: f64,
     pub cost: f64,
-    /// The last finish.
+    /// When the last task finishes.
     pub time: f64,
     /// Money spent by each of a hundred times, as tasks finish.
     pub spending: Vec<(f64, f64)>,
-    /// By task. It is empty in what the page is sent.
+    /// There is one for each task. The page is sent none, as it asks for what it draws.
     pub assignments: Vec<Assignment>,
 }
 
@@ -120,7 +122,7 @@ pub struct Heatmap {
     pub bag: Bag,
     pub deadlines: Vec<f64>,
     pub budgets: Vec<f64>,
-    /// Deadline by deadline.
+    /// The cells of the first deadline come first, then those of the second, and so on.
     pub cells: Vec<HeatCell>,
 }
 
@@ -161,7 +163,7 @@ named_enum! {
     }
 }
 
-/// One strategy against another.
+/// A comparison of one strategy with another.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Contrast {
     pub ours: MarketStrategy,

@@ -1,3 +1,5 @@
+//! How an optimiser found its best allocation.
+
 use serde::{Deserialize, Serialize};
 
 use super::Run;
@@ -9,7 +11,7 @@ pub struct Optimization {
     pub lower_bound: Standing,
     /// The best so far, at evaluations that grow geometrically.
     pub convergence: Vec<Milestone>,
-    /// As the optimiser believed it to be, shortest makespan first.
+    /// The Pareto front as the optimiser believed it to be. The shortest makespan comes first.
     pub front: Vec<FrontPoint>,
     /// The point of the front that is the first run.
     pub best: usize,
@@ -17,7 +19,7 @@ pub struct Optimization {
     pub queues: Vec<Vec<String>>,
 }
 
-/// In seconds.
+/// A schedule's figures, in seconds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Standing {
     pub owa: f64,
@@ -35,7 +37,7 @@ pub struct Milestone {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FrontPoint {
     pub believed: Standing,
-    /// With the actual run times.
+    /// What the point's allocation gives with the actual run times.
     pub run: Run,
 }
 
@@ -45,7 +47,7 @@ pub struct Demonstration {
     pub operator: String,
     pub explanation: String,
     pub sizes: Vec<u32>,
-    /// By job.
+    /// The width of each job.
     pub widths: Vec<u32>,
     pub panels: Vec<Panel>,
 }
@@ -61,7 +63,7 @@ pub struct Panel {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Tone {
-    /// Given by parent 1, or in a mutation's first column.
+    /// The gene comes from parent 1, or stood in a mutation's first column.
     First,
     Second,
     Plain,

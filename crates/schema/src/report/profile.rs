@@ -1,3 +1,5 @@
+//! The histograms and counts that describe a workload.
+
 use serde::{Deserialize, Serialize};
 
 /// What a workload looks like.

@@ -1,3 +1,5 @@
+//! What the strategies make of a workflow: their schedules, reliabilities and replays.
+
 use gridloom_base::{Better, Unit};
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +14,7 @@ pub struct WorkflowReport {
     pub scenario: Scenario,
     pub workflow: GraphSummary,
     pub nodes: Vec<Node>,
-    /// R.
+    /// The reliability to reach, which the paper calls R.
     pub target: f64,
     pub runs: Vec<WorkflowRun>,
     pub warnings: Vec<Warning>,
@@ -24,7 +26,7 @@ pub struct GraphSummary {
     pub format: String,
     pub tasks: u32,
     pub edges: u32,
-    /// The tasks on the longest path.
+    /// The number of tasks on the longest path.
     pub levels: u32,
     pub work: f64,
     pub data: f64,
@@ -117,7 +119,7 @@ pub struct Reliability {
     /// The natural logarithm of `formula`, which keeps its digits near 0 and 1.
     pub log_formula: f64,
     pub simulated: f64,
-    /// Wilson's, at 95%.
+    /// Wilson's 95% interval for the simulated reliability.
     pub interval: (f64, f64),
     pub trials: u32,
 }
@@ -145,7 +147,7 @@ pub struct SentMessage {
 pub struct Replay {
     pub faults: Vec<Fault>,
     pub survives: bool,
-    /// Indices into the run's `replicas`.
+    /// These are indices into the run's `replicas`.
     pub dead_replicas: Vec<u32>,
     pub lost_tasks: Vec<String>,
 }

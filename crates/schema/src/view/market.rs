@@ -1,3 +1,5 @@
+//! A market's schedule, as the page draws it.
+
 use serde::{Deserialize, Serialize};
 
 /// What each PE does. With too many tasks to draw, neighbours on a PE are joined.

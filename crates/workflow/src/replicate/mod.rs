@@ -11,15 +11,24 @@ pub use choice::{Pick, Position, exact};
 use choice::{chance_of, most_reliable, until_met};
 use genetic::Evolution;
 use gridloom_base::random::{self, Random, Stream};
-use gridloom_schema::scenario::{Starts, Workflow, WorkflowStrategy};
+use gridloom_schema::scenario::{Starts, Workflow};
 use positions::positions;
 
 use crate::builder::{Builder, Copies};
 use crate::{Aim, Planner, Problem, Schedule};
 
+/// How each task's replicas are picked.
+#[derive(Clone, Copy)]
+pub(crate) enum Method {
+    Ramd,
+    Exact,
+    Rr,
+    Ftsa,
+}
+
 pub(crate) struct Replicator {
     builder: Builder,
-    strategy: WorkflowStrategy,
+    method: Method,
     settings: Workflow,
     random: Random,
     order: Vec<usize>,
@@ -32,11 +41,12 @@ pub(crate) struct Replicator {
 }
 
 impl Replicator {
-    pub fn new(problem: Arc<Problem>, Aim { strategy, settings, target, seed }: Aim<'_>) -> Self {
+    pub fn new(problem: Arc<Problem>, method: Method, aim: Aim<'_>) -> Self {
+        let Aim { settings, target, seed, .. } = aim;
         Self {
             order: problem.by_bottom_level(),
             builder: Builder::new(problem),
-            strategy,
+            method,
             settings: settings.clone(),
             random: random::stream(seed, Stream::Replicas),
             placed: 0,
@@ -85,18 +95,16 @@ impl Replicator {
     fn choose(&mut self, task: usize) -> Vec<Pick> {
         let target = self.task_target();
         let most = self.builder.problem.most_replicas();
-        match self.strategy {
-            WorkflowStrategy::Rr => most_reliable(self.strict_picks(), target, most),
-            WorkflowStrategy::Exact => {
-                exact(&self.all_positions(self.settings.starts), target, most)
-            }
+        match self.method {
+            Method::Rr => most_reliable(self.strict_picks(), target, most),
+            Method::Exact => exact(&self.all_positions(self.settings.starts), target, most),
             // An entry task has only one position on each node, so it needs no search (figure 3).
-            WorkflowStrategy::Ramd if self.builder.problem.graph.inputs[task].is_empty() => {
+            Method::Ramd if self.builder.problem.graph.inputs[task].is_empty() => {
                 let mut picks = self.strict_picks();
                 picks.sort_by(|a, b| a.at.finish.total_cmp(&b.at.finish));
                 until_met(picks, target, most)
             }
-            WorkflowStrategy::Ramd => {
+            Method::Ramd => {
                 let evolution = Evolution::new(
                     &mut self.builder,
                     &mut self.random,
@@ -106,10 +114,7 @@ impl Replicator {
                 let picks = evolution.run();
                 if self.settings.prune { choice::pruned(picks, target) } else { picks }
             }
-            WorkflowStrategy::Ftsa => self.earliest_strict(),
-            WorkflowStrategy::Assured | WorkflowStrategy::Heft | WorkflowStrategy::Cpop => {
-                unreachable!("these strategies have their own planners")
-            }
+            Method::Ftsa => self.earliest_strict(),
         }
     }
 }

@@ -1,3 +1,5 @@
+//! Tests the rendering of the manual.
+
 use std::fs;
 use std::path::Path;
 

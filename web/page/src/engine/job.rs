@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use gridloom_messages::{FileId, Portion, Reply, Request};
+use gridloom_messages::{FileId, Reply, Request, WhichRuns};
 use gridloom_schema::Scenario;
 use web_sys::File;
 use yew::Callback;
@@ -17,10 +17,15 @@ pub struct Job {
 }
 
 impl Job {
-    /// Asks a worker to run the job, or a portion of it.
-    pub fn send(&self, engine: &Engine, portion: Portion, listener: Callback<Reply>) -> Ticket {
+    /// Asks a worker to run the job, or some of its runs.
+    pub fn send(
+        &self,
+        engine: &Engine,
+        which_runs: WhichRuns,
+        listener: Callback<Reply>,
+    ) -> Ticket {
         let (ids, files) = self.files.iter().cloned().unzip();
         let scenario = Scenario::clone(&self.scenario).into();
-        engine.send(Request::Start { scenario, files: ids, portion }, files, listener)
+        engine.send(Request::Start { scenario, files: ids, which_runs }, files, listener)
     }
 }

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use gridloom_messages::{Part, Portion, Progress, Reply};
+use gridloom_messages::{Part, Progress, Reply, WhichRuns};
 use gridloom_schema::report::RunRecord;
 use yew::Callback;
 
@@ -69,7 +69,7 @@ impl Pool {
                     pool.on_reply(index, reply);
                 }
             });
-            let ticket = self.job.send(worker, Portion::One(index), listener);
+            let ticket = self.job.send(worker, WhichRuns::One(index), listener);
             self.under_way.borrow_mut().insert(index, ticket);
         }
     }

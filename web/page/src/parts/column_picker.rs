@@ -5,7 +5,7 @@ use web_sys::{Element, HtmlInputElement};
 use yew::prelude::*;
 
 use crate::parts::form::{Editor, Look, MenuOption, Select, use_editor};
-use crate::parts::run::{Halt, Run};
+use crate::parts::run::{Interruption, Run};
 use crate::state::{Action, Input};
 
 type Rows = Vec<Vec<String>>;
@@ -43,12 +43,12 @@ const ADVICE: &str = " Pick at least the submit time, the run time and the proce
 #[hook]
 pub fn use_sample(run: &Run, editor: &Editor) -> Option<(String, Rows)> {
     let last_sample = use_mut_ref(|| None::<(Input, Rows)>);
-    match run.halt.as_ref()? {
-        Halt::Mendable(message, Remedy::Columns(rows)) => {
+    match run.interruption.as_ref()? {
+        Interruption::Mendable(message, Remedy::Columns(rows)) => {
             last_sample.replace(Some((editor.input.clone(), rows.clone())));
             Some((message.clone(), rows.clone()))
         }
-        Halt::Unreadable(message) => {
+        Interruption::Unreadable(message) => {
             let (sampled, rows) = last_sample.borrow().clone()?;
             let is_same_table = sampled.files == editor.input.files
                 && sampled.scenario.workload.table == editor.scenario.workload.table;

@@ -78,6 +78,6 @@ pub fn Download(props: &DownloadProps) -> Html {
     html! { <button {onclick} disabled={props.disabled} {title}>{ &props.label }</button> }
 }
 
-pub fn json_button(shown: &Shown) -> Html {
+pub fn json_button<R>(shown: &Shown<R>) -> Html {
     html! { <Download label="JSON" name="report.json" request={shown.question(Query::ReportJson)} /> }
 }

@@ -48,11 +48,11 @@ fn action_for(opened: Opened, files: &[File], handles: &FileHandles) -> Action {
             Action::Open(Work { is_own: true, ..Work::of(*scenario) }.into())
         }
         Opened::Resources(resources) => Action::Import(
-            View::Market,
+            View::MARKET,
             Box::new(move |scenario| scenario.market.resources = resources),
         ),
         Opened::Platform(platform) => Action::Import(
-            View::Workflow,
+            View::WORKFLOW,
             Box::new(move |scenario| scenario.workflow.platform = *platform),
         ),
     }

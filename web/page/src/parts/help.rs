@@ -41,16 +41,15 @@ fn part_for(title: &str, scenario: &Scenario) -> &'static str {
 }
 
 fn in_single_run(title: &str, command: Command) -> &'static str {
-    match command {
-        Command::Simulate => in_grid(title).unwrap_or("grid.md"),
-        Command::Federate => in_federation(title).or(in_grid(title)).unwrap_or("federation.md"),
-        Command::Optimize => in_optimize(title).or(in_grid(title)).unwrap_or("optimize.md"),
-        Command::Calibrate => {
-            in_optimize(title).or(in_grid(title)).unwrap_or("optimize.md#calibration")
-        }
+    let own_part = match command {
+        Command::Federate => in_federation(title),
+        Command::Optimize | Command::Calibrate => in_optimize(title),
         Command::Workflow | Command::Tradeoff => in_workflow(title),
         Command::Market | Command::Heatmap => in_market(title),
-    }
+        _ => None,
+    };
+    // Several views share the grid's panels.
+    own_part.or(in_grid(title)).unwrap_or(command.model().manual)
 }
 
 fn in_grid(title: &str) -> Option<&'static str> {
@@ -86,8 +85,8 @@ fn in_optimize(title: &str) -> Option<&'static str> {
     })
 }
 
-fn in_workflow(title: &str) -> &'static str {
-    match title {
+fn in_workflow(title: &str) -> Option<&'static str> {
+    Some(match title {
         "Workflow" => "workflow.md#files",
         "Platform" => "workflow.md#generated-graphs-and-platforms",
         "Graph" => "workflow.md#the-model",
@@ -96,17 +95,17 @@ fn in_workflow(title: &str) -> &'static str {
         "Reliability" | "Makespan against reliability, as R varies" => {
             "workflow.md#two-reliabilities"
         }
-        _ => "workflow.md",
-    }
+        _ => return None,
+    })
 }
 
-fn in_market(title: &str) -> &'static str {
-    match title {
+fn in_market(title: &str) -> Option<&'static str> {
+    Some(match title {
         "Limits" | "Strategies" | "Schedule" => "market.md#the-model",
         "Tasks" | "Resources" => "market.md#input",
         "Money spent" | "Deadline by budget" => "market.md#output",
-        _ => "market.md",
-    }
+        _ => return None,
+    })
 }
 
 fn in_studies(title: &str) -> &'static str {

@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use crate::parts::column_picker::{ColumnPicker, use_sample};
 use crate::parts::form::{Editor, use_editor};
-use crate::parts::run::{Halt, Run};
+use crate::parts::run::{Interruption, Run};
 use crate::state::Action;
 
 #[derive(PartialEq, Properties)]
@@ -30,8 +30,8 @@ pub fn RunStatus(RunStatusProps { run }: &RunStatusProps) -> Html {
         progress(run, &editor)
     } else if let Some(obstacle) = obstacle(&editor) {
         notice(format!("{obstacle}{stale_note}"), go_back(&editor))
-    } else if let Some(halt) = &run.halt {
-        halted(halt, run, &editor, stale_note)
+    } else if let Some(interruption) = &run.interruption {
+        interrupted(interruption, run, &editor, stale_note)
     } else {
         Html::default()
     };
@@ -85,20 +85,20 @@ fn progress(run: &Run, editor: &Editor) -> Html {
     }
 }
 
-fn halted(halt: &Halt, run: &Run, editor: &Editor, stale_note: &str) -> Html {
+fn interrupted(interruption: &Interruption, run: &Run, editor: &Editor, stale_note: &str) -> Html {
     let restart = |label| html! { <button onclick={run.restart.reform(|_| ())}>{ label }</button> };
-    match halt {
-        Halt::Cancelled(parts) if parts.is_empty() => {
+    match interruption {
+        Interruption::Cancelled(parts) if parts.is_empty() => {
             notice(format!("The run was cancelled.{stale_note}"), restart("Run again"))
         }
-        Halt::Cancelled(parts) => {
+        Interruption::Cancelled(parts) => {
             let kept = counted(parts.len() as u64, "run");
             notice(
                 format!("Cancelled, with {kept} done and kept.{stale_note}"),
                 restart("Continue"),
             )
         }
-        &Halt::Mendable(ref message, Remedy::First(jobs)) => {
+        &Interruption::Mendable(ref message, Remedy::First(jobs)) => {
             let onclick = editor.on(move |scenario, _| scenario.workload.window.first = Some(jobs));
             let label = format!("Use the first {}", counted(jobs, "job"));
             notice(
@@ -106,9 +106,9 @@ fn halted(halt: &Halt, run: &Run, editor: &Editor, stale_note: &str) -> Html {
                 html! { <button class="primary" {onclick}>{ label }</button> },
             )
         }
-        Halt::Failed(message)
-        | Halt::Unreadable(message)
-        | Halt::Mendable(message, Remedy::Columns(_)) => html! {
+        Interruption::Failed(message)
+        | Interruption::Unreadable(message)
+        | Interruption::Mendable(message, Remedy::Columns(_)) => html! {
             <div class="notice error" role="alert">
                 <p>{ message }{ stale_note }</p>
                 { go_back(editor) }

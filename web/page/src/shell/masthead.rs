@@ -49,7 +49,7 @@ pub fn Masthead(props: &MastheadProps) -> Html {
             <header class="masthead">
                 <SkipLinks />
                 <h1><img src={icon_address()} alt="" width="26" height="26" />{ "Gridloom" }</h1>
-                <nav aria-label="Views">{ for View::ALL.map(tab) }</nav>
+                <nav aria-label="Views">{ for View::all().into_iter().map(tab) }</nav>
                 <p class="privacy"><span>{ "Everything runs in this browser. " }</span>{ "Nothing is uploaded." }</p>
                 <div class="aids">
                     <Menu class="lessons" title="Lessons">

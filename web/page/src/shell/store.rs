@@ -10,7 +10,7 @@ use gridloom_messages::FileId;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
-use super::memory::{Journey, address, kept_files, kept_work};
+use super::memory::{HistoryWriter, address, kept_files, kept_work};
 use crate::engine::Engine;
 use crate::parts::file_handles::FileHandles;
 use crate::parts::services::Services;
@@ -24,7 +24,7 @@ pub struct Store {
     redraw: UseForceUpdateHandle,
     engine: Engine,
     files: FileHandles,
-    journey: Journey,
+    history_writer: HistoryWriter,
     /// Each view's callback is made once, so that its components see no change in it.
     dispatchers: RefCell<BTreeMap<View, Callback<Action>>>,
     has_warned_of_storage: Cell<bool>,
@@ -60,14 +60,14 @@ impl Store {
         if let Some(problem) = problem {
             _ = state.apply(state.front, Action::ShowError(problem));
         }
-        let journey = Journey::default();
-        journey.follow(history, state.work(state.front));
+        let history_writer = HistoryWriter::default();
+        history_writer.follow(history, state.work(state.front));
         Self {
             state: RefCell::new(state.into()),
             redraw,
             engine: Engine::default(),
             files: FileHandles::default(),
-            journey,
+            history_writer,
             dispatchers: RefCell::default(),
             has_warned_of_storage: Cell::default(),
         }
@@ -104,7 +104,7 @@ impl Store {
         let before = self.state();
         let mut after = State::clone(&before);
         let history = after.apply(view, action);
-        self.journey.follow(history, after.work(after.front));
+        self.history_writer.follow(history, after.work(after.front));
         let is_unsaved =
             after.kept != before.kept && !is_from_storage && !kept_work::save(&after.kept);
         if is_unsaved && !self.has_warned_of_storage.replace(true) {

@@ -7,6 +7,7 @@ mod optimize;
 mod studies;
 mod workflow;
 
+use gridloom_schema::scenario::Command;
 use yew::prelude::*;
 
 use self::federation::FederationView;
@@ -19,11 +20,11 @@ use crate::state::View;
 
 pub fn render(view: View) -> Html {
     match view {
-        View::Grid => html! { <GridView /> },
-        View::Optimize => html! { <OptimizeView /> },
-        View::Federation => html! { <FederationView /> },
+        View::Model(Command::Simulate) => html! { <GridView /> },
+        View::Model(Command::Optimize | Command::Calibrate) => html! { <OptimizeView /> },
+        View::Model(Command::Federate) => html! { <FederationView /> },
         View::Studies => html! { <StudiesView /> },
-        View::Market => html! { <MarketView /> },
-        View::Workflow => html! { <WorkflowView /> },
+        View::Model(Command::Market | Command::Heatmap) => html! { <MarketView /> },
+        View::Model(Command::Workflow | Command::Tradeoff) => html! { <WorkflowView /> },
     }
 }

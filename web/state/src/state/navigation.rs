@@ -44,7 +44,7 @@ impl State {
         match latest {
             Some(work) => state.work = Some(work),
             // The first view's example is built in, so that it needs no more than the light worker.
-            None if view == View::Grid => state.work = Some(Work::of(first_scenario())),
+            None if view == View::GRID => state.work = Some(Work::of(first_scenario())),
             None => state.awaited = Some(Awaited { example: view.first_example(), lesson: None }),
         }
     }

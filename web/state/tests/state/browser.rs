@@ -40,7 +40,7 @@ impl Tab {
     pub fn open() -> Self {
         let mut tab = Self {
             state: State::default(),
-            steps: vec![Destination::View(View::Grid)],
+            steps: vec![Destination::View(View::GRID)],
             present_step: 0,
             storage: serde_json::to_string(&Kept::default()).unwrap(),
             stored_files: Vec::new(),
@@ -117,7 +117,7 @@ impl Tab {
 
     /// Lets the worker answer every view that waits for an example.
     pub fn deliver_examples(&mut self) {
-        for view in View::ALL {
+        for view in View::all() {
             let awaited = self.state.views.get(&view).and_then(|state| state.awaited_example());
             let Some(example) = awaited else { continue };
             let study = example.is_study().then(Study::default);

@@ -32,7 +32,7 @@ fn a_second_log_keeps_the_question_and_drops_the_window_even_on_a_later_visit() 
         scenario.workload.shake = Some(Span::from_secs(60.0));
         scenario.grid.sites = vec![Site::unnamed(8)];
     });
-    tab.visit(Destination::View(View::Grid));
+    tab.visit(Destination::View(View::GRID));
     tab.drop_file(InputKind::Trace, "b.swf");
     assert_eq!(tab.notice(), "Opened b.swf. Kept from before: shake, sites. Reset: window.");
     assert_eq!(tab.scenario().workload.window.first, None);
@@ -56,7 +56,7 @@ fn back_returns_to_the_earlier_of_two_files_of_one_name() {
     for (direction, expected) in [(-1, first), (1, second)] {
         tab.travel(direction);
         tab.reload();
-        assert_eq!(tab.state.input(View::Workflow).unwrap().files["graph.json"], expected);
+        assert_eq!(tab.state.input(View::WORKFLOW).unwrap().files["graph.json"], expected);
     }
 }
 

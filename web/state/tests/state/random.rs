@@ -10,7 +10,7 @@ use rand::seq::IndexedRandom;
 use crate::browser::{Field, RETRIES, SEED, Tab};
 
 const FIELDS: [Field; 2] = [SEED, RETRIES];
-const VIEWS: [View; 3] = [View::Grid, View::Workflow, View::Studies];
+const VIEWS: [View; 3] = [View::GRID, View::WORKFLOW, View::Studies];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Move {
@@ -146,7 +146,7 @@ impl User {
 
     /// Notes what a move made, and what it released. `before` is the work of each view before the move.
     fn keep_ledger(&mut self, step: Move, before: &[Option<Work>]) {
-        for (view, before) in View::ALL.into_iter().zip(before) {
+        for (view, before) in View::all().into_iter().zip(before) {
             let after = self.tab.state.work(view);
             let (Some(before), Some(after)) = (before, after) else { continue };
             if before.input == after.input {
@@ -213,7 +213,7 @@ fn no_work_is_lost_and_no_stale_result_is_current() {
         for _ in 0..80 {
             let step = *MOVES.choose(&mut random).unwrap();
             story.push(step);
-            let before = View::ALL.map(|view| user.work_in(view));
+            let before: Vec<_> = View::all().into_iter().map(|view| user.work_in(view)).collect();
             let on_screen = user.tab.work().cloned();
             user.make(step, &mut random);
             user.keep_ledger(step, &before);

@@ -19,8 +19,8 @@ fn text_that_turns_invalid_restores_the_value_and_no_result_is_current() {
     tab.press_enter(SEED);
     assert_eq!(tab.text_in(SEED), "1,024");
     assert_eq!(tab.scenario().seed, 48);
-    assert_eq!(tab.state.input_on_screen(View::Grid), None);
-    tab.visit(Destination::View(View::Grid));
+    assert_eq!(tab.state.input_on_screen(View::GRID), None);
+    tab.visit(Destination::View(View::GRID));
     assert_eq!(tab.scenario().seed, 48);
 }
 
@@ -54,14 +54,14 @@ fn a_lesson_follows_its_scenario_through_back_and_a_reload() {
     tab.travel(-1);
     tab.reload();
     assert_eq!(tab.work().unwrap().lesson, Some(Lesson::Backfill));
-    tab.visit(Destination::View(View::Grid));
+    tab.visit(Destination::View(View::GRID));
     assert_eq!(tab.scenario().seed, 48);
 }
 
 #[test]
 fn kills_outlive_a_new_target_but_not_a_new_platform() {
     let mut tab = Tab::open();
-    tab.follow_link(Destination::View(View::Workflow));
+    tab.follow_link(Destination::View(View::WORKFLOW));
     tab.deliver_examples();
     let trouble = Trouble { faults: vec!["node:5@10".parse().unwrap()], trial: None };
     let kills = Some(Kills { strategy: WorkflowStrategy::Assured, trouble });
@@ -84,7 +84,7 @@ fn a_study_comes_back_whole_from_its_settings() {
     let edited = study.clone();
     tab.edit(|scenario| scenario.study = Some(edited));
     tab.act(Action::OpenStudySettings);
-    assert_eq!(tab.state.front, View::Grid);
+    assert_eq!(tab.state.front, View::GRID);
     tab.edit(|scenario| scenario.seed = 9);
     tab.reload();
     tab.act(Action::Sweep);

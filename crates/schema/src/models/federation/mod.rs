@@ -4,13 +4,15 @@ mod check;
 
 use gridloom_base::Better;
 
-use super::{Command, Model, Role, Variants, grid};
+use super::{Command, Example, Model, Role, Tab, Variants, grid};
 use crate::report::Gauge;
 use crate::scenario::{InputKind, LOGS_KEY};
 
 pub(super) static MODEL: Model = Model {
     main_command: Command::Federate,
     input: InputKind::Trace,
+    tab: Tab { label: "Federation", slug: "federation", first_example: Example::Ring },
+    manual: "federation.md",
     check: check::check,
     sections: &["federation", "workload", "grid", "formulas", LOGS_KEY],
     strategies_key: Some("federation.forward"),

@@ -7,7 +7,7 @@ pub(super) use check::site_count;
 use gridloom_base::Better;
 
 use super::descriptor::is_under;
-use super::{Command, Model, Role, Variants};
+use super::{Command, Example, Model, Role, Tab, Variants};
 use crate::report::Gauge;
 use crate::scenario::{Forwarding, Generator, InputKind, LOGS_KEY};
 use crate::{Broker, Metric, MetricScope, Named, RunName, Scenario, Scheduler};
@@ -18,6 +18,8 @@ pub(super) const RISING_LOAD: &str = "workload.load=0.5 to 1.25 by 0.25";
 pub(super) static MODEL: Model = Model {
     main_command: Command::Simulate,
     input: InputKind::Trace,
+    tab: Tab { label: "Grid", slug: "grid", first_example: Example::ThreeSites },
+    manual: "grid.md",
     check: check::check,
     sections: &["workload", "grid", "formulas", "strategies", "what_if", LOGS_KEY],
     strategies_key: Some("strategies"),

@@ -4,13 +4,15 @@ mod check;
 
 use gridloom_base::Better;
 
-use super::{Command, Model, Role, Variants};
+use super::{Command, Example, Model, Role, Tab, Variants};
 use crate::report::{Gauge, MarketRun};
 use crate::scenario::{InputKind, MarketStrategy};
 
 pub(super) static MODEL: Model = Model {
     main_command: Command::Market,
     input: InputKind::Tasks,
+    tab: Tab { label: "Market", slug: "market", first_example: Example::Testbed },
+    manual: "market.md",
     check: |check, scenario| check.market(&scenario.market),
     sections: &["market"],
     strategies_key: Some("market.strategies"),

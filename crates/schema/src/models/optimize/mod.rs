@@ -4,11 +4,12 @@ mod check;
 
 use gridloom_base::Better;
 
-use super::{Command, Model, Role, Variants, grid};
+use super::{Command, Example, Model, Role, Tab, Variants, grid};
 use crate::report::Gauge;
 use crate::scenario::{Crossover, InputKind, LOGS_KEY, Mutation};
 use crate::{Metric, MetricScope, Named};
 
+const TAB: Tab = Tab { label: "Optimise", slug: "optimize", first_example: Example::Front };
 const SECTIONS: &[&str] = &["optimize", "workload", "grid", LOGS_KEY];
 const EVALUATIONS: Gauge = Gauge::of_count("evaluations", "Evaluations", Better::Lower);
 const KNOWLEDGE: &str = "optimize.knows=estimates, actual";
@@ -25,6 +26,8 @@ const ROLES: &[(&str, Role)] = &[
 pub(super) static MODEL: Model = Model {
     main_command: Command::Optimize,
     input: InputKind::Trace,
+    tab: TAB,
+    manual: "optimize.md",
     check: check::check,
     sections: SECTIONS,
     strategies_key: None,
@@ -41,6 +44,8 @@ pub(super) static MODEL: Model = Model {
 pub(super) static CALIBRATION: Model = Model {
     main_command: Command::Calibrate,
     input: InputKind::Trace,
+    tab: TAB,
+    manual: "optimize.md#calibration",
     check: check::check,
     sections: SECTIONS,
     strategies_key: None,

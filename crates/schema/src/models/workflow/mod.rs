@@ -3,7 +3,7 @@
 mod check;
 
 use super::descriptor::is_under;
-use super::{Command, Model, Role, Variants};
+use super::{Command, Example, Model, Role, Tab, Variants};
 use crate::Scenario;
 use crate::report::{Gauge, WorkflowRun};
 use crate::scenario::{InputKind, WorkflowStrategy};
@@ -11,6 +11,8 @@ use crate::scenario::{InputKind, WorkflowStrategy};
 pub(super) static MODEL: Model = Model {
     main_command: Command::Workflow,
     input: InputKind::Workflow,
+    tab: Tab { label: "Workflow", slug: "workflow", first_example: Example::Replicas },
+    manual: "workflow.md",
     check: |check, scenario| check.workflow(&scenario.workflow),
     sections: &["workflow"],
     strategies_key: Some("workflow.strategies"),

@@ -70,7 +70,8 @@ impl WorkflowResult {
     }
 
     pub fn view(&self, row: usize, trouble: &Trouble, focus: Option<u32>) -> WorkflowView {
-        let (schedule, graph) = (&self.schedules[row], &self.problem.graph);
+        let schedule = &self.schedules[row];
+        let graph = &self.problem.graph;
         let (replay, survivors) = self.replay(schedule, trouble);
         let has_every_message = self.report.runs[row].message_count as usize <= MOST_DRAWN;
         let focus = focus.filter(|&task| (task as usize) < graph.tasks.len());

@@ -36,7 +36,7 @@ pub fn optional<T>(
 
 /// One field's link to the state.
 #[derive(Clone)]
-pub struct Typist {
+pub struct FieldHandle {
     /// The text to show in place of the value's own spelling, if there is any.
     pub draft: Option<Draft>,
     field: FieldId,
@@ -47,22 +47,22 @@ pub struct Typist {
     pending: Rc<RefCell<Option<(String, Timeout)>>>,
 }
 
-impl Typist {
+impl FieldHandle {
     /// Returns the handler of an event in the field.
     pub fn on<E>(&self, handle: impl Fn(&Self, E) + 'static) -> Callback<E> {
-        let typist = self.clone();
-        Callback::from(move |event| handle(&typist, event))
+        let this_field = self.clone();
+        Callback::from(move |event| handle(&this_field, event))
     }
 
     /// Returns the handler of the event that ends an edit.
     pub fn on_leave<E>(&self) -> Callback<E> {
-        self.on(|typist, _| typist.finish())
+        self.on(|this_field, _| this_field.finish())
     }
 
     pub fn type_text(&self, text: String) {
         let mistake = self.read(&text).err();
-        let typist = self.clone();
-        let timer = Timeout::new(PAUSE_MILLIS, move || typist.commit());
+        let this_field = self.clone();
+        let timer = Timeout::new(PAUSE_MILLIS, move || this_field.commit());
         self.pending.replace(Some((text.clone(), timer)));
         self.dispatch.emit(Action::Type { field: self.field, text, mistake });
     }
@@ -93,44 +93,44 @@ impl Typist {
 
 /// Links the field at `node`, whose setting now has this `value`, to the state.
 #[hook]
-pub fn use_typist(node: &NodeRef, value: &AttrValue, ontype: &Typing) -> Typist {
+pub fn use_field(node: &NodeRef, value: &AttrValue, ontype: &Typing) -> FieldHandle {
     static FIELDS: AtomicU32 = AtomicU32::new(0);
     let editor = use_editor();
     let field = *use_memo((), |()| FieldId(FIELDS.fetch_add(1, Ordering::Relaxed)));
-    let typist = Typist {
+    let this_field = FieldHandle {
         draft: editor.view_state().drafts.get(&field).cloned(),
         field,
         dispatch: editor.dispatch.clone(),
         ontype: use_mut_ref(|| ontype.clone()),
         pending: use_mut_ref(|| None),
     };
-    typist.ontype.replace(ontype.clone());
+    this_field.ontype.replace(ontype.clone());
     let has_draft = use_mut_ref(|| false);
-    has_draft.replace(typist.draft.is_some());
+    has_draft.replace(this_field.draft.is_some());
     // The state drops a draft on Back, and its text must not commit afterwards.
-    if typist.draft.is_none() {
-        typist.pending.take();
+    if this_field.draft.is_none() {
+        this_field.pending.take();
     }
     use_effect_with(value.clone(), {
-        let typist = typist.clone();
+        let this_field = this_field.clone();
         let node = node.clone();
         move |_| {
             // Something else has set the value, such as a preset, so any old text gives way.
             let has_focus = gloo::utils::document().active_element() == node.cast();
-            if typist.draft.is_some() && !has_focus {
-                typist.discard();
+            if this_field.draft.is_some() && !has_focus {
+                this_field.discard();
             }
         }
     });
     use_effect_with((), {
-        let typist = typist.clone();
+        let this_field = this_field.clone();
         move |()| {
             move || {
                 if *has_draft.borrow() {
-                    typist.discard();
+                    this_field.discard();
                 }
             }
         }
     });
-    typist
+    this_field
 }

@@ -5,7 +5,7 @@ use gridloom_schema::Named;
 use web_sys::{HtmlInputElement, HtmlSelectElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
-use super::draft::{Typing, typing, use_typist};
+use super::draft::{Typing, typing, use_field};
 use super::editor::use_editor;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -69,24 +69,24 @@ pub struct TextFieldProps {
 #[component]
 pub fn TextField(props: &TextFieldProps) -> Html {
     let node = use_node_ref();
-    let typist = use_typist(&node, &props.value, &props.ontype);
+    let this_field = use_field(&node, &props.value, &props.ontype);
     let out_of_range = use_editor().mistake(&props.setting);
-    let (text, mistake) = match typist.draft.clone() {
+    let (text, mistake) = match this_field.draft.clone() {
         Some(draft) if draft.is_committed => (draft.text.into(), out_of_range),
         Some(draft) => (draft.text.into(), draft.mistake),
         None => (props.value.clone(), out_of_range),
     };
-    let oninput = typist.on(|typist, event: InputEvent| {
-        typist.type_text(event.target_unchecked_into::<HtmlInputElement>().value());
+    let oninput = this_field.on(|this_field, event: InputEvent| {
+        this_field.type_text(event.target_unchecked_into::<HtmlInputElement>().value());
     });
-    let onkeydown = typist.on(|typist, event: KeyboardEvent| {
+    let onkeydown = this_field.on(|this_field, event: KeyboardEvent| {
         if event.key() == "Enter" {
-            typist.finish();
+            this_field.finish();
         }
     });
     let control = html! {
         <input type="text" ref={node} value={text} placeholder={&props.placeholder} spellcheck="false"
-            aria-invalid={mistake.is_some().to_string()} {oninput} {onkeydown} onblur={typist.on_leave()} />
+            aria-invalid={mistake.is_some().to_string()} {oninput} {onkeydown} onblur={this_field.on_leave()} />
     };
     let below = if mistake.is_some() { mistake_line(mistake) } else { hint_line(&props.hint) };
     field(props.look, &props.label, &props.unit, control, below)
@@ -102,15 +102,15 @@ pub struct TextAreaProps {
 #[component]
 pub fn TextArea(props: &TextAreaProps) -> Html {
     let node = use_node_ref();
-    let typist =
-        use_typist(&node, &props.value, &typing(|text| Ok(text.into()), props.set.clone()));
-    let text = typist.draft.clone().map_or(props.value.clone(), |draft| draft.text.into());
-    let oninput = typist.on(|typist, event: InputEvent| {
-        typist.type_text(event.target_unchecked_into::<HtmlTextAreaElement>().value());
+    let this_field =
+        use_field(&node, &props.value, &typing(|text| Ok(text.into()), props.set.clone()));
+    let text = this_field.draft.clone().map_or(props.value.clone(), |draft| draft.text.into());
+    let oninput = this_field.on(|this_field, event: InputEvent| {
+        this_field.type_text(event.target_unchecked_into::<HtmlTextAreaElement>().value());
     });
     html! {
         <textarea ref={node} aria-label={&props.label} rows="8" wrap="off" spellcheck="false" value={text} {oninput}
-            onblur={typist.on_leave()} />
+            onblur={this_field.on_leave()} />
     }
 }
 
@@ -132,20 +132,20 @@ pub fn slider(label: &'static str, stops: Vec<f64>, value: f64, set: Callback<f6
 fn Slider(SliderProps { label, stops, value, set }: &SliderProps) -> Html {
     let node = use_node_ref();
     let text = AttrValue::from(value.to_string());
-    let typist = use_typist(&node, &text, &typing(parse_number, set.clone()));
+    let this_field = use_field(&node, &text, &typing(parse_number, set.clone()));
     let distance = |stop: usize| (stops[stop] - value).abs();
     let nearest =
         (0..stops.len()).min_by(|&a, &b| distance(a).total_cmp(&distance(b))).unwrap_or(0);
     let max = (stops.len() - 1).to_string();
     let stops = stops.clone();
-    let oninput = typist.on(move |typist, event: InputEvent| {
+    let oninput = this_field.on(move |this_field, event: InputEvent| {
         let stop = event.target_unchecked_into::<HtmlInputElement>().value_as_number();
-        typist.type_text(stops[stop as usize].to_string());
-        typist.commit();
+        this_field.type_text(stops[stop as usize].to_string());
+        this_field.commit();
     });
     html! {
         <input type="range" ref={node} aria-label={label} aria-valuetext={text} min="0" {max}
-            value={nearest.to_string()} {oninput} onchange={typist.on_leave()} />
+            value={nearest.to_string()} {oninput} onchange={this_field.on_leave()} />
     }
 }
 

@@ -9,7 +9,7 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use super::Gesture;
-use crate::parts::run::{Shown, use_answer};
+use crate::parts::run::{ShownGrid, use_answer};
 
 const COLUMNS: u32 = 240;
 /// The value of an event's `buttons` while the main button alone is down.
@@ -17,7 +17,7 @@ const MAIN_BUTTON: u16 = 1;
 
 #[derive(PartialEq, Properties)]
 pub struct MinimapProps {
-    pub shown: Rc<Shown>,
+    pub shown: Rc<ShownGrid>,
     pub row: usize,
     pub time: Extent,
     pub ongesture: Callback<Gesture>,

@@ -29,7 +29,7 @@ use yew::prelude::*;
 
 use crate::parts::card::Card;
 use crate::parts::download::{Download, Picture};
-use crate::parts::run::Shown;
+use crate::parts::run::ShownGrid;
 use crate::parts::services::use_services;
 
 /// A press that moves less than this many pixels is a click.
@@ -44,14 +44,14 @@ pub fn position(event: &MouseEvent) -> Point {
 
 #[derive(Clone, PartialEq, Properties)]
 pub struct GanttProps {
-    pub shown: Rc<Shown>,
+    pub shown: Rc<ShownGrid>,
     pub row: usize,
 }
 
 impl GanttProps {
     /// Returns the period that covers this run, and the run in the row `beside` too.
     fn period(&self, beside: Option<usize>) -> (f64, f64) {
-        let period_of = |row: usize| self.shown.grid().rows().nth(row).map(Run::charted_period);
+        let period_of = |row: usize| self.shown.report.rows().nth(row).map(Run::charted_period);
         match (period_of(self.row), beside.and_then(period_of)) {
             (Some((from, to)), Some((other_from, other_to))) => {
                 (from.min(other_from), to.max(other_to))
@@ -62,8 +62,8 @@ impl GanttProps {
 
     /// Says whether both runs are of the same jobs on the same sites, and begin at the same time.
     fn is_comparable_to(&self, other: &Self) -> bool {
-        let report = self.shown.grid();
-        let other_report = other.shown.grid();
+        let report = &self.shown.report;
+        let other_report = &other.shown.report;
         let (start, _) = self.period(None);
         let (other_start, _) = other.period(None);
         report.workload == other_report.workload
@@ -83,7 +83,7 @@ fn use_gantt_state(props: &GanttProps) -> (UseReducerHandle<GanttState>, GanttSt
     let is_another_run = old_props != *props;
 
     let mut state = GanttState::clone(&handle);
-    if state.beside.is_some_and(|row| row == props.row || row >= props.shown.grid().runs.len()) {
+    if state.beside.is_some_and(|row| row == props.row || row >= props.shown.report.runs.len()) {
         state.set_beside(None);
     }
     let period = props.period(state.beside);
@@ -127,7 +127,7 @@ fn use_counterpart(props: &GanttProps, handle: &UseReducerHandle<GanttState>, st
             let shown = Rc::clone(shown);
             let listener = Callback::from(move |reply| {
                 if let Reply::Job(Some(job)) = reply {
-                    store.emit(PickedJob::new(shown.grid(), row, *job));
+                    store.emit(PickedJob::new(&shown.report, row, *job));
                 }
             });
             engine.send(question, Vec::new(), listener)
@@ -142,7 +142,7 @@ pub fn Gantt(props: &GanttProps) -> Html {
     use_counterpart(props, &handle, &state);
     let services = use_services();
     let GanttProps { shown, row } = props.clone();
-    let report = props.shown.grid();
+    let report = &props.shown.report;
     let camera = state.camera;
     let colouring = state.colouring;
 
@@ -169,7 +169,7 @@ pub fn Gantt(props: &GanttProps) -> Html {
         let plotted = Rc::clone(&shown);
         let moment = if plot_row == row { state.moment.clone() } else { None };
         let onpick = onpick.reform(move |job: Option<Box<JobDetails>>| {
-            job.map(|job| PickedJob::new(plotted.grid(), plot_row, *job))
+            job.map(|job| PickedJob::new(&plotted.report, plot_row, *job))
         });
         let onselect = edit_state(&handle, |state, span| state.selection = span);
         html! {

@@ -11,7 +11,7 @@ use yew::prelude::*;
 
 use crate::parts::card::{Card, facts};
 use crate::parts::download::Download;
-use crate::parts::run::{Answer, Shown, use_answer};
+use crate::parts::run::{Answer, ShownGrid, use_answer};
 use crate::parts::table::{DataTable, first_rows_note, text_table};
 
 #[derive(PartialEq, Properties)]
@@ -50,7 +50,7 @@ pub fn Why(props: &WhyProps) -> Html {
 
 #[derive(PartialEq, Properties)]
 pub struct SelectionProps {
-    pub shown: Rc<Shown>,
+    pub shown: Rc<ShownGrid>,
     pub row: usize,
     pub span: (f64, f64),
     pub onclose: Callback<MouseEvent>,
@@ -65,7 +65,7 @@ pub fn Selection(
     let Some(Reply::Span(span)) = answer.as_ref().map(|answer| &*answer.reply) else {
         return Html::default();
     };
-    let report = shown.grid();
+    let report = &shown.report;
     let (origin, _) = report.row(row).charted_period();
     let figures = [
         ("Utilization", percent(span.utilization)),
@@ -93,7 +93,7 @@ pub fn Selection(
 
 #[derive(PartialEq, Properties)]
 pub struct MoversProps {
-    pub shown: Rc<Shown>,
+    pub shown: Rc<ShownGrid>,
     pub rows: [usize; 2],
 }
 
@@ -104,7 +104,7 @@ pub fn Movers(MoversProps { shown, rows }: &MoversProps) -> Html {
     let Some(Reply::Movers(movers)) = answer.as_ref().map(|answer| &*answer.reply) else {
         return Html::default();
     };
-    let [one, other] = rows.map(|row| shown.grid().row(row).strategy);
+    let [one, other] = rows.map(|row| shown.report.row(row).strategy);
     html! {
         <div class="pair">
             for (title, jobs) in grid::mover_lists(movers) {

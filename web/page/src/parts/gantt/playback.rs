@@ -10,14 +10,14 @@ use gridloom_schema::view::{Moment, SiteMoment, Tokens};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::parts::run::{Answer, Shown, use_answer};
+use crate::parts::run::{Answer, ShownGrid, use_answer};
 
 /// Each step stays on screen long enough for its sentence to be read.
 const STEP_MILLIS: u32 = 1_400;
 
 #[derive(PartialEq, Properties)]
 pub struct PlaybackProps {
-    pub shown: Rc<Shown>,
+    pub shown: Rc<ShownGrid>,
     pub row: usize,
     pub step: usize,
     pub moment: Option<Rc<Moment>>,
@@ -63,7 +63,7 @@ pub fn Playback(
     let play_label = if is_advancing { "Pause" } else { "Play" };
     let counter =
         format!("Event {} of {}", count(moment.step as u64 + 1), count(moment.steps as u64));
-    let sites = shown.grid().sites_of(row);
+    let sites = shown.report.sites_of(row);
     html! {
         <div class="panel playback">
             <div class="buttons">

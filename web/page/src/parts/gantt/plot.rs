@@ -12,7 +12,7 @@ use yew::prelude::*;
 use super::throttle::RequestThrottle;
 use super::{CLICK_SLACK, Gesture, Point, details, position, tooltip};
 use crate::parts::canvas;
-use crate::parts::run::Shown;
+use crate::parts::run::ShownGrid;
 use crate::parts::services::Services;
 use crate::state::Action;
 
@@ -21,7 +21,7 @@ const MAX_BARS: u32 = 4_000;
 
 #[derive(PartialEq, Properties)]
 pub struct PlotProps {
-    pub shown: Rc<Shown>,
+    pub shown: Rc<ShownGrid>,
     pub row: usize,
     pub camera: Camera,
     pub colouring: Colouring,
@@ -72,7 +72,7 @@ pub struct Plot {
 }
 
 fn layout(props: &PlotProps, width: f64) -> Layout {
-    let mut layout = Layout::new(props.shown.grid().sites_of(props.row), width, 0.0, props.camera);
+    let mut layout = Layout::new(props.shown.report.sites_of(props.row), width, 0.0, props.camera);
     layout.colouring = props.colouring;
     layout
 }
@@ -180,7 +180,7 @@ impl Component for Plot {
     fn view(&self, ctx: &Context<Self>) -> Html {
         let props = ctx.props();
         let link = ctx.link();
-        let strategy = props.shown.grid().row_name(props.row);
+        let strategy = props.shown.report.row_name(props.row);
         let time = props.camera.time;
         let content = match &self.view {
             Some(view) if !self.view_requests.is_waiting() => match view.content {

@@ -9,12 +9,12 @@ use gridloom_schema::view::GanttView;
 
 use super::state::GanttState;
 use crate::parts::download::Picture;
-use crate::parts::run::Shown;
+use crate::parts::run::ShownGrid;
 use crate::parts::services::Services;
 
 /// Names a run in the name of a file.
-pub fn file_stem(shown: &Shown, row: usize) -> String {
-    shown.grid().row_name(row).replace(", ", ".").replace(' ', "-")
+pub fn file_stem(shown: &ShownGrid, row: usize) -> String {
+    shown.report.row_name(row).replace(", ", ".").replace(' ', "-")
 }
 
 /// A picture that waits for the worker to cut each of its runs to size.
@@ -40,13 +40,19 @@ impl Download {
     }
 }
 
-pub fn save(picture: Picture, services: &Services, shown: &Shown, row: usize, state: &GanttState) {
+pub fn save(
+    picture: Picture,
+    services: &Services,
+    shown: &ShownGrid,
+    row: usize,
+    state: &GanttState,
+) {
     let rows: Vec<usize> = std::iter::once(row).chain(state.beside).collect();
     let stems: Vec<String> = rows.iter().map(|&row| file_stem(shown, row)).collect();
     let download = Rc::new(Download {
         picture,
         name: format!("gantt.{}", stems.join(".")),
-        figure: Figure::new(shown.grid(), &rows, state.camera).coloured(state.colouring),
+        figure: Figure::new(&shown.report, &rows, state.camera).coloured(state.colouring),
         views: vec![None; rows.len()].into(),
         rows,
         state: state.clone(),

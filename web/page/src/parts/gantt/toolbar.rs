@@ -11,12 +11,12 @@ use yew::prelude::*;
 use super::Gesture;
 use super::state::{GanttState, PickedJob, edit_state};
 use crate::parts::form::{Look, MenuOption, Select};
-use crate::parts::run::Shown;
+use crate::parts::run::ShownGrid;
 use crate::parts::services::use_services;
 
 #[derive(PartialEq, Properties)]
 pub struct ToolbarProps {
-    pub shown: Rc<Shown>,
+    pub shown: Rc<ShownGrid>,
     pub row: usize,
     pub state: UseReducerHandle<GanttState>,
 }
@@ -43,7 +43,7 @@ pub fn Toolbar(&ToolbarProps { ref shown, row, ref state }: &ToolbarProps) -> Ht
                     shown.question(Query::JobNamed { row, id }),
                     move |reply| match reply {
                         Reply::Found(Ok(job)) => {
-                            show_job.emit(PickedJob::new(searched.grid(), row, *job))
+                            show_job.emit(PickedJob::new(&searched.report, row, *job))
                         }
                         Reply::Found(Err(message)) => search_error.set(Some(message)),
                         _ => {}
@@ -80,10 +80,10 @@ fn colour_menu(state: &UseReducerHandle<GanttState>) -> Html {
 }
 
 /// Offers each run but the one in `row`. There is no menu if there is no other run.
-fn second_run_menu(shown: &Shown, row: usize, state: &UseReducerHandle<GanttState>) -> Html {
+fn second_run_menu(shown: &ShownGrid, row: usize, state: &UseReducerHandle<GanttState>) -> Html {
     let mut choices = vec![None];
     let mut options = vec![MenuOption::plain("Beside another run…")];
-    for (other, run) in shown.grid().runs.iter().enumerate() {
+    for (other, run) in shown.report.runs.iter().enumerate() {
         if other != row {
             choices.push(Some(other));
             options.push(MenuOption::plain(format!("Beside {}", run.strategy)));

@@ -6,7 +6,7 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 
-use gridloom_messages::{Part, Portion, Reply};
+use gridloom_messages::{Part, Reply, WhichRuns};
 use gridloom_schema::report::AnyReport;
 use js_sys::Date;
 use yew::Callback;
@@ -67,9 +67,9 @@ impl ActiveRun {
         })
     }
 
-    pub fn send(self: &Rc<Self>, portion: Portion) {
+    pub fn send(self: &Rc<Self>, which_runs: WhichRuns) {
         // To fold parts while the pool is still at work is to preview the results so far.
-        let is_preview = matches!(portion, Portion::Fold(_)) && self.pool.borrow().is_some();
+        let is_preview = matches!(which_runs, WhichRuns::Fold(_)) && self.pool.borrow().is_some();
         // The listener needs the ticket of its own request, which exists only once the request is sent.
         let own_ticket = Rc::new(OnceCell::<Weak<Ticket>>::new());
         let listener = {
@@ -104,7 +104,7 @@ impl ActiveRun {
                 }
             }
         };
-        let ticket = Rc::new(self.job.send(&self.engine, portion, listener.into()));
+        let ticket = Rc::new(self.job.send(&self.engine, which_runs, listener.into()));
         own_ticket.get_or_init(|| Rc::downgrade(&ticket));
         self.ticket.replace(Some(ticket));
     }
@@ -153,7 +153,7 @@ impl ActiveRun {
     /// Ends the pool, and asks for the last report on these parts.
     fn finish(self: &Rc<Self>, parts: Vec<Part>) {
         self.pool.take();
-        self.send(Portion::Fold(parts));
+        self.send(WhichRuns::Fold(parts));
     }
 
     /// Returns a callback that does not keep the run alive, and does nothing once the run has gone.
@@ -172,7 +172,7 @@ impl ActiveRun {
         {
             // No other preview is due until this one has come back.
             self.next_preview.set(f64::INFINITY);
-            self.send(Portion::Fold(parts));
+            self.send(WhichRuns::Fold(parts));
         }
         self.on_reply.emit(reply);
     }

@@ -7,6 +7,6 @@ mod shown;
 mod side;
 
 pub use answer::{Answer, use_answer};
-pub use runner::{Halt, Run, use_run};
-pub use shown::Shown;
+pub use runner::{Interruption, Run, use_run};
+pub use shown::{Shown, ShownGrid, use_grid};
 pub use side::SideRun;

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
-use gridloom_messages::{Portion, Progress, Remedy, Reply};
+use gridloom_messages::{Progress, Remedy, Reply, WhichRuns};
 use gridloom_schema::report::AnyReport;
 use gridloom_schema::scenario::Site;
 use yew::prelude::*;
@@ -27,7 +27,7 @@ pub struct Run {
     pub is_current: bool,
     pub progress: Option<Progress>,
     /// Why the run of the present settings ended without its whole result.
-    pub halt: Option<Halt>,
+    pub interruption: Option<Interruption>,
     pub cancel: Callback<()>,
     pub stop_and_keep: Callback<()>,
     /// Runs the settings again. Of many runs that were cancelled, it does only those that had not ended.
@@ -35,7 +35,7 @@ pub struct Run {
 }
 
 #[derive(Clone, PartialEq)]
-pub enum Halt {
+pub enum Interruption {
     /// The user cancelled it. Of many separate runs, these had ended.
     Cancelled(Rc<Parts>),
     Failed(String),
@@ -89,7 +89,7 @@ impl TimedRun {
         let waiting = Rc::downgrade(&run);
         let timer = Timeout::new(SLIDING_MILLIS, move || {
             if let Some(run) = waiting.upgrade() {
-                run.send(Portion::All);
+                run.send(WhichRuns::All);
             }
         });
         Self { run, _timer: timer }
@@ -101,8 +101,8 @@ impl TimedRun {
 struct Controls {
     under_way: Rc<RefCell<Option<TimedRun>>>,
     set_progress: UseStateSetter<Option<Progress>>,
-    /// A halt is stored with its input, so that it is never shown for other settings.
-    set_halt: UseStateSetter<Option<(Input, Halt)>>,
+    /// An interruption is stored with its input, so that it is never shown for other settings.
+    set_interruption: UseStateSetter<Option<(Input, Interruption)>>,
     on_end: Callback<(Input, Ending)>,
 }
 
@@ -117,14 +117,17 @@ impl Controls {
     }
 
     fn hear(&self, input: &Input, reply: Reply) {
-        let halt = |halt| self.set_halt.set(Some((input.clone(), halt)));
+        let interruption =
+            |interruption| self.set_interruption.set(Some((input.clone(), interruption)));
         let tell = |ending| self.on_end.emit((input.clone(), ending));
         match reply {
             Reply::Progress(progress) => return self.set_progress.set(Some(progress)),
-            Reply::Mendable(message, remedy) => halt(Halt::Mendable(message, remedy)),
-            Reply::Failed(message) => halt(Halt::Failed(message)),
+            Reply::Mendable(message, remedy) => {
+                interruption(Interruption::Mendable(message, remedy))
+            }
+            Reply::Failed(message) => interruption(Interruption::Failed(message)),
             Reply::Unreadable(message) => {
-                halt(Halt::Unreadable(message.clone()));
+                interruption(Interruption::Unreadable(message.clone()));
                 tell(Ending::Unreadable(message));
             }
             Reply::Report(report) => {
@@ -140,7 +143,8 @@ impl Controls {
 
     fn cancel(&self) {
         let Some(run) = self.active_run() else { return };
-        self.set_halt.set(Some((run.input.clone(), Halt::Cancelled(run.parts().into()))));
+        self.set_interruption
+            .set(Some((run.input.clone(), Interruption::Cancelled(run.parts().into()))));
         let will_report = run.cut_short();
         if !will_report {
             self.end();
@@ -154,33 +158,35 @@ pub fn use_run_of(input: Option<Input>, on_end: Callback<(Input, Ending)>) -> Ru
     let services = use_services();
     let shown = use_state(|| None::<Rc<Shown>>);
     let progress = use_state_eq(|| None::<Progress>);
-    let last_halt = use_state(|| None::<(Input, Halt)>);
+    let last_interruption = use_state(|| None::<(Input, Interruption)>);
     let restarts = use_state(|| 0_u32);
     let controls = Controls {
         under_way: use_mut_ref(|| None),
         set_progress: progress.setter(),
-        set_halt: last_halt.setter(),
+        set_interruption: last_interruption.setter(),
         on_end,
     };
     let is_of_input =
         |shown: &Shown| Some(&shown.input) == input.as_ref() && shown.restarts == *restarts;
     let is_current = shown.as_deref().is_some_and(is_of_input);
     let is_done = is_current && shown.as_ref().is_some_and(|shown| shown.is_final);
-    let halt = match &*last_halt {
-        Some((halted, halt)) if Some(halted) == input.as_ref() => Some(halt.clone()),
+    let interruption = match &*last_interruption {
+        Some((interrupted, interruption)) if Some(interrupted) == input.as_ref() => {
+            Some(interruption.clone())
+        }
         _ => None,
     };
 
     use_effect_with((input, *restarts), {
         let controls = controls.clone();
         let set_shown = shown.setter();
-        let done = match &halt {
-            Some(Halt::Cancelled(parts)) => Rc::clone(parts),
+        let done = match &interruption {
+            Some(Interruption::Cancelled(parts)) => Rc::clone(parts),
             _ => Rc::default(),
         };
         move |&(ref input, restarts): &(Option<Input>, u32)| {
             if !is_done && let Some(input) = input {
-                controls.set_halt.set(None);
+                controls.set_interruption.set(None);
                 controls.set_progress.set(Some(starting()));
                 let on_result =
                     Callback::from(move |result: Shown| set_shown.set(Some(result.into())));
@@ -209,7 +215,7 @@ pub fn use_run_of(input: Option<Input>, on_end: Callback<(Input, Ending)>) -> Ru
         shown: (*shown).clone(),
         is_current,
         progress: (*progress).clone(),
-        halt,
+        interruption,
         cancel: Callback::from(move |()| controls.cancel()),
         stop_and_keep,
         restart: Callback::from(move |()| restarts.set(*restarts + 1)),

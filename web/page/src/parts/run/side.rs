@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::runner::{Halt, use_run_of};
+use super::runner::{Interruption, use_run_of};
 use super::shown::Shown;
 use crate::parts::card::Card;
 use crate::state::Input;
@@ -48,7 +48,7 @@ pub fn SideRun(props: &SideRunProps) -> Html {
         <Card title={&props.title} {actions}>
             <div class={classes!("side-run", (!run.is_current).then_some("stale"))}
                 data-current={run.is_current.to_string()}>
-                if let Some(Halt::Failed(message)) = &run.halt {
+                if let Some(Interruption::Failed(message)) = &run.interruption {
                     <p class="caption mistake" role="alert">{ message }</p>
                 }
                 if is_wanted {

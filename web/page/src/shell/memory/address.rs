@@ -26,10 +26,11 @@ fn read(hash: &str) -> Destination {
             None => unknown("lesson", rest, Lesson::ALL.map(Lesson::slug).as_slice()),
         };
     }
-    let Some(view) = View::ALL.into_iter().find(|view| slug(*view) == place) else {
+    let Some(view) = View::all().into_iter().find(|view| view.slug() == place) else {
+        let slugs: Vec<&str> = View::all().into_iter().map(View::slug).collect();
         return match place {
             "" => Destination::View(View::default()),
-            _ => unknown("view", place, View::ALL.map(slug).as_slice()),
+            _ => unknown("view", place, &slugs),
         };
     };
     if rest.is_empty() {
@@ -44,10 +45,6 @@ fn read(hash: &str) -> Destination {
             Destination::Unknown(view, message)
         }
     }
-}
-
-pub fn slug(view: View) -> &'static str {
-    view.hash().trim_start_matches("#/")
 }
 
 fn lesson_named(name: &str) -> Option<Lesson> {

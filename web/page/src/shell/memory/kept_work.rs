@@ -1,7 +1,7 @@
 //! The user's work in the browser's storage, as the JSON of `Kept`.
 
 use super::storage::{keep, recall, remove};
-use super::{address, json, token};
+use super::{json, token};
 use crate::state::{KEPT_VERSION, Kept, View, Work};
 
 const KEY: &str = "work";
@@ -15,7 +15,7 @@ pub fn load() -> (Kept, Option<String>) {
         Kept::default()
     });
     // Version 0.1.0 kept one token for each view, under the view's name.
-    for key in View::ALL.map(address::slug) {
+    for key in View::all().into_iter().map(View::slug) {
         match recall(key).map(|stored| token::read(&stored)) {
             Some(Ok(scenario)) => {
                 kept.keep(&Work { is_own: true, ..Work::of(scenario) });

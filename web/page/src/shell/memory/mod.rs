@@ -1,12 +1,12 @@
 //! Where work outlives the page: its address, its history, and the browser's storage.
 
 pub mod address;
-mod journey;
+mod history_writer;
 mod json;
 pub mod kept_files;
 pub mod kept_work;
 mod storage;
 mod token;
 
-pub use journey::Journey;
+pub use history_writer::HistoryWriter;
 pub use storage::{keep, recall};

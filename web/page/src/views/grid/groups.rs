@@ -9,7 +9,7 @@ use yew::prelude::*;
 
 use crate::parts::card::{Card, switch};
 use crate::parts::form::{Look, MenuOption, Select, use_editor};
-use crate::parts::run::Shown;
+use crate::parts::run::ShownGrid;
 use crate::parts::table::DataTable;
 
 const MOST_ROWS: usize = 40;
@@ -24,7 +24,7 @@ const METRICS: [Metric; 6] = [
 
 #[derive(PartialEq, Properties)]
 pub struct GroupsProps {
-    pub shown: Rc<Shown>,
+    pub shown: Rc<ShownGrid>,
 }
 
 /// One metric for each group, with the runs side by side.
@@ -32,7 +32,7 @@ pub struct GroupsProps {
 pub fn Groups(GroupsProps { shown }: &GroupsProps) -> Html {
     let editor = use_editor();
     let chosen = use_state_eq(|| 0);
-    let report = shown.grid();
+    let report = &shown.report;
     let table = report.scenario.by.map(|by| group_table(report, by, METRICS[*chosen]));
     let options: Vec<_> =
         METRICS.iter().map(|metric| MenuOption::new(metric.label(), metric.summary())).collect();

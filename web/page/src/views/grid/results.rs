@@ -13,7 +13,7 @@ use super::workload::{WorkloadCard, account};
 use crate::parts::card::{self, Card, warnings};
 use crate::parts::download::json_button;
 use crate::parts::gantt::Gantt;
-use crate::parts::run::Shown;
+use crate::parts::run::{Shown, ShownGrid, use_grid};
 use crate::parts::table::{Choice, DataTable, text_table, use_charted};
 
 #[derive(PartialEq, Properties)]
@@ -23,7 +23,18 @@ pub struct ResultsProps {
 
 #[component]
 pub fn Results(ResultsProps { shown }: &ResultsProps) -> Html {
-    let report = shown.grid();
+    let grid = use_grid(shown);
+    html! { if let Some(shown) = grid { <Runs {shown} /> } }
+}
+
+#[derive(PartialEq, Properties)]
+struct RunsProps {
+    shown: Rc<ShownGrid>,
+}
+
+#[component]
+fn Runs(RunsProps { shown }: &RunsProps) -> Html {
+    let report = &shown.report;
     let table = Rc::new(metrics::run_table(report, &[]));
     let group = format!("charted-{}", report.scenario.command);
     let choice = use_charted(group, &report.workload.name, &table, metrics::best_run(report));
@@ -64,7 +75,7 @@ pub fn Results(ResultsProps { shown }: &ResultsProps) -> Html {
 
 #[derive(PartialEq, Properties)]
 pub struct ComparisonProps {
-    pub shown: Rc<Shown>,
+    pub shown: Rc<ShownGrid>,
     pub row: usize,
     pub onchoose: Callback<usize>,
     /// The table opens with these metrics.
@@ -74,7 +85,7 @@ pub struct ComparisonProps {
 /// Shows the runs' metrics, for a view that keeps track of the charted row itself.
 #[component]
 pub fn Comparison(props: &ComparisonProps) -> Html {
-    let report = props.shown.grid();
+    let report = &props.shown.report;
     let group = format!("charted-{}", report.scenario.command).into();
     let choice = Choice { group, row: props.row, onchoose: props.onchoose.clone() };
     html! { <DataTable table={Rc::new(metrics::run_table(report, props.metrics))} {choice} /> }

@@ -13,19 +13,19 @@ use yew::prelude::*;
 use crate::parts::card::{Card, facts};
 use crate::parts::download::Download;
 use crate::parts::figure::figure;
-use crate::parts::run::{Shown, use_answer};
+use crate::parts::run::{ShownGrid, use_answer};
 use crate::parts::table::{as_table, text_table};
 
 #[derive(PartialEq, Properties)]
 pub struct WorkloadProps {
-    pub shown: Rc<Shown>,
+    pub shown: Rc<ShownGrid>,
     pub row: usize,
 }
 
 #[component]
 pub fn WorkloadCard(WorkloadProps { shown, row }: &WorkloadProps) -> Html {
     let is_open = use_state(|| false);
-    let report = shown.grid();
+    let report = &shown.report;
     let mut known = workload::facts(&report.workload);
     if let Some(wait) = report.row(*row).metric(gridloom_schema::Metric::MeanWait) {
         known.push(("Simulated mean wait", duration(wait)));

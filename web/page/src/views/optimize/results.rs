@@ -13,7 +13,7 @@ use crate::parts::card::{Card, switch, warnings};
 use crate::parts::download::json_button;
 use crate::parts::figure::figure;
 use crate::parts::gantt::Gantt;
-use crate::parts::run::Shown;
+use crate::parts::run::{Shown, use_grid};
 use crate::views::grid::{Comparison, headline, jobs_read};
 
 const CURVES: [(Objective, &str); 3] = [
@@ -50,7 +50,9 @@ enum Charted {
 pub fn Results(ResultsProps { shown, restart }: &ResultsProps) -> Html {
     let charted = use_state_eq(|| Charted::Run(0));
     let curve = use_state_eq(|| Objective::Owa);
-    let report @ Report { runs, optimization: Some(found), .. } = shown.grid() else {
+    let grid = use_grid(shown);
+    let Some(shown) = &grid else { return Html::default() };
+    let report @ Report { runs, optimization: Some(found), .. } = &shown.report else {
         return Html::default();
     };
     // The points of the front have the rows after those of the runs.

@@ -16,7 +16,6 @@ use crate::parts::run::use_run;
 #[component]
 pub fn StudiesView() -> Html {
     let run = use_run();
-    let restart = run.progress.is_none().then(|| run.restart.clone());
     let settings = html! { <><form::StudyForm /><ScenarioForm /></> };
-    frame(&run, settings, run.shown.clone().map(|shown| html! { <Results {shown} {restart} /> }))
+    frame(&run, settings, run.shown.clone().map(|shown| html! { <Results {shown} /> }))
 }

@@ -28,19 +28,16 @@ pub fn report_of(shown: &Shown) -> Option<&StudyReport> {
 #[derive(PartialEq, Properties)]
 pub struct ResultsProps {
     pub shown: Rc<Shown>,
-    /// This is None while the study runs.
-    pub restart: Option<Callback<()>>,
 }
 
 #[component]
-pub fn Results(ResultsProps { shown, restart }: &ResultsProps) -> Html {
+pub fn Results(ResultsProps { shown }: &ResultsProps) -> Html {
     let services = use_services();
     let Some(study) = report_of(shown) else { return Html::default() };
     let save_report = {
         let shown = Rc::clone(shown);
         move |_| save_html_report(&services, Rc::clone(&shown))
     };
-    let restart = if study.finished < study.runs { restart.as_ref() } else { None };
     html! {
         <>
             { headline(study::title(study), &study::summary(study)) }
@@ -50,9 +47,6 @@ pub fn Results(ResultsProps { shown, restart }: &ResultsProps) -> Html {
                 <button class="primary" onclick={save_report}>{ "report.html" }</button>
                 for &table in StudyTable::ALL {
                     <Download label={table.name()} name={table.name()} request={shown.question(Query::Table(table))} />
-                }
-                if let Some(restart) = restart {
-                    <button onclick={restart.reform(|_| ())}>{ "Run again" }</button>
                 }
             </div>
             { warnings(&study.warnings) }

@@ -3,14 +3,15 @@
 use std::rc::Rc;
 
 use gridloom_charts::workflow::tradeoff;
+use gridloom_messages::Query;
 use gridloom_present::workflow;
 use gridloom_schema::report::AnyReport;
 use gridloom_schema::scenario::{Command, Workflow};
 use yew::prelude::*;
 
-use super::faults::Schedule;
+use super::faults::{Schedule, trouble_of};
 use crate::parts::card::{Card, headline, warnings};
-use crate::parts::download::json_button;
+use crate::parts::download::Download;
 use crate::parts::figure::figure;
 use crate::parts::form::use_editor;
 use crate::parts::run::{Shown, SideRun};
@@ -43,11 +44,13 @@ pub fn Results(ResultsProps { shown }: &ResultsProps) -> Html {
     let is_quick = report.workflow.tasks.max(report.nodes.len() as u32) <= QUICK_SIZE;
     let mut sentences = vec![workflow::summary(report) + "."];
     sentences.extend_from_slice(&report.workflow.notes);
+    let json_request = shown.question(Query::ReplayJson(trouble_of(&editor, shown, row)));
+    let save_json = html! { <Download label="JSON" name="report.json" request={json_request} /> };
     html! {
         <>
             { headline(&report.workflow.name, &sentences.join(" ")) }
             { warnings(&report.warnings) }
-            <Card title="Strategies" subtitle="Pick a row to chart it." actions={json_button(shown)}>
+            <Card title="Strategies" subtitle="Pick a row to chart it." actions={save_json}>
                 <DataTable {table} {choice} />
             </Card>
             <Schedule shown={Rc::clone(shown)} {row}>

@@ -13,11 +13,11 @@ use crate::state::{History, Work};
 const RETRY_MILLIS: u32 = 1_000;
 
 #[derive(Default)]
-pub struct Journey {
+pub struct HistoryWriter {
     retry: RefCell<Option<Timeout>>,
 }
 
-impl Journey {
+impl HistoryWriter {
     /// `work` is None while the view in front waits for its example.
     pub fn follow(&self, history: History, work: Option<&Work>) {
         if history == History::Leave {
