@@ -32,7 +32,7 @@ fn settle(session: &mut Session) -> Vec<(u32, &'static str)> {
     let kind = |reply: &Reply| match reply {
         Reply::Report(_) => "report",
         Reply::File(_) => "file",
-        Reply::Failed(_) => "failed",
+        Reply::Unreadable(_) => "unreadable",
         Reply::Forgotten => "forgotten",
         _ => "other",
     };
@@ -67,7 +67,7 @@ fn a_bad_file_loses_neither_the_last_result_nor_its_trace() {
     settle(&mut session);
     start(&mut session, 2, 2, "");
     ask(&mut session, 3, 1);
-    assert_eq!(settle(&mut session), [(2, "failed"), (3, "file")]);
+    assert_eq!(settle(&mut session), [(2, "unreadable"), (3, "file")]);
     start(&mut session, 4, 1, "not read again");
     assert_eq!(settle(&mut session), [(4, "report")]);
 }

@@ -35,11 +35,11 @@ fn sjf_loses_by_wrong_estimates_on_every_seed() {
 }
 
 #[test]
-fn min_lb_beats_random_on_most_seeds_and_min_st_beats_both_on_nearly_all() {
+fn min_lb_beats_random_on_thirteen_seeds_and_min_st_beats_both_on_all() {
     let arguments = "simulate --example three-sites --strategy Min_ST-EASY,Min_LB-EASY,Random-EASY";
     let waits = figures(arguments, "/metrics/mean_wait");
-    assert!(waits.iter().filter(|waits| waits[1] < waits[2]).count() >= MOST);
-    assert!(waits.iter().filter(|waits| waits[0] < waits[1].min(waits[2])).count() >= 19);
+    assert_eq!(waits.iter().filter(|waits| waits[1] < waits[2]).count(), 13);
+    assert!(waits.iter().all(|waits| waits[0] < waits[1].min(waits[2])));
 }
 
 #[test]

@@ -80,8 +80,8 @@ const BROKERS: Text = Text {
         "Min_LB picks the site with the least work per processor, but cannot see when this job would start there. \
          Min_ST plans each site's queue, and finds the holes. Job 188 waits 17 h 52 min under Min_LB, and starts at \
          once under Min_ST.",
-        "One workload proves little. Min_LB is worse than Random on the first jobs, but better on the second, as it \
-         is on most seeds. Min_ST beats both on nearly every seed.",
+        "One workload proves little. Min_LB is worse than Random on the first jobs, but better on the second. Of the \
+         first twenty seeds, it is the better on thirteen. Min_ST beats both on all twenty.",
     ],
 };
 
