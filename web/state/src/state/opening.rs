@@ -7,7 +7,8 @@ use super::State;
 use crate::{Edit, Ending, FileInfo, History, Input, Notice, View, Work, intake};
 
 const DISPLACED: &str = "What you had here is not lost. It is listed under Kept in this browser.";
-const STOPPED: &str = "Stopped early. Evaluations is now set to where it stopped, so Save and the link repeat this result.";
+const STOPPED: &str = "Stopped early. Evaluations is now set to where it stopped, \
+    so Save and the link repeat this result.";
 
 impl State {
     pub(super) fn open(&mut self, work: Work) -> History {
