@@ -1,17 +1,16 @@
 //! The worker: a `Session` behind messages of the form `[build, run id, body, files]`.
 
-mod blob_reader;
+mod files;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use blob_reader::BlobReader;
 use gloo::events::EventListener;
 use gridloom_messages::{BUILD, OUTDATED, Reply, RunId};
-use gridloom_session::{Attachment, Backend, Clock, Session};
+use gridloom_session::{Backend, Clock, Session};
 use js_sys::{Array, Date, Reflect};
 use wasm_bindgen::prelude::*;
-use web_sys::{Blob, DedicatedWorkerGlobalScope, MessageChannel, MessageEvent};
+use web_sys::{DedicatedWorkerGlobalScope, MessageChannel, MessageEvent};
 
 /// A busy worker hears nothing, so it stops this often to let messages in.
 const SLICE_MILLIS: f64 = 40.0;
@@ -32,11 +31,7 @@ impl<B: Backend> Worker<B> {
             Ok(request) if message.get(0) == BUILD => request,
             _ => return self.post(id, &Reply::Failed(OUTDATED.into())),
         };
-        let files = Array::from(&message.get(3)).into_iter().map(Blob::unchecked_from_js);
-        let attachments = files.map(|blob| Attachment {
-            size: blob.size() as u64,
-            open: Box::new(move || Box::new(BlobReader::buffered(blob.clone()))),
-        });
+        let attachments = Array::from(&message.get(3)).into_iter().map(files::attachment);
         self.session.borrow_mut().handle(id, request, attachments.collect());
         // The first step may be a long one, and the page should know what it waits for.
         self.post_replies();
@@ -97,5 +92,5 @@ pub fn serve<B: Backend + 'static>(session: fn(Clock) -> Session<B>) {
     EventListener::new(&worker.wake.port1(), "message", move |_| sleeper.work()).forget();
     worker.wake.port1().start();
     // Messages sent before now would have been lost, so the page waits for this one.
-    worker.scope.post_message(&JsValue::NULL).unwrap_throw();
+    worker.scope.post_message(&files::can_be_read().into()).unwrap_throw();
 }

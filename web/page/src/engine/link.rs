@@ -2,13 +2,17 @@
 
 use gloo::events::EventListener;
 use gridloom_messages::{BUILD, Reply, Request, RunId};
-use js_sys::Array;
+use js_sys::{Array, Promise};
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, future_to_promise};
 use web_sys::{File, MessageEvent, Worker};
 use yew::Callback;
 
+/// The place of the files in a message to the worker.
+const FILES: u32 = 3;
+
 pub enum Event {
-    Ready,
+    Ready { can_read_files: bool },
     Reply(RunId, Reply),
     Crashed,
 }
@@ -20,6 +24,8 @@ pub struct WorkerLink {
     pub is_light: bool,
     /// Messages are held back here until the worker is ready. From then on it is None.
     backlog: Option<Vec<Array>>,
+    /// For a worker that cannot read files, this is the sending of the latest message, which the next one awaits.
+    last_sending: Option<Promise>,
     _listeners: [EventListener; 2],
 }
 
@@ -39,16 +45,20 @@ impl WorkerLink {
             }),
             EventListener::new(&worker, "error", move |_| on_crash.emit(Event::Crashed)),
         ];
-        Some(Self { worker, is_light, backlog: Some(Vec::new()), _listeners: listeners })
+        let backlog = Some(Vec::new());
+        Some(Self { worker, is_light, backlog, last_sending: None, _listeners: listeners })
     }
 
     pub fn is_ready(&self) -> bool {
         self.backlog.is_none()
     }
 
-    pub fn mark_ready(&mut self) {
+    pub fn mark_ready(&mut self, can_read_files: bool) {
+        if !can_read_files {
+            self.last_sending = Some(Promise::resolve(&JsValue::NULL));
+        }
         for message in self.backlog.take().unwrap_or_default() {
-            self.worker.post_message(&message).unwrap_throw();
+            self.send(message);
         }
     }
 
@@ -58,8 +68,31 @@ impl WorkerLink {
         let message = Array::of4(&BUILD.into(), &id.0.into(), &body, &files);
         match &mut self.backlog {
             Some(backlog) => backlog.push(message),
-            None => self.worker.post_message(&message).unwrap_throw(),
+            None => self.send(message),
         }
+    }
+
+    fn send(&mut self, message: Array) {
+        let Some(previous) = self.last_sending.take() else {
+            return self.worker.post_message(&message).unwrap_throw();
+        };
+        let worker = self.worker.clone();
+        self.last_sending = Some(future_to_promise(async move {
+            JsFuture::from(previous).await?;
+            put_contents_in_place_of_files(&message).await;
+            worker.post_message(&message)?;
+            Ok(JsValue::NULL)
+        }));
+    }
+}
+
+/// Files that the page cannot read either stay as they are, so that the worker reports them.
+async fn put_contents_in_place_of_files(message: &Array) {
+    let files = Array::from(&message.get(FILES));
+    let readings: Array =
+        files.iter().map(|file| File::unchecked_from_js(file).array_buffer()).collect();
+    if let Ok(contents) = JsFuture::from(Promise::all(&readings)).await {
+        message.set(FILES, contents);
     }
 }
 
@@ -69,9 +102,11 @@ impl Drop for WorkerLink {
     }
 }
 
-/// A reply is the array `[build, id, body]`. Any other message says that the worker is ready.
+/// A reply is the array `[build, id, body]`. A boolean says that the worker is ready.
 fn decode(data: JsValue) -> Event {
-    let Ok(message) = data.dyn_into::<Array>() else { return Event::Ready };
+    let Some(message) = data.dyn_ref::<Array>() else {
+        return Event::Ready { can_read_files: data.is_truthy() };
+    };
     let is_same_build = message.get(0) == BUILD;
     let id = RunId(message.get(1).as_f64().unwrap_or_default() as u32);
     let reply = match serde_wasm_bindgen::from_value(message.get(2)) {

@@ -164,9 +164,9 @@ impl Engine {
 
     fn on_event(&self, event: Event) {
         match event {
-            Event::Ready => {
+            Event::Ready { can_read_files } => {
                 if let Some(link) = &mut self.state.borrow_mut().link {
-                    link.mark_ready();
+                    link.mark_ready(can_read_files);
                 }
             }
             Event::Reply(id, Reply::Forgotten) => {

@@ -1,21 +1,44 @@
 //! Lets the readers take a file that the user opened in the browser.
 
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader, Cursor, Read};
 
-use js_sys::Uint8Array;
+use gridloom_session::Attachment;
+use js_sys::{Array, Uint8Array};
+use wasm_bindgen::prelude::*;
 use web_sys::{Blob, FileReaderSync};
 
 /// Each slice is a round trip to the browser's own process.
 const SLICE_BYTES: usize = 1 << 20;
 
+/// WebKit lets the worker of a page that was opened from disk read no file. The page then sends each file's bytes.
+pub fn can_be_read() -> bool {
+    let probe = Blob::new_with_str_sequence(&Array::of1(&"probe".into()));
+    probe.and_then(|probe| FileReaderSync::new()?.read_as_array_buffer(&probe)).is_ok()
+}
+
+/// `file` is a file, or its bytes.
+pub fn attachment(file: JsValue) -> Attachment {
+    match file.dyn_into::<Blob>() {
+        Ok(blob) => Attachment {
+            size: blob.size() as u64,
+            open: Box::new(move || Box::new(BlobReader::buffered(blob.clone()))),
+        },
+        Err(buffer) => {
+            let bytes = Uint8Array::new(&buffer);
+            let size = bytes.length().into();
+            Attachment { size, open: Box::new(move || Box::new(Cursor::new(bytes.to_vec()))) }
+        }
+    }
+}
+
 /// Reads a local file a slice at a time, so that it is never in memory whole.
-pub struct BlobReader {
+struct BlobReader {
     blob: Blob,
     position: f64,
 }
 
 impl BlobReader {
-    pub fn buffered(blob: Blob) -> impl Read {
+    fn buffered(blob: Blob) -> impl Read {
         BufReader::with_capacity(SLICE_BYTES, Self { blob, position: 0.0 })
     }
 }
