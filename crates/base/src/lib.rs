@@ -2,6 +2,7 @@
 //!
 //! Internal to Gridloom: only the `gridloom` crate promises a stable API.
 
+pub mod calendar;
 mod ids;
 mod interval;
 mod named;

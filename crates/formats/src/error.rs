@@ -7,7 +7,7 @@ use gridloom_base::text::count;
 use gridloom_schema::Named;
 use gridloom_schema::limits::{
     MAX_CLASSES, MAX_DOCUMENT_BYTES, MAX_LABEL_BYTES, MAX_LINE_BYTES, MAX_LINES, MAX_RECORDS,
-    MAX_UNPACKED_BYTES,
+    MAX_SHEET_BYTES, MAX_UNPACKED_BYTES,
 };
 use gridloom_schema::scenario::InputKind;
 use gridloom_workflow::GraphError;
@@ -27,9 +27,18 @@ pub enum Cause {
     NoRecords,
     #[error(
         "the file holds binary data, not text (line {line}). Gridloom reads text, plain or \
-         gzipped: unpack any other archive, and save a spreadsheet as text."
+         gzipped, Parquet and .xlsx."
     )]
     Binary { line: u32 },
+    #[error("this is {name}, which Gridloom does not read. {advice}")]
+    Foreign { name: &'static str, advice: &'static str },
+    /// The file is Parquet or a workbook, and no [`crate::Converter`] was given.
+    #[error("this part of Gridloom cannot read Parquet files and workbooks.")]
+    NeedsConverter,
+    #[error("the file passes the limit of {} GiB for Parquet files and workbooks.", MAX_SHEET_BYTES >> 30)]
+    SheetTooLarge,
+    #[error("\"{0}\" is not a time zone. Name one by its region and city, such as Europe/Berlin, or write UTC.")]
+    UnknownZone(String),
     #[error("the gzip file is cut off. Download or copy it again.")]
     GzipCutOff,
     #[error("the gzip file is damaged ({0}). Download or copy it again.")]
@@ -43,7 +52,7 @@ pub enum Cause {
     #[error("{problem}")]
     NeedsColumns { problem: String, rows: Vec<Vec<String>> },
     #[error(
-        "the file passes the limit of {} MiB of ids and labels, or of {} combinations of user, partition and site.",
+        "the file passes the limit of {} MiB of ids and labels, or of {} combinations of user and other labels.",
         MAX_LABEL_BYTES >> 20,
         count(MAX_CLASSES as u64)
     )]
@@ -97,7 +106,8 @@ impl From<serde_json::Error> for Cause {
 fn formats_of(kind: InputKind) -> &'static str {
     match kind {
         InputKind::Trace => {
-            "Traces are SWF, GWF, sacct -P output, Batsim JSON, JSDL, or tables with submit, runtime and procs."
+            "Traces are SWF, GWF, the accounting logs of Slurm, PBS, Grid Engine and LSF, Batsim JSON, JSDL, \
+             or tables with submit, runtime and procs."
         }
         InputKind::Tasks => {
             "That is a table with a header, whose \"length\" column holds each task's MI."

@@ -4,8 +4,8 @@ use gridloom_schema::Named;
 use gridloom_schema::scenario::InputKind;
 
 use crate::table::Sample;
-use crate::trace::{swf, table};
-use crate::{Cause, market};
+use crate::trace::{lsf, pbs, sge, swf, table};
+use crate::{Cause, foreign, market};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -19,6 +19,10 @@ pub enum Format {
     Resources,
     Batsim,
     Jsdl,
+    SacctJson,
+    Pbs,
+    Sge,
+    Lsf,
     /// A table of jobs, from Slurm or a spreadsheet.
     Table,
     Gwf,
@@ -29,6 +33,10 @@ type Test = fn(&Head<'_>) -> bool;
 
 /// The first test that holds decides the format, so the most telling ones come first.
 const TESTS: &[(Format, Test)] = &[
+    (Format::SacctJson, |head| head.is_sacct_json()),
+    (Format::Lsf, |head| head.lines().any(lsf::is_record)),
+    (Format::Pbs, |head| head.is_pbs()),
+    (Format::Sge, |head| head.lines().any(sge::is_record)),
     (Format::Batsim, |head| head.has_json_key(&["nb_res", "subtime", "profiles"])),
     (Format::Jsdl, |head| head.has_element("jobdefinition")),
     (Format::WfFormat, |head| head.has_json_key(&["workflow", "schemaversion"])),
@@ -68,6 +76,20 @@ impl<'a> Head<'a> {
 
     fn lines(&self) -> impl Iterator<Item = &str> {
         self.lines.iter().copied()
+    }
+
+    /// A row of some table might look like a record of PBS, but such a table has a header.
+    fn is_pbs(&self) -> bool {
+        self.lines().any(pbs::is_record) && table::header(self.text).is_none()
+    }
+
+    fn is_sacct_json(&self) -> bool {
+        let is_json = self.lines().any(|line| line.starts_with(['{', '[']));
+        let has = |key: &str| self.text.contains(&format!("\"{key}\""));
+        let has_job = has("job_id") && has("time") && has("submission");
+        // The first job's steps can fill the head, and an empty dump has only what says who wrote it.
+        let has_slurms_keys = has("derived_exit_code") || (has("jobs") && has("plugin") && has("slurm"));
+        is_json && (has_job || has_slurms_keys)
     }
 
     /// The number of fields in the first SWF record, unless a header above it gives them other meanings.
@@ -126,6 +148,7 @@ impl Format {
             return Err(Cause::Binary { line: 1 + text.matches('\n').count() as u32 });
         }
         let lower = head.to_lowercase();
+        foreign::refuse_text(&lower)?;
         let head = Head::new(&lower);
         Ok(TESTS.iter().find(|(_, test)| test(&head)).map_or(Self::Swf, |&(format, _)| format))
     }
@@ -143,6 +166,10 @@ impl Format {
             Self::Resources => "resources",
             Self::Batsim => "batsim",
             Self::Jsdl => "jsdl",
+            Self::SacctJson => "sacct-json",
+            Self::Pbs => "pbs",
+            Self::Sge => "sge",
+            Self::Lsf => "lsf",
             Self::Table => "csv",
             Self::Gwf => "gwf",
             Self::Swf => "swf",
@@ -157,7 +184,7 @@ impl Format {
             Self::WfFormat | Self::Dax | Self::Stg | Self::Dot | Self::WorkflowJson => {
                 Some(InputKind::Workflow)
             }
-            Self::Batsim | Self::Jsdl | Self::Table | Self::Gwf | Self::Swf => {
+            Self::Batsim | Self::Jsdl | Self::SacctJson | Self::Pbs | Self::Sge | Self::Lsf | Self::Table | Self::Gwf | Self::Swf => {
                 Some(InputKind::Trace)
             }
         }

@@ -31,6 +31,9 @@ type Ranges<'a> = &'a [(u32, u32)];
 pub struct Row<'a> {
     pub id: Id<'a>,
     pub workload: &'a str,
+    pub user: &'a str,
+    /// The nodes on which the log says that the job ran.
+    pub node_list: &'a str,
     pub job: &'a Job,
     /// The job's last attempt, that attempt's processors, and all the job's time in queues. A rejected job has none.
     pub attempt: Option<(&'a Attempt, Ranges<'a>, Time)>,
@@ -55,6 +58,7 @@ pub struct ExtraColumns {
     /// It differs from `waiting_time` only for a job that was restarted.
     pub time_in_queues: bool,
     pub journey: bool,
+    pub nodes: bool,
 }
 
 pub fn write<'a>(
@@ -73,6 +77,11 @@ pub fn write<'a>(
     if extra.journey {
         headings.extend(["entry_scheduler", "forwards"]);
     }
+    // New columns come last, so that the others keep their places.
+    headings.push("user");
+    if extra.nodes {
+        headings.push("nodes");
+    }
     table.write_record(headings)?;
     for row in rows {
         let mut cells = cells(&row);
@@ -88,6 +97,10 @@ pub fn write<'a>(
             cells.extend(
                 figures.map(|figures| figures.map(|figure| figure.to_string())).unwrap_or_default(),
             );
+        }
+        cells.push(as_text(row.user).into());
+        if extra.nodes {
+            cells.push(as_text(row.node_list).into());
         }
         table.write_record(cells)?;
     }

@@ -150,7 +150,7 @@ fn read_rows<T>(
         Ok(())
     };
 
-    let mut splitter = Splitter::new(header.separator);
+    let mut splitter = Splitter::new(&header.separator);
     let mut take_line = |line: &Line<'_>| -> Result<(), Cause> {
         if line.number > header.line
             && let Some(row) = splitter.feed(line)?
@@ -192,7 +192,7 @@ fn optional(row: &Row<'_>, column: Option<&Column>) -> Result<Option<f64>, Strin
     match row.check_points(cell).and_then(|()| decimal(cell)) {
         Ok(number) => Ok(Some(number)),
         Err(Fault::Refuse(why)) => Err(why),
-        Err(Fault::Skip(_)) => Err(format!("the {} \"{cell:.60}\" is not a number.", column.name)),
+        Err(Fault::Skip(_) | Fault::Cell(..)) => Err(format!("the {} \"{cell:.60}\" is not a number.", column.name)),
     }
 }
 

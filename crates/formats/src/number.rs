@@ -7,8 +7,22 @@ const SPACES: [char; 3] = [' ', '\u{a0}', '\u{202f}'];
 pub(crate) enum Fault {
     /// The record is left out, and the rest of the file is read.
     Skip(SkipReason),
+    /// The record is left out likewise, for the cell that the text names.
+    Cell(SkipReason, String),
     /// No reading of the file is safe, for this reason.
     Refuse(String),
+}
+
+impl Fault {
+    /// Says in which cell the fault lies.
+    #[cold]
+    pub fn in_cell(self, heading: &str, text: &str) -> Self {
+        match self {
+            Self::Skip(reason) => Self::Cell(reason, format!("\"{text:.40}\" under {heading:.40}")),
+            Self::Refuse(why) => Self::Refuse(format!("{why} The column is {heading:.40}.")),
+            Self::Cell(..) => self,
+        }
+    }
 }
 
 impl From<SkipReason> for Fault {
@@ -18,7 +32,27 @@ impl From<SkipReason> for Fault {
 }
 
 /// Parses a number with a decimal point or a decimal comma, and perhaps with spaces between thousands.
+#[inline]
 pub(crate) fn decimal(text: &str) -> Result<f64, Fault> {
+    match digits(text.as_bytes()) {
+        Some(whole) => Ok(whole as f64),
+        None => any_decimal(text),
+    }
+}
+
+/// The value of one to fifteen digits, which a float holds exactly. Most numbers in a log are such.
+#[inline]
+pub(crate) fn digits(bytes: &[u8]) -> Option<i64> {
+    if !(1..=15).contains(&bytes.len()) {
+        return None;
+    }
+    let append = |value: i64, byte: &u8| {
+        byte.is_ascii_digit().then(|| 10 * value + i64::from(byte - b'0'))
+    };
+    bytes.iter().try_fold(0, append)
+}
+
+fn any_decimal(text: &str) -> Result<f64, Fault> {
     if let Ok(plain) = text.parse::<f64>()
         && plain.is_finite()
     {

@@ -4,7 +4,7 @@ use gridloom_schema::files::Opened;
 use gridloom_schema::scenario::InputKind;
 
 use crate::workflow::own;
-use crate::{Cause, Format, ReadError, Source, scenario_toml};
+use crate::{Cause, Format, ReadError, ReadOptions, Source, TraceReader, scenario_toml};
 
 /// Says what a file is for, and reads it if it holds settings.
 pub fn open(source: Source) -> Result<Opened, ReadError> {
@@ -18,12 +18,18 @@ pub fn open(source: Source) -> Result<Opened, ReadError> {
     if let Some(kind) = source.format.input()
         && !is_named_toml
     {
-        return Ok(Opened::Input(kind));
+        return Ok(input(kind, source));
     }
     source.parse_whole(|text| {
         let scenario = scenario_toml::read(text.as_bytes()).map_err(Cause::Malformed)?;
         Ok(Opened::Scenario(scenario.into()))
     })
+}
+
+/// Whatever is wrong with a trace is said when it is read in full, under the user's settings.
+fn input(kind: InputKind, source: Source) -> Opened {
+    let reader = TraceReader::new(source, &ReadOptions::default());
+    if reader.and_then(TraceReader::has_starts).unwrap_or(false) { Opened::Log } else { Opened::Input(kind) }
 }
 
 /// Gridloom's own JSON holds a workflow if it lists tasks, and otherwise only a platform.

@@ -5,23 +5,27 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::bufread::MultiGzDecoder;
-use gridloom_schema::limits::MAX_DOCUMENT_BYTES;
+use gridloom_schema::limits::{MAX_DOCUMENT_BYTES, MAX_SHEET_BYTES};
 use sha2::{Digest, Sha256};
 
 use crate::ahead::ReadAhead;
-use crate::{Cause, Format, ReadError};
+use crate::gzip::Gunzip;
+use crate::{Cause, Container, Converter, Format, ReadError, foreign};
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 pub(crate) const BUFFER_BYTES: usize = 1 << 16;
 /// The format is told from this much of the text.
 const HEAD_BYTES: u64 = 1 << 16;
 
-type Unpacker<R> = MultiGzDecoder<BufReader<Counted<R>>>;
+type Unpacker<R> = Gunzip<BufReader<Counted<R>>>;
 
 pub struct Source {
     pub name: String,
     pub format: Format,
+    /// The binary format from which the text was made, if any.
+    pub container: Option<Container>,
+    /// A sentence on a choice that was made in that conversion.
+    pub(crate) doubt: Option<String>,
     /// The start of the text, with every line break as a line feed.
     pub(crate) head: String,
     text: Box<dyn Read>,
@@ -30,15 +34,27 @@ pub struct Source {
 }
 
 impl Source {
+    /// Opens a file that is text, plain or gzipped.
     pub fn open(name: &str, file: impl Read + 'static) -> Result<Self, ReadError> {
-        Self::unpack(name, file, |unpacker| Box::new(unpacker)).map_err(|cause| cause.in_file(name))
+        Self::open_with(name, file, None)
+    }
+
+    /// With a converter, it opens Parquet files and workbooks too.
+    pub fn open_with(
+        name: &str,
+        file: impl Read + 'static,
+        converter: Option<Converter>,
+    ) -> Result<Self, ReadError> {
+        Self::unpack(name, file, converter, |unpacker| Box::new(unpacker))
+            .map_err(|cause| cause.in_file(name))
     }
 
     pub fn open_on_two_threads(
         name: &str,
         file: impl Read + Send + 'static,
+        converter: Option<Converter>,
     ) -> Result<Self, ReadError> {
-        Self::unpack(name, file, |unpacker| Box::new(ReadAhead::new(unpacker)))
+        Self::unpack(name, file, converter, |unpacker| Box::new(ReadAhead::new(unpacker)))
             .map_err(|cause| cause.in_file(name))
     }
 
@@ -46,25 +62,30 @@ impl Source {
     fn unpack<R: Read + 'static>(
         name: &str,
         file: R,
+        converter: Option<Converter>,
         drive: fn(Unpacker<R>) -> Box<dyn Read>,
     ) -> Result<Self, Cause> {
         let bytes_taken = Arc::default();
         let counted = Counted { file, count: Arc::clone(&bytes_taken) };
         let mut file = BufReader::with_capacity(BUFFER_BYTES, counted);
         let is_gzip = file.fill_buf()?.starts_with(&GZIP_MAGIC);
-        let bytes = if is_gzip { drive(MultiGzDecoder::new(file)) } else { Box::new(file) };
-        let mut text =
-            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
-        let mut head = Vec::new();
-        text.by_ref()
-            .take(HEAD_BYTES)
-            .read_to_end(&mut head)
-            .map_err(|error| explain(error, is_gzip))?;
+        let bytes = if is_gzip { drive(Gunzip::new(file)) } else { Box::new(file) };
+        let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+        let (mut head, mut text) = peek(decoder, is_gzip)?;
+
+        let container = Container::of(&head);
+        let mut doubt = None;
+        if let Some(container) = container {
+            let convert = converter.ok_or(Cause::NeedsConverter)?;
+            let converted = convert(container, whole_container(text, is_gzip)?)?;
+            (head, text) = peek(converted.text, false)?;
+            doubt = converted.doubt;
+        }
+        foreign::refuse_binary(&head)?;
         let (decoded, _) = encoding_rs::UTF_8.decode_without_bom_handling(&head);
-        let start = decoded.replace("\r\n", "\n").replace('\r', "\n");
-        let format = Format::of(&start)?;
-        let text = Box::new(Cursor::new(head).chain(text));
-        Ok(Self { name: name.into(), format, head: start, text, is_gzip, bytes_taken })
+        let head = decoded.replace("\r\n", "\n").replace('\r', "\n");
+        let format = Format::of(&head)?;
+        Ok(Self { name: name.into(), format, container, doubt, head, text, is_gzip, bytes_taken })
     }
 
     /// The bytes taken from the file so far, counted before they are unpacked.
@@ -89,6 +110,21 @@ impl Source {
         };
         parsed.map_err(|cause| cause.in_file(&self.name))
     }
+}
+
+/// Gives the first bytes of a stream, and a stream that still begins with them.
+fn peek(mut stream: impl Read + 'static, is_gzip: bool) -> Result<(Vec<u8>, Box<dyn Read>), Cause> {
+    let mut head = Vec::new();
+    let read = stream.by_ref().take(HEAD_BYTES).read_to_end(&mut head);
+    read.map_err(|error| explain(error, is_gzip))?;
+    Ok((head.clone(), Box::new(Cursor::new(head).chain(stream))))
+}
+
+fn whole_container(stream: impl Read, is_gzip: bool) -> Result<Vec<u8>, Cause> {
+    let mut bytes = Vec::new();
+    let read = stream.take(MAX_SHEET_BYTES + 1).read_to_end(&mut bytes);
+    let length = read.map_err(|error| explain(error, is_gzip))?;
+    if length as u64 > MAX_SHEET_BYTES { Err(Cause::SheetTooLarge) } else { Ok(bytes) }
 }
 
 fn explain(error: io::Error, is_gzip: bool) -> Cause {

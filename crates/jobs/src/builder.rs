@@ -50,11 +50,16 @@ impl WorkloadBuilder {
             || self.workload.id_text.len() + self.class_bytes > MAX_LABEL_BYTES
     }
 
+    /// Whether some submit lines or lists of nodes were left out, as they passed their limit.
+    pub fn has_dropped_texts(&self) -> bool {
+        self.workload.optional.has_dropped_texts()
+    }
+
     /// Gives the number of this combination of labels, which is stored if it is new.
     #[inline]
     fn class_of(&mut self, labels: Labels<&str>) -> u32 {
-        let Labels { user, partition, origin, log, status, estimate_missing } = labels;
-        let texts = [user, partition, origin, log];
+        let Labels { user, partition, account, qos, origin, log, status, estimate_missing } = labels;
+        let texts = [user, partition, account, qos, origin, log];
         let flags = 2 * status as u8 + u8::from(estimate_missing);
         let length: usize = texts.iter().map(|text| text.len() + 1).sum();
         let next = self.workload.classes.len() as u32;
@@ -70,7 +75,7 @@ impl WorkloadBuilder {
         number
     }
 
-    fn number_by_long_key(&mut self, texts: [&str; 4], flags: u8, next: u32) -> u32 {
+    fn number_by_long_key(&mut self, texts: [&str; 6], flags: u8, next: u32) -> u32 {
         self.key_buffer.clear();
         self.key_buffer.push(flags);
         for text in texts {
@@ -99,7 +104,7 @@ impl WorkloadBuilder {
 }
 
 #[inline]
-fn short_key(texts: [&str; 4], flags: u8) -> u128 {
+fn short_key(texts: [&str; 6], flags: u8) -> u128 {
     let append = |key: u128, byte: u8| key << 8 | u128::from(byte);
     let mut key = 0;
     for text in texts {

@@ -6,12 +6,16 @@
 //! Internal to Gridloom: only the `gridloom` crate promises a stable API.
 
 mod builder;
+mod column;
 mod columns;
+mod details;
 mod job;
 mod record;
 mod workload;
 
 pub use builder::WorkloadBuilder;
+pub use columns::KnownDetails;
+pub use details::{Details, Numbers};
 pub use job::Job;
 pub use record::{Id, Labels, Record};
 pub use workload::Workload;

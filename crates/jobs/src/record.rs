@@ -5,7 +5,7 @@ use std::fmt;
 use gridloom_base::Time;
 use gridloom_schema::scenario::Status;
 
-use crate::Job;
+use crate::{Details, Job};
 
 /// One job, with what its log says about it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +14,9 @@ pub struct Record<'a> {
     pub id: Id<'a>,
     pub labels: Labels<&'a str>,
     pub priority: i32,
+    /// The log's start, less the job's `submit`.
     pub recorded_wait: Option<Time>,
+    pub details: Details<'a>,
     /// The line of its file, from 1. A generated job has 0.
     pub line: u32,
 }
@@ -27,8 +29,17 @@ impl<'a> Record<'a> {
             labels: Labels::default(),
             priority: 0,
             recorded_wait: None,
+            details: Details::default(),
             line: 0,
         }
+    }
+
+    /// The same job, arriving when it was submitted and not when it became eligible.
+    pub fn arriving_at_submission(mut self) -> Self {
+        let held = std::mem::take(&mut self.details.held);
+        self.job.submit = self.job.submit - held;
+        self.recorded_wait = self.recorded_wait.map(|wait| wait + held);
+        self
     }
 }
 
@@ -37,6 +48,10 @@ impl<'a> Record<'a> {
 pub struct Labels<S> {
     pub user: S,
     pub partition: S,
+    /// The project that is charged for it.
+    pub account: S,
+    /// Its quality of service.
+    pub qos: S,
     /// The site to which it was submitted.
     pub origin: S,
     /// The log that it comes from, in a mix of several.
@@ -46,11 +61,13 @@ pub struct Labels<S> {
 }
 
 impl<S> Labels<S> {
-    pub(crate) fn map<'a, T>(&'a self, convert: impl Fn(&'a S) -> T) -> Labels<T> {
-        let Self { user, partition, origin, log, status, estimate_missing } = self;
+    pub fn map<'a, T>(&'a self, convert: impl Fn(&'a S) -> T) -> Labels<T> {
+        let Self { user, partition, account, qos, origin, log, status, estimate_missing } = self;
         Labels {
             user: convert(user),
             partition: convert(partition),
+            account: convert(account),
+            qos: convert(qos),
             origin: convert(origin),
             log: convert(log),
             status: *status,

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use gridloom_base::Time;
 
-use crate::columns::OptionalColumns;
-use crate::{Id, Job, Labels, Record, WorkloadBuilder};
+use crate::columns::{KnownDetails, OptionalColumns};
+use crate::{Details, Id, Job, Labels, Record, WorkloadBuilder};
 
 /// A packed id below this is a number. From this up, it counts the ids that are text.
 pub(crate) const FIRST_TEXT_ID: u32 = 1 << 31;
@@ -52,8 +52,24 @@ impl Workload {
             labels: self.classes[class as usize].map(String::as_str),
             priority: self.optional.priority(index),
             recorded_wait: self.recorded_wait(index),
+            details: self.details(index),
             line,
         }
+    }
+
+    #[inline]
+    pub fn details(&self, index: usize) -> Details<'_> {
+        self.optional.details(index)
+    }
+
+    /// Says which details at least one job has.
+    pub fn known_details(&self) -> KnownDetails {
+        self.optional.known_details()
+    }
+
+    /// The headings of the other numeric columns.
+    pub fn number_headings(&self) -> &[String] {
+        self.optional.number_headings()
     }
 
     #[inline]
@@ -73,6 +89,41 @@ impl Workload {
     #[inline]
     pub fn recorded_wait(&self, index: usize) -> Option<Time> {
         self.optional.recorded_wait(index)
+    }
+
+    /// Finds the records that repeat an earlier one in all but their line and their other numbers.
+    pub fn repeated_records(&self) -> Vec<usize> {
+        let mut repeated = Vec::new();
+        let mut candidates = Vec::new();
+        let mut first = 0;
+        for instant in self.jobs.chunk_by(|a, b| a.submit == b.submit) {
+            let indices = first..first + instant.len();
+            first = indices.end;
+            if indices.len() == 1 {
+                continue;
+            }
+            candidates.clear();
+            for index in indices {
+                let id = self.unpack_id(self.records[index].id);
+                candidates.push(((self.jobs[index].run, self.recorded_wait(index), id), index));
+            }
+            candidates.sort_unstable();
+            for [(earlier_key, earlier), (key, index)] in candidates.array_windows() {
+                if earlier_key == key && self.is_same_record(*earlier, *index) {
+                    repeated.push(*index);
+                }
+            }
+        }
+        repeated.sort_unstable();
+        repeated
+    }
+
+    fn is_same_record(&self, one: usize, other: usize) -> bool {
+        let one = self.record(one);
+        let mut other = self.record(other);
+        other.line = one.line;
+        other.details.numbers = one.details.numbers;
+        one == other
     }
 
     /// For each group of jobs, the most that the log shows in use at once. A job counts as its `weight`.

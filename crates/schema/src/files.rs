@@ -18,6 +18,8 @@ named_enum! {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Opened {
     Input(InputKind),
+    /// A trace that records when its jobs started.
+    Log,
     Scenario(Box<Scenario>),
     Platform(Box<Platform>),
     Resources(Vec<Resource>),
@@ -27,8 +29,19 @@ named_enum! {
     /// What a workload can be written as.
     TraceFormat, "format" {
         Swf = "swf": "The Standard Workload Format.",
-        Batsim = "batsim" | "json": "Batsim's JSON, with delay profiles.",
+        Batsim = "batsim" | "json": "JSON for Batsim up to version 4, with delay profiles.",
+        Batsim5 = "batsim5": "JSON for Batsim from version 5, which has another name for those profiles.",
         Csv = "csv": "A table for a spreadsheet.",
+    }
+}
+
+impl TraceFormat {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Swf => "swf",
+            Self::Batsim | Self::Batsim5 => "json",
+            Self::Csv => "csv",
+        }
     }
 }
 

@@ -17,7 +17,20 @@ pub const MAX_XML_MARKS: u32 = 20_000_000;
 pub const MAX_ATTRIBUTES: usize = 1_000;
 /// The most bytes of one trace's labels, and of its ids that are not plain numbers.
 pub const MAX_LABEL_BYTES: usize = 128 << 20;
-/// The most distinct combinations of user, partition, site and status in one trace.
+/// The most bytes of one trace's submit lines, and of its lists of nodes. Further ones are left out.
+pub const MAX_TEXT_BYTES: usize = 256 << 20;
+/// The most numeric columns that are kept beside those which Gridloom understands.
+pub const MAX_OTHER_COLUMNS: usize = 100;
+/// The most bytes of one job in `sacct --json`, which holds all the job's steps.
+pub const MAX_JSON_JOB_BYTES: usize = 64 << 20;
+/// The largest Parquet file or workbook, which is held whole while it is read.
+pub const MAX_SHEET_BYTES: u64 = 1 << 30;
+/// The most columns of a Parquet file or a sheet.
+pub const MAX_SHEET_COLUMNS: usize = 2_000;
+/// The most nodes that a chart names, and the most times that its jobs may name one.
+pub const MAX_NAMED_NODES: usize = 200_000;
+pub const MAX_NODE_USES: usize = 30_000_000;
+/// The most distinct combinations of user, account, partition, QOS, site and status in one trace.
 pub const MAX_CLASSES: usize = 500_000;
 
 // These limits are on every model.

@@ -15,20 +15,29 @@ pub struct Strategy {
     broker: Option<Broker>,
     planner: Option<LocalPolicy>,
     local: LocalPolicy,
+    /// Whether this stands for the schedule in the log, so that nothing is simulated.
+    is_recorded: bool,
 }
+
+const RECORDED_NAME: &str = "Recorded";
 
 impl Strategy {
     pub const EASY: Self = Self::bare(LocalPolicy::Easy);
+    pub const RECORDED: Self = Self { is_recorded: true, ..Self::EASY };
 
     /// A strategy that names only its local policy.
     pub const fn bare(local: LocalPolicy) -> Self {
-        Self { broker: None, planner: None, local }
+        Self { broker: None, planner: None, local, is_recorded: false }
     }
 
     /// A broker that reads no tentative schedule drops the planner.
     pub fn new(broker: Broker, planner: Option<LocalPolicy>, local: LocalPolicy) -> Self {
         let planner = if broker.plans() { planner } else { None };
-        Self { broker: Some(broker), planner, local }
+        Self { broker: Some(broker), planner, local, is_recorded: false }
+    }
+
+    pub fn is_recorded(self) -> bool {
+        self.is_recorded
     }
 
     pub fn broker(self) -> Broker {
@@ -56,11 +65,14 @@ impl Strategy {
     }
 
     pub fn with_local(self, local: LocalPolicy) -> Self {
-        Self { local, ..self }
+        Self { local, is_recorded: false, ..self }
     }
 
     /// Explains each part of the name, on a line of its own.
     pub fn explanation(self) -> String {
+        if self.is_recorded {
+            return "The schedule as it ran: each job starts when its log says that it did.".into();
+        }
         let local = format!("{}: {}", self.local, self.local.summary());
         let Some(broker) = self.broker else { return local };
         let planning = if broker.plans() {
@@ -75,6 +87,7 @@ impl Strategy {
 impl fmt::Display for Strategy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.broker, self.planner) {
+            _ if self.is_recorded => f.write_str(RECORDED_NAME),
             (Some(broker), Some(planner)) => write!(f, "{broker}+{planner}-{}", self.local),
             (Some(broker), None) => write!(f, "{broker}-{}", self.local),
             (None, _) => write!(f, "{}", self.local),
@@ -86,6 +99,9 @@ impl FromStr for Strategy {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
+        if text.trim().eq_ignore_ascii_case(RECORDED_NAME) {
+            return Ok(Self::RECORDED);
+        }
         let why_not_local = match LocalPolicy::parse(text) {
             Ok(local) => return Ok(Self::bare(local)),
             Err(why) => why,
@@ -133,6 +149,10 @@ named_enum! {
 }
 
 impl RunName {
+    pub fn is_recorded(self) -> bool {
+        self == Self::Brokered(Strategy::RECORDED)
+    }
+
     pub fn explanation(self) -> String {
         match self {
             Self::Brokered(strategy) => strategy.explanation(),
@@ -180,6 +200,7 @@ mod tests {
         for (typed, name) in [
             ("easy", "EASY"),
             ("BEFF", "EASY"),
+            ("recorded", "Recorded"),
             ("EASY-SJBF", "SJBF"),
             ("min_ct+fcfs-beff", "Min_CT+FCFS-EASY"),
             ("MIN_LP - lsf", "Min_Lp-LSF"),

@@ -2,8 +2,10 @@
 
 mod header;
 mod sample;
+mod separator;
 mod splitter;
 
 pub(crate) use header::{Column, Header};
 pub(crate) use sample::Sample;
+pub(crate) use separator::Separator;
 pub(crate) use splitter::{Row, Splitter};

@@ -1,7 +1,6 @@
 //! Finds the separator and the first rows of a table that has no header to go by.
 
-use super::Splitter;
-use super::header::SEPARATORS;
+use super::{Separator, Splitter};
 
 const LINES_TRIED: usize = 30;
 const ROWS_KEPT: usize = 4;
@@ -12,7 +11,7 @@ const LEAST_NUMBERS: usize = 2;
 
 /// The start of a table, found without the help of a header.
 pub(crate) struct Sample {
-    pub separator: &'static str,
+    pub separator: Separator,
     /// The line of the first of `rows`.
     pub first_row: u32,
     pub rows: Vec<Vec<String>>,
@@ -29,15 +28,15 @@ impl Sample {
             .filter(|(_, text)| has_figures(text))
             .take(LINES_TRIED)
             .collect();
-        SEPARATORS.into_iter().find_map(|separator| Self::split_at(separator, &lines))
+        Separator::usual().into_iter().find_map(|separator| Self::split_at(separator, &lines))
     }
 
     /// Splits numbered lines at `separator`, if that makes rows of at least half of them.
-    fn split_at(separator: &'static str, lines: &[(u32, &str)]) -> Option<Self> {
+    fn split_at(separator: Separator, lines: &[(u32, &str)]) -> Option<Self> {
         let mut rows: Vec<(u32, Vec<String>)> = lines
             .iter()
-            .filter(|(_, text)| text.contains(separator))
-            .map(|&(line, text)| (line, Splitter::cells_of(text, separator)))
+            .filter(|(_, text)| separator.is_in(text))
+            .map(|&(line, text)| (line, Splitter::cells_of(text, &separator)))
             .collect();
         let (_, middle_row) = rows.get(rows.len() / 2)?;
         let columns = middle_row.len();

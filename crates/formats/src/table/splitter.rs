@@ -3,20 +3,18 @@
 use csv_core::{ReadRecordResult, Reader, ReaderBuilder, Terminator};
 use gridloom_schema::limits::MAX_LINE_BYTES;
 
+use super::Separator;
 use crate::Cause;
 use crate::lines::Line;
 use crate::number::{Fault, refuse_grouping};
 
-/// This byte stands in for a separator of several bytes, as the CSV reader takes only one.
-const UNIT_SEPARATOR: &str = "\x1f";
-
 /// Cuts lines into cells. A quoted cell can span lines.
 pub(crate) struct Splitter {
-    separator: &'static str,
+    separator: Separator,
     reader: Reader,
-    /// The text of the current row's cells, end to end.
+    /// The text of the current row's cells, end to end, if the row has quotes.
     bytes: Vec<u8>,
-    /// Where each of those cells ends in `bytes`.
+    /// Where each cell of the current row ends.
     ends: Vec<usize>,
     /// The row that a line left open, inside a quoted cell.
     unfinished: Option<PartialRow>,
@@ -33,23 +31,45 @@ struct PartialRow {
 pub(crate) struct Row<'a> {
     text: &'a str,
     ends: &'a [usize],
-    separator: &'static str,
+    /// The bytes of `text` between one cell and the next.
+    gap: usize,
+    separator: &'a Separator,
     pub line: u32,
 }
 
 impl<'a> Row<'a> {
     /// The trimmed text of a cell. A cell past the row's end is empty.
+    #[inline]
     pub fn cell(&self, index: usize) -> &'a str {
         let Some(&end) = self.ends.get(index) else { return "" };
-        let start = if index == 0 { 0 } else { self.ends[index - 1] };
-        let cell = self.text[start..end].trim();
-        // Between bars the reader keeps quotes, and only a spreadsheet that quotes every cell puts them there.
-        if let Some(unquoted) = cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'))
-            && self.separator.starts_with('|')
-        {
-            return unquoted;
+        let start = if index == 0 { 0 } else { self.ends[index - 1] + self.gap };
+        let cell = &self.text[start..end];
+        // Nearly every cell is bare, and to see that is far quicker than to trim it.
+        let is_bare = |byte: &u8| (b'#'..=b'~').contains(byte);
+        let bytes = cell.as_bytes();
+        if bytes.first().is_none_or(is_bare) && bytes.last().is_none_or(is_bare) {
+            return cell;
         }
-        cell
+        self.unwrapped(cell)
+    }
+
+    fn unwrapped(&self, cell: &'a str) -> &'a str {
+        let cell = cell.trim();
+        // Between bars the quotes are still there, and only a spreadsheet that quotes every cell puts them there.
+        match cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+            Some(unquoted) if matches!(self.separator, Separator::Unquoted(_)) => unquoted,
+            _ => cell,
+        }
+    }
+
+    /// The text from the start of one cell to the end of a later one, with any separators between them.
+    pub fn stretch(&self, first: usize, last: usize) -> &'a str {
+        let start = if first == 0 { 0 } else { self.ends[first - 1] + self.gap };
+        self.text[start..self.ends[last]].trim()
+    }
+
+    pub fn cell_count(&self) -> usize {
+        self.ends.len()
     }
 
     pub fn cells(&self) -> impl Iterator<Item = &'a str> {
@@ -58,7 +78,7 @@ impl<'a> Row<'a> {
 
     /// Refuses a cell such as `1.500` between semicolons. Where those part cells, points often group thousands.
     pub fn check_points(&self, cell: &str) -> Result<(), Fault> {
-        if self.separator == ";" { refuse_grouping(cell, '.') } else { Ok(()) }
+        if *self.separator == Separator::Quoted(b';') { refuse_grouping(cell, '.') } else { Ok(()) }
     }
 
     /// Whether it has text past the header's columns.
@@ -80,18 +100,15 @@ impl<'a> Row<'a> {
 }
 
 impl Splitter {
-    pub fn new(separator: &'static str) -> Self {
-        let delimiter = if separator.len() > 1 { UNIT_SEPARATOR } else { separator };
-        // Slurm parts its fields with bars, and never quotes them.
-        let reader = ReaderBuilder::new()
-            .delimiter(delimiter.as_bytes()[0])
-            .quoting(!separator.starts_with('|'))
-            .terminator(Terminator::Any(b'\n'))
-            .build();
+    pub fn new(separator: &Separator) -> Self {
+        let delimiter = if let Separator::Quoted(mark) = *separator { mark } else { b' ' };
+        let reader =
+            ReaderBuilder::new().delimiter(delimiter).terminator(Terminator::Any(b'\n')).build();
+        let separator = separator.clone();
         Self { separator, reader, bytes: Vec::new(), ends: Vec::new(), unfinished: None }
     }
 
-    pub fn cells_of(text: &str, separator: &'static str) -> Vec<String> {
+    pub fn cells_of(text: &str, separator: &Separator) -> Vec<String> {
         let mut splitter = Self::new(separator);
         match splitter.feed(&Line { text, number: 1, is_ended: true }) {
             Ok(Some(row)) => row.cells().map(Into::into).collect(),
@@ -100,15 +117,28 @@ impl Splitter {
     }
 
     /// The row that this line ends, if it ends one.
-    pub fn feed(&mut self, line: &Line<'_>) -> Result<Option<Row<'_>>, Cause> {
-        let new_row = PartialRow { bytes: 0, cells: 0, first_line: line.number };
-        let mut row = self.unfinished.take().unwrap_or(new_row);
-        let respelled = match self.separator {
-            " " => Some(line.text.split_whitespace().collect::<Vec<_>>().join(" ")),
-            long if long.len() > 1 => Some(line.text.replace(long, UNIT_SEPARATOR)),
-            _ => None,
+    pub fn feed<'a>(&'a mut self, line: &Line<'a>) -> Result<Option<Row<'a>>, Cause> {
+        let text = line.text;
+        let has_quotes = || memchr::memchr(b'"', text.as_bytes()).is_some();
+        let gap = match &self.separator {
+            Separator::Spaces => {
+                let respaced = text.split_whitespace().collect::<Vec<_>>().join(" ");
+                return self.feed_quoted(&respaced, line.number);
+            }
+            Separator::Quoted(_) if self.unfinished.is_some() || has_quotes() => {
+                return self.feed_quoted(text, line.number);
+            }
+            Separator::Quoted(mark) => ends_at_byte(text, *mark, &mut self.ends),
+            Separator::Unquoted(mark) => ends_at_text(text, mark, &mut self.ends),
+            Separator::Ruler(gaps) => ends_at_ruler(text, gaps, &mut self.ends),
         };
-        let text = respelled.as_deref().unwrap_or(line.text);
+        self.ends.push(text.len());
+        Ok(Some(Row { text, ends: &self.ends, gap, separator: &self.separator, line: line.number }))
+    }
+
+    fn feed_quoted(&mut self, text: &str, line: u32) -> Result<Option<Row<'_>>, Cause> {
+        let new_row = PartialRow { bytes: 0, cells: 0, first_line: line };
+        let mut row = self.unfinished.take().unwrap_or(new_row);
         // Each byte of the line, and its line break, adds at most one byte or one cell. The reader needs one to spare.
         let room = text.len() + 2;
         self.bytes.resize(self.bytes.len().max(row.bytes + room), 0);
@@ -126,12 +156,8 @@ impl Splitter {
                 let text =
                     str::from_utf8(&self.bytes[..row.bytes]).expect("cells are cut at ASCII marks");
                 let ends = &self.ends[..row.cells];
-                return Ok(Some(Row {
-                    text,
-                    ends,
-                    separator: self.separator,
-                    line: row.first_line,
-                }));
+                let separator = &self.separator;
+                return Ok(Some(Row { text, ends, gap: 0, separator, line: row.first_line }));
             }
         }
         let length = row.bytes + row.cells;
@@ -155,4 +181,47 @@ impl Splitter {
             "a quotation mark opens here, and never closes.",
         ))
     }
+}
+
+// Each of the functions below lists where all cells but the last end, and returns the length of the gaps.
+
+/// Looks at eight bytes at a time, as cells are too short to repay a call to `memchr` for each.
+fn ends_at_byte(text: &str, mark: u8, ends: &mut Vec<usize>) -> usize {
+    const ONES: u64 = u64::MAX / 255;
+    const LOW_BITS: u64 = 0x7f * ONES;
+    ends.clear();
+    let (words, rest) = text.as_bytes().as_chunks::<8>();
+    for (index, &word) in words.iter().enumerate() {
+        let differences = u64::from_le_bytes(word) ^ (u64::from(mark) * ONES);
+        // Only a byte without any difference keeps its high bit.
+        let mut marks = !(((differences & LOW_BITS) + LOW_BITS) | differences | LOW_BITS);
+        while marks != 0 {
+            ends.push(8 * index + marks.trailing_zeros() as usize / 8);
+            marks &= marks - 1;
+        }
+    }
+    for (offset, &byte) in (8 * words.len()..).zip(rest) {
+        if byte == mark {
+            ends.push(offset);
+        }
+    }
+    1
+}
+
+fn ends_at_text(text: &str, mark: &str, ends: &mut Vec<usize>) -> usize {
+    if let &[byte] = mark.as_bytes() {
+        return ends_at_byte(text, byte, ends);
+    }
+    ends.clear();
+    ends.extend(text.match_indices(mark).map(|(offset, _)| offset));
+    mark.len()
+}
+
+/// A line that is out of step with the ruler gets too few cells, and so is never misread.
+fn ends_at_ruler(text: &str, gaps: &[usize], ends: &mut Vec<usize>) -> usize {
+    let is_in_step = |&gap: &usize| text.as_bytes().get(gap).is_none_or(|&byte| byte == b' ');
+    ends.clear();
+    // An editor may have trimmed the spaces of the last cells.
+    ends.extend(gaps.iter().copied().take_while(is_in_step).map(|gap| gap.min(text.len())));
+    0
 }

@@ -1,14 +1,15 @@
-//! Batsim's workloads. Only a delay profile, or a job's own `runtime`, gives a run time.
+//! Batsim's workloads. Only delays, alone or in sequence, or a job's own `runtime` give a run time.
 
 use std::collections::BTreeMap;
 use std::fmt;
 
-use gridloom_jobs::Labels;
-use gridloom_schema::limits::{MAX_LINE_BYTES, MAX_RECORDS};
+use gridloom_jobs::{Details, Labels};
+use gridloom_schema::limits::{MAX_LINE_BYTES, MAX_NESTING, MAX_RECORDS};
 use gridloom_schema::report::SkipReason;
 use serde::de::{Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
+use super::amounts::{milli_gpus, stored};
 use super::collector::{Collector, Entry, UNKNOWN, time, width};
 use crate::Cause;
 use crate::json_lists::{self, Key};
@@ -89,8 +90,42 @@ fn number(value: Option<&str>) -> Result<f64, Fault> {
     }
 }
 
-/// The unparsed delay of each delay profile, by the profile's name.
-type Delays<'a> = BTreeMap<String, Option<&'a str>>;
+/// A profile that takes a known time.
+enum Profile<'a> {
+    /// It holds the unparsed delay.
+    Delay(Option<&'a str>),
+    Sequence { names: Vec<String>, repeats: f64 },
+    /// A sequence that has been added up.
+    Sum(f64),
+}
+
+type Profiles<'a> = BTreeMap<String, Profile<'a>>;
+
+fn seconds_of(profile: &Profile<'_>) -> Option<Result<f64, Fault>> {
+    match *profile {
+        Profile::Delay(delay) => delay.map(|delay| number(Some(delay))),
+        Profile::Sum(seconds) => Some(Ok(seconds)),
+        Profile::Sequence { .. } => None,
+    }
+}
+
+/// Each pass adds up the sequences whose parts are all known. One that holds itself, or a computation, never is.
+fn add_up_sequences(profiles: &mut Profiles<'_>) {
+    for _ in 0..MAX_NESTING {
+        let mut sums = Vec::new();
+        for (name, profile) in profiles.iter() {
+            let Profile::Sequence { names, repeats } = profile else { continue };
+            let part = |name: &String| seconds_of(profiles.get(name)?)?.ok();
+            if let Some(once) = names.iter().map(part).sum::<Option<f64>>() {
+                sums.push((name.clone(), Profile::Sum(once * repeats)));
+            }
+        }
+        if sums.is_empty() {
+            return;
+        }
+        profiles.extend(sums);
+    }
+}
 
 pub(super) fn read(json: &str, jobs: &mut Collector) -> Result<(), Cause> {
     // A shorter text has no room for so many items, and is spared the count.
@@ -99,59 +134,86 @@ pub(super) fn read(json: &str, jobs: &mut Collector) -> Result<(), Cause> {
     }
     let [size, listed, profiles] = pick(json, [&["nb_res"], &["jobs"], &["profiles"]])?;
     jobs.processors = number(size).ok().and_then(|size| width(size).ok()?);
-    let delays = read_delays(profiles.unwrap_or("{}"))?;
+    let profiles = read_profiles(profiles.unwrap_or("{}"))?;
     let listed = listed
         .ok_or_else(|| Cause::Malformed("a Batsim workload needs a list of \"jobs\".".into()))?;
     let mut lines = LineCounter::new(json);
     each_member(listed, |_, job| {
         let offset = job.as_ptr().addr() - json.as_ptr().addr();
-        read_job(job, &delays, lines.line_at(offset), jobs)
+        read_job(job, &profiles, lines.line_at(offset), jobs)
     })
 }
 
-fn read_delays(profiles: &str) -> Result<Delays<'_>, Cause> {
-    let mut delays = Delays::new();
-    each_member(profiles, |name, profile| {
-        let [kind, delay] = pick(profile, [&["type"], &["delay"]])?;
-        if ["delay", "delayprofile"].contains(&text(kind).to_lowercase().as_str()) {
-            delays.insert(name, delay);
+fn read_profiles(listed: &str) -> Result<Profiles<'_>, Cause> {
+    let mut profiles = Profiles::new();
+    each_member(listed, |name, profile| {
+        let [kind, delay, sequence, repeats] =
+            pick(profile, [&["type"], &["delay"], &["seq"], &["repeat", "nb"]])?;
+        match text(kind).to_lowercase().as_str() {
+            "delay" | "delayprofile" => _ = profiles.insert(name, Profile::Delay(delay)),
+            "composed" | "sequentialcompositionprofile" => {
+                let names = serde_json::from_str(sequence.unwrap_or_default());
+                if let (Ok(names), Ok(repeats)) = (names, number(repeats.or(Some("1")))) {
+                    profiles.insert(name, Profile::Sequence { names, repeats });
+                }
+            }
+            _ => {}
         }
-        if delays.len() > MAX_RECORDS as usize / 2 { Err(Cause::TooManyLabels) } else { Ok(()) }
+        if profiles.len() > MAX_RECORDS as usize / 2 { Err(Cause::TooManyLabels) } else { Ok(()) }
     })?;
-    Ok(delays)
+    add_up_sequences(&mut profiles);
+    Ok(profiles)
 }
 
-fn read_job(job: &str, delays: &Delays<'_>, line: u32, jobs: &mut Collector) -> Result<(), Cause> {
-    const KEYS: [&[&str]; 7] = [
-        &["id", "job_id"],
-        &["subtime"],
-        &["res"],
-        &["walltime", "reqtime"],
-        &["runtime"],
-        &["profile"],
-        &["user", "user_id"],
-    ];
+/// The keys that Batsim knows, and then those that Gridloom's own export adds.
+const JOB_KEYS: [&[&str]; 13] = [
+    &["id", "job_id"],
+    &["subtime"],
+    &["res"],
+    &["walltime", "reqtime"],
+    &["runtime"],
+    &["profile"],
+    &["user", "user_id"],
+    &["account"],
+    &["partition"],
+    &["qos"],
+    &["recorded_wait"],
+    &["memory_mib"],
+    &["gpus"],
+];
+
+fn read_job(job: &str, profiles: &Profiles<'_>, line: u32, jobs: &mut Collector) -> Result<(), Cause> {
     if job.len() > MAX_LINE_BYTES || !job.starts_with('{') {
         return jobs.refuse(SkipReason::NotANumber.into(), line);
     }
-    let Ok([id, submit, processors, estimate, own_run, profile, user]) = pick(job, KEYS) else {
+    let Ok([id, submit, processors, estimate, own_run, profile, added @ ..]) = pick(job, JOB_KEYS) else {
         return jobs.refuse(SkipReason::NotANumber.into(), line);
     };
+    let [user, account, partition, qos, wait, memory, gpus] = added;
     let parse_entry = || -> Result<Entry, Fault> {
-        let delay = delays.get(&text(profile)).copied().flatten();
-        let run = delay.or(own_run).ok_or(SkipReason::NoDelay)?;
+        let run = match profiles.get(&text(profile)).and_then(seconds_of) {
+            Some(seconds) => seconds?,
+            None => number(Some(own_run.ok_or(SkipReason::NoDelay)?))?,
+        };
         Ok(Entry {
             submit: time(number(submit)?)?,
-            run: time(number(Some(run))?)?,
+            wait: time(number(wait)?)?,
+            run: time(run)?,
             estimate: time(number(estimate)?)?,
             width: width(number(processors)?)?,
-            ..Entry::default()
+            priority: 0,
         })
     };
-    match parse_entry() {
-        Ok(entry) => {
-            jobs.add(entry, &text(id), Labels { user: &text(user), ..Labels::default() }, line)
-        }
-        Err(fault) => jobs.refuse(fault, line),
-    }
+    let entry = match parse_entry() {
+        Ok(entry) => entry,
+        Err(fault) => return jobs.refuse(fault, line),
+    };
+    let [user, account, partition, qos] = &[user, account, partition, qos].map(text);
+    let labels = Labels::<&str> { user, account, partition, qos, ..Labels::default() };
+    let details = Details {
+        memory_mib: number(memory).map_or(0, stored),
+        milli_gpus: number(gpus).map_or(0, milli_gpus),
+        ..Details::default()
+    };
+    jobs.add(entry, &text(id), labels, details, line)
 }

@@ -1,8 +1,8 @@
 //! Where every reader hands in its records, so that all keep the same rules and the same account.
 
 use gridloom_base::Time;
-use gridloom_jobs::{Job, Labels, Record, Workload, WorkloadBuilder};
-use gridloom_schema::limits::{MAX_PROCESSORS, MAX_RECORDS, MAX_SECONDS};
+use gridloom_jobs::{Details, Job, Labels, Record, Workload, WorkloadBuilder};
+use gridloom_schema::limits::{MAX_PROCESSORS, MAX_RECORDS, MAX_SECONDS, MAX_TEXT_BYTES};
 use gridloom_schema::report::{Machine, MachineSource, Repair, SkipReason};
 use gridloom_schema::scenario::Status;
 
@@ -12,7 +12,7 @@ use crate::{Cause, Ledger};
 
 /// A record's figures. `None` is one that the log does not know.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     pub submit: Option<Time>,
     pub wait: Option<Time>,
     pub run: Option<Time>,
@@ -48,7 +48,7 @@ pub(super) fn width(count: f64) -> Result<Option<u32>, SkipReason> {
 }
 
 #[derive(Default)]
-pub(super) struct Collector {
+pub(crate) struct Collector {
     jobs: WorkloadBuilder,
     pub ledger: Ledger,
     latest_submit: Time,
@@ -58,6 +58,8 @@ pub(super) struct Collector {
     pub clock: Option<WallClock>,
     /// Whether some jobs were handed in after those of later lines.
     pub has_latecomers: bool,
+    /// Whether the format never writes two jobs alike, so that a record which stands twice is one job.
+    pub has_unique_records: bool,
 }
 
 impl Collector {
@@ -68,6 +70,7 @@ impl Collector {
         entry: Entry,
         id: &str,
         labels: Labels<&str>,
+        details: Details<'_>,
         line: u32,
     ) -> Result<(), Cause> {
         let estimate = entry.estimate.filter(|&estimate| estimate > Time::ZERO);
@@ -78,10 +81,11 @@ impl Collector {
         if estimate.is_none() {
             self.ledger.repair(Repair::NoEstimate, line);
         }
-        if job.submit < self.latest_submit && !self.has_latecomers {
+        let submitted = job.submit - details.held;
+        if submitted < self.latest_submit && !self.has_latecomers {
             self.ledger.repair(Repair::OutOfOrder, line);
         }
-        self.latest_submit = self.latest_submit.max(job.submit);
+        self.latest_submit = self.latest_submit.max(submitted);
         let labels = Labels { estimate_missing: estimate.is_none(), ..labels };
         self.jobs.push(Record {
             job,
@@ -89,6 +93,7 @@ impl Collector {
             labels,
             priority: entry.priority,
             recorded_wait: entry.wait,
+            details,
             line,
         });
         if self.jobs.has_too_many_labels() {
@@ -102,6 +107,7 @@ impl Collector {
         match fault {
             Fault::Refuse(why) => return Err(Cause::at_line(line as usize, why)),
             Fault::Skip(reason) => self.ledger.skip(reason, line),
+            Fault::Cell(reason, cell) => self.ledger.skip_for_cell(reason, line, cell),
         }
         self.count()
     }
@@ -123,7 +129,11 @@ impl Collector {
         self.ledger.read > self.ledger.skipped_count()
     }
 
-    pub fn finish(self, name: &str, format: &'static str) -> Result<Trace, Cause> {
+    pub fn into_workload(self) -> Workload {
+        self.jobs.finish()
+    }
+
+    pub fn finish(mut self, name: &str, format: &'static str) -> Result<Trace, Cause> {
         if !self.has_jobs() {
             let reasons: Vec<String> =
                 self.ledger.skipped.iter().map(|tally| tally.describe("record")).collect();
@@ -133,7 +143,16 @@ impl Collector {
                 Cause::NoUsableRecord(reasons.join(" "))
             });
         }
+        if self.jobs.has_dropped_texts() {
+            self.ledger.doubts.push(format!(
+                "The submit lines or the lists of nodes pass {} MiB, so the later ones are left out.",
+                MAX_TEXT_BYTES >> 20
+            ));
+        }
         let mut workload = self.jobs.finish();
+        if self.has_unique_records {
+            workload = without_repeats(workload, &mut self.ledger);
+        }
         if self.has_latecomers {
             let mut order: Vec<usize> = (0..workload.len()).collect();
             order.sort_by_key(|&index| workload.record(index).line);
@@ -154,6 +173,18 @@ impl Collector {
     }
 }
 
+fn without_repeats(workload: Workload, ledger: &mut Ledger) -> Workload {
+    let repeated = workload.repeated_records();
+    if repeated.is_empty() {
+        return workload;
+    }
+    for &index in &repeated {
+        ledger.skip(SkipReason::Duplicate, workload.record(index).line);
+    }
+    let kept = (0..workload.len()).filter(|index| repeated.binary_search(index).is_err());
+    kept.map(|index| workload.record(index)).collect()
+}
+
 #[inline]
 fn usable_job(entry: Entry, status: Status) -> Result<Job, SkipReason> {
     let width = entry.width.ok_or(SkipReason::NoWidth)?;
@@ -169,7 +200,7 @@ fn usable_job(entry: Entry, status: Status) -> Result<Job, SkipReason> {
 }
 
 /// The machine had at least the processors that were ever busy at once, and those of its widest job.
-fn guess_machine(workload: &Workload) -> Machine {
+pub fn guess_machine(workload: &Workload) -> Machine {
     let widest = workload.jobs.iter().map(|job| job.width).max().unwrap_or(1);
     // All jobs form one group, so there is one peak.
     let peaks = workload.recorded_peaks(1, |_| 0, |job| job.width);

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use gridloom_base::Time;
-use gridloom_jobs::Labels;
+use gridloom_jobs::{Details, Labels};
 use gridloom_schema::report::Repair;
 
 use super::collector::{Collector, Entry, UNKNOWN, time, width};
@@ -14,12 +14,15 @@ use crate::number::{Fault, decimal};
 use crate::xml::{Event, walk};
 
 /// The elements that are read. Each holds its value itself, or in an element for an exact value or a bound.
-const SETTINGS: [&str; 9] = [
+const SETTINGS: [&str; 12] = [
     "jobname",
     "username",
     "totalcpucount",
     "totalresourcecount",
     "individualcpucount",
+    "numberofprocesses",
+    "processesperhost",
+    "threadsperprocess",
     "walltimelimit",
     "individualcputime",
     "totalcputime",
@@ -108,11 +111,17 @@ impl Definition {
 
         let total_cpus = least("totalcpucount")?;
         let nodes = least("totalresourcecount")?.unwrap_or(1.0);
-        let cpus_per_node = least("individualcpucount")?.unwrap_or(1.0);
-        let cpus = total_cpus.unwrap_or(nodes * cpus_per_node);
+        let cpus_per_node = least("individualcpucount")?;
+        // The SPMD extension counts processes, and each of their threads needs a processor.
+        let on_all_hosts = least("processesperhost")?.map(|each| each * nodes);
+        let processes = least("numberofprocesses")?.or(on_all_hosts).unwrap_or(1.0);
+        let threads = processes * least("threadsperprocess")?.unwrap_or(1.0);
+        let cpus = total_cpus.unwrap_or(threads.max(nodes * cpus_per_node.unwrap_or(1.0)));
+        // An individual time is that of all the CPUs of one node together.
+        let cpus_per_node = cpus_per_node.unwrap_or(cpus / nodes);
 
         let seconds = most("walltimelimit")?
-            .or(most("individualcputime")?)
+            .or(most("individualcputime")?.map(|total| total / cpus_per_node))
             .or(most("totalcputime")?.map(|total| total / cpus))
             .or(most("cputimelimit")?);
         let limit = time(seconds.unwrap_or(UNKNOWN))?;
@@ -136,6 +145,6 @@ impl Definition {
         let record_number = (jobs.ledger.read + 1).to_string();
         let id = self.id.as_deref().or(self.text("jobname")).unwrap_or(&record_number);
         let user = self.text("username").unwrap_or_default();
-        jobs.add(entry, id, Labels { user, ..Labels::default() }, self.line)
+        jobs.add(entry, id, Labels { user, ..Labels::default() }, Details::default(), self.line)
     }
 }

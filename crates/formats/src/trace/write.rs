@@ -5,12 +5,12 @@ use std::io::{self, Write};
 
 use gridloom_base::Time;
 use gridloom_base::spreadsheet::as_text;
-use gridloom_jobs::{Id, Labels, Record, Workload};
+use gridloom_jobs::{Id, Job, Labels, Record, Workload};
 use gridloom_schema::Named;
 use gridloom_schema::files::TraceFormat;
 use gridloom_schema::scenario::Status;
 
-use super::Trace;
+use super::{ClockKind, Trace};
 
 const SWF_START: &str = "; Version: 2.2\n; Conversion: Gridloom\n";
 const CSV_HEADINGS: &str =
@@ -35,7 +35,8 @@ fn is_written_batsim(start: &str) -> bool {
 pub fn write_trace(trace: &Trace, format: TraceFormat, mut out: impl Write) -> io::Result<()> {
     match format {
         TraceFormat::Swf => write_swf(trace, &mut out),
-        TraceFormat::Batsim => write_batsim(trace, &mut out),
+        TraceFormat::Batsim => write_batsim(trace, "delay", &mut out),
+        TraceFormat::Batsim5 => write_batsim(trace, "DelayProfile", &mut out),
         TraceFormat::Csv => write_csv(&trace.workload, out),
     }
 }
@@ -99,9 +100,12 @@ fn write_swf(trace: &Trace, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "; MaxProcs: {}", machine.processors)?;
     if let Some(clock) = clock {
         writeln!(out, "; UnixStartTime: {}", clock.start)?;
-        writeln!(out, "; TimeZoneString: {}", clock.zone.iana_name().unwrap_or("UTC"))?;
+        if clock.kind != ClockKind::Guessed {
+            writeln!(out, "; TimeZoneString: {}", clock.zone.iana_name().unwrap_or("UTC"))?;
+        }
     }
     let user_of = numbering(workload, |labels| labels.user);
+    let group_of = numbering(workload, |labels| labels.account);
     let partition_of = numbering(workload, |labels| labels.partition);
     let records = with_unique_ids(workload, |id| matches!(id, Id::Number(_)));
     for (index, record) in records.enumerate() {
@@ -111,23 +115,51 @@ fn write_swf(trace: &Trace, out: &mut impl Write) -> io::Result<()> {
         let run = record.job.run;
         let width = record.job.width;
         let estimate = seconds_or(stated_estimate(&record), "-1");
-        let status = match record.labels.status {
+        let status = match record.labels.status.broad() {
             Status::Completed => 1,
             Status::Failed => 0,
             Status::Cancelled => 5,
-            Status::Unknown => -1,
+            _ => -1,
+        };
+        let kib_each = match record.details.memory_mib {
+            0 => -1,
+            mib => i64::from(mib) * 1_024 / i64::from(width),
         };
         let user = user_of(index);
+        let group = group_of(index);
         let partition = partition_of(index);
-        writeln!(
-            out,
-            "{id} {submit} {wait} {run} {width} -1 -1 {width} {estimate} -1 {status} {user} -1 -1 -1 {partition} -1 -1"
-        )?;
+        write!(out, "{id} {submit} {wait} {run} {width} -1 -1 {width} {estimate} {kib_each} ")?;
+        writeln!(out, "{status} {user} {group} -1 -1 {partition} -1 -1")?;
     }
     Ok(())
 }
 
-fn write_batsim(trace: &Trace, out: &mut impl Write) -> io::Result<()> {
+/// Batsim aborts on a delay of 0.
+fn delay_of(job: &Job) -> Time {
+    job.run.max(Time::TICK)
+}
+
+/// Batsim hands any further keys of a job on to its scheduler.
+fn write_further_keys(record: &Record<'_>, out: &mut impl Write) -> io::Result<()> {
+    let Labels { user, account, partition, qos, .. } = record.labels;
+    for (key, label) in [("user", user), ("account", account), ("partition", partition), ("qos", qos)] {
+        if !label.is_empty() {
+            write!(out, ", \"{key}\": {}", serde_json::Value::from(label))?;
+        }
+    }
+    if let Some(wait) = record.recorded_wait {
+        write!(out, ", \"recorded_wait\": {wait}")?;
+    }
+    for (key, amount) in [("memory_mib", record.details.memory_mib.into()), ("gpus", gpus_of(record))] {
+        if amount > 0.0 {
+            write!(out, ", \"{key}\": {amount}")?;
+        }
+    }
+    Ok(())
+}
+
+/// `profile_type` is what the version of Batsim calls a delay.
+fn write_batsim(trace: &Trace, profile_type: &str, out: &mut impl Write) -> io::Result<()> {
     let Trace { workload, machine, .. } = trace;
     let quoted = |text: &str| serde_json::Value::from(text);
     let comma = |index: usize| if index == 0 { "" } else { "," };
@@ -137,48 +169,100 @@ fn write_batsim(trace: &Trace, out: &mut impl Write) -> io::Result<()> {
         Id::Number(_) => true,
         Id::Text(text) => !text.is_empty() && !text.contains('!'),
     });
-    for (index, Record { job, id, labels, .. }) in records.enumerate() {
+    for (index, record) in records.enumerate() {
+        let Record { job, id, labels, .. } = record;
         write!(out, "{}\n    {{\"id\": {}", comma(index), quoted(&id.to_string()))?;
         write!(
             out,
             ", \"subtime\": {}, \"res\": {}, \"profile\": \"{}s\"",
-            job.submit, job.width, job.run
+            job.submit, job.width, delay_of(&job)
         )?;
         if !labels.estimate_missing && job.estimate.millis() > 0 {
             write!(out, ", \"walltime\": {}", job.estimate)?;
         }
-        if !labels.user.is_empty() {
-            write!(out, ", \"user\": {}", quoted(labels.user))?;
-        }
+        write_further_keys(&record, out)?;
         write!(out, "}}")?;
     }
     write!(out, "\n  ],\n  \"profiles\": {{")?;
-    let run_times: BTreeSet<Time> = workload.jobs.iter().map(|job| job.run).collect();
+    let run_times: BTreeSet<Time> = workload.jobs.iter().map(delay_of).collect();
     for (index, run) in run_times.into_iter().enumerate() {
-        write!(out, "{}\n    \"{run}s\": {{\"type\": \"delay\", \"delay\": {run}}}", comma(index))?;
+        write!(out, "{}\n    \"{run}s\": ", comma(index))?;
+        write!(out, "{{\"type\": \"{profile_type}\", \"delay\": {run}}}")?;
     }
     writeln!(out, "\n  }}\n}}")
 }
 
+/// A column after the usual ones. It is written only if a job has a value for it.
+struct FurtherColumn {
+    heading: &'static str,
+    is_needed: bool,
+    cell: fn(&Record<'_>) -> String,
+}
+
+fn further_columns(workload: &Workload) -> Vec<FurtherColumn> {
+    let known = workload.known_details();
+    let any_job_has = |test: fn(Labels<&str>) -> bool| workload.groups(test).0.contains(&true);
+    let column = |heading, is_needed, cell| FurtherColumn { heading, is_needed, cell };
+    let mut columns = vec![
+        column("state", any_job_has(|labels| labels.status != labels.status.broad()), |record| {
+            record.labels.status.name().into()
+        }),
+        column("account", any_job_has(|labels| !labels.account.is_empty()), |record| {
+            as_text(record.labels.account).into()
+        }),
+        column("qos", any_job_has(|labels| !labels.qos.is_empty()), |record| {
+            as_text(record.labels.qos).into()
+        }),
+        column("eligible", known.held, |record| record.job.submit.to_string()),
+        column("nodes", known.node_counts, |record| record.details.node_count.to_string()),
+        column("node_list", known.node_lists, |record| as_text(record.details.node_list).into()),
+        column("memory_mib", known.memory, |record| record.details.memory_mib.to_string()),
+        column("gpus", known.gpus, |record| gpus_of(record).to_string()),
+        column("submit_line", known.submit_lines, |record| as_text(record.details.submit_line).into()),
+    ];
+    columns.retain(|column| column.is_needed);
+    columns
+}
+
+fn gpus_of(record: &Record<'_>) -> f64 {
+    f64::from(record.details.milli_gpus) / 1_000.0
+}
+
+/// The submit and the wait count from the submission, as those of a log do.
+fn usual_cells(record: Record<'_>) -> Vec<String> {
+    let record = record.arriving_at_submission();
+    let labels = record.labels;
+    vec![
+        record.job.submit.to_string(),
+        record.job.run.to_string(),
+        record.job.width.to_string(),
+        seconds_or(stated_estimate(&record), ""),
+        seconds_or(record.recorded_wait, ""),
+        record.priority.to_string(),
+        labels.status.broad().name().into(),
+        as_text(&record.id.to_string()).into(),
+        as_text(labels.user).into(),
+        as_text(labels.partition).into(),
+        as_text(labels.origin).into(),
+        as_text(labels.log).into(),
+    ]
+}
+
 fn write_csv(workload: &Workload, out: impl Write) -> io::Result<()> {
+    let further = further_columns(workload);
+    let mut headings: Vec<String> = CSV_HEADINGS.split(',').map(Into::into).collect();
+    headings.extend(further.iter().map(|column| column.heading.into()));
+    headings.extend(workload.number_headings().iter().map(|heading| as_text(heading).into()));
     let mut table = csv::Writer::from_writer(out);
-    table.write_record(CSV_HEADINGS.split(','))?;
+    table.write_record(&headings)?;
     for record in workload.records() {
-        let labels = record.labels;
-        table.write_record([
-            record.job.submit.to_string(),
-            record.job.run.to_string(),
-            record.job.width.to_string(),
-            seconds_or(stated_estimate(&record), ""),
-            seconds_or(record.recorded_wait, ""),
-            record.priority.to_string(),
-            labels.status.name().into(),
-            as_text(&record.id.to_string()).into(),
-            as_text(labels.user).into(),
-            as_text(labels.partition).into(),
-            as_text(labels.origin).into(),
-            as_text(labels.log).into(),
-        ])?;
+        let mut cells = usual_cells(record);
+        cells.extend(further.iter().map(|column| (column.cell)(&record)));
+        for value in record.details.numbers.values {
+            cells.push(if value.is_nan() { String::new() } else { value.to_string() });
+        }
+        cells.resize(headings.len(), String::new());
+        table.write_record(cells)?;
     }
     table.flush()
 }

@@ -15,13 +15,20 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Graph, Cause> 
     // These are the `<job>` element that is open, and the task that an open `<child>` element refers to.
     let mut job: Option<Step> = None;
     let mut child: Option<String> = None;
+    let mut runtime: Option<f64> = None;
+    // DAX 3 gives a job's run time as the text of a `<profile>` element, which is gathered here while that is open.
+    let mut runtime_profile: Option<String> = None;
     xml::walk(text, |event| {
         match event {
             Event::Open(element) => match element.name.as_str() {
                 "job" => {
                     let id = element.require("id")?.into();
-                    let seconds = parse_number(element.require("runtime")?)?;
-                    job = Some(Step { id, seconds, ..Step::default() });
+                    runtime = element.get("runtime").map(parse_number).transpose()?;
+                    job = Some(Step { id, ..Step::default() });
+                }
+                "profile" => {
+                    let is_runtime = element.get("key").is_some_and(|key| key.eq_ignore_ascii_case("runtime"));
+                    runtime_profile = (is_runtime && runtime.is_none()).then(String::new);
                 }
                 "uses" => {
                     if let Some(job) = &mut job {
@@ -37,9 +44,20 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Graph, Cause> 
                 }
                 _ => {}
             },
+            Event::Text(text) => {
+                if let Some(profile) = &mut runtime_profile {
+                    profile.push_str(text);
+                }
+            }
+            Event::Close("profile") => {
+                if let Some(profile) = runtime_profile.take() {
+                    runtime = Some(parse_number(&profile)?);
+                }
+            }
             Event::Close("job") => {
                 if let Some(job) = job.take() {
-                    steps.push(job);
+                    let seconds = runtime.take().ok_or("<job> has no runtime, as an attribute or a profile.")?;
+                    steps.push(Step { seconds, ..job });
                 }
             }
             Event::Close("child") => child = None,

@@ -2,6 +2,7 @@
 
 mod dax;
 mod dot;
+mod dot_tokens;
 mod file_flow;
 pub(crate) mod own;
 mod stg;
@@ -36,7 +37,7 @@ pub fn read_workflow(source: Source) -> Result<WorkflowFile, ReadError> {
             Format::WfFormat => wfformat::read(text, &mut notes)?,
             Format::Dax => dax::read(text, &mut notes)?,
             Format::Stg => stg::read(text)?,
-            Format::Dot => dot::read(text)?,
+            Format::Dot => dot::read(text, &mut notes)?,
             Format::WorkflowJson => {
                 let file = own::File::parse(text)?;
                 platform = file.platform()?;
@@ -48,6 +49,10 @@ pub fn read_workflow(source: Source) -> Result<WorkflowFile, ReadError> {
             | Format::Resources
             | Format::Batsim
             | Format::Jsdl
+            | Format::SacctJson
+            | Format::Pbs
+            | Format::Sge
+            | Format::Lsf
             | Format::Table
             | Format::Gwf
             | Format::Swf => return Err(Cause::NotA(InputKind::Workflow)),

@@ -48,8 +48,19 @@ struct LinkedStep {
 #[serde(rename_all = "camelCase")]
 struct UsedFile {
     name: String,
+    path: Option<String>,
     link: String,
     size_in_bytes: f64,
+}
+
+impl UsedFile {
+    /// Files in different folders may have one name.
+    fn full_name(&self) -> String {
+        match self.path.as_deref() {
+            None | Some("") => self.name.clone(),
+            Some(path) => format!("{}/{}", path.trim_end_matches('/'), self.name),
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -143,8 +154,8 @@ fn step_of_1_4(task: WholeTask) -> LinkedStep {
     let step = Step {
         id: task.name,
         seconds: task.runtime_in_seconds,
-        reads: read.into_iter().map(|file| file.name).collect(),
-        writes: written.into_iter().map(|file| (file.name, file.size_in_bytes)).collect(),
+        reads: read.iter().map(UsedFile::full_name).collect(),
+        writes: written.into_iter().map(|file| (file.full_name(), file.size_in_bytes)).collect(),
     };
     LinkedStep { step, parents: task.parents, children: task.children }
 }

@@ -3,6 +3,7 @@
 mod descriptor;
 mod federation;
 mod grid;
+mod log;
 mod market;
 mod optimize;
 mod workflow;
@@ -19,6 +20,7 @@ named_enum! {
     /// The question that a scenario asks.
     #[derive(Default)]
     Command, "command" {
+        Analyse = "analyse" | "analyze": "Show a log's schedule as it ran.",
         #[default]
         Simulate = "simulate": "Compare strategies on a grid.",
         Optimize = "optimize" | "optimise": "Search for a good allocation of a batch.",
@@ -34,6 +36,7 @@ named_enum! {
 impl Command {
     pub fn model(self) -> &'static Model {
         match self {
+            Self::Analyse => &log::MODEL,
             Self::Simulate => &grid::MODEL,
             Self::Optimize => &optimize::MODEL,
             Self::Calibrate => &optimize::CALIBRATION,
@@ -95,6 +98,7 @@ named_enum! {
         Hierarchy = "hierarchy": "A tree of schedulers, with priorities and delays",
         Front = "front": "Sixty jobs on four sites: makespan against turnaround",
         ReplicaCost = "replica-cost": "Ten tasks on eight nodes that often fail",
+        SlurmLog = "slurm-log": "What a real Slurm did with 360 jobs on eight nodes",
     }
 }
 
@@ -113,6 +117,7 @@ impl Example {
             | Self::WhatIf
             | Self::Sweep
             | Self::Estimates => Command::Simulate,
+            Self::SlurmLog => Command::Analyse,
             Self::Testbed | Self::SmallMarket => Command::Market,
             Self::Ring | Self::Hierarchy => Command::Federate,
             Self::Batch | Self::SmallBatch | Self::Genetic | Self::Front => Command::Optimize,

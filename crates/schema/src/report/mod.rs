@@ -5,6 +5,7 @@ mod column;
 mod federation;
 mod finding;
 mod gauge;
+mod log;
 mod market;
 mod optimization;
 mod profile;
@@ -17,11 +18,15 @@ pub use column::Column;
 pub use federation::{Flow, Monitoring, PriorityWait, SchedulerLoad};
 pub use finding::{CaseFinding, Finding, Verdict};
 pub use gauge::Gauge;
+pub use log::{
+    Agreement, Breakdown, Idleness, IdleSpan, LimitUse, LogAnalysis, LogFinding, LoggedGroup, Timeline, Usage,
+};
 pub use market::{
     Assignment, Bag, Contrast, HeatCell, Heatmap, MarketReport, MarketRun, Measure, Totals,
 };
 pub use optimization::{Demonstration, FrontPoint, Milestone, Optimization, Panel, Standing, Tone};
 pub use profile::{Histogram, Profile};
+use gridloom_base::calendar::Calendar;
 use serde::{Deserialize, Serialize};
 
 pub use crate::models::AnyReport;
@@ -33,7 +38,7 @@ pub use workflow::{
     WorkflowReport, WorkflowRun,
 };
 pub use workload::{
-    Machine, MachineSource, RecordCounts, Repair, SkipReason, Tally, WorkloadSummary,
+    ColumnUse, Machine, MachineSource, RecordCounts, Repair, SkipReason, Tally, WorkloadSummary,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,6 +55,11 @@ pub struct Report {
     pub warnings: Vec<Warning>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub optimization: Option<Optimization>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub analysis: Option<LogAnalysis>,
+    /// The dates of the log's times, if it has them and one of the runs is the recorded schedule.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub calendar: Option<Calendar>,
 }
 
 impl Report {
@@ -76,6 +86,11 @@ impl Report {
 
     pub fn sites_of(&self, row: usize) -> &[Site] {
         self.row(row).resized.as_ref().unwrap_or(&self.sites)
+    }
+
+    /// The sites as a chart draws them, with a row for each processor.
+    pub fn lanes_of(&self, row: usize) -> &[Site] {
+        self.row(row).lanes.as_deref().unwrap_or(self.sites_of(row))
     }
 }
 
@@ -105,6 +120,12 @@ pub struct Run {
     /// The offered load on those resized sites.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub offered_load: Option<f64>,
+    /// How near a simulated run comes to the starts in its log.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub agreement: Option<Agreement>,
+    /// The rows that a chart of the recorded schedule needs. Only a report that is to be charted has them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lanes: Option<Vec<Site>>,
     /// As the scenario's `by` asks.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<GroupRun>,
@@ -180,4 +201,8 @@ pub enum WarningKind {
     UnchangedSize,
     UndefinedFormula,
     UnsettledRanking,
+    DoubtfulReading,
+    ThinLeadIn,
+    OverCapacity,
+    MissingStarts,
 }

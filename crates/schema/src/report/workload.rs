@@ -4,7 +4,7 @@ use gridloom_base::text;
 use serde::{Deserialize, Serialize};
 
 use crate::Named;
-use crate::scenario::Site;
+use crate::scenario::{Grouping, Site};
 
 /// A trace or generated workload, after its window.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,6 +23,18 @@ pub struct WorkloadSummary {
     pub users: u32,
     /// Of the jobs that metrics cover.
     pub recorded_mean_wait: Option<f64>,
+    /// Which column gave each field of the jobs.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub columns: Vec<ColumnUse>,
+    /// Each is a sentence on something that the reader had to guess, or found implausible.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub doubts: Vec<String>,
+    /// The files that were joined as dumps of one cluster.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dumps: Vec<String>,
+    /// The groupings that the log has the labels or the dates for.
+    #[serde(default)]
+    pub groupings: Vec<Grouping>,
     /// Each log of a mix, whole and on its own clock.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub logs: Vec<Self>,
@@ -41,6 +53,15 @@ impl WorkloadSummary {
     }
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ColumnUse {
+    /// The field's name in `--columns`.
+    pub field: String,
+    pub heading: String,
+    /// A column of labels has an empty unit.
+    pub unit: String,
+}
+
 /// `read` is `usable` plus `skipped`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RecordCounts {
@@ -55,6 +76,9 @@ pub struct Tally<R> {
     pub count: u32,
     /// The first few only.
     pub lines: Vec<u32>,
+    /// The column and the cell of the first record, where one cell was at fault.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub example: Option<String>,
 }
 
 impl<R: Named> Tally<R> {
@@ -66,7 +90,12 @@ impl<R: Named> Tally<R> {
             true => String::new(),
             false => format!(" ({label} {}{more})", lines.join(", ")),
         };
-        format!("{}: {}{place}.", text::counted(self.count, noun), self.reason.summary())
+        let example = match &self.example {
+            Some(example) => format!(", such as {example}"),
+            None => String::new(),
+        };
+        let count = text::counted(self.count, noun);
+        format!("{count}: {}{place}{example}.", self.reason.summary())
     }
 }
 
@@ -74,19 +103,25 @@ named_enum! {
     /// Why a record is not a job. The first that applies counts.
     SkipReason, "reason" {
         CutOff = "cut_off": "the file ends in mid-record, so it looks cut off",
-        TooFewFields = "too_few_fields": "too few fields (SWF has 18)",
+        TooFewFields = "too_few_fields": "too few fields",
         TooManyFields = "too_many_fields": "more cells than the header has, as from a decimal comma",
         NotANumber = "not_a_number": "text where a number or a time belongs",
         OutOfRange = "out_of_range": "a time or width past the limits, or a fractional width",
         Total = "total": "a row of totals",
         JobPart = "job_part": "part of a preempted job, which counts once",
-        JobStep = "job_step": "a step inside a Slurm job, and not a job",
+        JobStep = "job_step": "a step inside a job, and not a job",
+        ArraySummary = "array_summary": "the summary of a job array, whose tasks have their own records",
+        OtherEvent = "other_event": "an event other than the end of a job",
         Unfinished = "unfinished": "still pending or running",
-        NoDelay = "no_delay": "a Batsim profile other than a delay, which has no run time in seconds",
+        NoDelay = "no_delay":
+            "a Batsim profile other than a delay or a sequence of delays, which has no run time in seconds",
         NoWidth = "no_width": "no width",
         NoSubmitTime = "no_submit_time": "no submit time",
         NoRunTime = "no_run_time": "no run time",
+        EndsBeforeStart = "ends_before_start":
+            "an end before its start. If the clocks went back meanwhile, name the time zone (--zone)",
         CancelledUnstarted = "cancelled_unstarted": "cancelled before it started",
+        Duplicate = "duplicate": "the same as an earlier record, so it counts once",
         OutsideWindow = "outside_window": "outside the window",
         Filtered = "filtered": "left out by a filter",
     }
@@ -101,6 +136,13 @@ named_enum! {
         RunFromRequest = "run_from_request": "no elapsed time, so the run time is the CPU time over the CPUs requested",
         RunFromLimit = "run_from_limit": "no run time, so the limit on time stands in",
         Title = "title": "text above the first record, taken as a comment",
+        RoundedWidth = "rounded_width": "a fraction of a processor, rounded up",
+        StartBeforeSubmit = "start_before_submit":
+            "a start before its submit, so the wait is unknown. Check the columns, and the time zone (--zone)",
+        AcrossClockChange = "across_clock_change":
+            "a run through a night on which many countries change their clocks, which may be an hour out. \
+             Name the time zone (--zone)",
+        UnreadDetail = "unread_detail": "memory, GPUs or nodes that cannot be read, so they are left out",
     }
 }
 

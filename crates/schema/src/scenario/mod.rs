@@ -35,7 +35,7 @@ pub use what_if::{Change, Grouping, Lever, Resize, UserLimit};
 pub use workflow::{
     Exposure, GraphModel, Hardware, ReplicaGenetic, Starts, Target, Workflow, WorkflowStrategy,
 };
-pub use workload::{Align, Filter, Fluctuation, Status, Window, Workload};
+pub use workload::{Align, Arrival, Filter, Fluctuation, Join, Status, Window, Workload};
 
 pub use crate::files::InputKind;
 pub use crate::models::{Command, Example};

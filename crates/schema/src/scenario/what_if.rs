@@ -194,7 +194,11 @@ named_enum! {
     Grouping, "grouping" {
         User = "user": "Each user's jobs.",
         Partition = "partition" | "queue": "The jobs of each partition or queue.",
-        Width = "width": "Jobs by their processors, in powers of two.",
+        Account = "account" | "project": "The jobs of each account or project.",
+        Qos = "qos": "The jobs of each quality of service.",
+        Width = "width" | "size": "Jobs by their processors, in powers of two.",
+        Hour = "hour": "Jobs by the hour of the week in which they arrived.",
+        Status = "status" | "state": "Jobs by how they ended in the log.",
         Log = "log": "The jobs of each log in a mix.",
     }
 }

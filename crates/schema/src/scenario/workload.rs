@@ -19,9 +19,17 @@ pub struct Workload {
     /// The text of a small table of jobs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub table: Option<String>,
-    /// The names of the columns, for a table with no header.
+    /// The names of the columns in order, for a table with no header. An item such as `estimate=time_limit:min`
+    /// says which column gives one field, and in which unit.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub columns: Vec<String>,
+    /// The time zone of the log's dates, such as `Europe/Berlin`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub zone: Option<String>,
+    #[serde(skip_serializing_if = "super::is_default")]
+    pub arrival: Arrival,
+    #[serde(skip_serializing_if = "super::is_default")]
+    pub join: Join,
     #[serde(skip_serializing_if = "super::is_default")]
     pub align: Align,
     /// The gaps between arrivals are divided by this.
@@ -56,6 +64,9 @@ impl Default for Workload {
             traces: Vec::new(),
             table: None,
             columns: Vec::new(),
+            zone: None,
+            arrival: Arrival::default(),
+            join: Join::default(),
             align: Align::default(),
             load: 1.0,
             shake: None,
@@ -97,14 +108,56 @@ named_enum! {
 }
 
 named_enum! {
+    /// When a job arrives, in a log that has both times.
+    #[derive(Default)]
+    Arrival, "arrival" {
+        #[default]
+        Eligible = "eligible": "A job arrives when it became eligible, after any hold, dependency or begin time.",
+        Submit = "submit": "A job arrives when it was submitted.",
+    }
+}
+
+named_enum! {
+    /// Whether several files are dumps of one cluster, and so one log.
+    #[derive(Default)]
+    Join, "rule" {
+        #[default]
+        Auto = "auto": "Files are one log if their records show that they come from one cluster.",
+        Always = "always": "All the files are one log, in which a record that stands twice counts once.",
+        Never = "never": "Each file is a log of its own, with its own machine.",
+    }
+}
+
+named_enum! {
     /// How a job ended, by its log.
     #[derive(Default)]
     Status, "status" {
         Completed = "completed": "It ran to its end.",
-        Failed = "failed": "It failed, or ran out of time or memory.",
+        Failed = "failed": "It failed. A filter for this keeps time-outs and the other kinds of failure too.",
         Cancelled = "cancelled" | "canceled": "It was cancelled after it had started.",
         #[default]
         Unknown = "unknown": "The log does not say.",
+        Timeout = "timeout": "It reached its time limit.",
+        OutOfMemory = "out_of_memory": "It ran out of memory.",
+        NodeFail = "node_fail": "One of its nodes failed.",
+        Preempted = "preempted": "It was stopped to make room for another job.",
+        Requeued = "requeued": "This run was given up, and the job went back to the queue.",
+    }
+}
+
+impl Status {
+    /// The one of the first four statuses that covers this one. SWF knows only those.
+    pub fn broad(self) -> Self {
+        match self {
+            Self::Completed | Self::Failed | Self::Cancelled | Self::Unknown => self,
+            Self::Timeout | Self::OutOfMemory | Self::NodeFail | Self::Preempted => Self::Failed,
+            Self::Requeued => Self::Unknown,
+        }
+    }
+
+    /// Whether the job's work came to nothing, against its user's will.
+    pub fn is_loss(self) -> bool {
+        self.broad() == Self::Failed || self == Self::Requeued
     }
 }
 
@@ -125,6 +178,13 @@ pub struct Filter {
     pub partitions: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub statuses: Vec<Status>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub accounts: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub qos: Vec<String>,
+    /// The hours of the week in which jobs arrive. Hour 0 begins at Monday midnight.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hours: Vec<u32>,
 }
 
 /// The first `first` jobs submitted in `[from, to)`, measured from the workload's first submit.

@@ -35,6 +35,17 @@ pub struct GanttView {
     pub outages: Vec<DownTime>,
     /// Those with the most jobs.
     pub users: Vec<String>,
+    /// The nodes in view, in a recorded schedule that names them. Of many, only some are listed.
+    pub nodes: Vec<NodeRows>,
+}
+
+/// The rows of a chart that belong to one node.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NodeRows {
+    pub name: String,
+    pub site: u32,
+    /// A half-open range.
+    pub processors: (u32, u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -103,6 +114,8 @@ pub struct JobDetails {
     /// In queues, before this attempt started.
     pub wait: f64,
     pub recorded_wait: Option<f64>,
+    /// What else the log says of the job, as labels with their values.
+    pub logged: Vec<(String, String)>,
     pub ending: Ending,
 }
 

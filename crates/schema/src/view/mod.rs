@@ -6,7 +6,7 @@ mod story;
 mod workflow;
 
 pub use gantt::{
-    Band, Bar, Colouring, Content, DownTime, Ending, GanttView, JobDetails, Occupancy, Viewport,
+    Band, Bar, Colouring, Content, DownTime, Ending, GanttView, JobDetails, NodeRows, Occupancy, Viewport,
     processor_list,
 };
 pub use market::{MarketView, TaskRun};

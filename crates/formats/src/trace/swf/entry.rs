@@ -1,11 +1,12 @@
 //! Reads one record: a line of SWF's 18 fields, or the same 18 at the start of GWF's 29.
 
-use gridloom_jobs::Labels;
+use gridloom_jobs::{Details, Labels};
 use gridloom_schema::report::SkipReason;
 use gridloom_schema::scenario::Status;
 
 use super::words::{first_words, whole_number};
 use crate::number::{Fault, decimal};
+use crate::trace::amounts::stored;
 use crate::trace::collector::{Entry, UNKNOWN, time, width};
 
 const FIELD_COUNT: usize = 18;
@@ -16,10 +17,13 @@ const SUBMIT_TIME: usize = 2;
 const WAIT_TIME: usize = 3;
 const RUN_TIME: usize = 4;
 const ALLOCATED_PROCESSORS: usize = 5;
+const USED_MEMORY: usize = 7;
 const REQUESTED_PROCESSORS: usize = 8;
 const REQUESTED_TIME: usize = 9;
+const REQUESTED_MEMORY: usize = 10;
 const STATUS: usize = 11;
 const USER: usize = 12;
+const GROUP: usize = 13;
 const QUEUE: usize = 15;
 const PARTITION: usize = 16;
 /// Only GWF has this. SWF keeps the preceding job there.
@@ -80,6 +84,7 @@ impl<'a> Fields<'a> {
         Labels {
             user: known(USER).unwrap_or_default(),
             partition: known(PARTITION).or(known(QUEUE)).unwrap_or_default(),
+            account: known(GROUP).unwrap_or_default(),
             origin: origin.unwrap_or_default(),
             status: match status {
                 0 => Status::Failed,
@@ -89,6 +94,15 @@ impl<'a> Fields<'a> {
             },
             ..Labels::default()
         }
+    }
+
+    /// The memory that was requested, or else used. SWF gives it in KiB for each processor.
+    #[inline]
+    pub fn details(&self, width: Option<u32>) -> Details<'a> {
+        let known = |field| self.number(field).ok().filter(|&kib| kib > 0.0);
+        let kib = known(REQUESTED_MEMORY).or_else(|| known(USED_MEMORY));
+        let mib = kib.zip(width).map(|(kib, width)| kib * f64::from(width) / 1_024.0);
+        Details { memory_mib: mib.map_or(0, stored), ..Details::default() }
     }
 
     /// The record's figures, and its status code.

@@ -35,7 +35,11 @@ impl Header {
 
     /// The `TimeZone` field is wrong in many logs, so only `TimeZoneString` is read.
     pub fn clock(&self) -> Option<WallClock> {
-        Some(WallClock { start: self.start?, zone: self.zone.clone()? })
+        let in_utc = WallClock { start: self.start?, ..WallClock::GUESSED };
+        Some(match &self.zone {
+            Some(zone) => in_utc.in_zone(zone.clone()),
+            None => in_utc,
+        })
     }
 
     pub fn read(&mut self, comment: &str) {

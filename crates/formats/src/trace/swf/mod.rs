@@ -8,9 +8,10 @@ use std::collections::BTreeMap;
 
 use entry::Fields;
 use gridloom_base::Time;
-use gridloom_jobs::Labels;
+use gridloom_jobs::{Details, Labels};
 use gridloom_schema::limits::MAX_CLASSES;
 use gridloom_schema::report::{Repair, SkipReason};
+use gridloom_schema::scenario::Status;
 use header::{Header, Preemption};
 
 use super::collector::{Collector, Entry};
@@ -20,10 +21,12 @@ use crate::number::Fault;
 
 /// In a log with preemption, these status codes mark a record that is one part of a job.
 const PART_STATUSES: std::ops::RangeInclusive<i32> = 2..=4;
+const LAST_PART_COMPLETED: i32 = 3;
+const LAST_PART_FAILED: i32 = 4;
 const EXCERPT_CHARS: usize = 60;
 /// Even a short log may have this many lines that are not records.
 const FEW_STRAY_LINES: u32 = 20;
-/// A preempted job's id and user are held until the file ends, so their length has a limit.
+/// A preempted job's id and labels are held until the file ends, so their length has a limit.
 const LONGEST_ID: usize = 100;
 
 /// The number of a line's fields, if the line is a record.
@@ -58,16 +61,26 @@ pub(super) struct SwfReader {
 /// The parts of a job that have been read so far, joined.
 struct PreemptedJob {
     entry: Entry,
-    user: String,
+    labels: Labels<String>,
+    memory_mib: u32,
     first_line: u32,
 }
 
 impl PreemptedJob {
-    fn add_part(&mut self, part: &Entry) {
+    fn add_part(&mut self, part: &Entry, status: i32) {
+        self.labels.status = status_after_part(status);
         let runs = self.entry.run.zip(part.run);
         self.entry.run = runs
             .map(|(so_far, more)| Time::from_millis(so_far.millis().saturating_add(more.millis())));
         self.entry.width = self.entry.width.max(part.width);
+    }
+}
+
+fn status_after_part(status: i32) -> Status {
+    match status {
+        LAST_PART_COMPLETED => Status::Completed,
+        LAST_PART_FAILED => Status::Failed,
+        _ => Status::Unknown,
     }
 }
 
@@ -109,15 +122,18 @@ impl SwfReader {
         self.has_entry = true;
         let id = fields.id();
         let labels = fields.labels(status, self.is_gwf);
+        let details = fields.details(entry.width);
         if self.header.preemption == Preemption::No || !PART_STATUSES.contains(&status) {
-            return jobs.add(entry, id, labels, line);
+            return jobs.add(entry, id, labels, details, line);
         }
         if let Some(job) = self.preempted.get_mut(id) {
-            job.add_part(&entry);
+            job.add_part(&entry, status);
         } else if self.header.preemption == Preemption::Parts {
-            let job = PreemptedJob { entry, user: labels.user.into(), first_line: line };
+            let texts = [id, labels.user, labels.account, labels.partition, labels.origin];
+            let labels = Labels { status: status_after_part(status), ..labels.map(|&text| text.into()) };
+            let job = PreemptedJob { entry, labels, memory_mib: details.memory_mib, first_line: line };
             self.preempted.insert(id.into(), job);
-            if self.preempted.len() > MAX_CLASSES || id.len().max(labels.user.len()) > LONGEST_ID {
+            if self.preempted.len() > MAX_CLASSES || texts.iter().any(|text| text.len() > LONGEST_ID) {
                 return Err(Cause::TooManyLabels);
             }
             // The first part is counted later, as the whole job.
@@ -157,12 +173,8 @@ impl SwfReader {
     pub fn finish(self, jobs: &mut Collector) -> Result<(), Cause> {
         jobs.has_latecomers = !self.preempted.is_empty();
         for (id, job) in &self.preempted {
-            jobs.add(
-                job.entry,
-                id,
-                Labels { user: &job.user, ..Labels::default() },
-                job.first_line,
-            )?;
+            let details = Details { memory_mib: job.memory_mib, ..Details::default() };
+            jobs.add(job.entry, id, job.labels.map(String::as_str), details, job.first_line)?;
         }
         jobs.processors = self.header.machine_size();
         jobs.clock = self.header.clock();

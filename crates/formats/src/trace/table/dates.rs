@@ -1,12 +1,13 @@
 //! Dates as spreadsheets spell them. They become seconds from 1970, as if in UTC where they give no offset.
 
+use gridloom_base::calendar::{self, SECONDS_IN_A_DAY, WEEKDAYS};
 use gridloom_schema::report::SkipReason;
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
 use jiff::fmt::strtime;
-use jiff::tz::TimeZone;
+use jiff::tz::{AmbiguousOffset, TimeZone};
 
-use crate::number::Fault;
+use crate::number::{Fault, digits};
 
 /// These patterns can be read only one way. Two-digit years come first, as `%Y` would take them for the first century.
 const UNAMBIGUOUS: &[&str] = &[
@@ -27,6 +28,76 @@ const UNAMBIGUOUS: &[&str] = &[
 ];
 const DAY_FIRST: &[&str] = &["%d/%m/%y", "%d/%m/%Y", "%d-%m-%Y"];
 const MONTH_FIRST: &[&str] = &["%m/%d/%y", "%m/%d/%Y", "%m-%d-%Y"];
+
+/// Each is a month, and the days of it whose Sunday has a change of the clocks: in North America, Europe or Australia.
+const USUAL_CHANGES: [(i64, std::ops::RangeInclusive<i64>); 6] =
+    [(3, 8..=14), (3, 25..=31), (4, 1..=7), (10, 1..=7), (10, 25..=31), (11, 1..=7)];
+
+/// How a cell gives a point in time.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Form {
+    /// A number of seconds, or a time of day.
+    Number,
+    /// A date and a time, on the clock of some zone.
+    Local,
+    /// A date without a time.
+    Day,
+    WithOffset,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Instant {
+    pub seconds: f64,
+    pub form: Form,
+}
+
+impl Instant {
+    /// Gives the Unix time, if the zone is known. The hour before the clocks go back comes twice, and a time in it is
+    /// taken to be the first, unless that is before the job's `earlier` instant.
+    #[inline]
+    pub fn in_zone(self, zone: Option<&TimeZone>, earlier: Option<f64>) -> f64 {
+        let Some(zone) = zone.filter(|_| matches!(self.form, Form::Local | Form::Day)) else {
+            return self.seconds;
+        };
+        let Ok(as_utc) = Timestamp::from_second(self.seconds as i64) else { return self.seconds };
+        let at_offset = |offset: jiff::tz::Offset| self.seconds - f64::from(offset.seconds());
+        match zone.to_ambiguous_timestamp(TimeZone::UTC.to_datetime(as_utc)).offset() {
+            AmbiguousOffset::Fold { before, after } if Some(at_offset(before)) < earlier => at_offset(after),
+            AmbiguousOffset::Fold { before: offset, .. }
+            | AmbiguousOffset::Gap { before: offset, .. }
+            | AmbiguousOffset::Unambiguous { offset } => at_offset(offset),
+        }
+    }
+}
+
+/// Whether the span between two local times touches the small hours of a Sunday on which many zones change.
+pub(super) fn spans_usual_clock_change(start: f64, end: f64) -> bool {
+    const WEEK: f64 = 7.0 * SECONDS_IN_A_DAY;
+    // This is 03:00 on the first Sunday of 1970. All such changes fall in the two hours before that time.
+    const FIRST_SUNDAY: f64 = 3.0 * SECONDS_IN_A_DAY + 3.0 * 3_600.0;
+    let first = FIRST_SUNDAY + ((start - FIRST_SUNDAY) / WEEK).ceil() * WEEK;
+    let sundays = (0..53).map(|weeks| first + f64::from(weeks) * WEEK);
+    sundays.take_while(|sunday| start <= end && sunday - 7_200.0 <= end).any(|sunday| {
+        let date = calendar::Date::of(sunday);
+        USUAL_CHANGES.iter().any(|(month, days)| *month == date.month && days.contains(&date.day))
+    })
+}
+
+/// Reads `2026-01-31T09:30:00`, with a `T` or a space. Nearly all logs write this, and it is far quicker than `parse`.
+#[inline]
+pub(super) fn plain_iso(text: &str) -> Option<f64> {
+    let bytes: &[u8; 19] = text.as_bytes().try_into().ok()?;
+    let marks = [bytes[4], bytes[7], bytes[13], bytes[16]];
+    if marks != *b"--::" || !matches!(bytes[10], b'T' | b' ') {
+        return None;
+    }
+    let pair = |at: usize, limit: i64| digits(&bytes[at..at + 2]).filter(|&value| value <= limit);
+    let date = calendar::Date { year: digits(&bytes[..4])?, month: pair(5, 12)?, day: pair(8, 31)? };
+    let since_midnight = (pair(11, 23)? * 60 + pair(14, 59)?) * 60 + pair(17, 59)?;
+    let is_in_every_month = date.month > 0 && (1..=28).contains(&date.day);
+    let midnight = date.midnight();
+    (is_in_every_month || calendar::Date::of(midnight) == date).then_some(midnight + since_midnight as f64)
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum DateOrder {
@@ -81,26 +152,83 @@ pub(super) fn time_of_day(text: &str) -> Option<f64> {
     Some((f64::from(hours) * 60.0 + minutes) * 60.0 + seconds)
 }
 
-/// Reads a date, with any time of day, as seconds from 1970. `order` is what the file's other dates have shown.
-pub(super) fn parse(text: &str, order: Option<DateOrder>) -> Result<f64, Fault> {
-    let after_minutes = text.get("2026-01-31T09:30".len()..).unwrap_or_default();
-    let has_offset = after_minutes.contains(['+', '-', 'Z', 'z']);
-    if has_offset && let Ok(instant) = text.parse::<Timestamp>() {
-        return Ok(unix_seconds(instant));
+/// Reads a date, with any time of day and offset. `order` is what the file's other dates have shown.
+pub(super) fn parse(text: &str, order: Option<DateOrder>) -> Result<Instant, Fault> {
+    let (text, offset) = split_offset(without_weekday(text));
+    if let Some(seconds) = plain_iso(text) {
+        return Ok(with_offset(seconds, Form::Local, offset));
     }
-    if let Ok(local) = text.parse() {
-        return seconds_as_utc(local);
-    }
-
-    let clock_start = match text.find(':') {
-        Some(colon) => text[..colon].trim_end_matches(|c: char| c.is_ascii_digit()).len(),
-        None => text.len(),
+    let Some(colon) = text.find(':') else {
+        let seconds = match text.parse() {
+            Ok(local) => seconds_as_utc(local)?,
+            Err(_) => seconds_as_utc(parse_day(text, order)?.into())?,
+        };
+        let form = if seconds % SECONDS_IN_A_DAY == 0.0 { Form::Day } else { Form::Local };
+        return Ok(Instant { seconds, form });
     };
-    let (day, clock) = text.split_at(clock_start);
-    let day = parse_day(day.trim_end_matches([' ', ',', 'T']), order)?;
-    let since_midnight: f64 =
-        if clock.is_empty() { 0.0 } else { time_of_day(clock).ok_or(SkipReason::NotANumber)? };
-    Ok(seconds_as_utc(day.into())? + since_midnight)
+    if let Ok(local) = text.parse() {
+        return Ok(with_offset(seconds_as_utc(local)?, Form::Local, offset));
+    }
+    let (day, clock) = text.split_at(text[..colon].trim_end_matches(|c: char| c.is_ascii_digit()).len());
+    let day = day.trim_end_matches([' ', ',', 'T']);
+    // C and the `date` command put the year after the time: `Jan  5 10:00:00 2026`.
+    let (day, clock) = match clock.rsplit_once(' ') {
+        Some((clock, year)) if year.len() == 4 && digits(year.as_bytes()).is_some() => {
+            (format!("{} {year}", day.replace("  ", " ")), clock)
+        }
+        _ => (day.into(), clock),
+    };
+    let midnight = seconds_as_utc(parse_day(&day, order)?.into())?;
+    let since_midnight = time_of_day(clock).ok_or(SkipReason::NotANumber)?;
+    Ok(with_offset(midnight + since_midnight, Form::Local, offset))
+}
+
+fn with_offset(seconds: f64, form: Form, offset: Option<f64>) -> Instant {
+    match offset {
+        Some(offset) => Instant { seconds: seconds - offset, form: Form::WithOffset },
+        None => Instant { seconds, form },
+    }
+}
+
+fn without_weekday(text: &str) -> &str {
+    let is_weekday = |word: &str| {
+        WEEKDAYS.iter().any(|day| word.get(..3).is_some_and(|start| start.eq_ignore_ascii_case(day)))
+    };
+    match text.split_once(' ') {
+        Some((word, rest)) if is_weekday(word) => rest.trim_start(),
+        _ => text,
+    }
+}
+
+/// Takes `Z`, `UTC`, `GMT` or an offset such as `+01:00` off the end of a time, and gives the offset in seconds.
+fn split_offset(text: &str) -> (&str, Option<f64>) {
+    let Some(colon) = text.find(':') else { return (text, None) };
+    // Java adds the zone's name in brackets, which says no more than the offset before it.
+    let text = text[colon..].find('[').map_or(text, |bracket| &text[..colon + bracket]);
+    let (rest, offset) = match text[colon..].rfind(['+', '-']) {
+        Some(sign) => (&text[..colon + sign], offset_seconds(&text[colon + sign..])),
+        None => (text, None),
+    };
+    let rest = if offset.is_some() { rest.trim_end() } else { text };
+    for name in ["Z", "UTC", "GMT"] {
+        if let Some((before, end)) = rest.split_at_checked(rest.len().saturating_sub(name.len()))
+            && end.eq_ignore_ascii_case(name)
+        {
+            return (before.trim_end(), offset.or(Some(0.0)));
+        }
+    }
+    (rest, offset)
+}
+
+/// Reads `+01`, `+0100` or `-01:00`.
+fn offset_seconds(text: &str) -> Option<f64> {
+    let sign = if text.starts_with('-') { -1.0 } else { 1.0 };
+    let (hours, minutes) = text[1..].split_at_checked(2)?;
+    let minutes = match minutes.trim_start_matches(':') {
+        "" => 0,
+        minutes => digits(minutes.as_bytes()).filter(|&minutes| minutes < 60)?,
+    };
+    Some(sign * (60 * (60 * digits(hours.as_bytes())? + minutes)) as f64)
 }
 
 fn parse_day(text: &str, order: Option<DateOrder>) -> Result<Date, Fault> {

@@ -2,93 +2,12 @@
 
 use gridloom_base::text::counted;
 
+use super::fields::{FIELDS, Field, Kind, NAMES};
+use super::overrides::{self, Override, list_of_headings};
+use super::units::Unit;
 use crate::Cause;
 use crate::table::{Column, Header, Sample};
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Field {
-    Id,
-    Submit,
-    Start,
-    End,
-    Run,
-    CpuTime,
-    Width,
-    Requested,
-    Estimate,
-    Wait,
-    User,
-    Partition,
-    Site,
-    Log,
-    Priority,
-    Status,
-}
-
-/// The headings that each [`Field`] may have, in order of preference. The lists are in the order of the fields.
-const NAMES: [&[&str]; 16] = [
-    &["jobid", "id", "jobidraw", "job", "jobnumber", "name"],
-    &[
-        "submit",
-        "submittime",
-        "submitted",
-        "submission",
-        "submissiontime",
-        "subtime",
-        "arrival",
-        "arrivaltime",
-        "release",
-        "releasetime",
-    ],
-    &["start", "starttime", "startingtime", "started"],
-    &["end", "endtime", "finish", "finishtime"],
-    &[
-        "elapsedraw",
-        "elapsed",
-        "runtime",
-        "run",
-        "duration",
-        "executiontime",
-        "processingtime",
-        "burst",
-        "bursttime",
-        "length",
-    ],
-    &["cputimeraw", "cputime"],
-    &[
-        "alloccpus",
-        "ncpus",
-        "alloctres",
-        "procs",
-        "processors",
-        "nprocs",
-        "cpus",
-        "cores",
-        "width",
-        "size",
-        "res",
-        "requestednumberofresources",
-    ],
-    &["reqcpus", "reqtres", "reqprocs", "requestedprocessors", "nodes", "nnodes"],
-    &[
-        "timelimitraw",
-        "timelimit",
-        "estimate",
-        "estimated",
-        "estimatedruntime",
-        "walltime",
-        "requestedtime",
-        "reqtime",
-        "limit",
-    ],
-    &["wait", "waittime", "waitingtime"],
-    &["user", "username", "userid", "uid", "owner"],
-    &["partition", "queue"],
-    &["site", "origin", "cluster"],
-    &["log", "workloadname"],
-    &["priority", "prio"],
-    &["state", "status", "finalstate"],
-];
 /// A table with any of these headings comes from Slurm.
 const ONLY_SLURM: &[&str] = &[
     "jobidraw",
@@ -100,6 +19,8 @@ const ONLY_SLURM: &[&str] = &[
     "reqtres",
     "timelimitraw",
 ];
+/// So does one that has `JobID`, and any of these.
+const USUALLY_SLURM: &[&str] = &["ncpus", "nnodes", "allocnodes", "reqnodes"];
 /// These columns can hold the separator, as Slurm quotes nothing.
 const FREE_TEXT: &[&str] = &[
     "jobname",
@@ -110,8 +31,8 @@ const FREE_TEXT: &[&str] = &[
     "workdir",
     "constraints",
 ];
-const SACCT_LINE: &str = "From Slurm, run: sacct -a -X -P -S 2026-01-01 \
-    -o JobID,User,Partition,Submit,Start,ElapsedRaw,AllocCPUS,Timelimit,State";
+const SACCT_LINE: &str = "From Slurm, run: sacct -a -X -D -P -S 2026-01-01 -o JobID,User,Account,Partition,QOS,\
+    Submit,Eligible,Start,End,ElapsedRaw,Timelimit,State,AllocCPUS,AllocTRES,NodeList";
 const IS_OPENDC: &str = "this is OpenDC's .gwf, a table of workflow tasks, and not the Grid Workloads Format. \
     To read its rows as independent jobs, delete its Dependencies column.";
 const NO_HEADER: &str =
@@ -119,17 +40,73 @@ const NO_HEADER: &str =
 
 /// Finds the header of a table of jobs in the start of a file.
 pub(crate) fn header(head: &str) -> Option<Header> {
-    let header = Header::locate(head, &NAMES, 2)?;
+    let header = Header::locate(head, NAMES, 2)?;
     let has = |names| header.find(names).is_some();
     // A heading such as `length` or `name` fits the market's tables too.
-    let is_about_jobs = has(NAMES[Field::Submit as usize])
-        || has(NAMES[Field::Start as usize])
+    let is_about_jobs = has(Field::Submit.names())
+        || has(Field::Start.names())
         || has(&["runtime", "elapsed", "elapsedraw", "duration"]);
     is_about_jobs.then_some(header)
 }
 
+/// The headings that the user names count as known ones.
+fn header_with(head: &str, overrides: &[Override<'_>]) -> Option<Header> {
+    if overrides.is_empty() {
+        return header(head);
+    }
+    let named: Vec<String> = overrides.iter().flat_map(Override::column_names).collect();
+    let named: Vec<&str> = named.iter().map(String::as_str).filter(|name| !name.is_empty()).collect();
+    let mut vocabulary = NAMES.to_vec();
+    vocabulary.push(&named);
+    Header::locate(head, &vocabulary, 2)
+}
+
 fn is_opendc(header: &Header) -> bool {
     header.find(&["workflowid"]).is_some() && header.find(&["dependencies"]).is_some()
+}
+
+/// A column that gives a field.
+#[derive(Clone)]
+pub(super) struct Binding {
+    pub column: Column,
+    pub unit: Unit,
+}
+
+impl Binding {
+    pub fn new(column: &Column, kind: Kind) -> Self {
+        Self { column: column.clone(), unit: Unit::of(column, kind) }
+    }
+}
+
+/// The program that wrote a table, where that changes what its cells mean.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Writer {
+    Sacct,
+    /// An export of the job table in Slurm's database, which has numbers for states.
+    SlurmDatabase,
+    Nextflow,
+    Batsim,
+    Kubernetes,
+    Other,
+}
+
+impl Writer {
+    fn of(header: &Header) -> Self {
+        let has = |names| header.find(names).is_some();
+        if has(ONLY_SLURM) || (has(&["jobid"]) && (has(USUALLY_SLURM) || header.separator.is_slurms())) {
+            Self::Sacct
+        } else if has(&["timesubmit"]) && has(&["idjob"]) {
+            Self::SlurmDatabase
+        } else if has(&["realtime"]) || (has(&["taskid"]) && has(&["hash", "nativeid"])) {
+            Self::Nextflow
+        } else if has(&["requestednumberofresources"]) {
+            Self::Batsim
+        } else if has(&["podphase"]) {
+            Self::Kubernetes
+        } else {
+            Self::Other
+        }
+    }
 }
 
 pub(super) struct Layout {
@@ -137,22 +114,26 @@ pub(super) struct Layout {
     pub header: Header,
     /// The first line that looks like a row.
     pub first_row: u32,
-    pub is_slurm: bool,
+    pub writer: Writer,
     /// The columns that can give each field, best first.
-    columns: [Vec<Column>; NAMES.len()],
+    bindings: Vec<Vec<Binding>>,
+    /// The fields whose columns the user has chosen.
+    chosen: Vec<Field>,
     /// The indices of the columns whose text can hold the separator.
     pub free_text: Vec<usize>,
 }
 
 impl Layout {
-    /// Uses the table's own header if that will do, and otherwise the user's `names` for the columns.
-    pub fn new(head: &str, names: &[String]) -> Result<Self, Cause> {
-        let header_problem = match header(head) {
+    /// Uses the table's own header if that will do, and otherwise the names that the user's `items` give the columns.
+    pub fn new(head: &str, items: &[String]) -> Result<Self, Cause> {
+        let (names, overrides) = overrides::parse(items)?;
+        let header_problem = match header_with(head, &overrides) {
             Some(header) if is_opendc(&header) => return Err(Cause::Malformed(IS_OPENDC.into())),
             Some(header) => {
-                let layout = Self::of(header, 0);
+                let headings = list_of_headings(&header);
+                let layout = Self::of(header, 0, &overrides)?;
                 let Some(lack) = layout.lack() else { return Ok(layout) };
-                format!("the header {lack}")
+                format!("the header {lack} {headings}")
             }
             None => NO_HEADER.into(),
         };
@@ -163,58 +144,122 @@ impl Layout {
             let named = counted(names.len() as u64, "column");
             format!("{named} are named, and the table has {}.", sample.columns())
         } else {
-            let layout = Self::of(Header::given(names, &sample), sample.first_row);
+            let layout = Self::of(Header::given(&names, &sample), sample.first_row, &overrides)?;
             let Some(lack) = layout.lack() else { return Ok(layout) };
             format!("the list of columns {lack}")
         };
         Err(Cause::NeedsColumns { problem, rows: sample.rows })
     }
 
-    fn of(header: Header, first_row: u32) -> Self {
-        let has = |names| header.find(names).is_some();
-        let is_slurm = has(ONLY_SLURM)
-            || (has(&["jobid"]) && (has(&["ncpus"]) || header.separator.starts_with('|')));
-        let columns = NAMES
-            .map(|names| names.iter().filter_map(|name| header.find(&[name]).cloned()).collect());
-        let free_text = header
-            .columns
-            .iter()
-            .filter(|column| FREE_TEXT.contains(&column.name.as_str()))
-            .map(|column| column.index)
-            .collect();
-        Self { header, first_row, is_slurm, columns, free_text }
+    fn of(header: Header, first_row: u32, overrides: &[Override<'_>]) -> Result<Self, Cause> {
+        let bindings_of = |field: &Field| {
+            let columns = field.names().iter().filter_map(|name| header.find(&[name]));
+            columns.map(|column| Binding::new(column, field.kind())).collect()
+        };
+        let free_text = header.columns.iter().filter(|column| FREE_TEXT.contains(&column.name.as_str()));
+        let mut layout = Self {
+            first_row,
+            writer: Writer::of(&header),
+            bindings: FIELDS.iter().map(bindings_of).collect(),
+            chosen: overrides.iter().map(|chosen| chosen.field).collect(),
+            free_text: free_text.map(|column| column.index).collect(),
+            header,
+        };
+        layout.follow_writer();
+        for chosen in overrides {
+            let binding = chosen.binding(&layout.header)?;
+            layout.bind(chosen.field, binding);
+        }
+        Ok(layout)
     }
 
-    pub fn columns(&self, field: Field) -> &[Column] {
-        &self.columns[field as usize]
+    /// Gives some headings the meanings that they have in the tables of one program.
+    fn follow_writer(&mut self) {
+        let binding = |layout: &Self, name, kind| Some(Binding::new(layout.header.find(&[name])?, kind));
+        match self.writer {
+            // Slurm's priority is what it worked out, and not what a user set.
+            Writer::Sacct => self.bind(Field::Priority, None),
+            Writer::SlurmDatabase => self.assume_unit(Field::Estimate, "min"),
+            Writer::Nextflow => {
+                if self.header.find(&["realtime"]).is_some() {
+                    self.bind(Field::Turnaround, binding(self, "duration", Kind::Duration));
+                }
+                self.bind(Field::Estimate, binding(self, "time", Kind::Duration));
+                self.assume_unit(Field::Memory, "B");
+            }
+            Writer::Batsim | Writer::Kubernetes | Writer::Other => {}
+        }
     }
 
+    /// Lets one column, or none, give a field. That column then gives no other field.
+    pub fn bind(&mut self, field: Field, binding: Option<Binding>) {
+        if let Some(Binding { column, .. }) = &binding {
+            for &other in FIELDS {
+                // A list of resources has a job's processors, and its memory and GPUs too.
+                if other != Field::Resources && !self.chosen.contains(&other) {
+                    self.bindings[other as usize].retain(|bound| bound.column.index != column.index);
+                }
+            }
+        }
+        self.bindings[field as usize] = Vec::from_iter(binding);
+    }
+
+    /// Gives a unit to those columns of a field that state none.
+    pub fn assume_unit(&mut self, field: Field, unit: &str) {
+        for binding in &mut self.bindings[field as usize] {
+            if !binding.unit.is_stated {
+                binding.unit = Unit::named(unit, field.kind());
+            }
+        }
+    }
+
+    pub fn is_slurm(&self) -> bool {
+        self.writer == Writer::Sacct
+    }
+
+    #[inline]
+    pub fn bindings(&self, field: Field) -> &[Binding] {
+        &self.bindings[field as usize]
+    }
+
+    #[inline]
     pub fn has(&self, field: Field) -> bool {
-        !self.columns(field).is_empty()
+        !self.bindings(field).is_empty()
     }
 
-    /// The index of the last column that gives a field.
+    pub fn is_chosen(&self, field: Field) -> bool {
+        self.chosen.contains(&field)
+    }
+
+    pub fn gives_a_field(&self, column: &Column) -> bool {
+        self.bindings.iter().flatten().any(|binding| binding.column.index == column.index)
+    }
+
+    /// The index of the last column that gives a field other than the submit line, which may well be cut.
     pub fn last_used(&self) -> usize {
-        self.columns.iter().flatten().map(|column| column.index).max().unwrap_or(0)
+        let fields = FIELDS.iter().filter(|&&field| field != Field::SubmitLine);
+        let bindings = fields.flat_map(|&field| self.bindings(field));
+        bindings.map(|binding| binding.column.index).max().unwrap_or(0)
     }
 
     /// If a job cannot be made from these columns, this is the end of a sentence that says what they lack.
     fn lack(&self) -> Option<String> {
+        let has_any = |fields: &[Field]| fields.iter().any(|&field| self.has(field));
         let mut lacking = Vec::new();
-        if !self.has(Field::Submit) {
+        if !has_any(&[Field::Submit, Field::Eligible]) {
             lacking.push("the submit time (submit)");
         }
         let has_both_ends = self.has(Field::Start) && self.has(Field::End);
-        if !self.has(Field::Run) && !self.has(Field::CpuTime) && !has_both_ends {
+        if !has_any(&[Field::Run, Field::CpuTime]) && !has_both_ends {
             lacking.push("the run time (runtime)");
         }
-        if !self.has(Field::Width) && !self.has(Field::Requested) {
+        if !has_any(&[Field::Width, Field::Requested, Field::Nodes]) {
             lacking.push("the processors (procs)");
         }
         if lacking.is_empty() {
             return None;
         }
         let lack = format!("has no column for {}.", lacking.join(" or "));
-        Some(if self.is_slurm { format!("{lack} {SACCT_LINE}") } else { lack })
+        Some(if self.is_slurm() { format!("{lack} {SACCT_LINE}") } else { lack })
     }
 }

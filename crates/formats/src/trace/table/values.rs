@@ -1,13 +1,16 @@
-//! A row's cells as times, counts and labels.
+//! A row's cells as times, counts and labels. A fault names its column and its cell.
 
 use gridloom_schema::Span;
+use gridloom_schema::limits::{MAX_PROCESSORS, MAX_SECONDS};
 use gridloom_schema::report::SkipReason;
 
-use super::dates::{self, DateOrder};
-use super::layout::{Field, Layout};
+use super::dates::{self, DateOrder, Form, Instant};
+use super::fields::{FIELDS, Field, Kind};
+use super::layout::{Binding, Layout, Writer};
 use super::slurm;
-use crate::number::{Fault, decimal};
-use crate::table::{Column, Row};
+use super::units::Unit;
+use crate::number::{Fault, decimal, refuse_grouping};
+use crate::table::Row;
 
 /// In a column of times or counts, these words stand for no value.
 const ABSENT: &[&str] = &[
@@ -15,9 +18,11 @@ const ABSENT: &[&str] = &[
     "none",
     "unlimited",
     "partition_limit",
+    "partition+",
     "invalid",
     "n/a",
     "na",
+    "nat",
     "null",
     "nan",
     "-",
@@ -27,22 +32,21 @@ const SERIAL_DAYS: std::ops::Range<f64> = 25_569.0..73_051.0;
 /// Seconds are seldom written with more decimals than this, but a fraction of a day is.
 const MOST_DECIMALS_OF_SECONDS: usize = 3;
 
-/// A point in time, as a cell gives it.
-#[derive(Clone, Copy)]
-pub(super) struct Instant {
-    pub seconds: f64,
-    /// Whether the cell holds a date, so that the seconds count from 1970.
-    pub is_date: bool,
+#[inline]
+pub(super) fn is_absent(text: &str) -> bool {
+    !text.starts_with(|c: char| c.is_ascii_digit())
+        && ABSENT.iter().any(|word| word.eq_ignore_ascii_case(text))
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Cell<'a> {
     pub text: &'a str,
-    column: &'a Column,
+    pub binding: &'a Binding,
 }
 
 impl<'a> Cell<'a> {
     /// The cell's text, without the apostrophe that keeps a spreadsheet from running it as a formula.
+    #[inline]
     pub fn label(self) -> &'a str {
         self.text
             .strip_prefix('\'')
@@ -50,41 +54,55 @@ impl<'a> Cell<'a> {
             .unwrap_or(self.text)
     }
 
+    #[cold]
+    pub fn blame(self, fault: Fault) -> Fault {
+        fault.in_cell(&self.binding.column.heading, self.text)
+    }
+
+    /// Applies the column's unit to a bare number.
+    #[inline]
+    fn scaled(self, number: f64, kind: Kind) -> Result<f64, Fault> {
+        let unit = &self.binding.unit;
+        match unit.factor {
+            Some(factor) => Ok(number * factor),
+            None => Err(Fault::Refuse(format!("the unit \"{:.20}\" {}.", unit.name, Unit::choices(kind)))),
+        }
+    }
+
     pub fn whole(self) -> Result<i32, Fault> {
-        let value = decimal(self.text)?;
+        let value = decimal(self.text).map_err(|fault| self.blame(fault))?;
         if f64::from(value as i32) == value {
             Ok(value as i32)
         } else {
-            Err(SkipReason::OutOfRange.into())
+            Err(self.blame(SkipReason::OutOfRange.into()))
         }
     }
 
     /// Reads a number in the column's unit, or a number with a unit of its own, such as `1h`.
     fn seconds(self) -> Result<f64, Fault> {
         match decimal(self.text) {
-            Ok(number) => Ok(number * self.seconds_per_unit()?),
-            Err(Fault::Skip(reason)) => {
-                self.text.parse().map(Span::secs).map_err(|_| reason.into())
-            }
+            Ok(number) => self.scaled(number, Kind::Duration),
+            Err(Fault::Skip(reason)) => seconds_with_units(self.text).ok_or(reason.into()),
             Err(refusal) => Err(refusal),
         }
     }
 
-    fn seconds_per_unit(self) -> Result<f64, Fault> {
-        let Column { name, unit, .. } = self.column;
-        match unit.as_str() {
-            // Slurm gives this one column in minutes.
-            "" if name == "timelimitraw" => Ok(60.0),
-            "" | "secs" => Ok(1.0),
-            "mins" => Ok(60.0),
-            "hrs" => Ok(3_600.0),
-            "ms" => Ok(0.001),
-            unit => format!("1{unit}").parse().map(Span::secs).map_err(|_| {
-                Fault::Refuse(format!(
-                    "the unit \"{unit:.20}\" of the column {name} is not one of ms, s, min, h and d."
-                ))
-            }),
+    /// Reads a count of processors. It has a fraction only if its column is in thousandths or in percent.
+    fn processors(self) -> Result<f64, Fault> {
+        let number = slurm::count(self.text.trim_end_matches('%'))?;
+        let count = self.scaled(number, Kind::Count)?;
+        let may_have_fraction = self.binding.unit.is_stated;
+        if count > MAX_PROCESSORS.into() || (count as i64 as f64 != count && !may_have_fraction) {
+            return Err(SkipReason::OutOfRange.into());
         }
+        Ok(count)
+    }
+}
+
+fn seconds_with_units(text: &str) -> Option<f64> {
+    match text.strip_suffix("ms") {
+        Some(millis) => Some(millis.trim_end().parse::<f64>().ok()? / 1_000.0),
+        None => text.parse().map(Span::secs).ok(),
     }
 }
 
@@ -98,32 +116,29 @@ struct Shift {
 impl Shift {
     fn of(layout: &Layout, row: &Row<'_>) -> Result<Self, SkipReason> {
         let columns = layout.header.columns.len();
-        if !row.overflows(layout.header.least_cells()) || row.cells().count() <= columns {
+        if row.cell_count() <= columns || !row.overflows(layout.header.least_cells()) {
             return Ok(Self::default());
         }
+        let shift = |after_column| Ok(Self { after_column, extra_cells: row.cell_count() - columns });
         match layout.free_text[..] {
+            _ if !layout.is_slurm() => Err(SkipReason::TooManyFields),
+            [only] => shift(only),
             // All the free text comes after the columns that are read, so none of those has moved.
-            [first, ..] if layout.is_slurm && first > layout.last_used() => Ok(Self::default()),
-            [only] if layout.is_slurm => {
-                Ok(Self { after_column: only, extra_cells: row.cells().count() - columns })
-            }
+            [first, .., last] if first > layout.last_used() => shift(last),
             _ => Err(SkipReason::TooManyFields),
         }
     }
 
-    fn cell_index(self, column: &Column) -> usize {
-        if column.index > self.after_column {
-            column.index + self.extra_cells
-        } else {
-            column.index
-        }
+    #[inline]
+    fn cell_index(self, column: usize) -> usize {
+        if column > self.after_column { column + self.extra_cells } else { column }
     }
 }
 
 /// A row whose cells are found by the field that they give.
 pub(super) struct Cells<'a> {
     pub layout: &'a Layout,
-    row: &'a Row<'a>,
+    pub row: &'a Row<'a>,
     date_order: Option<DateOrder>,
     shift: Shift,
 }
@@ -137,52 +152,56 @@ impl<'a> Cells<'a> {
         Ok(Self { layout, row, date_order, shift: Shift::of(layout, row)? })
     }
 
-    pub fn is_total(&self) -> bool {
-        self.row.is_total()
+    #[inline]
+    pub fn text(&self, column: usize) -> &'a str {
+        self.row.cell(self.shift.cell_index(column))
     }
 
     /// Refuses the file if a point in one of the row's figures could mark decimals or thousands.
     pub fn check_points(&self) -> Result<(), Fault> {
-        let figures = [
-            Field::Submit,
-            Field::Start,
-            Field::End,
-            Field::Run,
-            Field::CpuTime,
-            Field::Width,
-            Field::Requested,
-            Field::Estimate,
-            Field::Wait,
-        ];
-        for field in figures {
-            for column in self.layout.columns(field) {
-                self.row.check_points(self.row.cell(column.index))?;
+        let is_figure = |field: &&Field| matches!(field.kind(), Kind::Instant | Kind::Duration | Kind::Count);
+        for &field in FIELDS.iter().filter(is_figure) {
+            for cell in self.all(field) {
+                self.row.check_points(cell.text).map_err(|fault| cell.blame(fault))?;
             }
         }
         Ok(())
     }
 
     /// The cells that have a value for the field, best first.
+    #[inline]
     pub fn all(&self, field: Field) -> impl Iterator<Item = Cell<'a>> {
-        let is_label =
-            matches!(field, Field::Id | Field::User | Field::Partition | Field::Site | Field::Log);
-        let columns = self.layout.columns(field).iter();
-        let cells = columns
-            .map(|column| Cell { text: self.row.cell(self.shift.cell_index(column)), column });
-        cells.filter(move |cell| {
-            !cell.text.is_empty()
-                && (is_label || !ABSENT.iter().any(|word| word.eq_ignore_ascii_case(cell.text)))
-        })
+        let is_label = field.kind() == Kind::Label;
+        let bindings = self.layout.bindings(field).iter();
+        let cells = bindings.map(|binding| Cell { text: self.text(binding.column.index), binding });
+        cells.filter(move |cell| !cell.text.is_empty() && (is_label || !is_absent(cell.text)))
     }
 
+    #[inline]
     pub fn first(&self, field: Field) -> Option<Cell<'a>> {
         self.all(field).next()
+    }
+
+    #[inline]
+    pub fn label(&self, field: Field) -> &'a str {
+        self.first(field).map_or("", Cell::label)
+    }
+
+    /// The whole submit line, with any separators that it holds.
+    pub fn submit_line(&self) -> &'a str {
+        let Some(cell) = self.first(Field::SubmitLine) else { return "" };
+        let column = cell.binding.column.index;
+        if self.shift.extra_cells > 0 && self.shift.after_column == column {
+            return self.row.stretch(column, column + self.shift.extra_cells);
+        }
+        cell.label()
     }
 
     /// The field's best count that is above 0.
     pub fn count(&self, field: Field) -> Result<Option<f64>, Fault> {
         for cell in self.all(field) {
-            let count = slurm::count(cell.text)?;
+            let count = self.check_whole(cell).and_then(|()| cell.processors());
+            let count = count.map_err(|fault| cell.blame(fault))?;
             if count > 0.0 {
                 return Ok(Some(count));
             }
@@ -190,38 +209,60 @@ impl<'a> Cells<'a> {
         Ok(None)
     }
 
+    /// Slurm writes these bare numbers whole, so `1.200` comes from a spreadsheet that groups thousands.
+    #[inline]
+    fn check_whole(&self, cell: Cell<'_>) -> Result<(), Fault> {
+        let has_point = cell.text.len() > 4 && cell.text.as_bytes()[cell.text.len() - 4] == b'.';
+        if has_point && self.layout.is_slurm() { refuse_grouping(cell.text, '.') } else { Ok(()) }
+    }
+
     /// The field as a length of time, in seconds.
+    #[inline]
     pub fn duration(&self, field: Field) -> Result<Option<f64>, Fault> {
         let Some(cell) = self.first(field) else { return Ok(None) };
-        let colons = cell.text.matches(':').count();
-        if colons == 0 {
-            return cell.seconds().map(Some);
+        match self.duration_in(cell) {
+            Ok(seconds) if seconds > MAX_SECONDS => Err(cell.blame(SkipReason::OutOfRange.into())),
+            Ok(seconds) => Ok(Some(seconds)),
+            Err(fault) => Err(cell.blame(fault)),
         }
-        if colons == 1 && !self.layout.is_slurm && !cell.text.contains('-') {
+    }
+
+    fn duration_in(&self, cell: Cell<'_>) -> Result<f64, Fault> {
+        let colons = cell.text.bytes().filter(|&byte| byte == b':').count();
+        if colons == 0 {
+            self.check_whole(cell)?;
+            return cell.seconds();
+        }
+        if colons == 1 && !self.layout.is_slurm() && !cell.text.contains('-') {
             return Err(Fault::Refuse(format!(
                 "\"{:.30}\" could be hours and minutes, or minutes and seconds. Write H:MM:SS, or a number of seconds.",
                 cell.text
             )));
         }
-        let seconds = slurm::duration(cell.text).ok_or(SkipReason::NotANumber)?;
-        Ok(Some(seconds))
+        slurm::clock_duration(cell.text).ok_or(SkipReason::NotANumber.into())
     }
 
     /// The field as a point in time: a time of day, a number of seconds or a date.
+    #[inline]
     pub fn instant(&self, field: Field) -> Result<Option<Instant>, Fault> {
         let Some(cell) = self.first(field) else { return Ok(None) };
+        if let Some(seconds) = dates::plain_iso(cell.text) {
+            return Ok(Some(Instant { seconds, form: Form::Local }));
+        }
+        self.instant_in(cell).map(Some).map_err(|fault| cell.blame(fault))
+    }
+
+    fn instant_in(&self, cell: Cell<'_>) -> Result<Instant, Fault> {
         if let Some(seconds) = dates::time_of_day(cell.text) {
-            return Ok(Some(Instant { seconds, is_date: false }));
+            return Ok(Instant { seconds, form: Form::Number });
         }
         match cell.seconds() {
+            Ok(seconds) if seconds > MAX_SECONDS => Err(SkipReason::OutOfRange.into()),
             Ok(seconds) => {
                 self.refuse_serial_day(cell, seconds)?;
-                Ok(Some(Instant { seconds, is_date: false }))
+                Ok(Instant { seconds, form: Form::Number })
             }
-            Err(Fault::Skip(_)) => {
-                let seconds = dates::parse(cell.text, self.date_order)?;
-                Ok(Some(Instant { seconds, is_date: true }))
-            }
+            Err(Fault::Skip(_)) => dates::parse(cell.text, self.date_order),
             Err(refusal) => Err(refusal),
         }
     }
@@ -229,19 +270,25 @@ impl<'a> Cells<'a> {
     /// A spreadsheet may save a date as its number of days, which would pass for a number of seconds.
     fn refuse_serial_day(&self, cell: Cell<'_>, seconds: f64) -> Result<(), Fault> {
         let decimals = cell.text.rsplit_once(['.', ',']).map_or(0, |(_, decimals)| decimals.len());
-        let looks_like_date = cell.column.unit.is_empty()
+        let looks_like_date = !cell.binding.unit.is_stated
             && SERIAL_DAYS.contains(&seconds)
             && decimals > MOST_DECIMALS_OF_SECONDS;
+        if !looks_like_date || self.layout.writer == Writer::Batsim {
+            return Ok(());
+        }
+        // If the submit is a small number of seconds, so are the start and the end.
+        let submit = self.first(Field::Submit).and_then(|submit| submit.seconds().ok());
+        let has_early_submit = submit.is_some_and(|submit| submit < SERIAL_DAYS.start);
         // Further down a table, times in seconds can reach that range too. Slurm always writes dates.
         let is_near_top = self.row.line <= self.layout.header.line + 2;
-        if looks_like_date && (self.layout.is_slurm || is_near_top) {
-            let name = &cell.column.name;
-            return Err(Fault::Refuse(format!(
-                "{:.30} could be seconds, or a spreadsheet's number for a date. \
-                 Format the column as dates, or head it \"{name} (s)\" or \"{name} (d)\".",
-                cell.text
-            )));
+        if has_early_submit || !(self.layout.is_slurm() || is_near_top) {
+            return Ok(());
         }
-        Ok(())
+        let name = &cell.binding.column.name;
+        Err(Fault::Refuse(format!(
+            "{:.30} could be seconds, or a spreadsheet's number for a date. \
+             Format the column as dates, or head it \"{name} (s)\" or \"{name} (d)\".",
+            cell.text
+        )))
     }
 }

@@ -6,7 +6,7 @@ use gridloom_formula::Formula;
 use crate::formula::{JobValue, SiteValue};
 use crate::limits::{MAX_PROCESSORS, MAX_RETRIES, MAX_SITES, MAX_STRATEGIES};
 use crate::scenario::{Check, Formulas, Outages, Site};
-use crate::{Scenario, Span};
+use crate::{Scenario, Span, Strategy};
 
 /// Times are counted in milliseconds, so a shorter duration would be none.
 const LEAST_SECONDS: f64 = 0.001;
@@ -16,6 +16,15 @@ pub(super) fn check(check: &mut Check, scenario: &Scenario) {
     check.outages(&scenario.grid.outages, site_count(scenario));
     check.formulas(&scenario.formulas);
     check.optimize(&scenario.optimize);
+    if scenario.strategies.contains(&Strategy::RECORDED) {
+        check.keeps_recorded_times("strategies", scenario);
+    }
+    let mut what_if_policies = scenario.what_if.iter().filter_map(|change| change.policy);
+    check.require(
+        !what_if_policies.any(Strategy::is_recorded),
+        "what_if",
+        "Recorded is what happened, so it is no what-if. List it among the strategies.",
+    );
 }
 
 /// Unless sites are listed, each log brings its own machine.
@@ -39,6 +48,26 @@ impl Check {
         self.wall_limit("grid.wall_limit", scenario.grid.wall_limit);
         let changes = scenario.what_if.len() as f64;
         self.within("what_if", "The number of changes", changes, 0.0, MAX_STRATEGIES as f64);
+    }
+
+    /// Refuses the settings that move arrivals, after which the log's starts no longer fit its jobs.
+    pub(crate) fn keeps_recorded_times(&mut self, setting: &str, scenario: &Scenario) {
+        let workload = &scenario.workload;
+        self.require(
+            workload.generator.is_none(),
+            setting,
+            "Generated jobs have no recorded schedule. Open a log that has starts.",
+        );
+        let moves_arrivals = scenario.grid.offline
+            || workload.load != 1.0
+            || workload.shake.is_some()
+            || workload.resample;
+        self.require(
+            !moves_arrivals,
+            setting,
+            "The recorded schedule needs the log's own arrivals, so it cannot go with offline, a load factor, \
+             a shake or resampling.",
+        );
     }
 
     /// Refuses the settings of a grid that its other models would ignore.

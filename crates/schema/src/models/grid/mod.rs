@@ -36,6 +36,7 @@ pub(super) static MODEL: Model = Model {
         ("workload.shake", Role::Demand),
         ("workload.estimates", Role::Demand),
         ("workload.fluctuation", Role::Demand),
+        ("workload.arrival", Role::Demand),
         ("grid.offline", Role::Demand),
         // A rule that kills jobs changes the work, so it is not a policy.
         ("grid.overrun", Role::Demand),

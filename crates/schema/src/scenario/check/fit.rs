@@ -24,6 +24,10 @@ impl Check {
     fn varied_settings(&mut self, path: &str, sweep: &Sweep, command: Command) {
         for (place, axis) in sweep.vary.iter().enumerate() {
             let levels = axis.levels();
+            if levels.iter().any(|level| level.set.contains_key("workload.zone")) {
+                let message = "A study reads each log once, so it cannot vary the time zone.";
+                self.refuse(&format!("{path}.vary[{place}].key"), message);
+            }
             let mut keys = levels.iter().flat_map(|level| level.set.keys());
             if let Some(key) = keys.find(|key| command.model().ignores(key)) {
                 let message = format!(

@@ -1,5 +1,7 @@
 //! Checks where the jobs come from, and how they are selected.
 
+use gridloom_base::calendar::HOURS_IN_A_WEEK;
+
 use super::Check;
 use crate::limits::{MAX_LOGS, MAX_PROCESSORS, MAX_RECORDS, MAX_TYPED_BYTES};
 use crate::scenario::{Generator, Workload};
@@ -29,6 +31,10 @@ impl Check {
             "workload.filter.max_width",
             "No job is within these widths.",
         );
+        for &hour in &workload.filter.hours {
+            let last = HOURS_IN_A_WEEK as f64 - 1.0;
+            self.within("workload.filter.hours", "An hour of the week", hour.into(), 0.0, last);
+        }
         let window = workload.window;
         self.require(window.first != Some(0), "workload.window.first", "Keep at least 1 job.");
         self.require(
