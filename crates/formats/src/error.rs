@@ -37,7 +37,9 @@ pub enum Cause {
     NeedsConverter,
     #[error("the file passes the limit of {} GiB for Parquet files and workbooks.", MAX_SHEET_BYTES >> 30)]
     SheetTooLarge,
-    #[error("\"{0}\" is not a time zone. Name one by its region and city, such as Europe/Berlin, or write UTC.")]
+    #[error(
+        "\"{0}\" is not a time zone. Name one by its region and city, such as Europe/Berlin, or write UTC."
+    )]
     UnknownZone(String),
     #[error("the gzip file is cut off. Download or copy it again.")]
     GzipCutOff,

@@ -2,7 +2,8 @@
 
 use crate::Cause;
 
-const UNPACK: &str = "Unpack it, and open the log inside. Of all archives, Gridloom unpacks only gzip.";
+const UNPACK: &str =
+    "Unpack it, and open the log inside. Of all archives, Gridloom unpacks only gzip.";
 const SAVE_SHEET: &str = "Save it as .xlsx or .csv.";
 const SAVE_FRAME: &str = "Write the table as Parquet or CSV.";
 const RUN_SACCT: &str = "Export the jobs with sacct -P or sacct --json.";
@@ -68,7 +69,12 @@ const SIGNATURES: [Signature; 11] = [
     signature("jobs:", "  submission: ", "the output of sacct --yaml", RUN_SACCT),
     signature("job id:", "job_state = ", "the output of qstat -f", OPEN_PBS),
     signature("qsub_time ", "jobnumber ", "the output of qacct -j", OPEN_SGE),
-    signature("{\"job_number\"", "\"submission_time\"", "Grid Engine's accounting as JSON", OPEN_SGE),
+    signature(
+        "{\"job_number\"",
+        "\"submission_time\"",
+        "Grid Engine's accounting as JSON",
+        OPEN_SGE,
+    ),
     signature("job <", ", user <", "the output of bacct -l or bjobs -l", OPEN_LSF),
     signature("\"job_new\" ", "", "LSF's log of events", OPEN_LSF),
     signature("qdate = ", "clusterid = ", "a list of HTCondor's ClassAds", RUN_CONDOR),

@@ -88,7 +88,8 @@ impl<'a> Head<'a> {
         let has = |key: &str| self.text.contains(&format!("\"{key}\""));
         let has_job = has("job_id") && has("time") && has("submission");
         // The first job's steps can fill the head, and an empty dump has only what says who wrote it.
-        let has_slurms_keys = has("derived_exit_code") || (has("jobs") && has("plugin") && has("slurm"));
+        let has_slurms_keys =
+            has("derived_exit_code") || (has("jobs") && has("plugin") && has("slurm"));
         is_json && (has_job || has_slurms_keys)
     }
 
@@ -184,9 +185,15 @@ impl Format {
             Self::WfFormat | Self::Dax | Self::Stg | Self::Dot | Self::WorkflowJson => {
                 Some(InputKind::Workflow)
             }
-            Self::Batsim | Self::Jsdl | Self::SacctJson | Self::Pbs | Self::Sge | Self::Lsf | Self::Table | Self::Gwf | Self::Swf => {
-                Some(InputKind::Trace)
-            }
+            Self::Batsim
+            | Self::Jsdl
+            | Self::SacctJson
+            | Self::Pbs
+            | Self::Sge
+            | Self::Lsf
+            | Self::Table
+            | Self::Gwf
+            | Self::Swf => Some(InputKind::Trace),
         }
     }
 

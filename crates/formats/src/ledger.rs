@@ -56,7 +56,12 @@ impl Ledger {
 }
 
 /// Adds `count` records to the tally for `reason`, and keeps the tallies sorted by reason.
-fn note<R: Ord + Copy>(tallies: &mut Vec<Tally<R>>, reason: R, line: u32, count: u32) -> &mut Tally<R> {
+fn note<R: Ord + Copy>(
+    tallies: &mut Vec<Tally<R>>,
+    reason: R,
+    line: u32,
+    count: u32,
+) -> &mut Tally<R> {
     let index = match tallies.binary_search_by_key(&reason, |tally| tally.reason) {
         Ok(index) => index,
         Err(index) => {

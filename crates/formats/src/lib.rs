@@ -31,5 +31,8 @@ pub use ledger::Ledger;
 pub use open::open;
 pub use source::{Source, sha256};
 pub use table_csv::write_table;
-pub use trace::{ClockKind, ReadOptions, Trace, TraceReader, WallClock, guess_machine, is_written_trace, read_trace, write_trace};
+pub use trace::{
+    ClockKind, ReadOptions, Trace, TraceReader, WallClock, guess_machine, is_written_trace,
+    read_trace, write_trace,
+};
 pub use workflow::{WorkflowFile, read_platform, read_workflow};

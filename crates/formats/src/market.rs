@@ -192,7 +192,9 @@ fn optional(row: &Row<'_>, column: Option<&Column>) -> Result<Option<f64>, Strin
     match row.check_points(cell).and_then(|()| decimal(cell)) {
         Ok(number) => Ok(Some(number)),
         Err(Fault::Refuse(why)) => Err(why),
-        Err(Fault::Skip(_) | Fault::Cell(..)) => Err(format!("the {} \"{cell:.60}\" is not a number.", column.name)),
+        Err(Fault::Skip(_) | Fault::Cell(..)) => {
+            Err(format!("the {} \"{cell:.60}\" is not a number.", column.name))
+        }
     }
 }
 

@@ -46,9 +46,8 @@ pub(crate) fn digits(bytes: &[u8]) -> Option<i64> {
     if !(1..=15).contains(&bytes.len()) {
         return None;
     }
-    let append = |value: i64, byte: &u8| {
-        byte.is_ascii_digit().then(|| 10 * value + i64::from(byte - b'0'))
-    };
+    let append =
+        |value: i64, byte: &u8| byte.is_ascii_digit().then(|| 10 * value + i64::from(byte - b'0'));
     bytes.iter().try_fold(0, append)
 }
 

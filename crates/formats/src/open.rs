@@ -29,7 +29,11 @@ pub fn open(source: Source) -> Result<Opened, ReadError> {
 /// Whatever is wrong with a trace is said when it is read in full, under the user's settings.
 fn input(kind: InputKind, source: Source) -> Opened {
     let reader = TraceReader::new(source, &ReadOptions::default());
-    if reader.and_then(TraceReader::has_starts).unwrap_or(false) { Opened::Log } else { Opened::Input(kind) }
+    if reader.and_then(TraceReader::has_starts).unwrap_or(false) {
+        Opened::Log
+    } else {
+        Opened::Input(kind)
+    }
 }
 
 /// Gridloom's own JSON holds a workflow if it lists tasks, and otherwise only a platform.

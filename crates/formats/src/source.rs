@@ -70,7 +70,8 @@ impl Source {
         let mut file = BufReader::with_capacity(BUFFER_BYTES, counted);
         let is_gzip = file.fill_buf()?.starts_with(&GZIP_MAGIC);
         let bytes = if is_gzip { drive(Gunzip::new(file)) } else { Box::new(file) };
-        let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+        let decoder =
+            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
         let (mut head, mut text) = peek(decoder, is_gzip)?;
 
         let container = Container::of(&head);

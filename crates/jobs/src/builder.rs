@@ -58,7 +58,8 @@ impl WorkloadBuilder {
     /// Gives the number of this combination of labels, which is stored if it is new.
     #[inline]
     fn class_of(&mut self, labels: Labels<&str>) -> u32 {
-        let Labels { user, partition, account, qos, origin, log, status, estimate_missing } = labels;
+        let Labels { user, partition, account, qos, origin, log, status, estimate_missing } =
+            labels;
         let texts = [user, partition, account, qos, origin, log];
         let flags = 2 * status as u8 + u8::from(estimate_missing);
         let length: usize = texts.iter().map(|text| text.len() + 1).sum();

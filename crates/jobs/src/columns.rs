@@ -54,7 +54,8 @@ impl OptionalColumns {
     /// Takes in the record at `index`, which must come after all that were pushed before.
     #[inline]
     pub fn push(&mut self, index: usize, record: &Record<'_>) {
-        let Record { priority, recorded_wait, details, job: _, id: _, labels: _, line: _ } = *record;
+        let Record { priority, recorded_wait, details, job: _, id: _, labels: _, line: _ } =
+            *record;
         let Details { held, node_count, node_list, memory_mib, milli_gpus, submit_line, numbers } =
             details;
         self.priorities.push(index, priority);

@@ -23,7 +23,9 @@ pub fn convert(container: Container, bytes: Vec<u8>) -> Result<Converted, Cause>
 fn check_columns(columns: usize) -> Result<(), Cause> {
     if columns > MAX_SHEET_COLUMNS {
         let most = count(MAX_SHEET_COLUMNS as u64);
-        return Err(Cause::Malformed(format!("the table has more than the limit of {most} columns.")));
+        return Err(Cause::Malformed(format!(
+            "the table has more than the limit of {most} columns."
+        )));
     }
     Ok(())
 }
@@ -40,11 +42,18 @@ fn date_text(millis: i64) -> String {
 
 /// Writes a duration with its unit, so that no heading can give it another.
 fn duration_text(seconds: f64) -> String {
-    if seconds < 0.0 { String::new() } else { format!("{}s", (seconds * 1_000.0).round() / 1_000.0) }
+    if seconds < 0.0 {
+        String::new()
+    } else {
+        format!("{}s", (seconds * 1_000.0).round() / 1_000.0)
+    }
 }
 
 /// Adds one row to CSV text. Rows may differ in length.
-fn write_row<T: AsRef<[u8]>>(writer: &mut csv::Writer<Vec<u8>>, cells: impl IntoIterator<Item = T>) {
+fn write_row<T: AsRef<[u8]>>(
+    writer: &mut csv::Writer<Vec<u8>>,
+    cells: impl IntoIterator<Item = T>,
+) {
     writer.write_record(cells).expect("writing to memory cannot fail");
 }
 

@@ -94,7 +94,10 @@ fn number(value: Option<&str>) -> Result<f64, Fault> {
 enum Profile<'a> {
     /// It holds the unparsed delay.
     Delay(Option<&'a str>),
-    Sequence { names: Vec<String>, repeats: f64 },
+    Sequence {
+        names: Vec<String>,
+        repeats: f64,
+    },
     /// A sequence that has been added up.
     Sum(f64),
 }
@@ -182,11 +185,17 @@ const JOB_KEYS: [&[&str]; 13] = [
     &["gpus"],
 ];
 
-fn read_job(job: &str, profiles: &Profiles<'_>, line: u32, jobs: &mut Collector) -> Result<(), Cause> {
+fn read_job(
+    job: &str,
+    profiles: &Profiles<'_>,
+    line: u32,
+    jobs: &mut Collector,
+) -> Result<(), Cause> {
     if job.len() > MAX_LINE_BYTES || !job.starts_with('{') {
         return jobs.refuse(SkipReason::NotANumber.into(), line);
     }
-    let Ok([id, submit, processors, estimate, own_run, profile, added @ ..]) = pick(job, JOB_KEYS) else {
+    let Ok([id, submit, processors, estimate, own_run, profile, added @ ..]) = pick(job, JOB_KEYS)
+    else {
         return jobs.refuse(SkipReason::NotANumber.into(), line);
     };
     let [user, account, partition, qos, wait, memory, gpus] = added;

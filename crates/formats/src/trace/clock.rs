@@ -34,7 +34,8 @@ impl WallClock {
     pub const GUESSED: Self = Self { start: 0, zone: TimeZone::UTC, kind: ClockKind::Guessed };
     pub const UTC: Self = Self { start: 0, zone: TimeZone::UTC, kind: ClockKind::Zoned };
     /// This clock reads 0 at a Monday midnight: 5 January 1970, four days into Unix time.
-    pub const WEEKLY: Self = Self { start: 4 * 86_400, zone: TimeZone::UTC, kind: ClockKind::Weekly };
+    pub const WEEKLY: Self =
+        Self { start: 4 * 86_400, zone: TimeZone::UTC, kind: ClockKind::Weekly };
 
     pub fn in_zone(&self, zone: TimeZone) -> Self {
         Self { start: self.start, zone, kind: ClockKind::Zoned }

@@ -148,7 +148,11 @@ impl TraceReader {
             Dialect::Table(reader) => self.lines.read_some(|line| reader.read(line, jobs)),
             Dialect::Accounting(reader) => self.lines.read_some(|line| {
                 let text = line.text.trim_start();
-                if text.is_empty() || text.starts_with('#') { Ok(()) } else { reader.read(line, jobs) }
+                if text.is_empty() || text.starts_with('#') {
+                    Ok(())
+                } else {
+                    reader.read(line, jobs)
+                }
             }),
             Dialect::SacctJson(reader) => reader.step(&mut self.lines.source, jobs),
             Dialect::Document(_) => Ok(true),

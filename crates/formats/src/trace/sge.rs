@@ -40,7 +40,8 @@ const RUN_AGAIN: [f64; 2] = [24.0, 25.0];
 pub(crate) fn is_record(line: &str) -> bool {
     let fields: Vec<&str> = line.split(':').collect();
     let is_number = |index: usize| fields[index].parse::<u64>().is_ok();
-    fields.len() >= LEAST_FIELDS && [JOB_NUMBER, SUBMISSION_TIME, START_TIME].into_iter().all(is_number)
+    fields.len() >= LEAST_FIELDS
+        && [JOB_NUMBER, SUBMISSION_TIME, START_TIME].into_iter().all(is_number)
 }
 
 #[derive(Default)]
@@ -100,10 +101,12 @@ impl SgeReader {
         let exit = number("exit_status", fields[EXIT_STATUS])?;
         let slots = number("slots", fields[SLOTS])?;
 
-        let memory_per_slot = requested(&self.category, &["m_mem_free", "mem_free", "h_vmem", "mem"]);
+        let memory_per_slot =
+            requested(&self.category, &["m_mem_free", "mem_free", "h_vmem", "mem"]);
         let gpus = requested(&self.category, &["gpu", "gpus", "ngpus"]);
         // These words stand in the fields of a job that has no project and no account.
-        let is_named = |name: &&str| !["NONE", "sge"].iter().any(|word| word.eq_ignore_ascii_case(name));
+        let is_named =
+            |name: &&str| !["NONE", "sge"].iter().any(|word| word.eq_ignore_ascii_case(name));
         let account = [fields[PROJECT], fields[ACCOUNT]].into_iter().find(is_named);
         Ok(Accounted {
             id: &self.id,

@@ -142,7 +142,9 @@ fn delay_of(job: &Job) -> Time {
 /// Batsim hands any further keys of a job on to its scheduler.
 fn write_further_keys(record: &Record<'_>, out: &mut impl Write) -> io::Result<()> {
     let Labels { user, account, partition, qos, .. } = record.labels;
-    for (key, label) in [("user", user), ("account", account), ("partition", partition), ("qos", qos)] {
+    for (key, label) in
+        [("user", user), ("account", account), ("partition", partition), ("qos", qos)]
+    {
         if !label.is_empty() {
             write!(out, ", \"{key}\": {}", serde_json::Value::from(label))?;
         }
@@ -150,7 +152,9 @@ fn write_further_keys(record: &Record<'_>, out: &mut impl Write) -> io::Result<(
     if let Some(wait) = record.recorded_wait {
         write!(out, ", \"recorded_wait\": {wait}")?;
     }
-    for (key, amount) in [("memory_mib", record.details.memory_mib.into()), ("gpus", gpus_of(record))] {
+    for (key, amount) in
+        [("memory_mib", record.details.memory_mib.into()), ("gpus", gpus_of(record))]
+    {
         if amount > 0.0 {
             write!(out, ", \"{key}\": {amount}")?;
         }
@@ -175,7 +179,9 @@ fn write_batsim(trace: &Trace, profile_type: &str, out: &mut impl Write) -> io::
         write!(
             out,
             ", \"subtime\": {}, \"res\": {}, \"profile\": \"{}s\"",
-            job.submit, job.width, delay_of(&job)
+            job.submit,
+            job.width,
+            delay_of(&job)
         )?;
         if !labels.estimate_missing && job.estimate.millis() > 0 {
             write!(out, ", \"walltime\": {}", job.estimate)?;
@@ -218,7 +224,9 @@ fn further_columns(workload: &Workload) -> Vec<FurtherColumn> {
         column("node_list", known.node_lists, |record| as_text(record.details.node_list).into()),
         column("memory_mib", known.memory, |record| record.details.memory_mib.to_string()),
         column("gpus", known.gpus, |record| gpus_of(record).to_string()),
-        column("submit_line", known.submit_lines, |record| as_text(record.details.submit_line).into()),
+        column("submit_line", known.submit_lines, |record| {
+            as_text(record.details.submit_line).into()
+        }),
     ];
     columns.retain(|column| column.is_needed);
     columns

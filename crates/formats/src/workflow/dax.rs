@@ -27,7 +27,8 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Graph, Cause> 
                     job = Some(Step { id, ..Step::default() });
                 }
                 "profile" => {
-                    let is_runtime = element.get("key").is_some_and(|key| key.eq_ignore_ascii_case("runtime"));
+                    let is_runtime =
+                        element.get("key").is_some_and(|key| key.eq_ignore_ascii_case("runtime"));
                     runtime_profile = (is_runtime && runtime.is_none()).then(String::new);
                 }
                 "uses" => {
@@ -56,7 +57,9 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Graph, Cause> 
             }
             Event::Close("job") => {
                 if let Some(job) = job.take() {
-                    let seconds = runtime.take().ok_or("<job> has no runtime, as an attribute or a profile.")?;
+                    let seconds = runtime
+                        .take()
+                        .ok_or("<job> has no runtime, as an attribute or a profile.")?;
                     steps.push(Step { seconds, ..job });
                 }
             }

@@ -25,7 +25,8 @@ pub(super) fn read(text: &str, notes: &mut Vec<String>) -> Result<Graph, Cause> 
         let tasks = counted(unsized_tasks as u64, "task");
         notes.push(format!("Gave {tasks} without a size the default, which takes 1 s at speed 1."));
     }
-    let task = |node: &Node<'_>| Task::new(node.id, node.flop.map_or(1.0, |flop| flop / FLOP_PER_SECOND));
+    let task =
+        |node: &Node<'_>| Task::new(node.id, node.flop.map_or(1.0, |flop| flop / FLOP_PER_SECOND));
     Ok(Graph::by_ids(parser.nodes.iter().map(task).collect(), &parser.edges)?)
 }
 

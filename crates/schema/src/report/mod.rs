@@ -18,15 +18,16 @@ pub use column::Column;
 pub use federation::{Flow, Monitoring, PriorityWait, SchedulerLoad};
 pub use finding::{CaseFinding, Finding, Verdict};
 pub use gauge::Gauge;
+use gridloom_base::calendar::Calendar;
 pub use log::{
-    Agreement, Breakdown, Idleness, IdleSpan, LimitUse, LogAnalysis, LogFinding, LoggedGroup, Timeline, Usage,
+    Agreement, Breakdown, IdleSpan, Idleness, LimitUse, LogAnalysis, LogFinding, LoggedGroup,
+    Timeline, Usage,
 };
 pub use market::{
     Assignment, Bag, Contrast, HeatCell, Heatmap, MarketReport, MarketRun, Measure, Totals,
 };
 pub use optimization::{Demonstration, FrontPoint, Milestone, Optimization, Panel, Standing, Tone};
 pub use profile::{Histogram, Profile};
-use gridloom_base::calendar::Calendar;
 use serde::{Deserialize, Serialize};
 
 pub use crate::models::AnyReport;

@@ -6,8 +6,8 @@ mod story;
 mod workflow;
 
 pub use gantt::{
-    Band, Bar, Colouring, Content, DownTime, Ending, GanttView, JobDetails, NodeRows, Occupancy, Viewport,
-    processor_list,
+    Band, Bar, Colouring, Content, DownTime, Ending, GanttView, JobDetails, NodeRows, Occupancy,
+    Viewport, processor_list,
 };
 pub use market::{MarketView, TaskRun};
 pub use story::{

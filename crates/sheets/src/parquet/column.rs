@@ -16,11 +16,18 @@ const LONGEST_CELL: usize = 1 << 16;
 #[derive(Clone, Copy)]
 pub(super) enum Meaning {
     Plain,
-    Timestamp { per_milli: i64, is_utc: bool },
+    Timestamp {
+        per_milli: i64,
+        is_utc: bool,
+    },
     /// The days from 1970.
     Day,
-    Duration { per_second: f64 },
-    Decimal { scale: i32 },
+    Duration {
+        per_second: f64,
+    },
+    Decimal {
+        scale: i32,
+    },
 }
 
 impl Meaning {
@@ -32,14 +39,17 @@ impl Meaning {
             TimeUnit::NANOS => 1_000_000,
         };
         match (column.logical_type_ref(), column.converted_type()) {
-            (Some(LogicalType::Timestamp(stamp)), _) => {
-                Self::Timestamp { per_milli: per_milli(&stamp.unit), is_utc: stamp.is_adjusted_to_u_t_c }
-            }
+            (Some(LogicalType::Timestamp(stamp)), _) => Self::Timestamp {
+                per_milli: per_milli(&stamp.unit),
+                is_utc: stamp.is_adjusted_to_u_t_c,
+            },
             (Some(LogicalType::Time(time)), _) => {
                 Self::Duration { per_second: 1_000.0 * per_milli(&time.unit) as f64 }
             }
             (_, ConvertedType::TIMESTAMP_MILLIS) => Self::Timestamp { per_milli: 1, is_utc: true },
-            (_, ConvertedType::TIMESTAMP_MICROS) => Self::Timestamp { per_milli: 1_000, is_utc: true },
+            (_, ConvertedType::TIMESTAMP_MICROS) => {
+                Self::Timestamp { per_milli: 1_000, is_utc: true }
+            }
             (_, ConvertedType::DATE) => Self::Day,
             (_, ConvertedType::DECIMAL) => Self::Decimal { scale: column.type_scale() },
             _ => Self::Plain,
@@ -66,7 +76,8 @@ impl Meaning {
             // A long decimal is a signed number, with its highest byte first.
             Self::Decimal { scale } if bytes.len() <= size_of::<i128>() => {
                 let sign = if bytes.first().is_some_and(|&byte| byte >= 0x80) { -1 } else { 0 };
-                let number = bytes.iter().fold(sign, |number: i128, &byte| number << 8 | i128::from(byte));
+                let number =
+                    bytes.iter().fold(sign, |number: i128, &byte| number << 8 | i128::from(byte));
                 decimal_text(number, scale)
             }
             _ if bytes.len() > LONGEST_CELL => String::new(),
@@ -98,13 +109,21 @@ impl TextColumn {
         let batch = Batch { rows, level_of_values: self.level_of_values };
         match &mut self.reader {
             ColumnReader::BoolColumnReader(reader) => batch.read(reader, bool::to_string),
-            ColumnReader::Int32ColumnReader(reader) => batch.read(reader, |&number| meaning.number_text(number.into())),
-            ColumnReader::Int64ColumnReader(reader) => batch.read(reader, |&number| meaning.number_text(number)),
+            ColumnReader::Int32ColumnReader(reader) => {
+                batch.read(reader, |&number| meaning.number_text(number.into()))
+            }
+            ColumnReader::Int64ColumnReader(reader) => {
+                batch.read(reader, |&number| meaning.number_text(number))
+            }
             // Spark and Hive write their timestamps in this form.
-            ColumnReader::Int96ColumnReader(reader) => batch.read(reader, |stamp| date_text(stamp.to_millis())),
+            ColumnReader::Int96ColumnReader(reader) => {
+                batch.read(reader, |stamp| date_text(stamp.to_millis()))
+            }
             ColumnReader::FloatColumnReader(reader) => batch.read(reader, f32::to_string),
             ColumnReader::DoubleColumnReader(reader) => batch.read(reader, f64::to_string),
-            ColumnReader::ByteArrayColumnReader(reader) => batch.read(reader, |bytes| meaning.bytes_text(bytes.data())),
+            ColumnReader::ByteArrayColumnReader(reader) => {
+                batch.read(reader, |bytes| meaning.bytes_text(bytes.data()))
+            }
             ColumnReader::FixedLenByteArrayColumnReader(reader) => {
                 batch.read(reader, |bytes| meaning.bytes_text(bytes.data()))
             }

@@ -66,7 +66,8 @@ fn check(metadata: &ParquetMetaData, file_bytes: usize) -> Result<(), Cause> {
     }
     for chunk in metadata.row_groups().iter().flat_map(|group| group.columns()) {
         let start = chunk.dictionary_page_offset().unwrap_or(chunk.data_page_offset());
-        let is_within_file = |bytes: i64| usize::try_from(bytes).is_ok_and(|bytes| bytes <= file_bytes);
+        let is_within_file =
+            |bytes: i64| usize::try_from(bytes).is_ok_and(|bytes| bytes <= file_bytes);
         if !is_within_file(start) || !is_within_file(chunk.compressed_size()) {
             return Err(Cause::Malformed(damaged("a column lies outside the file")));
         }
@@ -75,7 +76,10 @@ fn check(metadata: &ParquetMetaData, file_bytes: usize) -> Result<(), Cause> {
         }
         if matches!(chunk.compression(), Compression::BROTLI(_) | Compression::LZO) {
             let advice = "Write it again with Snappy, Zstandard, gzip or LZ4.";
-            return Err(Cause::Foreign { name: "a Parquet file packed with Brotli or LZO", advice });
+            return Err(Cause::Foreign {
+                name: "a Parquet file packed with Brotli or LZO",
+                advice,
+            });
         }
     }
     Ok(())
@@ -85,7 +89,8 @@ fn check(metadata: &ParquetMetaData, file_bytes: usize) -> Result<(), Cause> {
 fn pandas_durations(metadata: &ParquetMetaData) -> BTreeMap<String, Meaning> {
     let mut notes = metadata.file_metadata().key_value_metadata().into_iter().flatten();
     let note = notes.find(|note| note.key == "pandas").and_then(|note| note.value.as_deref());
-    let note: serde_json::Value = note.and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default();
+    let note: serde_json::Value =
+        note.and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default();
     let duration = |column: &serde_json::Value| {
         let per_second = match column["numpy_type"].as_str()?.strip_prefix("timedelta64")? {
             "[s]" => 1.0,
@@ -111,12 +116,17 @@ struct Rows {
 }
 
 impl Rows {
-    fn pages(&self, chunk: &ColumnChunkMetaData, rows: usize) -> Result<Box<dyn PageReader>, ParquetError> {
+    fn pages(
+        &self,
+        chunk: &ColumnChunkMetaData,
+        rows: usize,
+    ) -> Result<Box<dyn PageReader>, ParquetError> {
         let file = Arc::clone(&self.file);
         if !matches!(chunk.compression(), Compression::ZSTD(_)) {
             return Ok(Box::new(SerializedPageReader::new(file, chunk, rows, None)?));
         }
-        let as_stored = chunk.clone().into_builder().set_compression(Compression::UNCOMPRESSED).build()?;
+        let as_stored =
+            chunk.clone().into_builder().set_compression(Compression::UNCOMPRESSED).build()?;
         Ok(Box::new(zstd::Unpacked(SerializedPageReader::new(file, &as_stored, rows, None)?)))
     }
 
@@ -139,7 +149,8 @@ impl Rows {
     fn make_rows(&mut self) -> Result<bool, ParquetError> {
         loop {
             let read = |column: &mut TextColumn| column.read(ROWS_AT_A_TIME);
-            let cells: Vec<Vec<String>> = self.columns.iter_mut().map(read).collect::<Result<_, _>>()?;
+            let cells: Vec<Vec<String>> =
+                self.columns.iter_mut().map(read).collect::<Result<_, _>>()?;
             let rows = cells.first().map_or(0, Vec::len);
             if cells.iter().any(|column| column.len() != rows) {
                 return Err(ParquetError::General("its columns differ in length".into()));

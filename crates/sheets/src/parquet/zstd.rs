@@ -22,8 +22,9 @@ fn unpack(mut page: Page) -> Result<Page> {
         }
     };
     let general = |problem: String| ParquetError::General(problem);
-    let (plain, packed) =
-        stored.split_at_checked(plain_bytes).ok_or_else(|| general("a page is too short".into()))?;
+    let (plain, packed) = stored
+        .split_at_checked(plain_bytes)
+        .ok_or_else(|| general("a page is too short".into()))?;
     let mut bytes = plain.to_vec();
     if !packed.is_empty() {
         let decoder = StreamingDecoder::new(packed).map_err(|error| general(error.to_string()))?;

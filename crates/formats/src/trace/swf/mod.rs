@@ -130,10 +130,14 @@ impl SwfReader {
             job.add_part(&entry, status);
         } else if self.header.preemption == Preemption::Parts {
             let texts = [id, labels.user, labels.account, labels.partition, labels.origin];
-            let labels = Labels { status: status_after_part(status), ..labels.map(|&text| text.into()) };
-            let job = PreemptedJob { entry, labels, memory_mib: details.memory_mib, first_line: line };
+            let labels =
+                Labels { status: status_after_part(status), ..labels.map(|&text| text.into()) };
+            let job =
+                PreemptedJob { entry, labels, memory_mib: details.memory_mib, first_line: line };
             self.preempted.insert(id.into(), job);
-            if self.preempted.len() > MAX_CLASSES || texts.iter().any(|text| text.len() > LONGEST_ID) {
+            if self.preempted.len() > MAX_CLASSES
+                || texts.iter().any(|text| text.len() > LONGEST_ID)
+            {
                 return Err(Cause::TooManyLabels);
             }
             // The first part is counted later, as the whole job.

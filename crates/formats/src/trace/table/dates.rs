@@ -62,7 +62,9 @@ impl Instant {
         let Ok(as_utc) = Timestamp::from_second(self.seconds as i64) else { return self.seconds };
         let at_offset = |offset: jiff::tz::Offset| self.seconds - f64::from(offset.seconds());
         match zone.to_ambiguous_timestamp(TimeZone::UTC.to_datetime(as_utc)).offset() {
-            AmbiguousOffset::Fold { before, after } if Some(at_offset(before)) < earlier => at_offset(after),
+            AmbiguousOffset::Fold { before, after } if Some(at_offset(before)) < earlier => {
+                at_offset(after)
+            }
             AmbiguousOffset::Fold { before: offset, .. }
             | AmbiguousOffset::Gap { before: offset, .. }
             | AmbiguousOffset::Unambiguous { offset } => at_offset(offset),
@@ -92,11 +94,13 @@ pub(super) fn plain_iso(text: &str) -> Option<f64> {
         return None;
     }
     let pair = |at: usize, limit: i64| digits(&bytes[at..at + 2]).filter(|&value| value <= limit);
-    let date = calendar::Date { year: digits(&bytes[..4])?, month: pair(5, 12)?, day: pair(8, 31)? };
+    let date =
+        calendar::Date { year: digits(&bytes[..4])?, month: pair(5, 12)?, day: pair(8, 31)? };
     let since_midnight = (pair(11, 23)? * 60 + pair(14, 59)?) * 60 + pair(17, 59)?;
     let is_in_every_month = date.month > 0 && (1..=28).contains(&date.day);
     let midnight = date.midnight();
-    (is_in_every_month || calendar::Date::of(midnight) == date).then_some(midnight + since_midnight as f64)
+    (is_in_every_month || calendar::Date::of(midnight) == date)
+        .then_some(midnight + since_midnight as f64)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -169,7 +173,8 @@ pub(super) fn parse(text: &str, order: Option<DateOrder>) -> Result<Instant, Fau
     if let Ok(local) = text.parse() {
         return Ok(with_offset(seconds_as_utc(local)?, Form::Local, offset));
     }
-    let (day, clock) = text.split_at(text[..colon].trim_end_matches(|c: char| c.is_ascii_digit()).len());
+    let (day, clock) =
+        text.split_at(text[..colon].trim_end_matches(|c: char| c.is_ascii_digit()).len());
     let day = day.trim_end_matches([' ', ',', 'T']);
     // C and the `date` command put the year after the time: `Jan  5 10:00:00 2026`.
     let (day, clock) = match clock.rsplit_once(' ') {
@@ -192,7 +197,9 @@ fn with_offset(seconds: f64, form: Form, offset: Option<f64>) -> Instant {
 
 fn without_weekday(text: &str) -> &str {
     let is_weekday = |word: &str| {
-        WEEKDAYS.iter().any(|day| word.get(..3).is_some_and(|start| start.eq_ignore_ascii_case(day)))
+        WEEKDAYS
+            .iter()
+            .any(|day| word.get(..3).is_some_and(|start| start.eq_ignore_ascii_case(day)))
     };
     match text.split_once(' ') {
         Some((word, rest)) if is_weekday(word) => rest.trim_start(),

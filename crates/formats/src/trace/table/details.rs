@@ -22,7 +22,8 @@ pub(super) fn read<'a>(cells: &Cells<'a>, width: f64) -> (Details<'a>, Option<Ce
     let listed = cells.first(Field::Resources).map(|cell| Resources::parse(cell.text));
     let listed = listed.unwrap_or_default();
     // A column that the user chose comes before Slurm's own list.
-    let unless_chosen = |field, listed: Option<f64>| listed.filter(|_| !cells.layout.is_chosen(field));
+    let unless_chosen =
+        |field, listed: Option<f64>| listed.filter(|_| !cells.layout.is_chosen(field));
 
     let nodes = unless_chosen(Field::Nodes, listed.nodes)
         .or_else(|| amount(Field::Nodes, &|cell| slurm::count(cell.text).ok()));
@@ -32,7 +33,8 @@ pub(super) fn read<'a>(cells: &Cells<'a>, width: f64) -> (Details<'a>, Option<Ce
     let gpus = unless_chosen(Field::Gpus, listed.gpus).or_else(|| amount(Field::Gpus, &gpus));
     let gpu_share = amount(Field::GpuShare, &scaled).unwrap_or(1.0);
     // A list that ends in a plus was cut to fit its column.
-    let node_list = cells.first(Field::NodeList).map(Cell::label).filter(|list| !list.ends_with('+'));
+    let node_list =
+        cells.first(Field::NodeList).map(Cell::label).filter(|list| !list.ends_with('+'));
     let details = Details {
         node_count: stored(nodes),
         node_list: node_list.unwrap_or_default(),

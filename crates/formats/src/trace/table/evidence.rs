@@ -49,7 +49,8 @@ impl Evidence {
     #[inline]
     pub fn note_job(&mut self, job: &Accounted<'_>, layout: &Layout) {
         if matches!(layout.header.separator, Separator::Ruler(_)) {
-            let names = [job.id, job.labels.user, job.labels.account, job.labels.partition, job.labels.qos];
+            let names =
+                [job.id, job.labels.user, job.labels.account, job.labels.partition, job.labels.qos];
             self.jobs_with_cut_names += u32::from(names.iter().any(|name| name.ends_with('+')));
         }
         if let (Some(run), Some(start), Some(end)) = (job.elapsed, job.start, job.end)
@@ -77,8 +78,11 @@ impl Evidence {
     pub fn doubts(&self, layout: &Layout, has_zone: bool) -> Vec<String> {
         let mut doubts = Vec::new();
         // A spreadsheet drops the time of a date that falls on midnight, but Slurm never does.
-        if self.days > 0 && (layout.is_slurm() || self.days > self.local_dates + self.dates_with_offset) {
-            let advice = if layout.is_slurm() { " Run sacct with SLURM_TIME_FORMAT=standard." } else { "" };
+        if self.days > 0
+            && (layout.is_slurm() || self.days > self.local_dates + self.dates_with_offset)
+        {
+            let advice =
+                if layout.is_slurm() { " Run sacct with SLURM_TIME_FORMAT=standard." } else { "" };
             doubts.push(format!(
                 "The times of day are missing for {}, so midnight stands in.{advice}",
                 counted(self.days, "submit")

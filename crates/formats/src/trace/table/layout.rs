@@ -55,7 +55,8 @@ fn header_with(head: &str, overrides: &[Override<'_>]) -> Option<Header> {
         return header(head);
     }
     let named: Vec<String> = overrides.iter().flat_map(Override::column_names).collect();
-    let named: Vec<&str> = named.iter().map(String::as_str).filter(|name| !name.is_empty()).collect();
+    let named: Vec<&str> =
+        named.iter().map(String::as_str).filter(|name| !name.is_empty()).collect();
     let mut vocabulary = NAMES.to_vec();
     vocabulary.push(&named);
     Header::locate(head, &vocabulary, 2)
@@ -93,7 +94,9 @@ pub(super) enum Writer {
 impl Writer {
     fn of(header: &Header) -> Self {
         let has = |names| header.find(names).is_some();
-        if has(ONLY_SLURM) || (has(&["jobid"]) && (has(USUALLY_SLURM) || header.separator.is_slurms())) {
+        if has(ONLY_SLURM)
+            || (has(&["jobid"]) && (has(USUALLY_SLURM) || header.separator.is_slurms()))
+        {
             Self::Sacct
         } else if has(&["timesubmit"]) && has(&["idjob"]) {
             Self::SlurmDatabase
@@ -156,7 +159,8 @@ impl Layout {
             let columns = field.names().iter().filter_map(|name| header.find(&[name]));
             columns.map(|column| Binding::new(column, field.kind())).collect()
         };
-        let free_text = header.columns.iter().filter(|column| FREE_TEXT.contains(&column.name.as_str()));
+        let free_text =
+            header.columns.iter().filter(|column| FREE_TEXT.contains(&column.name.as_str()));
         let mut layout = Self {
             first_row,
             writer: Writer::of(&header),
@@ -175,7 +179,8 @@ impl Layout {
 
     /// Gives some headings the meanings that they have in the tables of one program.
     fn follow_writer(&mut self) {
-        let binding = |layout: &Self, name, kind| Some(Binding::new(layout.header.find(&[name])?, kind));
+        let binding =
+            |layout: &Self, name, kind| Some(Binding::new(layout.header.find(&[name])?, kind));
         match self.writer {
             // Slurm's priority is what it worked out, and not what a user set.
             Writer::Sacct => self.bind(Field::Priority, None),
@@ -197,7 +202,8 @@ impl Layout {
             for &other in FIELDS {
                 // A list of resources has a job's processors, and its memory and GPUs too.
                 if other != Field::Resources && !self.chosen.contains(&other) {
-                    self.bindings[other as usize].retain(|bound| bound.column.index != column.index);
+                    self.bindings[other as usize]
+                        .retain(|bound| bound.column.index != column.index);
                 }
             }
         }

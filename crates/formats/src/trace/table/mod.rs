@@ -88,7 +88,8 @@ impl TableReader {
 
     pub fn read(&mut self, line: &Line<'_>, jobs: &mut Collector) -> Result<(), Cause> {
         let header = &self.rows.layout.header;
-        let is_no_row = line.text.starts_with('#') || self.header_text.as_deref() == Some(line.text);
+        let is_no_row =
+            line.text.starts_with('#') || self.header_text.as_deref() == Some(line.text);
         if line.number <= header.line || (is_no_row && !self.splitter.is_within_quotes()) {
             return Ok(());
         }
@@ -100,7 +101,9 @@ impl TableReader {
         }
         match self.broken.take() {
             Some(start) => self.join(start, line, jobs),
-            None if line.text.contains(char::is_alphanumeric) => self.take_unless_broken(line, jobs),
+            None if line.text.contains(char::is_alphanumeric) => {
+                self.take_unless_broken(line, jobs)
+            }
             None => Ok(()),
         }
     }
@@ -113,7 +116,9 @@ impl TableReader {
             Separator::Ruler(gaps) if !line.is_ended && Some(&line.text.len()) < gaps.last() => {
                 jobs.refuse(SkipReason::CutOff.into(), line.number)
             }
-            Separator::Ruler(_) if is_short => jobs.refuse(SkipReason::TooFewFields.into(), line.number),
+            Separator::Ruler(_) if is_short => {
+                jobs.refuse(SkipReason::TooFewFields.into(), line.number)
+            }
             _ if is_short => {
                 self.broken = Some(BrokenRow { text: line.text.into(), first_line: line.number });
                 Ok(())
@@ -123,7 +128,12 @@ impl TableReader {
     }
 
     /// Joins a line to the start of a broken row, if the two fit in one row.
-    fn join(&mut self, start: BrokenRow, line: &Line<'_>, jobs: &mut Collector) -> Result<(), Cause> {
+    fn join(
+        &mut self,
+        start: BrokenRow,
+        line: &Line<'_>,
+        jobs: &mut Collector,
+    ) -> Result<(), Cause> {
         let text = format!("{} {}", start.text, line.text);
         let joined = Line { text: &text, number: start.first_line, ..*line };
         let cells = self.splitter.feed(&joined)?.map_or(0, |row| row.cell_count());
@@ -145,7 +155,8 @@ impl TableReader {
             self.has_unix_times.then_some(WallClock::GUESSED)
         };
         // Other tables give all the tasks of an array one id, so their equal rows are different jobs.
-        jobs.has_unique_records = layout.is_slurm() && layout.has(Field::Id) && !evidence.has_cut_names();
+        jobs.has_unique_records =
+            layout.is_slurm() && layout.has(Field::Id) && !evidence.has_cut_names();
         jobs.ledger.columns = self.columns;
         jobs.ledger.doubts.extend(self.doubts);
         jobs.ledger.doubts.extend(evidence.doubts(layout, zone.is_some()));

@@ -20,7 +20,9 @@ pub(super) fn parse(items: &[String]) -> Result<(Vec<String>, Vec<Override<'_>>)
     let mut overrides = Vec::new();
     for item in items {
         match item.split_once('=') {
-            Some((field, text)) => overrides.push(Override { field: field_named(field)?, text: text.trim() }),
+            Some((field, text)) => {
+                overrides.push(Override { field: field_named(field)?, text: text.trim() })
+            }
             None => names.push(item.clone()),
         }
     }
@@ -35,7 +37,10 @@ fn field_named(typed: &str) -> Result<Field, Cause> {
     field.copied().ok_or_else(|| {
         let keys: Vec<&str> = FIELDS.iter().map(|field| field.key()).collect();
         let hint = did_you_mean(typed, keys.iter().copied());
-        Cause::Malformed(format!("\"{typed:.40}\" is no field of a job.{hint} The fields are {}.", keys.join(", ")))
+        Cause::Malformed(format!(
+            "\"{typed:.40}\" is no field of a job.{hint} The fields are {}.",
+            keys.join(", ")
+        ))
     })
 }
 
@@ -57,12 +62,19 @@ impl Override<'_> {
         }
         let (heading, unit) = self.text.rsplit_once(':').unwrap_or((self.text, ""));
         let column = column_headed(header, heading).ok_or_else(|| {
-            Cause::Malformed(format!("no column is headed \"{heading:.40}\". {}", list_of_headings(header)))
+            Cause::Malformed(format!(
+                "no column is headed \"{heading:.40}\". {}",
+                list_of_headings(header)
+            ))
         })?;
         let unit = Unit::named(unit.trim(), kind);
         if unit.factor.is_none() {
             let choices = Unit::choices(kind);
-            return Err(Cause::Malformed(format!("the unit \"{:.20}\" of {} {choices}.", unit.name, self.field.key())));
+            return Err(Cause::Malformed(format!(
+                "the unit \"{:.20}\" of {} {choices}.",
+                unit.name,
+                self.field.key()
+            )));
         }
         Ok(Some(Binding { unit, ..Binding::new(column, kind) }))
     }

@@ -64,7 +64,8 @@ impl RowReader {
             Ok(cells) => cells,
             Err(reason) => return refuse(&self.layout, reason.into(), row.line, jobs),
         };
-        let mut parser = RowParser { cells: &cells, zone: self.zone.as_ref(), evidence: &mut self.evidence };
+        let mut parser =
+            RowParser { cells: &cells, zone: self.zone.as_ref(), evidence: &mut self.evidence };
         let mut job = match parser.job(jobs) {
             Ok(job) => job,
             Err(fault) => return refuse(&self.layout, fault, row.line, jobs),
@@ -75,12 +76,21 @@ impl RowReader {
             record_number = (jobs.ledger.read + 1).to_string();
             job.id = &record_number;
         }
-        if self.layout.is_slurm() { hand_in_slurm_job(job, row.line, jobs) } else { job.hand_in(row.line, jobs) }
+        if self.layout.is_slurm() {
+            hand_in_slurm_job(job, row.line, jobs)
+        } else {
+            job.hand_in(row.line, jobs)
+        }
     }
 }
 
 /// Above the rows of a table with no header of its own, text is a title and not a faulty record.
-pub(super) fn refuse(layout: &Layout, fault: Fault, line: u32, jobs: &mut Collector) -> Result<(), Cause> {
+pub(super) fn refuse(
+    layout: &Layout,
+    fault: Fault,
+    line: u32,
+    jobs: &mut Collector,
+) -> Result<(), Cause> {
     let is_title = layout.header.line == 0 && jobs.ledger.read == 0 && line < layout.first_row;
     if is_title {
         jobs.ledger.repair(Repair::Title, line);
@@ -168,11 +178,14 @@ impl<'a> RowParser<'a, '_> {
         if cells.all(Field::Id).any(|id| id.text.as_bytes().contains(&b'.')) {
             return Err(SkipReason::JobStep.into());
         }
-        if !cells.label(Field::Id).ends_with('+') || cells.all(Field::Id).any(|id| !id.text.ends_with('+')) {
+        if !cells.label(Field::Id).ends_with('+')
+            || cells.all(Field::Id).any(|id| !id.text.ends_with('+'))
+        {
             return Ok(());
         }
         // Slurm leaves these columns empty for a step.
-        let of_jobs_only = [Field::User, Field::Partition].into_iter().find(|&field| cells.layout.has(field));
+        let of_jobs_only =
+            [Field::User, Field::Partition].into_iter().find(|&field| cells.layout.has(field));
         match of_jobs_only.map(|field| cells.label(field)) {
             Some("") => Err(SkipReason::JobStep.into()),
             Some(_) => Ok(()),
@@ -188,9 +201,13 @@ impl<'a> RowParser<'a, '_> {
             return if is_unfinished { Err(SkipReason::Unfinished) } else { Ok(Status::Unknown) };
         };
         match (cells.layout.writer, slurm::status(cell.text)) {
-            (Writer::SlurmDatabase, _) if let Ok(code) = cell.text.parse() => slurm::status_of_code(code),
+            (Writer::SlurmDatabase, _) if let Ok(code) = cell.text.parse() => {
+                slurm::status_of_code(code)
+            }
             // A pod that ran until it was deleted is still listed as running.
-            (Writer::Kubernetes, Err(_)) if cells.first(Field::Start).is_some() && !has_no_end() => {
+            (Writer::Kubernetes, Err(_))
+                if cells.first(Field::Start).is_some() && !has_no_end() =>
+            {
                 Ok(Status::Unknown)
             }
             (_, status) => status,
@@ -222,7 +239,8 @@ impl<'a> RowParser<'a, '_> {
         job.wait = cells.duration(Field::Wait)?;
         if job.wait.is_none() && job.start.is_none() {
             let turnaround = cells.duration(Field::Turnaround)?;
-            job.wait = turnaround.zip(job.elapsed).map(|(turnaround, run)| (turnaround - run).max(0.0));
+            job.wait =
+                turnaround.zip(job.elapsed).map(|(turnaround, run)| (turnaround - run).max(0.0));
         }
         job.limit = cells.duration(Field::Estimate)?;
         Ok(())
@@ -230,7 +248,9 @@ impl<'a> RowParser<'a, '_> {
 
     /// Only a run time that comes from two local dates depends on the zone.
     fn may_span_clock_change(&self, job: &Accounted<'_>) -> bool {
-        let (None, Some(start), Some(end)) = (job.elapsed, job.start, job.end) else { return false };
+        let (None, Some(start), Some(end)) = (job.elapsed, job.start, job.end) else {
+            return false;
+        };
         let is_local = self.zone.is_none() && self.evidence.latest_form == Some(Form::Local);
         is_local && job.submit <= Some(start) && dates::spans_usual_clock_change(start, end)
     }

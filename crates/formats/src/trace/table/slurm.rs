@@ -11,7 +11,10 @@ use crate::trace::collector::Collector;
 
 /// The words of Slurm come first, and then those of SWF, Batsim, Nextflow, Kubernetes and LSF.
 const STATUSES: [(Status, &[&str]); 8] = [
-    (Status::Completed, &["completed", "cd", "1", "completed_successfully", "cached", "succeeded", "done"]),
+    (
+        Status::Completed,
+        &["completed", "cd", "1", "completed_successfully", "cached", "succeeded", "done"],
+    ),
     (Status::Cancelled, &["cancelled", "canceled", "ca", "5", "aborted"]),
     (Status::Failed, &["failed", "boot_fail", "deadline", "0", "completed_killed", "exit"]),
     (Status::Timeout, &["timeout", "to", "completed_walltime_reached"]),
@@ -25,7 +28,8 @@ const UNFINISHED: [&str; 5] = ["pending", "running", "suspended", "pd", "r"];
 
 pub(crate) fn status(text: &str) -> Result<Status, SkipReason> {
     // Slurm writes `CANCELLED by 7`, and `CANCELLED+` in a narrow column.
-    let first_word = text.as_bytes().split(|byte| matches!(byte, b' ' | b'+')).next().unwrap_or_default();
+    let first_word =
+        text.as_bytes().split(|byte| matches!(byte, b' ' | b'+')).next().unwrap_or_default();
     let is_first_word = |word: &&str| word.as_bytes().eq_ignore_ascii_case(first_word);
     match STATUSES.iter().find(|(_, words)| words.iter().any(is_first_word)) {
         Some(&(status, _)) => Ok(status),
@@ -129,7 +133,9 @@ pub(crate) fn clock_duration(text: &str) -> Option<f64> {
     for part in clock.as_bytes().split(|&byte| byte == b':') {
         *parts.get_mut(count)? = match digits(part) {
             Some(whole) => whole as f64,
-            None => decimal(&str::from_utf8(part).ok()?.replace(',', ".")).ok().filter(|&value| value >= 0.0)?,
+            None => decimal(&str::from_utf8(part).ok()?.replace(',', "."))
+                .ok()
+                .filter(|&value| value >= 0.0)?,
         };
         count += 1;
     }

@@ -57,13 +57,17 @@ impl Survey {
     pub fn settle(&self, layout: &mut Layout) -> Vec<String> {
         let queue = self.settle_queue(layout);
         let units = self.settle_unix_times(layout);
-        [queue, units, doubt_about_widths(layout), doubt_about_duration(layout)].into_iter().flatten().collect()
+        [queue, units, doubt_about_widths(layout), doubt_about_duration(layout)]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     /// The logs of some GPU clusters have the wait under `queue`.
     fn settle_queue(&self, layout: &mut Layout) -> Option<String> {
         let is_open = !layout.is_chosen(Field::Partition) && !layout.is_chosen(Field::Wait);
-        let column = layout.header.find(&["queue"]).filter(|_| is_open && !layout.has(Field::Wait))?.clone();
+        let column =
+            layout.header.find(&["queue"]).filter(|_| is_open && !layout.has(Field::Wait))?.clone();
         let mut values = self.numbers(&column)?;
         values.sort_by(f64::total_cmp);
         values.dedup();
@@ -85,7 +89,8 @@ impl Survey {
 
     /// Unix times in milliseconds show by their size. Durations beside them are usually in milliseconds too.
     fn settle_unix_times(&self, layout: &mut Layout) -> Option<String> {
-        let submit = layout.bindings(Field::Submit).first().filter(|submit| !submit.unit.is_stated)?;
+        let submit =
+            layout.bindings(Field::Submit).first().filter(|submit| !submit.unit.is_stated)?;
         let unit = unix_unit(self.largest(submit)?)?;
         let submit_heading = submit.column.heading.clone();
         let of_kind = |kind| FIELDS.iter().copied().filter(move |field| field.kind() == kind);
@@ -147,7 +152,9 @@ impl Survey {
 
     /// Says which column gives each field, and in which unit.
     pub fn column_uses(&self, layout: &Layout) -> Vec<ColumnUse> {
-        let width = [Field::Width, Field::Requested, Field::Nodes].into_iter().find(|&field| layout.has(field));
+        let width = [Field::Width, Field::Requested, Field::Nodes]
+            .into_iter()
+            .find(|&field| layout.has(field));
         let mut uses = Vec::new();
         for &field in FIELDS {
             let Some(binding) = layout.bindings(field).first() else { continue };
@@ -158,7 +165,11 @@ impl Survey {
                 _ if is_width && !binding.unit.is_stated => "processors".into(),
                 _ => self.unit_in_use(field, binding),
             };
-            uses.push(ColumnUse { field: key.into(), heading: binding.column.heading.clone(), unit });
+            uses.push(ColumnUse {
+                field: key.into(),
+                heading: binding.column.heading.clone(),
+                unit,
+            });
         }
         uses
     }

@@ -26,7 +26,8 @@ const IMPLIED: [(&str, &str); 6] = [
 ];
 
 /// Each is a unit of Unix times, with the least number that is taken to be in it. That is in 1985, as it is for seconds.
-const UNIX_UNITS: [(&str, f64, f64); 3] = [("ns", 1e-9, 5e17), ("us", 1e-6, 5e14), ("ms", 1e-3, 5e11)];
+const UNIX_UNITS: [(&str, f64, f64); 3] =
+    [("ns", 1e-9, 5e17), ("us", 1e-6, 5e14), ("ms", 1e-3, 5e11)];
 
 /// The unit of a Unix time that is too large to be in seconds.
 pub(super) fn unix_unit(value: f64) -> Option<&'static str> {
@@ -45,7 +46,9 @@ fn seconds_per_unit(unit: &str) -> Option<f64> {
         "secs" => Some(1.0),
         "mins" => Some(60.0),
         "hrs" => Some(3_600.0),
-        unit if unit.chars().all(char::is_alphabetic) => format!("1{unit}").parse().map(Span::secs).ok(),
+        unit if unit.chars().all(char::is_alphabetic) => {
+            format!("1{unit}").parse().map(Span::secs).ok()
+        }
         _ => None,
     }
 }
@@ -58,7 +61,9 @@ impl Unit {
             ("", None) if column.heading.starts_with('%') => Self::named("percent", kind),
             ("", None) => Self::usual(kind),
             // A count has no unit to get wrong, so a remark such as `(total)` does no harm.
-            (unit, _) if kind == Kind::Count && Self::named(unit, kind).factor.is_none() => Self::usual(kind),
+            (unit, _) if kind == Kind::Count && Self::named(unit, kind).factor.is_none() => {
+                Self::usual(kind)
+            }
             (unit, _) => Self::named(unit, kind),
         }
     }

@@ -65,7 +65,11 @@ impl<'a> Cell<'a> {
         let unit = &self.binding.unit;
         match unit.factor {
             Some(factor) => Ok(number * factor),
-            None => Err(Fault::Refuse(format!("the unit \"{:.20}\" {}.", unit.name, Unit::choices(kind)))),
+            None => Err(Fault::Refuse(format!(
+                "the unit \"{:.20}\" {}.",
+                unit.name,
+                Unit::choices(kind)
+            ))),
         }
     }
 
@@ -119,7 +123,8 @@ impl Shift {
         if row.cell_count() <= columns || !row.overflows(layout.header.least_cells()) {
             return Ok(Self::default());
         }
-        let shift = |after_column| Ok(Self { after_column, extra_cells: row.cell_count() - columns });
+        let shift =
+            |after_column| Ok(Self { after_column, extra_cells: row.cell_count() - columns });
         match layout.free_text[..] {
             _ if !layout.is_slurm() => Err(SkipReason::TooManyFields),
             [only] => shift(only),
@@ -159,7 +164,8 @@ impl<'a> Cells<'a> {
 
     /// Refuses the file if a point in one of the row's figures could mark decimals or thousands.
     pub fn check_points(&self) -> Result<(), Fault> {
-        let is_figure = |field: &&Field| matches!(field.kind(), Kind::Instant | Kind::Duration | Kind::Count);
+        let is_figure =
+            |field: &&Field| matches!(field.kind(), Kind::Instant | Kind::Duration | Kind::Count);
         for &field in FIELDS.iter().filter(is_figure) {
             for cell in self.all(field) {
                 self.row.check_points(cell.text).map_err(|fault| cell.blame(fault))?;

@@ -15,7 +15,9 @@ pub(super) static MODEL: Model = Model {
     variants: Variants::Together,
     gauges: grid::gauges,
     usual_metrics: grid::USUAL_METRICS,
-    suggestions: |_| vec!["workload.filter.min_width=1, 4, 16", "workload.arrival=eligible, submit"],
+    suggestions: |_| {
+        vec!["workload.filter.min_width=1, 4, 16", "workload.arrival=eligible, submit"]
+    },
     roles: &[],
     reads_setting: grid::reads_setting,
 };
