@@ -1,7 +1,9 @@
 //! Round values for ticks.
 
+use gridloom_base::calendar::Calendar;
 use gridloom_base::text;
 
+use crate::dates::{date_ticks, day_name};
 use crate::gantt::Extent;
 use crate::{Anchor, Label, Rect, Shape};
 
@@ -60,15 +62,37 @@ fn fitting_duration_ticks(from: f64, to: f64, pixels: f64) -> Vec<Tick> {
 
 /// Draws rules across `area`, labelled above and below it. Times count from the extent's origin.
 pub(crate) fn time_axis(time: Extent, area: Rect) -> Vec<Shape<'static>> {
+    let origin = time.origin();
+    let mut ticks = fitting_duration_ticks(time.from - origin, time.to - origin, area.width());
+    for tick in &mut ticks {
+        tick.value += origin;
+    }
+    ruled_axis("Time", 24.0, ticks, time, area)
+}
+
+/// Draws the same axis with dates. Its title is the day on which the view begins.
+pub(crate) fn date_axis(calendar: &Calendar, time: Extent, area: Rect) -> Vec<Shape<'static>> {
+    let ticks = date_ticks(calendar, time.from, time.to, area.width());
+    ruled_axis(&day_name(calendar, time.from), 8.0, ticks, time, area)
+}
+
+/// The title ends `title_gap` pixels to the left of `area`.
+fn ruled_axis(
+    title: &str,
+    title_gap: f64,
+    ticks: Vec<Tick>,
+    time: Extent,
+    area: Rect,
+) -> Vec<Shape<'static>> {
     let above = area.top - 12.0;
     let below = area.bottom + 14.0;
-    let origin = time.origin();
-    let mut shapes = vec![Label::new("Time", (area.left - 24.0, above), Anchor::End).into()];
-    for tick in fitting_duration_ticks(time.from - origin, time.to - origin, area.width()) {
-        let x = area.left + time.share_of(origin + tick.value) * area.width();
+    let title_end = area.left - title_gap;
+    let mut shapes = vec![Label::new(title, (title_end, above), Anchor::End).into()];
+    for tick in ticks {
+        let x = area.left + time.share_of(tick.value) * area.width();
         shapes.push(Shape::rule((x, area.top - 4.0), (x, area.bottom + 4.0)));
         let half_width = Label::width_of(&tick.label) / 2.0;
-        let has_room = x - half_width > area.left - 18.0 && x + half_width < area.right + 12.0;
+        let has_room = x - half_width > title_end + 6.0 && x + half_width < area.right + 12.0;
         if has_room {
             for y in [above, below] {
                 shapes.push(Label::new(&tick.label, (x, y), Anchor::Middle).into());

@@ -4,12 +4,15 @@
 
 mod axis;
 mod cursor;
+mod dates;
 pub mod federation;
 pub mod gantt;
 mod heat;
 pub mod histogram;
 mod ink;
 mod legend;
+pub mod log;
+mod log_report;
 pub mod market;
 pub mod optimize;
 mod plot;

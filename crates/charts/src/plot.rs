@@ -1,8 +1,10 @@
 //! A small chart with two axes.
 
+use gridloom_base::calendar::Calendar;
 use gridloom_base::{Unit, text};
 
 use crate::axis::{Tick, duration_ticks, number_ticks};
+use crate::dates::date_ticks;
 use crate::legend::{Entry, legend};
 use crate::{Anchor, Ink, Label, Point, Rect, Scene, Shape};
 
@@ -13,6 +15,8 @@ const LABEL_GAP: f64 = 8.0;
 
 pub(crate) enum Scale {
     Duration,
+    /// The values are times of a log, and the axis has no margin.
+    Dates(Calendar),
     Number,
     /// The axis runs from 0 to 1, whatever the values.
     Share,
@@ -61,6 +65,7 @@ impl Axis {
         let (from, to) = match &scale {
             Scale::Logarithmic => (1.0, high.max(10.0)),
             Scale::Share => (0.0, 1.0),
+            Scale::Dates(_) => (low, high),
             Scale::Names(names) => (-0.6, names.len() as f64 - 0.4),
             Scale::Duration | Scale::Number => ((low - margin).max(low.min(0.0)), high + margin),
         };
@@ -78,6 +83,7 @@ impl Axis {
     fn ticks(&self) -> Vec<Tick> {
         match &self.scale {
             Scale::Duration => duration_ticks(self.from, self.to),
+            Scale::Dates(calendar) => date_ticks(calendar, self.from, self.to, WIDTH - 70.0),
             Scale::Number | Scale::Share => number_ticks(self.from, self.to),
             Scale::Logarithmic => decade_ticks(self.to),
             Scale::Names(names) => name_ticks(names),

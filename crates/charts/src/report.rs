@@ -13,7 +13,7 @@ const MOST_CHARTS: usize = 10;
 const MOST_ROWS: usize = 1_000;
 const MOST_NOTES: usize = 50;
 
-const START: &str = "<!doctype html>\n<html lang=en><meta charset=utf-8>\
+pub(crate) const START: &str = "<!doctype html>\n<html lang=en><meta charset=utf-8>\
     <meta name=viewport content=\"width=device-width\">";
 
 /// Whether the start of a file is that of a report which any release wrote.
@@ -30,7 +30,7 @@ pub fn html(report: &StudyReport, scenario: &str) -> String {
     let parts = [
         START.into(),
         element("title", title),
-        format!("<style>\n{}</style><main>", include_str!("report.css")),
+        style(),
         element("h1", title),
         element("p class=faint", &subtitle),
         element("p", study::about(report)),
@@ -157,12 +157,12 @@ fn analyses(sweep: &SweepReport) -> String {
 }
 
 /// An element that holds plain text. `opening` is its name, and perhaps attributes after a space.
-fn element(opening: &str, text: &str) -> String {
+pub(crate) fn element(opening: &str, text: &str) -> String {
     let name = opening.split(' ').next().unwrap_or(opening);
     format!("<{opening}>{}</{name}>", Escaped(text))
 }
 
-fn table(caption: &str, table: &Table) -> String {
+pub(crate) fn table(caption: &str, table: &Table) -> String {
     let caption = element("caption", caption);
     let head: String =
         table.headings.iter().map(|heading| element("th scope=col", &heading.label)).collect();
@@ -175,6 +175,11 @@ fn table(caption: &str, table: &Table) -> String {
     format!("<table>{caption}<thead><tr>{head}</tr></thead><tbody>\n{body}</tbody></table>\n")
 }
 
-fn side_by_side(html: &str) -> String {
+/// The style sheet, and the opening of the page's main part.
+pub(crate) fn style() -> String {
+    format!("<style>\n{}</style><main>", include_str!("report.css"))
+}
+
+pub(crate) fn side_by_side(html: &str) -> String {
     format!("<div class=flow>{html}</div>\n")
 }

@@ -57,6 +57,7 @@ fn users_text_stays_text_in_svg() {
     };
     let viewport = layout.viewport(1.0, 10);
     let view = GanttView {
+        nodes: Vec::new(),
         outages: Vec::new(),
         users: Vec::new(),
         viewport,
@@ -77,6 +78,7 @@ fn users_text_stays_text_in_svg() {
 
 fn job_on(site: u32, processor: u32) -> JobDetails {
     JobDetails {
+        logged: Vec::new(),
         attempt: 0,
         job: 0,
         id: "7".into(),

@@ -10,6 +10,7 @@ pub mod claims;
 pub mod federation;
 pub mod glossary;
 pub mod grid;
+pub mod log;
 pub mod market;
 pub mod metrics;
 pub mod optimization;

@@ -5,7 +5,7 @@ use gridloom_schema::report::{Report, Run};
 use gridloom_schema::scenario::Grouping;
 use gridloom_schema::{Metric, MetricScope};
 
-use crate::{Cell, Heading, Table};
+use crate::{Cell, Heading, Table, log};
 
 /// Tables open with these, with those that rank the runs, and with those that only some runs have.
 const MAIN_METRICS: [Metric; 5] = [
@@ -67,6 +67,7 @@ pub fn run_table(report: &Report, main: &[Metric]) -> Table {
         let cells = runs.iter().map(|run| compared_cell(runs, run, metric));
         table.push_column(heading(metric, &main), cells);
     }
+    log::push_agreement(&mut table, runs);
     table
 }
 
@@ -109,7 +110,9 @@ pub fn group_table(report: &Report, by: Grouping, metric: Metric) -> Table {
         let saved = Heading::saved_label(&format!("{}, {name}", metric.label()), unit);
         Heading::from(name).saved_as([saved])
     };
-    if metric == Metric::MeanWait && groups.iter().any(|group| group.recorded_mean_wait.is_some()) {
+    let has_recorded_waits = groups.iter().any(|group| group.recorded_mean_wait.is_some());
+    let has_recorded_run = report.runs.iter().any(|run| run.strategy.is_recorded());
+    if metric == Metric::MeanWait && has_recorded_waits && !has_recorded_run {
         let recorded = heading("Recorded".into()).explained("The waits that the log records.");
         let cells = groups.iter().map(|group| Cell::figure(unit, group.recorded_mean_wait));
         table.push_column(recorded, cells);

@@ -25,9 +25,12 @@ pub fn facts(workload: &WorkloadSummary) -> Vec<Fact> {
     facts
 }
 
-/// One sentence for each reason to skip a record and for each kind of repair.
+/// One sentence for the dumps that were joined, for each reason to skip a record, and for each kind of repair.
 pub fn notes(workload: &WorkloadSummary) -> Vec<String> {
     let mut sentences = Vec::new();
+    if !workload.dumps.is_empty() {
+        sentences.push(format!("Joined as dumps of one cluster: {}.", workload.dumps.join(", ")));
+    }
     for tally in &workload.skipped {
         sentences.push(format!("Skipped {}", tally.describe("record")));
     }

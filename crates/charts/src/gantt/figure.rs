@@ -35,7 +35,7 @@ impl Figure {
             let name = report.row_name(row);
             let title =
                 format!("{name} on {}: {}", report.workload.name, grid::summary_of(report, row));
-            let layout = Layout::new(report.sites_of(row), WIDTH, top + TITLE_HEIGHT, camera);
+            let layout = Layout::of_run(report, row, WIDTH, top + TITLE_HEIGHT, camera);
             top = layout.height;
             panels.push(Panel { name, title, layout });
         }

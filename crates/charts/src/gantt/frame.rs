@@ -1,24 +1,33 @@
 //! The lanes, their names and the time axis.
 
 use gridloom_base::text;
+use gridloom_schema::view::NodeRows;
 
-use super::Layout;
 use super::layout::Lane;
-use crate::axis::time_axis;
+use super::{Layout, nodes};
+use crate::axis::{date_axis, time_axis};
 use crate::{Anchor, Ink, Label, Rect, Shape};
 
-const LINE_HEIGHT: f64 = 14.0;
+pub(super) const LINE_HEIGHT: f64 = 14.0;
 
-pub(super) fn draw(layout: &Layout) -> Vec<Shape<'static>> {
+pub(super) fn draw(layout: &Layout, nodes: &[NodeRows]) -> Vec<Shape<'static>> {
     let mut shapes =
         vec![Shape::Fill(layout.utilization, Ink::Idle), Shape::Fill(layout.queue, Ink::Idle)];
-    for lane in &layout.lanes {
+    for (site, lane) in (0..).zip(&layout.lanes) {
         if let Some(area) = lane.visible {
             shapes.push(Shape::Fill(area, Ink::Idle));
-            shapes.extend(lane_labels(layout, lane, area));
+            let own_nodes: Vec<_> = nodes.iter().filter(|node| node.site == site).collect();
+            if own_nodes.is_empty() {
+                shapes.extend(lane_labels(layout, lane, area));
+            } else {
+                shapes.extend(nodes::draw(layout, lane, area, &own_nodes));
+            }
         }
     }
-    shapes.extend(time_axis(layout.camera.time, layout.time_area()));
+    shapes.extend(match &layout.calendar {
+        Some(calendar) => date_axis(calendar, layout.camera.time, layout.time_area()),
+        None => time_axis(layout.camera.time, layout.time_area()),
+    });
     shapes
 }
 

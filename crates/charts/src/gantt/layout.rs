@@ -1,5 +1,7 @@
 //! Where each part of a Gantt chart lies, and conversions between pixels, times and processors.
 
+use gridloom_base::calendar::Calendar;
+use gridloom_schema::report::Report;
 use gridloom_schema::scenario::Site;
 use gridloom_schema::view::{Band, Colouring, Viewport};
 
@@ -18,6 +20,8 @@ pub struct Layout {
     pub height: f64,
     pub camera: Camera,
     pub colouring: Colouring,
+    /// With this, the time axis shows dates.
+    pub calendar: Option<Calendar>,
     /// The area that all the sites' lanes fill.
     pub plot: Rect,
     pub(super) legend_top: f64,
@@ -49,6 +53,14 @@ impl Lane {
 }
 
 impl Layout {
+    /// The layout for the run in one row of a report, with its lanes and its dates.
+    pub fn of_run(report: &Report, row: usize, width: f64, top: f64, camera: Camera) -> Self {
+        Self {
+            calendar: report.calendar.clone(),
+            ..Self::new(report.lanes_of(row), width, top, camera)
+        }
+    }
+
     /// `top` leaves room for a title.
     pub fn new(sites: &[Site], width: f64, top: f64, camera: Camera) -> Self {
         let left = if width < NARROW_WIDTH { 80.0 } else { 116.0 };
@@ -71,6 +83,7 @@ impl Layout {
             height: queue.bottom + AXIS_HEIGHT,
             camera,
             colouring: Colouring::default(),
+            calendar: None,
             plot,
             legend_top: top,
             lanes,

@@ -7,6 +7,7 @@ mod focus;
 mod frame;
 mod jobs;
 mod layout;
+mod nodes;
 mod overlay;
 mod strips;
 
@@ -75,7 +76,8 @@ pub fn draw<'a>(layout: &Layout, view: Option<&'a GanttView>, marks: &Marks<'_>)
     let entries = view.map(|view| legend_entries(layout.colouring, view)).unwrap_or_default();
     let legend = legend(&entries, layout.plot.left, layout.plot.right, layout.legend_top);
     let mut shapes = legend.shapes;
-    shapes.extend(frame::draw(layout));
+    let nodes = view.map_or(&[][..], |view| &view.nodes);
+    shapes.extend(frame::draw(layout, nodes));
     if let Some(view) = view {
         shapes.extend(jobs::outages(layout, view));
         shapes.extend(jobs::draw(layout, view));
