@@ -29,15 +29,18 @@
 //!
 //! Internal to Gridloom: only the `gridloom` crate promises a stable API.
 
+mod agreement;
 pub mod gantt;
 pub mod metrics;
 mod movers;
 mod placements;
+pub mod recorded;
 mod resources;
 mod schedule;
 mod search;
 pub mod story;
 
+pub use agreement::agreement;
 pub use gridloom_schema::view::Ending;
 pub use movers::movers;
 pub use placements::{Placements, ProcessorRange};

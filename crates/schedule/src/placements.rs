@@ -33,7 +33,7 @@ impl Placements {
         let mut free = Vec::new();
         let mut first = 0;
         for size in &schedule.sizes {
-            free.push(FreeRanges(vec![(first, first + size)]));
+            free.push(FreeRanges::new((first, first + size)));
             first += size;
         }
         let mut placements = Self::default();
@@ -61,12 +61,18 @@ impl Placements {
 }
 
 /// The free processors of one site. No two ranges touch, and the lowest is last, as it is taken first.
-struct FreeRanges(Vec<ProcessorRange>);
+pub(crate) struct FreeRanges(Vec<ProcessorRange>);
 
 impl FreeRanges {
-    fn take(&mut self, mut wanted: u32, into: &mut Vec<ProcessorRange>) {
-        while wanted > 0 {
-            let (low, high) = self.0.pop().expect("a schedule never exceeds a site");
+    pub fn new(all: ProcessorRange) -> Self {
+        Self(vec![all])
+    }
+
+    /// A log can record more in use than there is, and then a job gets only what is left.
+    pub fn take(&mut self, mut wanted: u32, into: &mut Vec<ProcessorRange>) {
+        while wanted > 0
+            && let Some((low, high)) = self.0.pop()
+        {
             let taken = wanted.min(high - low);
             into.push((low, low + taken));
             if low + taken < high {
@@ -76,7 +82,7 @@ impl FreeRanges {
         }
     }
 
-    fn give_back(&mut self, (low, high): ProcessorRange) {
+    pub fn give_back(&mut self, (low, high): ProcessorRange) {
         let ranges = &mut self.0;
         let below = ranges.partition_point(|&(other_low, _)| other_low > low);
         let joins_above = below > 0 && matches!(ranges[below - 1], (start, _) if start == high);

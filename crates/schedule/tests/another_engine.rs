@@ -97,6 +97,7 @@ fn a_wait_is_explained_from_the_recorded_events() {
     let story = Story::new(&schedule, recording, Routing::Direct, Box::new(ByArrival));
     let sites = [Site::unnamed(4)];
     let narrator = Narrator {
+        calendar: None,
         story: &story,
         workload: &workload,
         schedule: &schedule,

@@ -5,7 +5,9 @@ use std::io::Cursor;
 use std::sync::Arc;
 
 use gridloom_formats::market::{TaskFile, read_tasks};
-use gridloom_formats::{ReadError, Source, Trace, TraceReader, WorkflowFile, read_workflow};
+use gridloom_formats::{
+    ReadError, ReadOptions, Source, Trace, TraceReader, WorkflowFile, read_workflow,
+};
 use gridloom_schema::Scenario;
 use gridloom_schema::scenario::{InputKind, Platform};
 use gridloom_workflow::generate;
@@ -29,7 +31,7 @@ impl Loading {
     pub fn new(scenario: &Scenario, source: Source) -> Result<Self, ReadError> {
         Ok(match scenario.command.model().input {
             InputKind::Trace => {
-                Self::Partly(TraceReader::new(source, &scenario.workload.columns)?.into())
+                Self::Partly(TraceReader::new(source, &ReadOptions::of(&scenario.workload))?.into())
             }
             InputKind::Tasks => Self::Done(Loaded::Tasks(read_tasks(source)?.into())),
             InputKind::Workflow => Self::Done(Loaded::Workflow(read_workflow(source)?.into())),
@@ -71,12 +73,9 @@ impl Inputs {
             return Ok(vec![generated_trace(generator, scenario.seed).into()]);
         }
         if let Some(table) = &scenario.workload.table {
-            let mut reader = TraceReader::new(
-                Source::open("Typed jobs", Cursor::new(table.clone()))?,
-                &scenario.workload.columns,
-            )?;
-            while !reader.step()? {}
-            return Ok(vec![reader.finish()?.into()]);
+            let source = Source::open("Typed jobs", Cursor::new(table.clone()))?;
+            let reader = TraceReader::new(source, &ReadOptions::of(&scenario.workload))?;
+            return Ok(vec![reader.read_all()?.into()]);
         }
         let mut names: Vec<&String> = scenario.workload.traces.iter().collect();
         names.sort();

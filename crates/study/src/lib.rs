@@ -18,6 +18,7 @@ pub use error::StudyError;
 pub use inputs::{Inputs, Loaded, Loading};
 pub use models::federation::FederationStudy;
 pub use models::grid::{Allocations, GridResult, GridStudy};
+pub use models::log::LogStudy;
 pub use models::market::{HeatmapStudy, MarketResult, MarketStudy};
 pub use models::optimize::{CalibrationStudy, Optimizing, demonstrate};
 pub use models::workflow::{TradeoffStudy, WorkflowResult, WorkflowStudy, summarise_graph};

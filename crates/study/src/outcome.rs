@@ -12,6 +12,10 @@ use crate::GridResult;
 pub trait Outcome: Send + Sync + UnwindSafe + RefUnwindSafe + 'static {
     /// The part that the page gets. The schedules stay behind.
     fn report(&self) -> AnyReport;
+    /// The report, with the rows that a chart of a recorded schedule needs. They take time to work out.
+    fn charted_report(&self) -> AnyReport {
+        self.report()
+    }
     /// The text that `--json` prints.
     fn to_json(&self) -> String;
     fn warnings(&self) -> &[Warning];

@@ -5,9 +5,11 @@ use std::sync::{Arc, OnceLock};
 
 use gridloom_base::Time;
 use gridloom_jobs::Workload;
+use gridloom_schema::view::NodeRows;
 
 use super::levels::Levels;
 use super::overview::Overview;
+use crate::recorded::Layout;
 use crate::{Placements, Resource, Schedule};
 
 /// Only this many users have a colour of their own.
@@ -21,6 +23,10 @@ pub(super) struct User {
 
 pub struct Index {
     pub(super) placements: Arc<Placements>,
+    /// The rows of each site in a chart. Only in a recorded schedule can they outnumber its processors.
+    pub(super) rows: Vec<u32>,
+    /// The nodes that a recorded schedule names, in the order of their rows.
+    pub(super) nodes: Vec<NodeRows>,
     /// For each attempt, the latest finish among it and those that started before it.
     pub(super) latest_finishes: Vec<Time>,
     pub(super) levels: Levels,
@@ -34,6 +40,20 @@ pub struct Index {
 impl Index {
     /// It costs O(attempts log attempts).
     pub fn new(workload: &Workload, schedule: &Schedule) -> Self {
+        Self::with_placements(workload, schedule, schedule.placements())
+    }
+
+    /// Indexes a recorded schedule, whose jobs are drawn on the nodes that their log names.
+    pub fn of_recorded(workload: &Workload, schedule: &Schedule) -> Self {
+        let Layout { placements, rows, nodes } = Layout::new(workload, schedule);
+        Self { rows, nodes, ..Self::with_placements(workload, schedule, Arc::new(placements)) }
+    }
+
+    fn with_placements(
+        workload: &Workload,
+        schedule: &Schedule,
+        placements: Arc<Placements>,
+    ) -> Self {
         let mut latest = Time::MIN;
         let mut latest_finishes = Vec::with_capacity(schedule.attempts.len());
         for attempt in &schedule.attempts {
@@ -41,13 +61,19 @@ impl Index {
             latest_finishes.push(latest);
         }
         Self {
-            placements: schedule.placements(),
+            placements,
+            rows: schedule.sizes.clone(),
+            nodes: Vec::new(),
             latest_finishes,
             levels: Levels::new(schedule, Resource::Processors),
             backfilled: backfilled(schedule),
             users: busiest_users(workload),
             overview: OnceLock::new(),
         }
+    }
+
+    pub fn rows(&self) -> &[u32] {
+        &self.rows
     }
 
     pub fn placements(&self) -> &Placements {

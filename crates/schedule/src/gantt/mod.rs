@@ -3,6 +3,7 @@
 mod coverage;
 mod index;
 mod levels;
+mod logged;
 mod overview;
 mod view;
 
@@ -71,6 +72,7 @@ impl Gantt<'_> {
             estimate: job.estimate.secs(),
             recorded_wait: record.recorded_wait.map(|wait| wait.secs()),
             wait: self.schedule.wait(attempt).secs(),
+            logged: logged::facts(&record),
             ending: attempt.ending,
         }
     }

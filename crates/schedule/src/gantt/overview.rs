@@ -4,7 +4,7 @@ use gridloom_base::Time;
 use gridloom_schema::view::{Band, Occupancy, Viewport};
 
 use super::coverage::Coverage;
-use crate::{Placements, Resource, Schedule};
+use crate::{Placements, Schedule};
 
 const MOST_COLUMNS: usize = 8_192;
 /// The sites share this many rows, by their sizes.
@@ -25,16 +25,16 @@ struct Overlap {
 }
 
 impl Overview {
-    /// `end` is the last finish.
-    pub fn new(schedule: &Schedule, placements: &Placements, end: Time) -> Self {
-        let Schedule { attempts, sizes, .. } = schedule;
+    /// `sizes` are the sites' rows in a chart, and `end` is the last finish.
+    pub fn new(schedule: &Schedule, placements: &Placements, sizes: &[u32], end: Time) -> Self {
+        let attempts = &schedule.attempts;
         let sampled = attempts.iter().step_by(attempts.len().div_ceil(MOST_COLUMNS));
         let mut edges: Vec<f64> = sampled.map(|attempt| attempt.start.secs()).collect();
         edges.push(end.secs() + Time::TICK.secs());
         edges.dedup();
         let columns = edges.len() - 1;
 
-        let processors = schedule.capacity(Resource::Processors);
+        let processors: u64 = sizes.iter().copied().map(u64::from).sum();
         let mut grids = Vec::new();
         let mut first_processors = Vec::new();
         let mut next_processor = 0;

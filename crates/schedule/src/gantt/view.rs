@@ -1,7 +1,9 @@
 //! Cuts a viewport out of a schedule: as bars, or as shading where there are too many.
 
 use gridloom_base::Time;
-use gridloom_schema::view::{Band, Bar, Content, DownTime, GanttView, Occupancy, Viewport};
+use gridloom_schema::view::{
+    Band, Bar, Content, DownTime, GanttView, NodeRows, Occupancy, Viewport,
+};
 
 use super::Gantt;
 use super::coverage::Coverage;
@@ -11,6 +13,8 @@ use crate::{Attempt, ProcessorRange};
 
 /// A view in which fewer jobs start is shaded exactly, and not from the overview.
 const JOBS_FOR_OVERVIEW: usize = 100_000;
+/// No chart has room for more names of nodes.
+const NODES_LISTED: usize = 256;
 
 /// One attempt on one range of processors.
 struct Piece<'a> {
@@ -44,6 +48,7 @@ impl Gantt<'_> {
         GanttView {
             outages: self.outages(&viewport),
             users: self.index.users.iter().map(|user| user.name.clone()).collect(),
+            nodes: self.nodes(&viewport),
             viewport,
             content,
             utilization,
@@ -66,6 +71,23 @@ impl Gantt<'_> {
             let ranges = self.index.placements.of(index).iter().copied().filter(is_shown);
             ranges.map(move |processors| Piece { index, attempt, processors, band })
         })
+    }
+
+    /// Of many nodes in view, this gives some at even steps.
+    fn nodes(&self, viewport: &Viewport) -> Vec<NodeRows> {
+        let nodes = &self.index.nodes;
+        let mut in_view = Vec::new();
+        for band in &viewport.bands {
+            let first = nodes.partition_point(|&NodeRows { processors: (_, high), .. }| {
+                f64::from(high) <= band.low
+            });
+            let end = nodes.partition_point(|&NodeRows { processors: (low, _), .. }| {
+                f64::from(low) < band.high
+            });
+            in_view.extend(&nodes[first..end.max(first)]);
+        }
+        let step = in_view.len().div_ceil(NODES_LISTED).max(1);
+        in_view.into_iter().step_by(step).cloned().collect()
     }
 
     /// Outages that lie closer together than a column are joined.
@@ -113,7 +135,7 @@ impl Gantt<'_> {
     fn suits_overview(&self, Viewport { from, to, bands, .. }: &Viewport) -> bool {
         let starts = self.attempts_around(*from, *to).end - self.attempts_around(*from, *from).end;
         let shows_whole_site = |band: &Band| {
-            (band.high - band.low).round() >= self.schedule.sizes[band.site as usize].into()
+            (band.high - band.low).round() >= self.index.rows[band.site as usize].into()
         };
         starts > JOBS_FOR_OVERVIEW.max(self.schedule.attempts.len() / 8)
             && bands.iter().all(shows_whole_site)
@@ -122,7 +144,7 @@ impl Gantt<'_> {
     fn shade_from_overview(&self, viewport: &Viewport) -> Vec<Occupancy> {
         let overview = self.index.overview.get_or_init(|| {
             let end = *self.index.latest_finishes.last().expect("a crowded view has attempts");
-            Overview::new(self.schedule, &self.index.placements, end)
+            Overview::new(self.schedule, &self.index.placements, &self.index.rows, end)
         });
         viewport.bands.iter().map(|band| overview.cut(viewport, band)).collect()
     }

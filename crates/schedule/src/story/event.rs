@@ -51,6 +51,8 @@ pub enum Reason {
     ReservationDue,
     /// The policy gave no reason, other than that the job fits.
     Fits,
+    /// The start comes from a log, which gives no reason.
+    Recorded,
 }
 
 /// Why a policy left a job waiting, though enough processors were free.

@@ -6,7 +6,7 @@ use gridloom_base::text::{counted, exact_duration};
 use gridloom_base::{JobId, SiteId, Time};
 use gridloom_schema::view::{Explanation, SiteScore};
 
-use super::{Event, Happening, Narrator, Routing};
+use super::{Event, Happening, Narrator, Reason, Routing};
 use crate::{Attempt, Outage};
 
 /// The first reservation that a job was given.
@@ -28,6 +28,9 @@ impl Narrator<'_> {
             return Some(self.explain_route(start_step));
         }
         let arrival_step = events[..start_step].iter().rposition(|event| event.job == job)?;
+        if events[start_step].what == Happening::Started(Reason::Recorded) {
+            return Some(self.explain_recorded(site, arrival_step, start_step));
+        }
         let arrival = events[arrival_step];
         // Jobs that one outage cut short go back to the queue together, so the line stands only after the last.
         let goes_back_too = |event: &&Event| {

@@ -7,6 +7,7 @@ mod explanation;
 mod narrator;
 mod playback;
 mod position;
+mod recorded_wait;
 mod refusal;
 mod route;
 mod scene;

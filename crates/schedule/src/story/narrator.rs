@@ -1,5 +1,6 @@
 //! One sentence for each event.
 
+use gridloom_base::calendar::Calendar;
 use gridloom_base::text::{self, counted, exact_duration};
 use gridloom_base::{JobId, SiteId, Time};
 use gridloom_jobs::Workload;
@@ -20,6 +21,8 @@ pub struct Narrator<'a> {
     pub sites: &'a [Site],
     /// Times are told from here, as on the chart's axis.
     pub origin: Time,
+    /// With a calendar, they are told as dates instead.
+    pub calendar: Option<&'a Calendar>,
 }
 
 impl Narrator<'_> {
@@ -124,6 +127,10 @@ impl Narrator<'_> {
                 "its reservation is due, and it delays no job ahead of it".into()
             }
             (Reason::Fits, _) => fits,
+            (Reason::Recorded, _) => {
+                let wait = time - self.schedule.job(job).submit;
+                format!("the log records a wait of {}", exact_duration(wait.secs()))
+            }
         }
     }
 
@@ -140,7 +147,10 @@ impl Narrator<'_> {
     }
 
     pub(super) fn clock(&self, time: Time) -> String {
-        exact_duration((time - self.origin).secs())
+        match self.calendar {
+            Some(calendar) => calendar.show(time.secs()),
+            None => exact_duration((time - self.origin).secs()),
+        }
     }
 
     pub(super) fn first_ids(&self, jobs: &[JobId]) -> Vec<String> {

@@ -157,9 +157,13 @@ impl Story {
 
     /// The free processors of a site after the first `steps` events.
     pub(super) fn free(&self, site: SiteId, steps: usize) -> u32 {
-        let history = &self.sites[site.index()];
-        let width = |stay: &Stay| self.width_at(stay.began as usize);
-        history.size - history.running.open_after(steps).map(width).sum::<u32>()
+        self.sites[site.index()].size.saturating_sub(self.in_use(site, steps))
+    }
+
+    /// A log can record more in use than its site has.
+    pub(super) fn in_use(&self, site: SiteId, steps: usize) -> u32 {
+        let running = self.sites[site.index()].running.open_after(steps);
+        running.map(|stay| self.width_at(stay.began as usize)).fold(0, u32::saturating_add)
     }
 
     fn width_at(&self, step: usize) -> u32 {

@@ -2,6 +2,7 @@
 
 pub mod federation;
 pub mod grid;
+pub mod log;
 pub mod market;
 pub mod optimize;
 pub mod workflow;
@@ -21,6 +22,7 @@ pub fn dispatch<D: Driver>(
 ) -> Result<D::Output<Box<dyn Outcome>>, StudyError> {
     StudyError::check(&scenario)?;
     let run = match scenario.command {
+        Command::Analyse => run_boxed::<log::Analyse, D>,
         Command::Simulate => run_boxed::<grid::Simulate, D>,
         Command::Optimize => run_boxed::<optimize::Optimize, D>,
         Command::Calibrate => run_boxed::<optimize::Calibrate, D>,
@@ -45,6 +47,7 @@ fn run_boxed<C: Runnable, D: Driver>(
 pub fn example(example: Example) -> Scenario {
     let text = match example {
         Example::ThreeSites => return gridloom_messages::first_scenario(),
+        Example::SlurmLog => include_str!("../../scenarios/slurm-log.toml"),
         Example::Estimates => include_str!("../../scenarios/estimates.toml"),
         Example::Genetic => include_str!("../../scenarios/genetic.toml"),
         Example::OneCluster => include_str!("../../scenarios/one-cluster.toml"),

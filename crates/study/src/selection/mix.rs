@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use gridloom_base::Time;
-use gridloom_formats::{Cause, Ledger, ReadError, Trace, WallClock};
+use gridloom_formats::{Cause, ClockKind, Ledger, ReadError, Trace, WallClock};
 use gridloom_jobs::WorkloadBuilder;
 use gridloom_schema::limits::{MAX_PROCESSORS, MAX_RECORDS};
 use gridloom_schema::report::{Machine, WorkloadSummary};
@@ -44,6 +44,7 @@ pub(super) fn mix(
             return refuse(Cause::TooManyLabels);
         }
         ledger.absorb(&trace.ledger);
+        ledger.doubts.extend(trace.ledger.doubts.iter().map(|doubt| format!("{name}: {doubt}")));
         logs.push(WorkloadSummary { name, ..summarise(trace, 0..trace.workload.len()) });
     }
     let name = match &logs[..] {
@@ -51,7 +52,7 @@ pub(super) fn mix(
         _ => format!("A mix of {} logs", logs.len()),
     };
     let weeks_are_in_step =
-        align != Align::First && traces.iter().all(|trace| trace.clock.is_some());
+        align != Align::First && traces.iter().all(|trace| stated_clock(trace).is_some());
     let mixed = Trace {
         name,
         format: "mix",
@@ -63,12 +64,17 @@ pub(super) fn mix(
     Ok((mixed, logs))
 }
 
+/// Logs are not aligned on dates that were only guessed.
+fn stated_clock(trace: &Trace) -> Option<&WallClock> {
+    trace.clock.as_ref().filter(|clock| clock.kind != ClockKind::Guessed)
+}
+
 /// The time on a log's own clock that becomes 0 in the mix.
 fn time_zero(trace: &Trace, align: Align) -> Time {
     let first_submit = trace.workload.jobs[0].submit;
     let clock = match align {
-        Align::Weeks => trace.clock.clone(),
-        Align::Zones => trace.clock.clone().map(|clock| clock.in_utc()),
+        Align::Weeks => stated_clock(trace).cloned(),
+        Align::Zones => stated_clock(trace).map(WallClock::in_utc),
         Align::First => None,
     };
     clock.and_then(|clock| clock.week_start(first_submit)).unwrap_or(first_submit)

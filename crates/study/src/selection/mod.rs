@@ -1,6 +1,8 @@
-//! The jobs that a scenario uses: its traces mixed, cut, filtered and sped up.
+//! The jobs that a scenario uses: its traces joined, mixed, cut, filtered and sped up.
 
+mod arrival;
 mod cut;
+mod join;
 mod mix;
 mod redraw;
 mod summary;
@@ -42,6 +44,8 @@ pub fn generated_trace(generator: &Generator, seed: u64) -> Trace {
 #[derive(Clone)]
 pub struct Selection {
     pub trace: Arc<Trace>,
+    /// All the log's jobs, before any window or filter.
+    pub(crate) whole: Arc<Trace>,
     /// The jobs that metrics cover, of which there is at least one.
     pub measured: Range<usize>,
     /// The summary of each log, if this is a mix.
@@ -50,18 +54,23 @@ pub struct Selection {
 
 impl Selection {
     pub fn new(traces: &[Arc<Trace>], scenario: &Scenario) -> Result<Self, StudyError> {
-        let (trace, logs) = match traces {
+        let mut traces = join::join(traces, scenario.workload.join)?;
+        for trace in &mut traces {
+            *trace = arrival::arriving(Arc::clone(trace), scenario.workload.arrival);
+        }
+        let (whole, logs) = match traces.as_slice() {
             [only] => (Arc::clone(only), Vec::new()),
             several => {
                 let (mixed, logs) = mix::mix(several, scenario.workload.align)?;
                 (Arc::new(mixed), logs)
             }
         };
-        let trace = cut::cut(trace, scenario)?;
+        let trace = cut::cut(Arc::clone(&whole), scenario)?;
         let trace = redraw::redraw(trace, scenario)?;
         Ok(Self {
             measured: measured(&trace.workload.jobs, scenario.workload.measure)?,
             trace,
+            whole,
             logs: logs.into(),
         })
     }

@@ -43,6 +43,7 @@ pub(super) fn redraw(trace: Arc<Trace>, scenario: &Scenario) -> Result<Arc<Trace
         let shaken = wrapped + random.random_range(-most_shake..=most_shake);
         record.job.submit = origin + Time::from_millis(shaken.max(0));
         record.recorded_wait = None;
+        record.details.held = Time::ZERO;
         moved.push(record);
     }
     Ok(Arc::new(Trace {

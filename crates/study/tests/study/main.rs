@@ -2,6 +2,8 @@
 
 mod cases;
 mod claims;
+mod dumps;
+mod logs;
 mod manual;
 mod optimizing;
 mod plans;

@@ -29,6 +29,11 @@ impl Check {
             0.0,
             MAX_STRATEGIES as f64,
         );
+        self.require(
+            !federation.central.iter().any(|strategy| strategy.is_recorded()),
+            "federation.central",
+            "Recorded is no broker. Compare with it on a grid.",
+        );
         let owned: u64 = federation.clusters.iter().map(|&count| u64::from(count)).sum();
         self.require(
             !federation.clusters.contains(&0),

@@ -33,6 +33,10 @@ impl Outcome for GridResult {
         AnyReport::Grid(self.report.clone().into())
     }
 
+    fn charted_report(&self) -> AnyReport {
+        AnyReport::Grid(GridResult::charted_report(self).into())
+    }
+
     fn to_json(&self) -> String {
         to_json(&self.report)
     }

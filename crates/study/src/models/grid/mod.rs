@@ -4,9 +4,12 @@ mod allocations;
 mod answers;
 mod commands;
 mod comparison;
+mod grid_run;
+mod grouping;
 mod groups;
 mod prepared;
 mod profile;
+mod recorded;
 mod result;
 mod strategy_run;
 mod variant;
@@ -18,17 +21,20 @@ pub use allocations::Allocations;
 pub use answers::answer_about_chart;
 pub use commands::Simulate;
 pub(crate) use comparison::irms;
+pub(crate) use grid_run::GridRun;
 use gridloom_base::text;
 use gridloom_batch::Setup;
 use gridloom_batch::bounds::{WidthClass, width_classes};
 use gridloom_formats::Trace;
 use gridloom_jobs::Job;
-use gridloom_schedule::Schedule;
+use gridloom_schedule::{Schedule, agreement};
 use gridloom_schema::limits::MAX_OUTAGES;
 use gridloom_schema::report::{Optimization, Report, Run, Warning, WorkloadSummary};
-use gridloom_schema::scenario::{Outages, Site};
+use gridloom_schema::scenario::{Grouping, Outages, Site};
 use gridloom_schema::{Metric, RunName, Scenario, Strategy};
+pub(crate) use grouping::JobGroups;
 pub(crate) use prepared::{MeasuredSchedule, Origin, PreparedWorkload};
+pub(crate) use profile::accuracy;
 pub use result::GridResult;
 pub(crate) use strategy_run::StrategyRun;
 use variant::{Variant, variants};
@@ -71,8 +77,17 @@ impl GridStudy {
         StudyError::check(&baseline)?;
         let sizes: Vec<u32> = baseline.grid.sites.iter().map(|site| site.processors).collect();
         check_outages(&scenario.grid.outages, &jobs, &sizes)?;
+        if scenario.by == Some(Grouping::Hour) && selection.trace.clock.is_none() {
+            return Err(StudyError::Unsuited(
+                "Groups by the hour of the week need a log with dates.".into(),
+            ));
+        }
+        let variants = variants(&scenario, &baseline.grid, &selection.trace.workload, &summary)?;
+        if variants.iter().any(|variant| variant.name.is_recorded()) {
+            recorded::check_starts(&selection)?;
+        }
         Ok(Self {
-            variants: variants(&scenario, &baseline.grid, &selection.trace.workload)?,
+            variants,
             workload: PreparedWorkload { selection, jobs, by: scenario.by },
             summary,
             sites: baseline.grid.sites,
@@ -110,7 +125,10 @@ impl GridStudy {
         let compared = &rows[..rows.len() - front_size];
         let mut runs: Vec<Run> = compared.iter().map(|row| row.run.clone()).collect();
         comparison::add_distances(&mut runs, &self.scenario.compare);
-        let mut warnings = self.warnings(&runs, &rows[0].schedule);
+        let mut warnings = match rows.iter().find(|row| !row.run.strategy.is_recorded()) {
+            Some(simulated) => self.warnings(&runs, &simulated.schedule),
+            None => warnings::of_the_log(self),
+        };
         warnings.extend(warnings::of_single_runs(self, &rows));
         let report = Report {
             gridloom: crate::VERSION.into(),
@@ -121,6 +139,8 @@ impl GridStudy {
             sites: self.sites.clone(),
             runs,
             optimization,
+            analysis: None,
+            calendar: recorded::calendar(&self.workload.selection.trace, &rows),
         };
         GridResult::new(report, self.workload.clone(), rows)
     }
@@ -176,7 +196,7 @@ fn check_outages(outages: &Outages, jobs: &[Job], sizes: &[u32]) -> Result<(), S
 }
 
 impl Study for GridStudy {
-    type Run = StrategyRun;
+    type Run = GridRun;
     type Result = GridResult;
 
     fn run_count(&self) -> usize {
@@ -184,11 +204,19 @@ impl Study for GridStudy {
     }
 
     fn label(&self, index: usize) -> String {
-        format!("Simulating {}", self.variants[index].name)
+        match self.variants[index].name {
+            name if name.is_recorded() => "Measuring the recorded schedule".into(),
+            name => format!("Simulating {name}"),
+        }
     }
 
-    fn start(&self, index: usize) -> StrategyRun {
-        self.run(self.variants[index].name, &self.variants[index].setup)
+    fn start(&self, index: usize) -> GridRun {
+        let Variant { name, setup, .. } = &self.variants[index];
+        if name.is_recorded() {
+            GridRun::Recorded(recorded::run(&self.workload, &self.summary, &setup.sizes).into())
+        } else {
+            GridRun::Simulated(self.run(*name, setup).into())
+        }
     }
 
     fn fold(&self, mut rows: Vec<MeasuredSchedule>) -> GridResult {
@@ -198,6 +226,14 @@ impl Study for GridStudy {
                 row.run.resized = Some(variant.grid.sites.clone());
                 row.run.offered_load =
                     self.offered_loads_on(&variant.setup.sizes).first().map(|load| load.share);
+            }
+            // Offline, all jobs arrive at once, so their waits have nothing to do with the log's.
+            if !variant.name.is_recorded()
+                && !variant.grid.offline
+                && self.summary.recorded_mean_wait.is_some()
+            {
+                let measured = &self.workload.selection.measured;
+                row.run.agreement = agreement(self.workload.records(), measured, &row.schedule);
             }
             if has_wall_limit {
                 let killed_work = self.workload.scope(&row.schedule).killed_work();

@@ -37,6 +37,8 @@ pub(crate) enum Origin {
     Optimiser {
         queue_positions: Vec<Option<u32>>,
     },
+    /// The schedule is the one in the log.
+    Recorded,
 }
 
 #[derive(Clone)]
@@ -79,6 +81,8 @@ impl PreparedWorkload {
             federation: None,
             resized: None,
             offered_load: None,
+            agreement: None,
+            lanes: None,
             groups: self.by.map(|by| groups(by, self, &scope)).unwrap_or_default(),
             counts: self.counts(&schedule),
             metrics: measured.grid,

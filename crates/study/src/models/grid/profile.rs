@@ -1,12 +1,13 @@
 //! A workload's distributions.
 
 use gridloom_base::Time;
-use gridloom_jobs::{Job, Workload};
+use gridloom_base::calendar::WEEKDAYS;
+use gridloom_jobs::{Job, Record};
 use gridloom_schedule::Schedule;
 use gridloom_schema::report::Histogram;
 
 use super::PreparedWorkload;
-use super::groups::{width_class, width_class_name};
+use super::grouping::{width_class, width_class_name};
 
 /// Each bin of times has its longest time in seconds, and a name.
 const TIME_BINS: [(i64, &str); 9] = [
@@ -20,13 +21,12 @@ const TIME_BINS: [(i64, &str); 9] = [
     (604_800, "7 d"),
     (i64::MAX, "more"),
 ];
-const WEEKDAYS: [&str; 7] = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
 /// A histogram that would count no job is left out.
 pub(super) fn histograms(workload: &PreparedWorkload, schedule: &Schedule) -> Vec<Histogram> {
     let records = workload.records();
     let mut all = vec![waits(workload, schedule), widths(&records.jobs), run_times(&records.jobs)];
-    all.push(accuracy(records));
+    all.push(accuracy(records.records()));
     all.extend(arrivals(workload));
     all.retain(|histogram| !histogram.series.is_empty());
     all
@@ -84,8 +84,8 @@ fn run_times(jobs: &[Job]) -> Histogram {
 }
 
 /// Counts jobs by the tenths of their estimates that they used. The last bin has those that ran longer.
-fn accuracy(records: &Workload) -> Histogram {
-    let estimated = records.records().filter(|record| !record.labels.estimate_missing);
+pub(crate) fn accuracy<'a>(records: impl Iterator<Item = Record<'a>>) -> Histogram {
+    let estimated = records.filter(|record| !record.labels.estimate_missing);
     let jobs = estimated.map(|record| record.job).filter(|job| job.estimate > Time::ZERO);
     let tenth =
         |job: Job| ((job.run.millis() - 1).max(0) * 10 / job.estimate.millis()).min(10) as usize;
@@ -100,13 +100,13 @@ fn accuracy(records: &Workload) -> Histogram {
 
 /// Only a log with dates has these.
 fn arrivals(workload: &PreparedWorkload) -> Vec<Histogram> {
-    let Some(clock) = &workload.selection.trace.clock else { return Vec::new() };
+    let Some(calendar) = workload.selection.trace.calendar_of_arrivals() else { return Vec::new() };
     let mut days = Vec::new();
     let mut hours = Vec::new();
     for job in workload.records().jobs.iter() {
-        let Some((day, hour)) = clock.weekday_and_hour(job.submit) else { break };
-        days.push(day as u8);
-        hours.push(hour as u8);
+        let hour_of_week = calendar.hour_of_week(job.submit.secs());
+        days.push((hour_of_week / 24) as u8);
+        hours.push((hour_of_week % 24) as u8);
     }
     let by_hour =
         empty("hour", "Local hour of submit", (0..24).map(|hour| hour.to_string()).collect());

@@ -9,9 +9,10 @@ use gridloom_formats::{Trace, jobs_csv};
 use gridloom_present::grid::{job_row, job_table};
 use gridloom_schedule::gantt::{Gantt, Index};
 use gridloom_schedule::story::{Narrator, Story};
-use gridloom_schedule::{Schedule, find_attempt, movers};
+use gridloom_schedule::{Schedule, find_attempt, movers, recorded};
 use gridloom_schema::Metric;
 use gridloom_schema::report::{Profile, Report};
+use gridloom_schema::scenario::Site;
 use gridloom_schema::view::{GanttView, JobDetails, Movers, SpanFigures, Viewport};
 
 use super::profile::histograms;
@@ -61,8 +62,32 @@ impl GridResult {
     fn gantt(&self, row: usize) -> Gantt<'_> {
         let workload = self.workload.records();
         let schedule = self.schedule(row);
-        let index = self.rows[row].index.get_or_init(|| Index::new(workload, schedule));
+        let index = self.rows[row].index.get_or_init(|| {
+            if self.is_recorded(row) {
+                Index::of_recorded(workload, schedule)
+            } else {
+                Index::new(workload, schedule)
+            }
+        });
         Gantt { workload, schedule, index }
+    }
+
+    fn is_recorded(&self, row: usize) -> bool {
+        matches!(self.rows[row].measured.origin, Origin::Recorded)
+    }
+
+    /// The report, with the rows that a chart of the recorded schedule needs.
+    pub fn charted_report(&self) -> Report {
+        let mut report = self.report.clone();
+        for (row, run) in report.runs.iter_mut().enumerate() {
+            if self.is_recorded(row) {
+                let sites = self.report.sites_of(row).iter().zip(self.gantt(row).index.rows());
+                let lanes =
+                    sites.map(|(site, &rows)| Site { name: site.name.clone(), processors: rows });
+                run.lanes = Some(lanes.collect());
+            }
+        }
+        report
     }
 
     pub fn view(&self, row: usize, viewport: Viewport) -> GanttView {
@@ -143,6 +168,7 @@ impl GridResult {
             Origin::Optimiser { queue_positions } => {
                 story::of_allocation(schedule, queue_positions, scenario.grid.overrun)
             }
+            Origin::Recorded => recorded::story(schedule),
         });
         let (first_submit, _) = run.charted_period();
         Narrator {
@@ -151,6 +177,7 @@ impl GridResult {
             schedule,
             sites: self.report.sites_of(row),
             origin: Time::from_secs_f64(first_submit),
+            calendar: self.report.calendar.as_ref(),
         }
     }
 
@@ -169,7 +196,7 @@ impl GridResult {
         let Gantt { workload, schedule, index } = self.gantt(row);
         let positions: &[Option<u32>] = match &self.rows[row].measured.origin {
             Origin::Optimiser { queue_positions } => queue_positions,
-            Origin::Grid(_) | Origin::Federation { .. } => &[],
+            Origin::Grid(_) | Origin::Federation { .. } | Origin::Recorded => &[],
         };
         let placed = |index_of_attempt: u32| {
             let attempt = &schedule.attempts[index_of_attempt as usize];
@@ -177,12 +204,17 @@ impl GridResult {
         };
         let journeys = self.journeys(row);
         let last_attempts = schedule.last_attempts();
-        let rows = workload.records().enumerate().map(|(job, record)| jobs_csv::Row {
+        // A job without a recorded start was not rejected, so the recorded schedule has no row for it.
+        let has_row = |job: usize| last_attempts[job].is_some() || !self.is_recorded(row);
+        let listed = workload.records().enumerate().filter(|&(job, _)| has_row(job));
+        let rows = listed.map(|(job, record)| jobs_csv::Row {
             id: record.id,
             workload: match record.labels.log {
                 "" => &self.report.workload.name,
                 log => log,
             },
+            user: record.labels.user,
+            node_list: record.details.node_list,
             job: &schedule.jobs[job],
             attempt: last_attempts[job].map(placed),
             queue_position: positions.get(job).copied().flatten(),
@@ -192,6 +224,7 @@ impl GridResult {
             queue_position: !positions.is_empty(),
             time_in_queues: schedule.setbacks.is_some(),
             journey: !journeys.is_empty(),
+            nodes: self.is_recorded(row) && workload.known_details().node_lists,
         };
         jobs_csv::write(out, extra, rows)
     }

@@ -3,9 +3,11 @@
 use gridloom_base::Time;
 use gridloom_batch::{Setup, UserLimits};
 use gridloom_jobs::Workload;
-use gridloom_schema::scenario::{Grid, UserLimit};
+use gridloom_schema::report::WorkloadSummary;
+use gridloom_schema::scenario::{Command, Grid, UserLimit};
 use gridloom_schema::{RunName, Scenario, Strategy};
 
+use super::recorded;
 use crate::StudyError;
 
 const NO_LIMIT: u32 = u32::MAX;
@@ -22,20 +24,32 @@ pub(super) fn variants(
     scenario: &Scenario,
     baseline: &Grid,
     workload: &Workload,
+    summary: &WorkloadSummary,
 ) -> Result<Vec<Variant>, StudyError> {
     let mut variants = Vec::new();
     let usual_limits = user_limits(baseline.user_limit, workload)?;
-    for &strategy in &scenario.strategies {
-        let setup = setup(strategy, baseline, usual_limits.clone(), scenario);
-        variants.push(Variant { name: RunName::Brokered(strategy), grid: baseline.clone(), setup });
+    let strategies: &[Strategy] = match scenario.command {
+        Command::Analyse => &[Strategy::RECORDED],
+        // A federation lists its own runs, and takes only their other settings from here.
+        Command::Federate => &[Strategy::EASY],
+        _ => &scenario.strategies,
+    };
+    for &strategy in strategies {
+        let mut grid = baseline.clone();
+        if strategy.is_recorded() {
+            grid.sites = recorded::machine(scenario.command, &baseline.sites, summary);
+        }
+        let setup = setup(strategy, &grid, usual_limits.clone(), scenario);
+        variants.push(Variant { name: RunName::Brokered(strategy), grid, setup });
     }
+    let first_simulated = strategies.iter().copied().find(|strategy| !strategy.is_recorded());
     for &change in &scenario.what_if {
         let changed = Scenario { grid: change.applied_to(baseline), ..scenario.clone() };
         if let Some(mistake) = changed.mistakes().first() {
             return Err(StudyError::Unsuited(format!("Under {change}: {}", mistake.message)));
         }
         let grid = changed.grid;
-        let strategy = change.policy.unwrap_or(scenario.strategies[0]);
+        let strategy = change.policy.or(first_simulated).unwrap_or(Strategy::EASY);
         let setup = setup(strategy, &grid, user_limits(grid.user_limit, workload)?, scenario);
         variants.push(Variant { name: RunName::WhatIf(change), grid, setup });
     }

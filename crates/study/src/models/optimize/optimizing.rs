@@ -12,7 +12,7 @@ use gridloom_schema::scenario::{Genetic, Knows, Method, Optimize};
 use gridloom_schema::{Metric, RunName, Scenario, Scheduler};
 
 use super::{Batch, JOBS_PER_STEP};
-use crate::models::grid::{MeasuredSchedule, Origin, StrategyRun};
+use crate::models::grid::{GridRun, MeasuredSchedule, Origin};
 use crate::{Clock, GridResult, Stepped, Study, StudyError};
 
 /// With no budget, `search` simulates the batch about this often, which takes a few seconds.
@@ -25,7 +25,7 @@ const MOST_PER_STEP: usize = 500;
 pub struct Optimizing {
     batch: Batch,
     heuristics: Vec<MeasuredSchedule>,
-    heuristic_under_way: Option<StrategyRun>,
+    heuristic_under_way: Option<GridRun>,
     optimiser: Box<dyn Optimiser>,
     name: Scheduler,
     evaluations: u32,

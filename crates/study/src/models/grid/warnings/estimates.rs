@@ -35,6 +35,13 @@ pub(super) fn outlasted(study: &GridStudy) -> Option<String> {
     }
     let is_overdue = |job: &&Job| job.run.secs() > GRACE * job.estimate.secs();
     let overdue = study.jobs().iter().filter(is_overdue).count();
+    if overdue > 0 && study.summary.format == "batsim" {
+        return Some(format!(
+            "Run times pass the walltimes for {}. Batsim kills such jobs, and here they run on. \
+             To do as Batsim does, kill them (--overrun kill).",
+            jobs_and_share(study, overdue)
+        ));
+    }
     (overdue as f64 >= MANY * study.jobs().len() as f64).then(|| {
         format!(
             "Run times pass the estimates by more than a tenth for {}. Schedulers plan on the \

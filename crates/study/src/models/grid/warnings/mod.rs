@@ -4,6 +4,7 @@ mod estimates;
 mod formulas;
 mod lost_jobs;
 mod ranking;
+mod reading;
 mod recorded;
 mod workload;
 
@@ -35,16 +36,43 @@ pub(super) fn of_all_runs(study: &GridStudy, runs: &[Run], schedule: &Schedule) 
         (WarningKind::DominantUser, workload::dominant_user(study)),
         (WarningKind::FarFromRecorded, recorded::far_from_recorded(study, runs)),
     ];
-    found
-        .into_iter()
-        .filter_map(|(kind, message)| Some(Warning { kind, message: message? }))
-        .collect()
+    let mut warnings = reading::doubts(study);
+    warnings.extend(those_found(found));
+    warnings.extend(of_the_period(study));
+    warnings
+}
+
+/// Gives the warnings that hold where nothing is simulated.
+pub(super) fn of_the_log(study: &GridStudy) -> Vec<Warning> {
+    let mut warnings = reading::doubts(study);
+    warnings.extend(those_found([
+        (WarningKind::DamagedRecords, workload::damaged_records(study)),
+        (WarningKind::GuessedRunTimes, workload::guessed_run_times(study)),
+        (WarningKind::GuessedMachine, workload::guessed_machine(study)),
+    ]));
+    warnings.extend(of_the_period(study));
+    warnings
+}
+
+fn of_the_period(study: &GridStudy) -> impl Iterator<Item = Warning> {
+    those_found([
+        (WarningKind::ThinLeadIn, reading::thin_lead_in(study)),
+        (WarningKind::MissingStarts, recorded::missing_starts(study)),
+        (WarningKind::OverCapacity, recorded::over_capacity(study)),
+    ])
+}
+
+fn those_found<const N: usize>(
+    found: [(WarningKind, Option<String>); N],
+) -> impl Iterator<Item = Warning> {
+    found.into_iter().filter_map(|(kind, message)| Some(Warning { kind, message: message? }))
 }
 
 /// Warns of what differs from run to run: the work that a what-if drops, the jobs that fail, the ranking
 /// and a formula's gaps.
 pub(super) fn of_single_runs(study: &GridStudy, rows: &[MeasuredSchedule]) -> Vec<Warning> {
-    let baseline = rows[0].run.counts;
+    let first_simulated = rows.iter().find(|row| !row.run.strategy.is_recorded());
+    let baseline = first_simulated.unwrap_or(&rows[0]).run.counts;
     let mut warnings = Vec::new();
     for MeasuredSchedule { run, schedule, .. } in rows {
         if !matches!(run.strategy, RunName::WhatIf(_)) {

@@ -66,10 +66,11 @@ fn is_single_replay(study: &GridStudy) -> bool {
         && study.workload.selection.measured.len() >= FEWEST_JOBS
 }
 
-/// The run with the lowest value, and the nearest that does not tie with it.
+/// The simulated run with the lowest value, and the nearest that does not tie with it.
 fn best_two(rows: &[MeasuredSchedule], metric: Metric) -> Option<[&MeasuredSchedule; 2]> {
+    let simulated = rows.iter().filter(|row| !row.run.strategy.is_recorded());
     let mut ranked: Vec<(f64, &MeasuredSchedule)> =
-        rows.iter().filter_map(|row| Some((row.run.metric(metric)?, row))).collect();
+        simulated.filter_map(|row| Some((row.run.metric(metric)?, row))).collect();
     ranked.sort_by(|(a, _), (b, _)| a.total_cmp(b));
     let &(lowest, best) = ranked.first()?;
     let &(_, next) = ranked.iter().find(|&&(value, _)| value > lowest)?;

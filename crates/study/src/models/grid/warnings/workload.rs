@@ -10,7 +10,7 @@ use crate::GridStudy;
 const DOMINANT_SHARE: f64 = 0.5;
 
 pub(super) fn damaged_records(study: &GridStudy) -> Option<String> {
-    let is_table = study.summary.format == "csv";
+    let is_table = matches!(study.summary.format.as_str(), "csv" | "parquet" | "xlsx");
     let damaged = study.summary.skipped.iter().filter(|tally| is_damage(tally.reason, is_table));
     let sentences: Vec<String> =
         damaged.map(|tally| format!("Skipped {}", tally.describe("record"))).collect();
@@ -19,11 +19,13 @@ pub(super) fn damaged_records(study: &GridStudy) -> Option<String> {
 
 fn is_damage(reason: SkipReason, is_table: bool) -> bool {
     use SkipReason::{
-        CutOff, NoRunTime, NoSubmitTime, NoWidth, NotANumber, OutOfRange, TooFewFields,
-        TooManyFields, Total,
+        CutOff, EndsBeforeStart, NoRunTime, NoSubmitTime, NoWidth, NotANumber, OutOfRange,
+        TooFewFields, TooManyFields, Total,
     };
-    let is_unreadable =
-        matches!(reason, CutOff | TooFewFields | TooManyFields | NotANumber | OutOfRange);
+    let is_unreadable = matches!(
+        reason,
+        CutOff | TooFewFields | TooManyFields | NotANumber | OutOfRange | EndsBeforeStart
+    );
     // Gaps are usual in a log, but in a table they are slips. A row that was taken for a total may be a job.
     let is_slip = is_table && matches!(reason, NoRunTime | NoSubmitTime | NoWidth | Total);
     is_unreadable || is_slip
