@@ -47,7 +47,7 @@ pub(crate) fn convert(bytes: &[u8]) -> Result<Converted, Cause> {
     let chosen = known.first().or(filled.first()).ok_or(Cause::Empty)?;
     let doubt = (known.len() > 1).then(|| {
         format!(
-            "Only the sheet {chosen:.40} was read, and {:.200} hold tables too. Save any of those as a file of its own.",
+            "Only the sheet {chosen:.40} was read, and not {:.200}. To read another, save it as a file of its own.",
             known[1..].join(", ")
         )
     });

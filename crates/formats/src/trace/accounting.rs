@@ -13,6 +13,11 @@ pub(super) type Columns = &'static [(&'static str, &'static str, &'static str)];
 pub(super) trait AccountingFormat {
     fn columns(&self) -> Columns;
 
+    /// Whether the last line ended inside a record, so that the next cannot be a comment.
+    fn is_within_record(&self) -> bool {
+        false
+    }
+
     /// Takes a line that is neither empty nor a comment.
     fn read(&mut self, line: &Line<'_>, jobs: &mut Collector) -> Result<(), Cause>;
 

@@ -194,8 +194,12 @@ impl AccountingFormat for LsfReader {
         ]
     }
 
+    fn is_within_record(&self) -> bool {
+        self.splitter.is_within_quotes()
+    }
+
     fn read(&mut self, line: &Line<'_>, jobs: &mut Collector) -> Result<(), Cause> {
-        if !line.text.trim_start().starts_with('"') && !self.splitter.is_within_quotes() {
+        if !line.text.trim_start().starts_with('"') && !self.is_within_record() {
             return take_stray(SkipReason::TooFewFields.into(), line, jobs);
         }
         let Some(row) = self.splitter.feed(line)? else { return Ok(()) };

@@ -148,7 +148,7 @@ impl TraceReader {
             Dialect::Table(reader) => self.lines.read_some(|line| reader.read(line, jobs)),
             Dialect::Accounting(reader) => self.lines.read_some(|line| {
                 let text = line.text.trim_start();
-                if text.is_empty() || text.starts_with('#') {
+                if text.is_empty() || (text.starts_with('#') && !reader.is_within_record()) {
                     Ok(())
                 } else {
                     reader.read(line, jobs)

@@ -101,7 +101,11 @@ impl<'a> Attributes<'a> {
 
     fn memory_mib(&self, width: f64) -> Option<f64> {
         let size = |key| bytes_as_mib(self.text(key)?);
-        size("Resource_List.mem").or(size("Resource_List.pmem").map(|each| each * width))
+        let of_processes = |key| size(key).map(|each| each * width);
+        size("Resource_List.mem")
+            .or(of_processes("Resource_List.pmem"))
+            .or(size("Resource_List.vmem"))
+            .or(of_processes("Resource_List.pvmem"))
     }
 }
 
@@ -126,6 +130,13 @@ fn slots_in_range(range: &str) -> u32 {
     let Some((first, last)) = range.split_once('-') else { return 1 };
     let [first, last] = [first, last].map(|slot| slot.parse::<u32>().unwrap_or(0));
     last.saturating_sub(first).saturating_add(1)
+}
+
+/// The start of a time would pass for a shorter one.
+fn ends_within_a_time(attributes: &str) -> bool {
+    let last = attributes.split_whitespace().next_back().and_then(|word| word.split_once('='));
+    let is_whole = |time: &str| time.split(':').nth(2).is_some_and(|seconds| seconds.len() == 2);
+    last.is_some_and(|(key, time)| key.ends_with(".walltime") && !is_whole(time))
 }
 
 fn status(exit: Option<f64>, has_reached_limit: bool) -> Status {
@@ -171,7 +182,9 @@ impl PbsReader {
             _ = write!(self.node_list, "{comma}{name}*{slots}");
         }
 
-        let run = end.zip(start).map(|(end, start)| end - start);
+        // Unlike the span from start to end, this leaves out any suspension, and the copying of files afterwards.
+        let elapsed = attributes.duration("resources_used.walltime")?;
+        let run = elapsed.or(end.zip(start).map(|(end, start)| end - start));
         let has_reached_limit = limit.is_some() && run >= limit;
         let exit = attributes.number("Exit_status")?;
         let project = attributes.text("project").filter(|&name| name != "_pbs_project_default");
@@ -182,6 +195,7 @@ impl PbsReader {
             eligible: attributes.number("etime")?,
             start,
             end,
+            elapsed,
             limit,
             width,
             labels: Labels {
@@ -211,6 +225,7 @@ impl AccountingFormat for PbsReader {
             ("eligible", "etime", "s"),
             ("start", "start", "s"),
             ("end", "end", "s"),
+            ("runtime", "resources_used.walltime, else end less start", "as written"),
             ("procs", "total_execution_slots, exec_host or Resource_List.ncpus", "processors"),
             ("estimate", "Resource_List.walltime", "as written"),
         ]
@@ -220,6 +235,9 @@ impl AccountingFormat for PbsReader {
         let Some((kind, id, attributes)) = split(line.text) else {
             return take_stray(SkipReason::TooFewFields.into(), line, jobs);
         };
+        if !line.is_ended && ends_within_a_time(attributes) {
+            return jobs.refuse(SkipReason::CutOff.into(), line.number);
+        }
         match self.parse(kind, id, attributes) {
             Ok(job) => job.hand_in(line.number, jobs),
             Err(Fault::Skip(SkipReason::TooFewFields)) if !line.is_ended => {

@@ -17,7 +17,12 @@ fn each_message_names_the_cause() {
     assert_refused("", "is empty");
     assert_refused(gzip(" \n\n"), "is empty");
     assert_refused("; MaxProcs: 4\n", "no job records");
-    assert_refused(*b"PK\x03\x04\x14\x00\x00", "binary data");
+    assert_refused(*b"PK\x03\x04\x14\x00\x00", "a zip archive");
+    assert_refused(*b"\x7fELF\x02\x01\x00", "binary data");
+    assert_refused("JobId=7 UserId=ann(500) JobState=COMPLETED\n", "sacct -P or sacct --json");
+    assert_refused("Job Id: 7.head\n    job_state = R\n", "server_priv/accounting");
+    assert_refused("jobnumber    7\nqsub_time    Mon Mar  2 08:00:00 2026\n", "qacct -j");
+    assert_refused("ClusterId = 7\nQDate = 1772438400\n", "condor_history");
     assert_refused("JobID|State\n1|FAILED\n", "not an SWF trace");
     assert_refused(
         "1 2 3\n".repeat(30) + &record("1 0 -1 1 1 -1 -1 1 1 -1 1 1"),

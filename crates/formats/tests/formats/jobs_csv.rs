@@ -15,6 +15,8 @@ fn rows_follow_batsim_and_keep_text_as_text() {
     let rows = ["1", "=1+1", "a,b", "4"].into_iter().enumerate().map(|(index, id)| Row {
         id: gridloom_jobs::Id::Text(id),
         workload: "w",
+        user: ["ann", "@bob", "", "ann"][index],
+        node_list: "",
         queue_position: None,
         journey: None,
         job: &jobs[index],
@@ -28,10 +30,10 @@ fn rows_follow_batsim_and_keep_text_as_text() {
     assert_eq!(
         String::from_utf8(out).unwrap().lines().skip(1).collect::<Vec<_>>(),
         [
-            "1,w,0,3,4,0,COMPLETED_WALLTIME_REACHED,0,4,4,0,4,1,1-3,1",
-            "'=1+1,w,1,2,5,1,COMPLETED_SUCCESSFULLY,4,2,6,3,5,2.5,1-2,1",
-            "\"a,b\",w,1,9,1,0,REJECTED,,,,,,,,",
-            "4,w,7,1,1,1,COMPLETED_SUCCESSFULLY,7,0,7,0,0,,1,1",
+            "1,w,0,3,4,0,COMPLETED_WALLTIME_REACHED,0,4,4,0,4,1,1-3,1,ann",
+            "'=1+1,w,1,2,5,1,COMPLETED_SUCCESSFULLY,4,2,6,3,5,2.5,1-2,1,'@bob",
+            "\"a,b\",w,1,9,1,0,REJECTED,,,,,,,,,",
+            "4,w,7,1,1,1,COMPLETED_SUCCESSFULLY,7,0,7,0,0,,1,1,ann",
         ]
     );
 }

@@ -23,6 +23,7 @@ fn past(limit: u32, start: &str, item: &str) -> String {
 #[test]
 fn a_workflow_is_refused_where_it_passes_a_limit() {
     let parents: String = (0..=MAX_EDGES).map(|id| format!("<parent ref='{id}'/>")).collect();
+    let nodes: String = (0..=MAX_TASKS).map(|id| format!("{id} [size=1]\n")).collect();
     for (text, cause) in [
         (past(MAX_TASKS, r#"{"tasks": ["#, "{},"), "100,000 tasks"),
         (past(MAX_EDGES, r#"{"edges": ["#, "{},"), "1,000,000 edges"),
@@ -34,7 +35,8 @@ fn a_workflow_is_refused_where_it_passes_a_limit() {
         (past(MAX_EDGES, r#"{"workflow": {"tasks": [{"parents": ["#, r#""a","#), "1,000,000 edges"),
         (past(MAX_TASKS, "<adag>", "<job id='a' runtime='1'/>"), "100,000 tasks"),
         (format!("<adag><child ref='a'>{parents}"), "1,000,000 edges"),
-        (past(MAX_TASKS, "digraph {", "a [size=1]\n"), "100,000 tasks"),
+        (format!("digraph {{{nodes}"), "100,000 tasks"),
+        ("digraph ".to_owned() + &"{".repeat(200), "limit of 128"),
         (past(MAX_TASKS, "200000\n", "0 1 0\n"), "100,000 tasks"),
         (past(MAX_XML_MARKS, "<adag>", "<"), "20,000,000 tags"),
         (past(MAX_ATTRIBUTES as u32, "<adag", " a=''") + ">", "1,000 attributes"),

@@ -75,10 +75,10 @@ proptest! {
                 TraceFormat::Csv => prop_assert_eq!(Record { line: 0, ..new }, old),
                 TraceFormat::Swf => {
                     prop_assert_eq!(new.recorded_wait, old.recorded_wait);
-                    prop_assert_eq!(new.labels.status, old.labels.status);
+                    prop_assert_eq!(new.labels.status, old.labels.status.broad());
                     prop_assert_eq!(after.machine, MACHINE);
                 }
-                TraceFormat::Batsim => {
+                TraceFormat::Batsim | TraceFormat::Batsim5 => {
                     prop_assert_eq!(new.labels.user, old.labels.user);
                     prop_assert_eq!(after.machine, MACHINE);
                 }

@@ -2,14 +2,15 @@
 
 use std::io::Cursor;
 
-use gridloom_formats::{Source, Trace, TraceReader};
+use gridloom_formats::{ReadOptions, Source, Trace, TraceReader};
 use gridloom_schema::Named;
 
 fn read(text: &str, columns: &str) -> Result<Trace, String> {
     let columns: Vec<String> = columns.split_terminator(',').map(Into::into).collect();
+    let options = ReadOptions { columns, zone: None };
     let read = || {
         let mut reader =
-            TraceReader::new(Source::open("table", Cursor::new(text.to_owned()))?, &columns)?;
+            TraceReader::new(Source::open("table", Cursor::new(text.to_owned()))?, &options)?;
         while !reader.step()? {}
         reader.finish()
     };

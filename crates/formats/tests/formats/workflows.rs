@@ -89,9 +89,12 @@ fn a_file_cut_anywhere_is_refused() {
 #[test]
 fn each_message_names_the_cause() {
     for (text, cause) in [
-        ("digraph { a [size=1] a -> b }", "unknown task, \"b\""),
+        (
+            r#"{"tasks": [{"id": "a", "work": 1}], "edges": [{"from": "a", "to": "b"}]}"#,
+            "unknown task, \"b\"",
+        ),
         ("digraph { node [size=1] a b a -> b -> a }", "cycle: a → b → a"),
-        ("digraph {\n a }", "line 2: task \"a\" has no size"),
+        ("digraph {\n a -> }", "line 2: a name or a value belongs"),
         ("<adag>\n<job id='a'/></adag>", "line 2: <job> has no runtime"),
         ("5\n0 0 0\n1 5 1 0\n", "promises 5 tasks"),
         ("1\n0 0 0\n1 5 2 0\n", "line 3: task 1 should list 2"),

@@ -50,6 +50,8 @@ impl Meaning {
             (_, ConvertedType::TIMESTAMP_MICROS) => {
                 Self::Timestamp { per_milli: 1_000, is_utc: true }
             }
+            (_, ConvertedType::TIME_MILLIS) => Self::Duration { per_second: 1e3 },
+            (_, ConvertedType::TIME_MICROS) => Self::Duration { per_second: 1e6 },
             (_, ConvertedType::DATE) => Self::Day,
             (_, ConvertedType::DECIMAL) => Self::Decimal { scale: column.type_scale() },
             _ => Self::Plain,

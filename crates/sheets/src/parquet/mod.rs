@@ -1,11 +1,12 @@
 //! A Parquet file, read a few rows at a time. Columns that hold lists are left out.
 
+mod arrow;
 mod column;
 mod zstd;
 
-use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{self, Cursor, Read};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use bytes::Bytes;
@@ -27,13 +28,21 @@ fn damaged(error: impl Display) -> String {
     format!("the Parquet file cannot be read ({error}). It may be cut off or damaged.")
 }
 
+/// The library panics on some damaged files. Whatever it was reading is dropped after the error.
+fn guarded<T>(read: impl FnOnce() -> Result<T, ParquetError>) -> Result<T, String> {
+    match catch_unwind(AssertUnwindSafe(read)) {
+        Ok(outcome) => outcome.map_err(damaged),
+        Err(_) => Err(damaged("its values do not fit their description")),
+    }
+}
+
 pub(crate) fn convert(bytes: Vec<u8>) -> Result<Converted, Cause> {
     let file = Bytes::from(bytes);
-    let metadata = ParquetMetaDataReader::new().parse_and_finish(&file);
-    let metadata = metadata.map_err(|error| Cause::Malformed(damaged(error)))?;
+    let metadata = guarded(|| ParquetMetaDataReader::new().parse_and_finish(&file));
+    let metadata = metadata.map_err(Cause::Malformed)?;
     check(&metadata, file.len())?;
 
-    let durations = pandas_durations(&metadata);
+    let durations = arrow::durations(&metadata);
     let mut headings = Vec::new();
     let mut kept = Vec::new();
     for (index, column) in metadata.file_metadata().schema_descr().columns().iter().enumerate() {
@@ -83,24 +92,6 @@ fn check(metadata: &ParquetMetaData, file_bytes: usize) -> Result<(), Cause> {
         }
     }
     Ok(())
-}
-
-/// Parquet has no type for durations. pandas writes them as plain numbers, and notes their unit beside the table.
-fn pandas_durations(metadata: &ParquetMetaData) -> BTreeMap<String, Meaning> {
-    let mut notes = metadata.file_metadata().key_value_metadata().into_iter().flatten();
-    let note = notes.find(|note| note.key == "pandas").and_then(|note| note.value.as_deref());
-    let note: serde_json::Value =
-        note.and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default();
-    let duration = |column: &serde_json::Value| {
-        let per_second = match column["numpy_type"].as_str()?.strip_prefix("timedelta64")? {
-            "[s]" => 1.0,
-            "[ms]" => 1e3,
-            "[us]" => 1e6,
-            _ => 1e9,
-        };
-        Some((column["field_name"].as_str()?.into(), Meaning::Duration { per_second }))
-    };
-    note["columns"].as_array().into_iter().flatten().filter_map(duration).collect()
 }
 
 /// The table as CSV, which is made as it is read.
@@ -173,7 +164,7 @@ impl Rows {
 impl Read for Rows {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.text.read(buffer)?;
-        if length == 0 && self.make_rows().map_err(|error| io::Error::other(damaged(error)))? {
+        if length == 0 && guarded(|| self.make_rows()).map_err(io::Error::other)? {
             return self.text.read(buffer);
         }
         Ok(length)

@@ -1,4 +1,4 @@
-//! The output of `sacct --json`, from Slurm 21.08 to 25.05. Later versions wrap numbers in objects, and states in lists.
+//! The output of `sacct --json`, from Slurm 21.08 to 25.05. Later ones wrap numbers in objects, and states in lists.
 
 mod scanner;
 

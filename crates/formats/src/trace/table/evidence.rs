@@ -23,6 +23,7 @@ pub(super) struct Evidence {
     days: u32,
     dates_with_offset: u32,
     jobs_with_cut_names: u32,
+    pub widths_from_nodes: u32,
     /// The jobs that have both a run time and a span from start to end, and those in which the two disagree.
     runs_compared: u32,
     runs_in_other_unit: u32,
@@ -100,6 +101,14 @@ impl Evidence {
                 "Names are cut to fit their columns in {}, so different users or partitions may count as one. \
                  Run sacct again with -P.",
                 counted(self.jobs_with_cut_names, "job")
+            ));
+        }
+        // A table with no column for processors has its own doubt.
+        if self.widths_from_nodes > 0 && (layout.has(Field::Width) || layout.has(Field::Requested))
+        {
+            doubts.push(format!(
+                "The count of processors is missing for {}, so the count of nodes stands in.",
+                counted(self.widths_from_nodes, "job")
             ));
         }
         if 2 * self.runs_in_other_unit > self.runs_compared

@@ -241,13 +241,6 @@ impl Layout {
         self.bindings.iter().flatten().any(|binding| binding.column.index == column.index)
     }
 
-    /// The index of the last column that gives a field other than the submit line, which may well be cut.
-    pub fn last_used(&self) -> usize {
-        let fields = FIELDS.iter().filter(|&&field| field != Field::SubmitLine);
-        let bindings = fields.flat_map(|&field| self.bindings(field));
-        bindings.map(|binding| binding.column.index).max().unwrap_or(0)
-    }
-
     /// If a job cannot be made from these columns, this is the end of a sentence that says what they lack.
     fn lack(&self) -> Option<String> {
         let has_any = |fields: &[Field]| fields.iter().any(|&field| self.has(field));

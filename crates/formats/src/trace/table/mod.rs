@@ -7,6 +7,7 @@ mod fields;
 mod layout;
 mod overrides;
 mod rows;
+mod shift;
 mod slurm;
 mod survey;
 mod units;

@@ -136,7 +136,8 @@ impl<'a> RowParser<'a, '_> {
             Some(_) => allocated,
             None => cells.count(Field::Requested)?,
         };
-        let width = if width.is_some() { width } else { cells.count(Field::Nodes)? };
+        let is_width_in_nodes = width.is_none();
+        let width = if is_width_in_nodes { cells.count(Field::Nodes)? } else { width };
         job.width = width.map(f64::ceil);
         if let Some(cell) = cells.first(Field::Priority) {
             job.priority = cell.whole()?;
@@ -167,6 +168,9 @@ impl<'a> RowParser<'a, '_> {
             jobs.ledger.repair_cell(Repair::UnreadDetail, line, example);
         }
         self.evidence.note_job(&job, layout);
+        if is_width_in_nodes && width.is_some() && job.elapsed != Some(0.0) {
+            self.evidence.widths_from_nodes += 1;
+        }
         Ok(job)
     }
 

@@ -25,7 +25,7 @@ const IMPLIED: [(&str, &str); 6] = [
     ("memgb", "GiB"),
 ];
 
-/// Each is a unit of Unix times, with the least number that is taken to be in it. That is in 1985, as it is for seconds.
+/// Each is a unit of Unix times, with the least number that is taken to be in it. That is in 1985, as for seconds.
 const UNIX_UNITS: [(&str, f64, f64); 3] =
     [("ns", 1e-9, 5e17), ("us", 1e-6, 5e14), ("ms", 1e-3, 5e11)];
 

@@ -7,6 +7,7 @@ use gridloom_schema::report::SkipReason;
 use super::dates::{self, DateOrder, Form, Instant};
 use super::fields::{FIELDS, Field, Kind};
 use super::layout::{Binding, Layout, Writer};
+use super::shift::Shift;
 use super::slurm;
 use super::units::Unit;
 use crate::number::{Fault, decimal, refuse_grouping};
@@ -110,36 +111,6 @@ fn seconds_with_units(text: &str) -> Option<f64> {
     }
 }
 
-/// Where separators inside a field of free text have split it into extra cells, which push the later ones along.
-#[derive(Clone, Copy, Default)]
-struct Shift {
-    after_column: usize,
-    extra_cells: usize,
-}
-
-impl Shift {
-    fn of(layout: &Layout, row: &Row<'_>) -> Result<Self, SkipReason> {
-        let columns = layout.header.columns.len();
-        if row.cell_count() <= columns || !row.overflows(layout.header.least_cells()) {
-            return Ok(Self::default());
-        }
-        let shift =
-            |after_column| Ok(Self { after_column, extra_cells: row.cell_count() - columns });
-        match layout.free_text[..] {
-            _ if !layout.is_slurm() => Err(SkipReason::TooManyFields),
-            [only] => shift(only),
-            // All the free text comes after the columns that are read, so none of those has moved.
-            [first, .., last] if first > layout.last_used() => shift(last),
-            _ => Err(SkipReason::TooManyFields),
-        }
-    }
-
-    #[inline]
-    fn cell_index(self, column: usize) -> usize {
-        if column > self.after_column { column + self.extra_cells } else { column }
-    }
-}
-
 /// A row whose cells are found by the field that they give.
 pub(super) struct Cells<'a> {
     pub layout: &'a Layout,
@@ -197,10 +168,9 @@ impl<'a> Cells<'a> {
     pub fn submit_line(&self) -> &'a str {
         let Some(cell) = self.first(Field::SubmitLine) else { return "" };
         let column = cell.binding.column.index;
-        if self.shift.extra_cells > 0 && self.shift.after_column == column {
-            return self.row.stretch(column, column + self.shift.extra_cells);
-        }
-        cell.label()
+        let first = self.shift.cell_index(column);
+        let last = self.shift.cell_index(column + 1) - 1;
+        if first < last { self.row.stretch(first, last) } else { cell.label() }
     }
 
     /// The field's best count that is above 0.
