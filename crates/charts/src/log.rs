@@ -57,8 +57,11 @@ fn usage_chart(report: &Report, timeline: &Timeline, series: &Series<'_>) -> Sce
     let end = origin + length;
     let x = match &report.calendar {
         Some(calendar) => {
-            let title = format!("From {} {}", day_name(calendar, origin), calendar.zone);
-            Axis::new(title.trim_end(), Scale::Dates(calendar.clone()), [origin, end])
+            let mut title = format!("From {}", day_name(calendar, origin));
+            if !calendar.zone.is_empty() {
+                title += &format!(" ({})", calendar.zone);
+            }
+            Axis::new(&title, Scale::Dates(calendar.clone()), [origin, end])
         }
         None => Axis::new("Time since the first submit", Scale::Duration, [origin, end]),
     };

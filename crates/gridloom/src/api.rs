@@ -111,7 +111,7 @@ pub(crate) fn gantt_svg(
     aim: impl FnOnce(Camera) -> Camera,
 ) -> String {
     let camera = aim(Camera::whole(result.report.row(row).charted_period()));
-    let figure = Figure::new(&result.report, &[row], camera).coloured(colouring);
+    let figure = Figure::new(&result.charted_report(), &[row], camera).coloured(colouring);
     let views: Vec<_> = figure.viewports().map(|viewport| result.view(row, viewport)).collect();
     figure.to_svg(&views, &[Marks::default()])
 }

@@ -27,10 +27,10 @@ pub fn open_scenario(path: &Path) -> Result<(Scenario, PathBuf)> {
 }
 
 pub fn open_source(path: &Path) -> Result<Source> {
-    let begin =
-        if rayon::current_num_threads() > 1 { Source::open_on_two_threads } else { Source::open };
+    let has_spare_thread = rayon::current_num_threads() > 1;
+    let begin = if has_spare_thread { Source::open_on_two_threads } else { Source::open_with };
     let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
-    Ok(begin(&name, open(path)?)?)
+    Ok(begin(&name, open(path)?, Some(gridloom_sheets::convert))?)
 }
 
 pub fn load(scenario: &Scenario, folder: &Path) -> Result<Inputs> {

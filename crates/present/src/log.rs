@@ -8,7 +8,7 @@ use gridloom_schema::report::{
 };
 use gridloom_schema::scenario::{Grouping, Status};
 
-use crate::{Cell, Fact, Heading, Table, grid};
+use crate::{Cell, Fact, Heading, Table};
 
 const WORK: &str = "Processors times run time, in processor-hours.";
 const MEAN_WAIT_ERROR: &str = "How far the simulated mean wait is above or below the recorded one.";
@@ -38,7 +38,7 @@ pub fn summary(report: &Report) -> String {
 /// The main figures of the schedule as it ran.
 pub fn facts(report: &Report, analysis: &LogAnalysis) -> Vec<Fact> {
     let run = report.row(0);
-    let mut facts = vec![("Jobs", grid::job_counts(&run.counts))];
+    let mut facts = Vec::new();
     for metric in [Metric::Utilization, Metric::MeanWait, Metric::MaxWait] {
         facts.push((metric.label(), metric.show(run.metric(metric))));
     }
@@ -106,7 +106,7 @@ pub fn breakdown_table(breakdown: &Breakdown) -> Table {
         wait("Mean wait", "The mean time from a job's arrival to its start."),
         wait("Median wait", "Half of the jobs waited no longer than this."),
         wait("95% wait", "95% of the jobs waited no longer than this."),
-        wait("Max wait", "The longest wait of any job."),
+        wait("Longest wait", "The longest wait of any job."),
     ]);
     for group in &breakdown.groups {
         let mut cells = vec![Cell::count(group.jobs), Cell::formatted(group.work, hours)];
@@ -150,10 +150,11 @@ pub fn limit_table(limit_use: &LimitUse) -> Table {
 /// One sentence on all the spans in which processors stood idle while jobs waited.
 pub fn idle_summary(idle: &Idleness) -> String {
     if idle.span_count == 0 {
-        return "The machine never stood idle for long while jobs waited.".into();
+        return "Half the machine never stood idle for a minute while jobs waited.".into();
     }
     format!(
-        "Processors stood idle while jobs waited for {}, in {}. They could have done {} processor-hours.",
+        "For {}, in {}, at least half the processors stood idle while jobs waited. \
+         They could have done {} processor-hours.",
         text::duration(idle.seconds),
         text::counted(idle.span_count, "span"),
         hours(idle.work)

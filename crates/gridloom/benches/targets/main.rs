@@ -1,6 +1,7 @@
 //! The speed targets. Each is a ratio of two things measured side by side in this run, or a size.
 
 mod brokers;
+mod log;
 mod measure;
 mod models;
 mod optimize;
@@ -48,6 +49,7 @@ type Group = (&'static str, fn() -> Vec<Figure>);
 const GROUPS: &[Group] = &[
     ("accasim", replay::against_accasim),
     ("gzip", replay::against_gzip),
+    ("analyse", log::figures),
     ("queues", replay::deep_queues),
     ("scaling", replay::scaling),
     ("brokers", brokers::figures),

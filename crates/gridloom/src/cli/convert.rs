@@ -7,6 +7,7 @@ use clap::Args;
 use gridloom_base::text::counted;
 use gridloom_formats::{is_written_trace, write_trace};
 use gridloom_present::workload;
+use gridloom_schema::Named;
 use gridloom_schema::files::TraceFormat;
 use gridloom_schema::scenario::Example;
 use gridloom_study::{Selection, to_json};
@@ -18,7 +19,7 @@ use super::{BadUsage, Common, terminal};
 #[derive(Args)]
 #[command(override_usage = "gridloom convert [OPTIONS] [TRACE]... OUT")]
 pub struct Flags {
-    /// [default: by OUT's extension, which is .swf, .json or .csv]
+    /// [default: by OUT's extension, which is .swf, .json or .csv. A .json file is for Batsim up to version 4]
     #[arg(long, value_parser = by_name::<TraceFormat>())]
     format: Option<TraceFormat>,
     /// Replace OUT even if Gridloom did not write it
@@ -56,6 +57,9 @@ pub(super) fn run(mut flags: Flags, common: &Common) -> Result<()> {
     for note in workload::notes(&summary) {
         terminal::note(&note);
     }
+    for doubt in &summary.doubts {
+        terminal::warn(doubt);
+    }
     if common.json {
         return common.print(&to_json(&summary));
     }
@@ -64,5 +68,7 @@ pub(super) fn run(mut flags: Flags, common: &Common) -> Result<()> {
 }
 
 fn format_of(path: &Path) -> Option<TraceFormat> {
-    path.extension()?.to_str()?.parse().ok()
+    let extension = path.extension()?.to_str()?;
+    let first_with_it = TraceFormat::ALL.iter().find(|format| format.extension() == extension);
+    first_with_it.copied().or(extension.parse().ok())
 }

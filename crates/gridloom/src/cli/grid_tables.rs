@@ -2,11 +2,11 @@
 
 use clap::Args;
 use gridloom_base::text;
-use gridloom_present::grid;
+use gridloom_present::{grid, log};
 use gridloom_schema::report::Report;
 use gridloom_schema::{Metric, Metrics};
 
-use super::table::{row, table};
+use super::table::{row, table, text_table};
 
 #[derive(Args)]
 pub struct TableFlags {
@@ -63,12 +63,15 @@ impl TableFlags {
                 rows.push(row(&part_label(&group.name, group.jobs), cells(&group.metrics)));
             }
         }
+        let agreement =
+            log::agreement_table(report).map(|agreement| format!("\n{}", text_table(&agreement)));
         format!(
-            "{}: {}\n{}\n\n{}",
+            "{}: {}\n{}\n\n{}{}",
             report.workload.name,
             grid::job_counts(&first.counts),
             grid::summary(report),
-            table(&rows)
+            table(&rows),
+            agreement.unwrap_or_default()
         )
     }
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 use gridloom_base::text::{duration, percent};
 use gridloom_formats::read_workflow;
-use gridloom_present::{workflow, workload};
+use gridloom_present::{Fact, log, workflow, workload};
 use gridloom_schema::Scenario;
 use gridloom_schema::report::{Histogram, Profile, Warning, WorkloadSummary};
 use gridloom_schema::scenario::{Example, InputKind};
@@ -14,7 +14,7 @@ use gridloom_study::{GridStudy, InTurn, Inputs, StudyError, run_to_end, summaris
 use serde::Serialize;
 
 use super::scenario_flags::WorkloadFlags;
-use super::table::text_table;
+use super::table::{fact_list, text_table};
 use super::{Common, terminal};
 use crate::driver;
 
@@ -38,7 +38,7 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
             return common.print(&if common.json {
                 to_json(&graph)
             } else {
-                listing(&graph.name, &graph.format, workflow::facts(&graph), &graph.notes)
+                listing(&graph.name, &graph.format, &workflow::facts(&graph), &graph.notes)
             });
         }
         Some(source) => Inputs {
@@ -70,11 +70,22 @@ fn describe(summary: &WorkloadSummary, profile: &Profile) -> String {
     if let Some(load) = profile.offered_load {
         facts.push(("Offered load", percent(load)));
     }
-    let mut text = listing(&summary.name, &summary.format, facts, &workload::notes(summary));
+    let mut text = listing(&summary.name, &summary.format, &facts, &workload::notes(summary));
+    text += &columns(summary, "Field");
+    for part in &summary.logs {
+        text += &columns(part, &format!("Field of {}", part.name));
+    }
     for histogram in &profile.histograms {
         text += &bars(histogram);
     }
     text
+}
+
+/// Says which column and unit gave each field. `heading` stands over the fields.
+fn columns(summary: &WorkloadSummary, heading: &str) -> String {
+    let Some(mut table) = log::column_table(summary) else { return String::new() };
+    table.headings[0] = heading.into();
+    format!("\n{}", text_table(&table))
 }
 
 #[derive(Serialize)]
@@ -104,11 +115,9 @@ fn bars(histogram: &Histogram) -> String {
     text
 }
 
-fn listing(name: &str, format: &str, facts: Vec<(&str, String)>, notes: &[String]) -> String {
+fn listing(name: &str, format: &str, facts: &[Fact], notes: &[String]) -> String {
     let mut text = format!("{name} ({format})\n");
-    for (label, value) in facts {
-        text += &format!("  {label:<21}{value}\n");
-    }
+    text += &fact_list(facts);
     for note in notes {
         text += &format!("{note}\n");
     }

@@ -17,7 +17,8 @@ use super::{Common, set, set_some};
 
 #[derive(Args)]
 pub struct WorkloadFlags {
-    /// SWF, GWF, sacct output, Batsim JSON, JSDL or CSV, plain or gzipped. Several are mixed.
+    /// A log of Slurm, PBS, Grid Engine, LSF or Nextflow; or SWF, GWF, Batsim JSON, JSDL, CSV, Parquet or xlsx.
+    /// It may be gzipped. Dumps of one cluster are joined, and other logs are mixed.
     /// Without one, a built-in example runs
     #[arg(value_name = "TRACE")]
     pub traces: Vec<String>,
@@ -104,7 +105,7 @@ impl GridFlags {
 }
 
 #[derive(Clone)]
-struct Sites(Vec<Site>);
+pub struct Sites(pub Vec<Site>);
 
 impl FromStr for Sites {
     type Err = String;

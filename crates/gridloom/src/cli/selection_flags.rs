@@ -2,7 +2,7 @@
 
 use clap::Args;
 use gridloom_schema::Span;
-use gridloom_schema::scenario::{Align, Status, Workload};
+use gridloom_schema::scenario::{Align, Arrival, Join, Status, Workload};
 
 use super::named::by_name;
 use super::{set, set_all, set_some};
@@ -10,9 +10,19 @@ use super::{set, set_all, set_some};
 #[derive(Args)]
 #[command(next_help_heading = "Workload")]
 pub struct SelectionFlags {
-    /// The columns of a table with no header, such as id,submit,runtime,procs, or sacct's --format list
+    /// Which column gives a field, and in which unit, such as procs=processors_req,estimate=time_limit:min.
+    /// For a table with no header, its columns in order, such as id,submit,runtime,procs or sacct's --format list
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     columns: Vec<String>,
+    /// The time zone of the log's dates, such as Europe/Berlin
+    #[arg(long, value_name = "ZONE")]
+    zone: Option<String>,
+    /// When a job arrives, in a log that has both times [default: eligible]
+    #[arg(long, value_name = "WHEN", value_parser = by_name::<Arrival>())]
+    arrival: Option<Arrival>,
+    /// Whether several files are dumps of one cluster, and so one log [default: auto]
+    #[arg(long, value_name = "RULE", value_parser = by_name::<Join>())]
+    join: Option<Join>,
     /// How several logs are laid on one clock [default: weeks]
     #[arg(long, value_name = "RULE", value_parser = by_name::<Align>())]
     align: Option<Align>,
@@ -46,6 +56,15 @@ pub struct SelectionFlags {
     /// Keep only the jobs of these partitions
     #[arg(long, value_name = "LIST", value_delimiter = ',', alias = "partition")]
     partitions: Vec<String>,
+    /// Keep only the jobs of these accounts or projects
+    #[arg(long, value_name = "LIST", value_delimiter = ',', alias = "account")]
+    accounts: Vec<String>,
+    /// Keep only the jobs of these qualities of service
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    qos: Vec<String>,
+    /// Keep only jobs that arrived in these hours of the week, from 0 at Monday midnight to 167
+    #[arg(long, value_name = "LIST", value_delimiter = ',', alias = "hour")]
+    hours: Vec<u32>,
     /// Keep only jobs that ended in these ways
     #[arg(long, value_name = "LIST", value_delimiter = ',', alias = "status", value_parser = by_name::<Status>())]
     statuses: Vec<Status>,
@@ -54,6 +73,9 @@ pub struct SelectionFlags {
 impl SelectionFlags {
     pub fn apply(self, workload: &mut Workload) {
         set_all(&mut workload.columns, self.columns);
+        set_some(&mut workload.zone, self.zone);
+        set(&mut workload.arrival, self.arrival);
+        set(&mut workload.join, self.join);
         set(&mut workload.align, self.align);
         set(&mut workload.load, self.load);
         set_some(&mut workload.shake, self.shake);
@@ -66,6 +88,9 @@ impl SelectionFlags {
         set_all(&mut filter.users, self.users);
         set_all(&mut filter.without_users, self.without_users);
         set_all(&mut filter.partitions, self.partitions);
+        set_all(&mut filter.accounts, self.accounts);
+        set_all(&mut filter.qos, self.qos);
+        set_all(&mut filter.hours, self.hours);
         set_all(&mut filter.statuses, self.statuses);
     }
 }

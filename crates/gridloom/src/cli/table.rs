@@ -1,6 +1,6 @@
 //! Tables for the terminal.
 
-use gridloom_present::Table;
+use gridloom_present::{Fact, Table};
 
 use super::terminal::without_escape_codes;
 
@@ -38,4 +38,13 @@ pub fn text_table(shared: &Table) -> String {
         lines.push(row.all_cells().map(|cell| cell.text.clone()).collect());
     }
     table(&lines)
+}
+
+/// An indented line for each label and its value.
+pub fn fact_list(facts: &[Fact]) -> String {
+    let mut text = String::new();
+    for (label, value) in facts {
+        text += &format!("  {label:<21}{value}\n");
+    }
+    text
 }

@@ -125,10 +125,10 @@ fn a_federations_jobs_table_has_each_entry_and_the_forwards() {
     let folder = folder_with("id,submit,runtime,procs,site\nA,0,100,4,0\nB,1,5,2,0\nC,50,5,2,1\n");
     folder.text("federate jobs.csv --sites 4,2 --jobs out.csv");
     let table = folder.read("out.csv");
-    let last_three = |line: &str| line.split(',').skip(14).collect::<Vec<_>>().join(",");
+    let from_site = |line: &str| line.split(',').skip(14).collect::<Vec<_>>().join(",");
     assert_eq!(
-        table.lines().map(last_three).collect::<Vec<_>>(),
-        ["site,entry_scheduler,forwards", "0,0,0", "1,0,1", "1,1,0"]
+        table.lines().map(from_site).collect::<Vec<_>>(),
+        ["site,entry_scheduler,forwards,user", "0,0,0,", "1,0,1,", "1,1,0,"]
     );
 }
 

@@ -29,7 +29,7 @@ fn readings(command: &str) -> Vec<Reading> {
         |scenario, content| Reading { arguments: "--scenario other.toml", content, scenario };
     let trace_scenario = "version = 1\nworkload.traces = ['INPUT']";
     match command {
-        "simulate" | "optimize" | "calibrate" | "federate" | "convert" => vec![
+        "analyse" | "simulate" | "optimize" | "calibrate" | "federate" | "convert" => vec![
             direct("INPUT", LOG),
             direct("log.swf INPUT", LOG),
             direct("--scenario INPUT", GENERATED),
@@ -113,7 +113,7 @@ fn no_output_flag_replaces_an_input() {
             }
         }
     }
-    assert!(flags_tried >= 24, "only {flags_tried} output flags were found in the help");
+    assert!(flags_tried >= 28, "only {flags_tried} output flags were found in the help");
 }
 
 #[test]

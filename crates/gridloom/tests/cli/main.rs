@@ -1,5 +1,6 @@
 //! The built program, as a user's script meets it.
 
+mod analyse;
 mod charts;
 mod claims;
 mod closer_look;
@@ -8,6 +9,7 @@ mod federate;
 mod figures;
 mod inputs_survive;
 mod lessons;
+mod logs;
 mod manual;
 mod market;
 mod optimize;
@@ -22,7 +24,7 @@ mod study_folders;
 mod traces;
 mod workflow;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use serde_json::Value;
@@ -42,6 +44,16 @@ impl Folder {
     fn new() -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
         folder.write("log.swf", LOG);
+        folder
+    }
+
+    /// A folder that also holds these files of the readers' cases.
+    fn with_cases(names: &[&str]) -> Self {
+        let cases = Path::new(env!("CARGO_MANIFEST_DIR")).join("../formats/tests/cases");
+        let folder = Self::new();
+        for name in names {
+            std::fs::copy(cases.join(name), folder.path(name)).unwrap();
+        }
         folder
     }
 

@@ -23,7 +23,7 @@ fn the_optimised_run_comes_first_beside_five_heuristics() {
     // Jobs 1 and 3 share a site and job 2 has the other, so they end at 10, 6 and 10.
     let metrics = &report["runs"][0]["metrics"];
     assert_eq!([&metrics["owa"], &metrics["lower_bound"]], [7.5 + 0.25 * (26.0 / 3.0), 10.0]);
-    assert!(folder.read("jobs.csv").lines().next().unwrap().ends_with(",site,queue_position"));
+    assert!(folder.read("jobs.csv").lines().next().unwrap().ends_with(",site,queue_position,user"));
 }
 
 #[test]

@@ -28,7 +28,8 @@ fn each_file_gives_its_jobs() {
         ("slurm/aws-array.txt", 16, 8),
         ("slurm/aws-sacct-v2.txt", 878, 397),
         ("slurm/xdmod-phillips.log", 4285, 4046),
-        ("slurm/xdmod-job-arrays.log", 23, 23),
+        // Its ranges of array tasks overlap, and name 17 different tasks.
+        ("slurm/xdmod-job-arrays.log", 23, 17),
         ("slurm/kabre-sacct.csv", 30376, 29898),
         ("slurm/greenalgorithms-example.txt", 2, 2),
         ("slurm/slurm2sql-test-data1.csv", 5, 2),

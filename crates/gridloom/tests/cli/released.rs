@@ -1,7 +1,7 @@
 //! Holds today's results to those of a release, so that no upgrade changes a seeded result unnoticed.
 //!
-//! A later release may add JSON keys, CSV columns and warnings, and may change nothing else. The stored
-//! files are never edited: when a stored value was wrong, list it in `CORRECTED`, and test the right
+//! A later release may add JSON keys, CSV columns, histograms and warnings, and may change nothing else. The
+//! stored files are never edited: when a stored value was wrong, list it in `CORRECTED`, and test the right
 //! value in the module of its feature.
 
 use std::collections::BTreeMap;
@@ -62,6 +62,9 @@ fn find_differences(place: &str, released: &Value, today: &Value, found: &mut Ve
     if is_corrected || place.ends_with("/gridloom") || place.ends_with("/warnings") {
         return;
     }
+    // A histogram has a key of its own, so a new one after the others is like a new key.
+    let may_grow = place.ends_with("/histograms");
+    let is_comparable = |was: usize, is: usize| is == was || (may_grow && is > was);
     match (released, today) {
         (Value::Object(keys), Value::Object(others)) => {
             for (key, value) in keys {
@@ -71,7 +74,7 @@ fn find_differences(place: &str, released: &Value, today: &Value, found: &mut Ve
                 }
             }
         }
-        (Value::Array(items), Value::Array(others)) if items.len() == others.len() => {
+        (Value::Array(items), Value::Array(others)) if is_comparable(items.len(), others.len()) => {
             for (index, (item, other)) in items.iter().zip(others).enumerate() {
                 find_differences(&format!("{place}/{index}"), item, other, found);
             }

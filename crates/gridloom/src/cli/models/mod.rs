@@ -2,6 +2,7 @@
 
 mod federation;
 mod grid;
+mod log;
 mod market;
 mod optimize;
 mod workflow;
@@ -12,6 +13,9 @@ use super::Common;
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Show a log's schedule as it ran: what was used, who waited, and what was lost
+    #[command(alias = "analyze")]
+    Analyse(Box<log::Flags>),
     /// Run strategies on a trace and a grid, and compare them
     Simulate(Box<grid::Flags>),
     /// Search for a good allocation of a batch of jobs, and compare it with five heuristics
@@ -36,6 +40,7 @@ pub enum Command {
 impl Command {
     pub fn run(self, common: &Common) -> anyhow::Result<()> {
         match self {
+            Self::Analyse(flags) => log::run(*flags, common),
             Self::Simulate(flags) => grid::run(*flags, common),
             Self::Optimize(flags) => optimize::run(*flags, common),
             Self::Calibrate(flags) => optimize::calibrate::run(*flags, common),

@@ -37,8 +37,8 @@ pub const USUAL_METRICS: [Metric; 10] = [
 #[command(after_long_help = listing::<Broker>("Brokers") + "\n" + &listing::<LocalPolicy>("Local policies and planners")
     + "\n" + &listing::<JobValue>("Values in --order") + "\n" + &listing::<SiteValue>("Values in --score"))]
 pub struct Flags {
-    /// Broker+Planner-Local, such as Min_CT+FCFS-EASY, or a local policy alone. Repeat it to
-    /// compare several [default: EASY]
+    /// Broker+Planner-Local, such as Min_CT+FCFS-EASY, or a local policy alone; or Recorded, for the
+    /// schedule in the log. Repeat it to compare several [default: EASY]
     #[arg(long = "strategy", value_name = "S", value_delimiter = ',')]
     strategies: Vec<Strategy>,
     /// Submit every job at time 0, in its original order
