@@ -92,7 +92,9 @@ pub fn did_you_mean<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> St
     let typed: String = typed.to_lowercase().chars().take(100).collect();
     let distance = |name: &str| strsim::damerau_levenshtein(name, &typed);
     let most_edits = usize::max(2, typed.len() / 2);
-    match names.min_by_key(|name| distance(name)) {
+    // A slip is seldom in the first letter, so that settles a tie.
+    let begins_otherwise = |name: &str| name.chars().next() != typed.chars().next();
+    match names.min_by_key(|name| (distance(name), begins_otherwise(name))) {
         Some(name) if distance(name) <= most_edits => format!(" Did you mean {name}?"),
         _ => String::new(),
     }

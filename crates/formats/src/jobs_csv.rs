@@ -6,6 +6,7 @@ use gridloom_base::Time;
 use gridloom_base::spreadsheet::as_text;
 use gridloom_jobs::{Id, Job};
 use gridloom_schedule::{Attempt, Ending};
+use gridloom_schema::scenario::Status;
 use gridloom_schema::view::processor_list;
 
 const COLUMNS: [&str; 15] = [
@@ -34,6 +35,8 @@ pub struct Row<'a> {
     pub user: &'a str,
     /// The nodes on which the log says that the job ran.
     pub node_list: &'a str,
+    /// How the log says that the job ended. Only a row of the recorded schedule has this.
+    pub logged_status: Option<Status>,
     pub job: &'a Job,
     /// The job's last attempt, that attempt's processors, and all the job's time in queues. A rejected job has none.
     pub attempt: Option<(&'a Attempt, Ranges<'a>, Time)>,
@@ -107,9 +110,9 @@ pub fn write<'a>(
     table.flush()
 }
 
-fn cells(&Row { id, workload, job, attempt, .. }: &Row<'_>) -> Vec<String> {
+fn cells(&Row { id, workload, job, attempt, logged_status, .. }: &Row<'_>) -> Vec<String> {
     let (success, state) = match attempt.map(|(attempt, ..)| attempt.ending) {
-        Some(Ending::Completed) => ("1", "COMPLETED_SUCCESSFULLY"),
+        Some(Ending::Completed) => batsim_state(logged_status.unwrap_or(Status::Completed)),
         Some(Ending::Killed) => ("0", "COMPLETED_WALLTIME_REACHED"),
         Some(Ending::Interrupted | Ending::Failed) => ("0", "COMPLETED_KILLED"),
         None => ("0", "REJECTED"),
@@ -137,4 +140,16 @@ fn cells(&Row { id, workload, job, attempt, .. }: &Row<'_>) -> Vec<String> {
         cells.push(attempt.site.index().to_string());
     }
     cells
+}
+
+/// Gives Batsim's `success` and `final_state` for a job that ran as long as its log says.
+fn batsim_state(status: Status) -> (&'static str, &'static str) {
+    match status {
+        Status::Completed | Status::Unknown => ("1", "COMPLETED_SUCCESSFULLY"),
+        Status::Failed | Status::OutOfMemory => ("0", "COMPLETED_FAILED"),
+        Status::Timeout => ("0", "COMPLETED_WALLTIME_REACHED"),
+        Status::Cancelled | Status::NodeFail | Status::Preempted | Status::Requeued => {
+            ("0", "COMPLETED_KILLED")
+        }
+    }
 }

@@ -13,6 +13,7 @@ fn rows_follow_batsim_and_keep_text_as_text() {
     let processors = schedule.placements();
     let attempts = schedule.last_attempts();
     let rows = ["1", "=1+1", "a,b", "4"].into_iter().enumerate().map(|(index, id)| Row {
+        logged_status: None,
         id: gridloom_jobs::Id::Text(id),
         workload: "w",
         user: ["ann", "@bob", "", "ann"][index],

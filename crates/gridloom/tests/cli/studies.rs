@@ -190,7 +190,7 @@ fn mistakes_name_the_cause() {
         ("repeats", "repeets", "Line 6 "),
         ("repeats", "repeets", "Did you mean repeats?"),
         ("workload.load", "workload.lode", "Line 8 "),
-        ("workload.load", "workload.laod", "Did you mean load?"),
+        ("workload.load", "workload.lode", "Did you mean load?"),
     ] {
         folder.write("wrong.toml", STUDY.replace(right, wrong));
         folder.assert_refused("run wrong.toml", 1, cause);

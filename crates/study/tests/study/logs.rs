@@ -64,6 +64,18 @@ fn the_recorded_run_has_the_logs_waits_and_use() {
 }
 
 #[test]
+fn the_recorded_jobs_csv_says_how_each_job_ended_and_where_it_ran() {
+    let mut csv = Vec::new();
+    analysed(DUMP, |_| {}).write_jobs_csv(0, &mut csv).unwrap();
+    let csv = String::from_utf8(csv).unwrap();
+    let bobs = csv.lines().nth(2).unwrap();
+    assert!(
+        bobs.contains(",0,COMPLETED_WALLTIME_REACHED,") && bobs.ends_with(",bob,n10"),
+        "{bobs}"
+    );
+}
+
+#[test]
 fn a_job_may_arrive_at_its_submission() {
     let result = analysed(DUMP, |scenario| scenario.workload.arrival = Arrival::Submit);
     assert_eq!(result.report.runs[0].metric(Metric::MeanWait), Some(900.0));
@@ -175,6 +187,17 @@ fn a_thin_lead_in_is_named_with_the_span_to_measure() {
     assert!(
         warning(&diluted, WarningKind::ThinLeadIn).unwrap().contains("--measure-from 1000000s")
     );
+}
+
+#[test]
+fn idle_time_after_the_last_submission_is_not_blamed_on_the_scheduler() {
+    let kinds = |gap: u32| -> Vec<String> {
+        let jobs: Vec<LoggedJob> = (0..10).map(|job| (gap * job, 1_000, 10, 1, 0)).collect();
+        let result = analysed(&table(&jobs), |scenario| scenario.grid.sites = sites(&[8]));
+        analysis(&result).findings.iter().take(2).map(|finding| finding.kind.clone()).collect()
+    };
+    assert_eq!(kinds(1_000), ["summary", "idle"]);
+    assert_eq!(kinds(1), ["summary", "long_tail"]);
 }
 
 #[test]

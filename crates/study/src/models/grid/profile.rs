@@ -108,8 +108,9 @@ fn arrivals(workload: &PreparedWorkload) -> Vec<Histogram> {
         days.push((hour_of_week / 24) as u8);
         hours.push((hour_of_week % 24) as u8);
     }
-    let by_hour =
-        empty("hour", "Local hour of submit", (0..24).map(|hour| hour.to_string()).collect());
+    let title =
+        if calendar.zone == "UTC" { "Hour of submit, in UTC" } else { "Local hour of submit" };
+    let by_hour = empty("hour", title, (0..24).map(|hour| hour.to_string()).collect());
     let by_day = empty("weekday", "Day of submit", WEEKDAYS.map(Into::into).into());
     vec![
         with_series(by_hour, "Jobs", hours.into_iter().map(usize::from)),

@@ -215,6 +215,7 @@ impl GridResult {
             },
             user: record.labels.user,
             node_list: record.details.node_list,
+            logged_status: self.is_recorded(row).then_some(record.labels.status),
             job: &schedule.jobs[job],
             attempt: last_attempts[job].map(placed),
             queue_position: positions.get(job).copied().flatten(),

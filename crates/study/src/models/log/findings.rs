@@ -18,6 +18,8 @@ const USUAL_WEIGHT: f64 = 0.3;
 const FACT_WEIGHT: f64 = 0.02;
 /// A group stands out if it waits this many times as long as the other jobs.
 const WAIT_RATIO: f64 = 2.0;
+/// A tail matters if it takes this share of the log's period.
+const LONG_TAIL: f64 = 0.5;
 const FEWEST_JOBS: u32 = 10;
 const SHORTEST_WAIT_SECONDS: f64 = 60.0;
 
@@ -29,6 +31,8 @@ pub(super) struct Log<'a> {
     pub work: f64,
     pub jobs: u32,
     pub is_filtered: bool,
+    /// When the last of all the log's jobs was submitted.
+    pub last_submission: f64,
 }
 
 struct Candidate {
@@ -41,6 +45,7 @@ impl Log<'_> {
     pub fn findings(&self) -> Vec<LogFinding> {
         let candidates = [
             Some(self.summary()),
+            self.tail(),
             self.longest_waits(),
             self.lost_work(),
             self.idleness(),
@@ -87,6 +92,28 @@ impl Log<'_> {
             duration(self.seconds())
         );
         Candidate { kind: "summary", weight: f64::INFINITY, text }
+    }
+
+    /// The seconds of the period that follow the last submission.
+    fn tail_seconds(&self) -> f64 {
+        self.analysis.timeline.to - self.last_submission.max(self.analysis.timeline.from)
+    }
+
+    fn has_long_tail(&self) -> bool {
+        self.jobs >= FEWEST_JOBS && self.tail_seconds() > LONG_TAIL * self.seconds()
+    }
+
+    /// A dump of a period follows its jobs to their ends, and lacks the later jobs that ran beside them.
+    fn tail(&self) -> Option<Candidate> {
+        if !self.has_long_tail() {
+            return None;
+        }
+        let text = format!(
+            "The log runs on for {} after its last submission. If it lacks later jobs, \
+             the machine was busier then than it seems here.",
+            duration(self.tail_seconds())
+        );
+        Some(Candidate { kind: "long_tail", weight: f64::MAX, text })
     }
 
     /// Finds the group whose share of all waiting most exceeds its share of the jobs.
@@ -152,6 +179,10 @@ impl Log<'_> {
     }
 
     fn idleness(&self) -> Option<Candidate> {
+        // Most of the idle time may then be only jobs that the log lacks.
+        if self.has_long_tail() {
+            return None;
+        }
         let idle = &self.analysis.idle;
         let worst = idle.spans.first()?;
         let start = match &self.report.calendar {

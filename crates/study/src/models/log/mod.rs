@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use gridloom_base::Time;
 use gridloom_formats::Trace;
-use gridloom_jobs::Record;
+use gridloom_jobs::{Record, Workload};
 use gridloom_schema::Scenario;
 use gridloom_schema::report::{LimitUse, LogAnalysis, Report};
 use gridloom_schema::scenario::Command;
@@ -107,9 +107,15 @@ fn analyse(selection: &Selection, report: &Report) -> LogAnalysis {
         work: totals.work,
         jobs: totals.jobs,
         is_filtered,
+        last_submission: last_submission(&selection.whole.workload).secs(),
     };
     analysis.findings = log.findings();
     analysis
+}
+
+fn last_submission(workload: &Workload) -> Time {
+    let submission = |job: usize| workload.jobs[job].submit - workload.details(job).held;
+    (0..workload.len()).map(submission).max().unwrap_or_default()
 }
 
 /// The jobs that an analysis covers: those that are measured, and have a start.
