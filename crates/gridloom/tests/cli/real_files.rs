@@ -83,3 +83,15 @@ fn replays_that_mislead_say_so() {
             .contains("The longest is 3,968 d")
     );
 }
+
+#[test]
+#[ignore = "needs GRIDLOOM_DATA"]
+fn two_overlapping_days_of_one_cluster_are_one_log() {
+    let [first, second] =
+        ["01", "02"].map(|day| data(&format!("tables/graham-2021-05-{day}.csv.gz")));
+    let report = Folder::new().json(&format!("analyse {} {}", first.display(), second.display()));
+    assert_eq!(report["workload"]["counts"]["usable"], 8_366);
+    assert_eq!(report["workload"]["work"], 2_870_572_609.0);
+    let mean_wait = report["runs"][0]["metrics"]["mean_wait"].as_f64().unwrap();
+    assert_eq!(format!("{mean_wait:.1}"), "181462.4");
+}
