@@ -1,7 +1,7 @@
 import { cpSync, readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
-import { expect, expectSameRuns, gridloom, openTrace, openView, scratchFile, settled, swf, test as base, typeIn } from "./fixtures.js";
+import { expect, expectSameRuns, gridloom, logCase, openTrace, openView, scratchFile, settled, swf, test as base, typeIn } from "./fixtures.js";
 import { DIST, startHost } from "./host.js";
 
 const test = base.extend({
@@ -13,7 +13,7 @@ const test = base.extend({
   },
 });
 
-/** This needs both workers, a pool and the manual, so it needs every file of the site. */
+/** This needs the light and the full worker, a pool and the manual. */
 async function doesTheMainJob(page) {
   await settled(page);
   const log = scratchFile("log.swf", swf(4, [[0, 4, 100, 100], [40, 4, 100, 120]]));
@@ -23,6 +23,13 @@ async function doesTheMainJob(page) {
   await expect(page.locator(".headline:visible").getByText(/^[\d,]+ runs$/)).toBeVisible();
   await page.getByRole("link", { name: "Manual", exact: true }).click();
   await expect(page.getByRole("dialog").getByRole("heading", { name: "The page", exact: true })).toBeVisible();
+}
+
+async function readsParquet(page) {
+  await page.keyboard.press("Escape");
+  await openView(page, "Grid");
+  await page.locator(".drop-zone:visible input").setInputFiles(logCase("jobs.parquet"));
+  await expect(page.locator(".headline:visible")).toContainText(/jobs\.parquet.*3 jobs/);
 }
 
 /** Returns a page whose service worker has kept the site. */
@@ -118,7 +125,14 @@ test("gridloom.html runs from disk, with nothing beside it", async ({ context })
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   await page.goto(pathToFileURL(path).href);
   await doesTheMainJob(page);
+  await readsParquet(page);
   expect(faults).toEqual([]);
+});
+
+test("Parquet is read offline, though the first visit opened none", async ({ context, host }) => {
+  const page = await firstVisit(context, host);
+  await host.stop();
+  await readsParquet(page);
 });
 
 test("a host on plain http works, without a service worker or a clipboard", async ({ playwright, launchOptions, host }) => {

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
+import { fileURLToPath } from "node:url";
 import { test as base, expect } from "@playwright/test";
 
 export { expect };
@@ -43,6 +44,12 @@ export function gridloom(...args) {
 export function realData(path) {
   test.skip(!process.env.GRIDLOOM_DATA, "needs GRIDLOOM_DATA");
   return `${process.env.GRIDLOOM_DATA}/${path}`;
+}
+
+/** The path of one of the small logs that stand for a kind of fault. */
+export function logCase(name) {
+  const crate = /\.(parquet|xlsx)$/.test(name) ? "sheets" : "formats";
+  return fileURLToPath(new URL(`../../crates/${crate}/tests/cases/${name}`, import.meta.url));
 }
 
 export function scratchFile(name, content) {
@@ -94,7 +101,11 @@ export function shownRuns(page) {
 }
 
 export async function expectSameRuns(page, report) {
-  await expect.poll(() => shownRuns(page)).toEqual(report.runs.map(({ strategy, metrics }) => ({ strategy, metrics })));
+  // Where any run has an agreement with its log, the table has those columns too.
+  const hasAgreement = report.runs.some((run) => run.agreement);
+  const blanks = hasAgreement ? { mean_wait_error: null, mean_start_error: null, correlation: null } : {};
+  const row = ({ strategy, metrics, agreement }) => ({ strategy, metrics: { ...metrics, ...blanks, ...agreement } });
+  await expect.poll(() => shownRuns(page)).toEqual(report.runs.map(row));
 }
 
 /** Types over a field's text with real key presses, and presses Enter. */

@@ -83,10 +83,14 @@ test("nothing spills sideways at phone width", async ({ page }) => {
 
 test("SDSC-BLUE, dropped in, gives a chart and the command line's metrics", async ({ page }) => {
   const log = realData("swf/SDSC-BLUE-2000-4.2-cln.swf.gz");
+  const chart = page.locator("canvas:visible");
   await openTrace(page, log);
-  await expectSameRuns(page, gridloom("simulate", log));
-  await expect(page.getByText("232,540 jobs completed")).toBeVisible();
-  await expect(page.locator("canvas")).toHaveAttribute("data-content", "occupancy");
-  for (let step = 0; step < 12; step++) await page.locator("canvas").press("w");
-  await expect(page.locator("canvas")).toHaveAttribute("data-content", "jobs");
+  await expect(chart).toHaveAttribute("data-content", "occupancy");
+  await page.getByRole("button", { name: "Simulate it" }).click();
+  await expectSameRuns(page, gridloom("simulate", log, "--strategy=Recorded,EASY"));
+  await page.locator("tr[data-strategy=EASY]").click();
+  await expect(page.locator(".view:visible").getByText("232,540 jobs completed")).toBeVisible();
+  await expect(chart).toHaveAttribute("data-content", "occupancy");
+  for (let step = 0; step < 12; step++) await chart.press("w");
+  await expect(chart).toHaveAttribute("data-content", "jobs");
 });

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, gridloom, openTrace, openView, scratchFile, settled, test } from "./fixtures.js";
 
 /** These columns of a table's CSV hold words. So may its first column, and no other. */
-const WORDS = ["Knew", "Site", "Meets R", "Score, in words"];
+const WORDS = ["Column", "Unit", "Knew", "Site", "Meets R", "Score, in words"];
 /** The headings of these columns must end in the unit beside them, if a cell on screen matches. */
 const UNITS = [[/\d (s|min|h|d)$/, /\(s\)$/], [/\d%$/, /\((%|0 to 1)\)$/]];
 

@@ -169,6 +169,8 @@ pub enum Query {
         row: usize,
     },
     ReportJson,
+    /// All that the Log view shows, as one HTML file.
+    LogReport,
     /// A workflow's JSON, with what this trouble does to each schedule.
     ReplayJson(Trouble),
     Table(StudyTable),
@@ -205,6 +207,8 @@ pub enum Reply {
     Forgotten,
     /// The run failed because an input cannot be read, whatever the other settings are.
     Unreadable(String),
+    /// An input is a Parquet file or a workbook, which only the worker for sheets can read.
+    NeedsConverter,
     Failed(String),
 }
 

@@ -5,6 +5,7 @@
 mod driver;
 mod full;
 mod light;
+mod log_report;
 mod reading;
 mod work;
 
@@ -12,6 +13,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::io::Read;
 
 pub use full::Full;
+use gridloom_formats::{Cause, Converter, ReadError};
 use gridloom_messages::{FileId, Query, Reply, Request, RunId, WhichRuns};
 use gridloom_schema::Scenario;
 use gridloom_schema::report::AnyReport;
@@ -48,7 +50,7 @@ pub trait Backend {
     fn report(result: &Self::Kept) -> AnyReport;
     fn answer(result: &Self::Kept, query: Query) -> Option<Reply>;
     /// Replies to a request that involves no run.
-    fn reply_at_once(request: Request, attachment: Option<Attachment>) -> Option<Reply>;
+    fn reply_at_once(&self, request: Request, attachment: Option<Attachment>) -> Option<Reply>;
 }
 
 struct Question {
@@ -73,7 +75,12 @@ pub struct Session<B: Backend = Full> {
 
 impl Session<Full> {
     pub fn new(clock: Clock) -> Self {
-        Self::with(Full::default(), clock)
+        Self::with(Full::new(None), clock)
+    }
+
+    /// A session that reads Parquet files and workbooks too.
+    pub fn with_converter(converter: Converter, clock: Clock) -> Self {
+        Self::with(Full::new(Some(converter)), clock)
     }
 }
 
@@ -124,7 +131,7 @@ impl<B: Backend> Session<B> {
                 self.replies.push((id, Reply::Forgotten));
             }
             other => {
-                let reply = B::reply_at_once(other, attachments.pop());
+                let reply = self.backend.reply_at_once(other, attachments.pop());
                 self.replies.push((id, reply.unwrap_or_else(unanswerable)));
             }
         }
@@ -192,7 +199,14 @@ fn unanswerable() -> Reply {
     Reply::Failed("That result is no longer held. Run it again.".into())
 }
 
+fn needs_converter(error: &StudyError) -> bool {
+    matches!(error, StudyError::Read(ReadError { cause: Cause::NeedsConverter, .. }))
+}
+
 fn refusal(error: &StudyError) -> Reply {
+    if needs_converter(error) {
+        return Reply::NeedsConverter;
+    }
     match error.remedy() {
         Some(remedy) => Reply::Mendable(error.to_string(), remedy),
         None if matches!(error, StudyError::Read(_)) => Reply::Unreadable(error.to_string()),

@@ -34,7 +34,7 @@ impl Backend for Light {
         answer_about_chart(result, query)
     }
 
-    fn reply_at_once(_: Request, _: Option<Attachment>) -> Option<Reply> {
+    fn reply_at_once(&self, _: Request, _: Option<Attachment>) -> Option<Reply> {
         None
     }
 }

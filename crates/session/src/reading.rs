@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use gridloom_formats::{Source, sha256};
+use gridloom_formats::{Converter, ReadOptions, Source, sha256};
 use gridloom_messages::{FileId, Progress, WhichRuns};
 use gridloom_schema::scenario::InputKind;
 use gridloom_study::{Allocations, Inputs, Loaded, Loading, Outcome, StudyError};
@@ -25,8 +25,8 @@ pub struct Cache {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct FileKey {
     id: FileId,
-    /// A table reads differently under other names for its columns.
-    columns: Vec<String>,
+    /// A table reads differently under other names for its columns, or in another time zone.
+    options: ReadOptions,
 }
 
 struct OpenFile {
@@ -38,18 +38,23 @@ struct OpenFile {
 pub struct Reading {
     request: RunRequest,
     cache: Rc<RefCell<Cache>>,
+    converter: Option<Converter>,
     /// The files that have been read, in the order of the request.
     loaded: Vec<Loaded>,
     current: Option<OpenFile>,
 }
 
 impl Reading {
-    pub fn new(request: RunRequest, cache: Rc<RefCell<Cache>>) -> Self {
-        Self { request, cache, loaded: Vec::new(), current: None }
+    pub fn new(
+        request: RunRequest,
+        cache: Rc<RefCell<Cache>>,
+        converter: Option<Converter>,
+    ) -> Self {
+        Self { request, cache, converter, loaded: Vec::new(), current: None }
     }
 
     fn key_of(&self, id: FileId) -> FileKey {
-        FileKey { id, columns: self.request.scenario.workload.columns.clone() }
+        FileKey { id, options: ReadOptions::of(&self.request.scenario.workload) }
     }
 
     fn open_next(&self, name: &str) -> Result<OpenFile, StudyError> {
@@ -68,7 +73,10 @@ impl Reading {
         let of_its_kind = cache.files.get(&scenario.command.model().input);
         let loading = match of_its_kind.and_then(|files| files.get(&self.key_of(id))) {
             Some(known) => Loading::Done(known.clone()),
-            None => Loading::new(scenario, Source::open(name, (file.open)())?)?,
+            None => {
+                let source = Source::open_with(name, (file.open)(), self.converter)?;
+                Loading::new(scenario, source)?
+            }
         };
         Ok(OpenFile { loading, size: file.size })
     }

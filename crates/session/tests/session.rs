@@ -2,8 +2,10 @@
 
 use std::io::Cursor;
 
-use gridloom_messages::{FileId, Query, Reply, Request, RunId, WhichRuns};
+use gridloom_formats::{Converted, Converter};
+use gridloom_messages::{FileId, Opened, Query, Reply, Request, RunId, WhichRuns};
 use gridloom_schema::Scenario;
+use gridloom_schema::report::{AnyReport, Report};
 use gridloom_schema::scenario::{Command, Example};
 use gridloom_session::{Attachment, Session};
 use gridloom_study::{CalibrationStudy, InTurn, Outcome, example, generated_trace, run_to_end};
@@ -70,6 +72,66 @@ fn a_bad_file_loses_neither_the_last_result_nor_its_trace() {
     assert_eq!(settle(&mut session), [(2, "unreadable"), (3, "file")]);
     start(&mut session, 4, 1, "not read again");
     assert_eq!(settle(&mut session), [(4, "report")]);
+}
+
+/// Sends a request with one file, and gives the last reply to it.
+fn reply_to(session: &mut Session, id: u32, request: Request, text: &'static str) -> Reply {
+    let attachment =
+        Attachment { open: Box::new(move || Box::new(text.as_bytes())), size: text.len() as u64 };
+    session.handle(RunId(id), request, vec![attachment]);
+    while session.step() {}
+    session.take_replies().pop().unwrap().1
+}
+
+fn analysis(zone: Option<&str>) -> Request {
+    let mut scenario = Scenario { command: Command::Analyse, ..Scenario::for_trace("log") };
+    scenario.workload.zone = zone.map(String::from);
+    Request::Start { scenario: scenario.into(), files: vec![FileId(1)], which_runs: WhichRuns::All }
+}
+
+fn report_in(reply: Reply) -> Report {
+    match reply {
+        Reply::Report(AnyReport::Grid(report)) => *report,
+        other => panic!("no report: {other:?}"),
+    }
+}
+
+/// Berlin's clocks went forward by an hour while this job ran.
+const DUMP: &str = "JobID|Submit|Start|End|NCPUS|NodeList|State\n\
+    1|2026-03-29T01:50:00|2026-03-29T01:55:00|2026-03-29T03:05:00|1|n1|COMPLETED\n";
+
+#[test]
+fn a_file_is_read_again_in_another_time_zone() {
+    let mut session = Session::new(|| 0.0);
+    for (id, zone, minutes) in [(1, None, 70.0), (2, Some("Europe/Berlin"), 10.0)] {
+        let report = report_in(reply_to(&mut session, id, analysis(zone), DUMP));
+        assert_eq!(report.workload.work, minutes * 60.0);
+    }
+}
+
+#[test]
+fn a_log_is_saved_as_html() {
+    let mut session = Session::new(|| 0.0);
+    reply_to(&mut session, 1, analysis(None), DUMP);
+    let reply = reply_to(&mut session, 2, Request::About(RunId(1), Query::LogReport), "");
+    let Reply::File(bytes) = reply else { panic!("no file: {reply:?}") };
+    let html = String::from_utf8(bytes).unwrap();
+    assert!(html.contains("<svg") && html.contains("n1"), "{html}");
+}
+
+#[test]
+fn only_a_session_with_a_converter_reads_parquet() {
+    let requests = || [Request::Open("log".into()), analysis(None)];
+    let mut plain = Session::new(|| 0.0);
+    for request in requests() {
+        assert_eq!(reply_to(&mut plain, 1, request, "PAR1"), Reply::NeedsConverter);
+    }
+
+    let convert: Converter = |_, _| Ok(Converted { text: Box::new(DUMP.as_bytes()), doubt: None });
+    let mut converting = Session::with_converter(convert, || 0.0);
+    let [opened, run] = requests().map(|request| reply_to(&mut converting, 1, request, "PAR1"));
+    assert_eq!(opened, Reply::Opened(Opened::Log));
+    assert_eq!(report_in(run).workload.counts.usable, 1);
 }
 
 #[test]

@@ -28,8 +28,9 @@ fn single_file(site: &Path, names: &[String]) -> Result<String> {
     let icon = BASE64_STANDARD.encode(fs::read(site.join("icon.svg"))?);
     let manual = BASE64_STANDARD.encode(fs::read(find("manual", ".html")?)?);
     let styles = styles_in_linked_order(site, names)?;
-    let worker_script = fs::read_to_string(find("full", "/full.js")?)?;
-    let worker_start = start_worker(&bytes_as_javascript(&find("full", ".wasm")?)?);
+    // The worker for sheets can do all that the others can, so it stands in for them.
+    let worker_script = fs::read_to_string(find("sheets", "/sheets.js")?)?;
+    let worker_start = start_worker(&bytes_as_javascript(&find("sheets", ".wasm")?)?);
     let page_script = fs::read_to_string(find("gridloom-page", ".js")?)?;
     let page_wasm = bytes_as_javascript(&find("gridloom-page", ".wasm")?)?;
     Ok(format!(
@@ -37,7 +38,7 @@ fn single_file(site: &Path, names: &[String]) -> Result<String> {
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="gridloom-worker"><meta name="gridloom-light-worker">
+<meta name="gridloom-worker"><meta name="gridloom-light-worker"><meta name="gridloom-sheets-worker">
 <meta name="gridloom-manual" content="data:text/html;charset=utf-8;base64,{manual}">
 <title>Gridloom</title>
 <link rel="icon" href="data:image/svg+xml;base64,{icon}">

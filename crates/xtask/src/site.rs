@@ -9,7 +9,7 @@ use anyhow::Result;
 use crate::shell::Shell;
 use crate::{manual, tools};
 
-const WORKERS: [&str; 2] = ["full", "light"];
+const WORKERS: [&str; 3] = ["full", "light", "sheets"];
 
 /// Returns the site's folder.
 pub fn build(shell: &Shell) -> Result<PathBuf> {

@@ -41,6 +41,12 @@ pub enum Action {
     /// Makes a study of the settings on screen, or takes them back to the study that they came from.
     Sweep,
     OpenFiles(InputKind, Vec<FileInfo>),
+    /// Opens traces that record when their jobs started.
+    OpenLogs(Vec<FileInfo>),
+    /// Takes the jobs of the Log view to the Grid view, to be simulated beside their recorded schedule.
+    SimulateLog,
+    /// Takes the jobs on screen to the Log view.
+    AnalyseLog,
     /// Goes back to the last settings that ran.
     GoBack,
 

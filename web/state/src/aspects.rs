@@ -17,6 +17,9 @@ pub(crate) fn differences(one: &Scenario, other: &Scenario) -> Vec<&'static str>
     }
     compare!("typed jobs": workload.table);
     compare!("columns": workload.columns);
+    compare!("time zone": workload.zone);
+    compare!("arrival": workload.arrival);
+    compare!("joining": workload.join);
     compare!("window": workload.window);
     compare!("warm-up": workload.measure);
     compare!("filters": workload.filter);

@@ -26,7 +26,7 @@ pub(crate) fn with_files(old: &Work, files: &[FileInfo], missing: Option<&str>) 
 }
 
 /// Whether the files are those that the scenario runs on, as when a link's log or an edited table is dropped.
-fn are_named(scenario: &Scenario, names: &[String]) -> bool {
+pub(crate) fn are_named(scenario: &Scenario, names: &[String]) -> bool {
     let named = scenario.input_files();
     names.iter().all(|name| named.contains(name))
 }
@@ -75,8 +75,9 @@ fn point_at_traces(scenario: &mut Scenario, traces: Vec<String>) {
         return;
     }
     // A first log runs on its own machine. The other views keep their sites, as they need several.
-    if scenario.command == Command::Simulate && scenario.study.is_none() {
-        *scenario = Scenario::default();
+    let command = scenario.command;
+    if matches!(command, Command::Simulate | Command::Analyse) && scenario.study.is_none() {
+        *scenario = Scenario { command, ..Scenario::default() };
     }
     scenario.workload = Workload { traces, ..Workload::default() };
 }

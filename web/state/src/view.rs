@@ -20,6 +20,7 @@ impl Default for View {
 }
 
 impl View {
+    pub const LOG: Self = Self::Model(Command::Analyse);
     pub const GRID: Self = Self::Model(Command::Simulate);
     pub const WORKFLOW: Self = Self::Model(Command::Workflow);
     pub const MARKET: Self = Self::Model(Command::Market);
@@ -51,9 +52,11 @@ impl View {
         Self::Model(command.model().tab.first_example.command())
     }
 
-    /// Returns the first view that takes such a file.
+    /// Returns the first view that takes any such file. The Log view takes only the traces that have starts.
     pub fn for_input(kind: InputKind) -> Self {
-        let takes_it = |view: &Self| view.first_example().command().model().input == kind;
+        let takes_it = |view: &Self| {
+            *view != Self::LOG && view.first_example().command().model().input == kind
+        };
         Self::all().into_iter().find(takes_it).unwrap_or_default()
     }
 

@@ -11,6 +11,17 @@ use yew::Callback;
 /// The place of the files in a message to the worker.
 const FILES: u32 = 3;
 
+/// Which of the site's workers runs. Each loads more slowly than the one before it, and can do all that one can.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tier {
+    /// It answers only what the first view asks.
+    #[default]
+    Light,
+    Full,
+    /// It reads Parquet files and workbooks too.
+    Sheets,
+}
+
 pub enum Event {
     Ready { can_read_files: bool },
     Reply(RunId, Reply),
@@ -20,8 +31,6 @@ pub enum Event {
 /// Dropping a link ends its worker.
 pub struct WorkerLink {
     worker: Worker,
-    /// Whether this is the light worker, which loads sooner but answers only some requests.
-    pub is_light: bool,
     /// Messages are held back here until the worker is ready. From then on it is None.
     backlog: Option<Vec<Array>>,
     /// For a worker that cannot read files, this is the sending of the latest message, which the next one awaits.
@@ -30,11 +39,11 @@ pub struct WorkerLink {
 }
 
 impl WorkerLink {
-    pub fn open(is_light: bool, on_event: Callback<Event>) -> Option<Self> {
-        let selector = if is_light {
-            "meta[name=gridloom-light-worker]"
-        } else {
-            "meta[name=gridloom-worker]"
+    pub fn open(tier: Tier, on_event: Callback<Event>) -> Option<Self> {
+        let selector = match tier {
+            Tier::Light => "meta[name=gridloom-light-worker]",
+            Tier::Full => "meta[name=gridloom-worker]",
+            Tier::Sheets => "meta[name=gridloom-sheets-worker]",
         };
         let meta_tag = gloo::utils::document().query_selector(selector).ok()??;
         let worker = Worker::new(&meta_tag.get_attribute("content")?).ok()?;
@@ -46,7 +55,7 @@ impl WorkerLink {
             EventListener::new(&worker, "error", move |_| on_crash.emit(Event::Crashed)),
         ];
         let backlog = Some(Vec::new());
-        Some(Self { worker, is_light, backlog, last_sending: None, _listeners: listeners })
+        Some(Self { worker, backlog, last_sending: None, _listeners: listeners })
     }
 
     pub fn is_ready(&self) -> bool {

@@ -11,7 +11,7 @@ use std::rc::{Rc, Weak};
 use gloo::timers::callback::Timeout;
 use gridloom_messages::{Reply, Request, RunId};
 pub use job::Job;
-use link::{Event, WorkerLink};
+use link::{Event, Tier, WorkerLink};
 pub use pool::{Parts, Pool};
 use web_sys::File;
 use yew::Callback;
@@ -39,8 +39,8 @@ impl PartialEq for Engine {
 struct State {
     link: Option<WorkerLink>,
     last_id: u32,
-    /// Once a request has needed the full worker, no later worker is a light one.
-    needs_full: bool,
+    /// The highest tier that any request has needed. No later worker is of a lower one.
+    tier: Tier,
     entries: BTreeMap<RunId, Entry>,
     /// Each cancelled run has a timer that replaces the worker, unless the worker lets go of the run first.
     watchdogs: BTreeMap<RunId, Timeout>,
@@ -89,7 +89,7 @@ impl Engine {
 
     fn submit(&self, request: Request, files: Vec<File>, listener: Callback<Reply>) -> RunId {
         if !request.is_light() {
-            self.require_full_worker();
+            self.require(Tier::Full);
         }
         let entry = Entry { request, files, listener: Some(listener), is_posted: false };
         let id = self.state.borrow_mut().insert(entry);
@@ -97,10 +97,10 @@ impl Engine {
         id
     }
 
-    fn require_full_worker(&self) {
-        self.state.borrow_mut().needs_full = true;
-        let has_light_worker = self.state.borrow().link.as_ref().is_some_and(|link| link.is_light);
-        if has_light_worker {
+    /// Replaces a worker of a lower tier. The new one is sent all that the old one had not answered.
+    fn require(&self, tier: Tier) {
+        if self.state.borrow().tier < tier {
+            self.state.borrow_mut().tier = tier;
             self.replace_worker();
         }
     }
@@ -108,9 +108,9 @@ impl Engine {
     /// Sends an entry to the worker, and starts a worker first if there is none.
     fn post(&self, id: RunId) {
         let mut state = self.state.borrow_mut();
-        let State { link, entries, needs_full, .. } = &mut *state;
+        let State { link, entries, tier, .. } = &mut *state;
         if link.is_none() {
-            *link = WorkerLink::open(!*needs_full, self.weak_callback(Self::on_event));
+            *link = WorkerLink::open(*tier, self.weak_callback(Self::on_event));
         }
         let Some(link) = link else {
             drop(state);
@@ -172,6 +172,7 @@ impl Engine {
             Event::Reply(id, Reply::Forgotten) => {
                 self.state.borrow_mut().watchdogs.remove(&id);
             }
+            Event::Reply(_, Reply::NeedsConverter) => self.require(Tier::Sheets),
             Event::Reply(id, reply) => self.deliver(id, reply),
             Event::Crashed => self.on_crash(),
         }

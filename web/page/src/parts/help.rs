@@ -42,6 +42,7 @@ fn part_for(title: &str, scenario: &Scenario) -> &'static str {
 
 fn in_single_run(title: &str, command: Command) -> &'static str {
     let own_part = match command {
+        Command::Analyse => in_log(title),
         Command::Federate => in_federation(title),
         Command::Optimize | Command::Calibrate => in_optimize(title),
         Command::Workflow | Command::Tradeoff => in_workflow(title),
@@ -63,6 +64,15 @@ fn in_grid(title: &str) -> Option<&'static str> {
         "Metrics" | "By site" => "grid.md#metrics",
         "Schedule" | "Selection" => "page.md#the-gantt-chart",
         "Gained most" | "Lost most" => "grid.md#a-closer-look",
+        _ => return None,
+    })
+}
+
+fn in_log(title: &str) -> Option<&'static str> {
+    Some(match title {
+        "Waits by group" => "page.md#the-log-view",
+        "Findings" => "log.md#findings",
+        "Metrics" => "log.md#the-figures",
         _ => return None,
     })
 }

@@ -97,7 +97,7 @@ impl Store {
     fn dispatch(self: &Rc<Self>, view: View, action: Action) {
         let is_from_storage = matches!(action, Action::KeptElsewhere(_));
         match &action {
-            Action::OpenFiles(_, files) => self.keep_files(files.clone()),
+            Action::OpenFiles(_, files) | Action::OpenLogs(files) => self.keep_files(files.clone()),
             Action::ForgetFiles => self.forget_files(None),
             _ => {}
         }

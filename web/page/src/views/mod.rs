@@ -2,6 +2,7 @@
 
 mod federation;
 mod grid;
+mod log;
 mod market;
 mod optimize;
 mod studies;
@@ -12,6 +13,7 @@ use yew::prelude::*;
 
 use self::federation::FederationView;
 use self::grid::GridView;
+use self::log::LogView;
 use self::market::MarketView;
 use self::optimize::OptimizeView;
 use self::studies::StudiesView;
@@ -20,6 +22,7 @@ use crate::state::View;
 
 pub fn render(view: View) -> Html {
     match view {
+        View::Model(Command::Analyse) => html! { <LogView /> },
         View::Model(Command::Simulate) => html! { <GridView /> },
         View::Model(Command::Optimize | Command::Calibrate) => html! { <OptimizeView /> },
         View::Model(Command::Federate) => html! { <FederationView /> },

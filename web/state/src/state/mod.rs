@@ -1,6 +1,7 @@
 //! The state of the whole page, and the reducer that changes it.
 
 mod editing;
+mod logs;
 mod navigation;
 mod opening;
 
@@ -56,6 +57,9 @@ impl State {
             Action::OpenStudySettings => return self.open_study_settings(view),
             Action::Sweep => return self.sweep(view),
             Action::OpenFiles(kind, files) => return self.open_files(view, kind, files),
+            Action::OpenLogs(files) => return self.open_logs(view, files),
+            Action::SimulateLog => return self.simulate_log(view),
+            Action::AnalyseLog => return self.analyse_log(view),
             Action::Go(destination) => return self.go(destination),
             Action::GoBack => return self.go_back(view),
             Action::RunEnded(input, ending) => self.end_run(view, &input, ending),

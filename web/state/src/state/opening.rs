@@ -83,8 +83,15 @@ impl State {
         files: Vec<FileInfo>,
     ) -> History {
         let origin_takes_them = self.work(origin).is_some_and(|work| work.input_kind() == kind);
-        let view = if origin_takes_them { origin } else { View::for_input(kind) };
+        // These files showed no starts, but those that the Log view names may have them under its settings.
+        let stays = origin_takes_them && (origin != View::LOG || self.asks_for(origin, &files));
+        self.open_files_in(if stays { origin } else { View::for_input(kind) }, files)
+    }
+
+    pub(super) fn open_files_in(&mut self, view: View, files: Vec<FileInfo>) -> History {
         let old = self.work_to_build_on(view);
+        // The default settings have no log, so the Log view could show nothing for them.
+        let can_return = view != View::LOG || self.work(view).is_some();
         let missing = self.files.resolve(&old.input).missing_file();
         let new = intake::with_files(&old, &files, missing.as_deref());
         let account = intake::account(&old, &new, &files);
@@ -98,7 +105,7 @@ impl State {
         }
         // Files that have not yet run are nothing to go back to.
         let state = self.view_mut(view);
-        if !state.has_untouched_files {
+        if can_return && !state.has_untouched_files {
             state.last_good = Some(old.clone());
         }
         self.replace(new);

@@ -127,12 +127,24 @@ impl Tab {
     }
 
     pub fn drop_file(&mut self, kind: InputKind, name: &str) -> FileId {
+        let file = self.store_file(name);
+        let id = file.id;
+        self.act(Action::OpenFiles(kind, vec![file]));
+        id
+    }
+
+    /// Drops a trace that has starts.
+    pub fn drop_log(&mut self, name: &str) {
+        let file = self.store_file(name);
+        self.act(Action::OpenLogs(vec![file]));
+    }
+
+    fn store_file(&mut self, name: &str) -> FileInfo {
         self.files_opened += 1;
         let file =
             FileInfo { id: FileId(self.files_opened), name: name.into(), bytes: 1, is_kept: true };
         self.stored_files.push(file.clone());
-        self.act(Action::OpenFiles(kind, vec![file]));
-        FileId(self.files_opened)
+        file
     }
 
     pub fn edit(&mut self, edit: impl FnOnce(&mut Scenario) + 'static) {

@@ -2,6 +2,7 @@
 
 mod browser;
 mod files;
+mod logs;
 mod random;
 mod stored;
 mod typing;

@@ -10,7 +10,7 @@ use rand::seq::IndexedRandom;
 use crate::browser::{Field, RETRIES, SEED, Tab};
 
 const FIELDS: [Field; 2] = [SEED, RETRIES];
-const VIEWS: [View; 3] = [View::GRID, View::WORKFLOW, View::Studies];
+const VIEWS: [View; 4] = [View::LOG, View::GRID, View::WORKFLOW, View::Studies];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Move {
@@ -20,6 +20,9 @@ enum Move {
     PressEnter,
     Click,
     DropFile,
+    DropLog,
+    SimulateLog,
+    AnalyseLog,
     OpenExample,
     OpenLesson,
     OpenLink,
@@ -41,13 +44,16 @@ enum Move {
 
 use Move::*;
 
-const MOVES: [Move; 23] = [
+const MOVES: [Move; 26] = [
     TypeNumber,
     Mistype,
     Pause,
     PressEnter,
     Click,
     DropFile,
+    DropLog,
+    SimulateLog,
+    AnalyseLog,
     OpenExample,
     OpenLesson,
     OpenLink,
@@ -113,6 +119,9 @@ impl User {
                 let kind = *[InputKind::Trace, InputKind::Workflow].choose(random).unwrap();
                 tab.drop_file(kind, ["a", "b"].choose(random).unwrap());
             }
+            DropLog => tab.drop_log(["a", "c"].choose(random).unwrap()),
+            SimulateLog if front == View::LOG => tab.act(Action::SimulateLog),
+            AnalyseLog if front == View::GRID => tab.act(Action::AnalyseLog),
             OpenExample => tab.act(Action::Open(foreign.into())),
             OpenLesson => tab.follow_link(Destination::Lesson(lesson)),
             OpenLink => tab.follow_link(Destination::Link(foreign.into())),
@@ -155,7 +164,8 @@ impl User {
             let is_edit = matches!(step, Pause | PressEnter | Click);
             let is_undone = matches!(step, Mistype | Back | Forward);
             // Settings that lacked their file go on as the same work once they have it.
-            let has_got_its_file = step == DropFile && before.scenario() == after.scenario();
+            let has_got_its_file =
+                matches!(step, DropFile | DropLog) && before.scenario() == after.scenario();
             if is_edit || is_undone || has_got_its_file {
                 self.made.retain(|made| *made != before.input);
             }

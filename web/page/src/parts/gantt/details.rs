@@ -36,7 +36,7 @@ pub fn tooltip_text(job: &JobDetails) -> TooltipText {
     }
 }
 
-/// Lists all that is known of a job. Times count from `origin`, as on the chart's axis.
+/// Lists all that is known of a job. Times are dates, or else count from `origin`, as on the chart's axis.
 pub fn details(
     picked: &PickedJob,
     counterpart: Option<&PickedJob>,
@@ -44,7 +44,7 @@ pub fn details(
     origin: f64,
 ) -> Html {
     let job = &picked.job;
-    let sites = report.sites_of(picked.row);
+    let sites = report.lanes_of(picked.row);
     let other_wait = counterpart.map(|other| {
         (format!("Wait under {}", report.row_name(other.row)), exact_duration(other.job.wait))
     });
@@ -56,12 +56,16 @@ pub fn details(
         Ending::Interrupted => ", until its site failed",
         Ending::Failed => ", until its site failed, with no retry left",
     };
+    let moment = |time: f64| match &report.calendar {
+        Some(calendar) => calendar.show(time),
+        None => exact_duration(time - origin),
+    };
     let mut known = vec![
         ("Job", job.id.clone()),
         ("Site", sites[job.site as usize].label(job.site as usize)),
         ("Processors", format!("{} ({listed}{more})", job.width)),
-        ("Submitted", exact_duration(job.submit - origin)),
-        ("Started", exact_duration(job.start - origin)),
+        ("Submitted", moment(job.submit)),
+        ("Started", moment(job.start)),
         ("Waited", exact_duration(job.wait)),
         ("Ran", exact_duration(job.finish - job.start) + ending),
         ("Estimate", exact_duration(job.estimate)),
@@ -69,11 +73,16 @@ pub fn details(
     if let Some(user) = &job.user {
         known.push(("User", user.clone()));
     }
-    if let Some(wait) = job.recorded_wait {
+    if let Some(wait) = job.recorded_wait
+        && !report.row(picked.row).strategy.is_recorded()
+    {
         known.push(("Wait in the log", exact_duration(wait)));
     }
     if job.priority != 0 {
         known.push(("Priority", job.priority.to_string()));
+    }
+    for (label, value) in &job.logged {
+        known.push((label, value.clone()));
     }
     if let Some((label, wait)) = &other_wait {
         known.push((label, wait.clone()));

@@ -78,7 +78,12 @@ pub fn Selection(
     let table = Rc::new(grid::job_table(report, row, &span.first_jobs));
     let request = shown.question(Query::SpanCsv { row, from, to });
     let download = html! { <Download label="CSV" name="selection.csv" {request} /> };
-    let subtitle = format!("From {}", span_text((from - origin).max(0.0), to - origin));
+    let subtitle = match &report.calendar {
+        Some(calendar) => {
+            format!("From {} to {}", calendar.show(from.max(origin)), calendar.show(to))
+        }
+        None => format!("From {}", span_text((from - origin).max(0.0), to - origin)),
+    };
     let actions = html! { <button class="quiet" aria-label="Close the selection" onclick={onclose}>{ "✕" }</button> };
     html! {
         <Card title="Selection" {subtitle} {actions}>

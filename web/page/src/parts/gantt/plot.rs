@@ -72,7 +72,7 @@ pub struct Plot {
 }
 
 fn layout(props: &PlotProps, width: f64) -> Layout {
-    let mut layout = Layout::new(props.shown.report.sites_of(props.row), width, 0.0, props.camera);
+    let mut layout = Layout::of_run(&props.shown.report, props.row, width, 0.0, props.camera);
     layout.colouring = props.colouring;
     layout
 }

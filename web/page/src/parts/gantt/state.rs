@@ -22,7 +22,7 @@ pub struct PickedJob {
 
 impl PickedJob {
     pub fn new(report: &Report, row: usize, job: JobDetails) -> Self {
-        Self { row, focus: Focus::of(&job, report.sites_of(row)), job: job.into() }
+        Self { row, focus: Focus::of(&job, report.lanes_of(row)), job: job.into() }
     }
 }
 

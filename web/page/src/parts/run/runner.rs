@@ -54,6 +54,14 @@ impl Run {
             _ => Vec::new(),
         }
     }
+
+    /// Whether a run has found that the workload records when its jobs started.
+    pub fn has_starts(&self) -> bool {
+        match self.shown.as_ref().map(|shown| &shown.report) {
+            Some(AnyReport::Grid(report)) => report.workload.recorded_mean_wait.is_some(),
+            _ => false,
+        }
+    }
 }
 
 /// Runs the view's settings whenever they change.

@@ -11,6 +11,7 @@ use gridloom_base::text::count;
 use gridloom_present::{Cell, Heading, Table};
 use order::Order;
 use save::CsvButton;
+pub use save::file_stem;
 use yew::prelude::*;
 
 use crate::parts::card::CardButtons;
@@ -41,6 +42,9 @@ pub struct DataTableProps {
     /// The heading of a last column of buttons, and what makes the button of each row.
     #[prop_or_default]
     pub buttons: Option<(&'static str, Callback<usize, Html>)>,
+    /// This callback gives what a click on each row does, if anything.
+    #[prop_or_default]
+    pub row_action: Option<Callback<usize, Option<Callback<MouseEvent>>>>,
     /// This takes the place of the CSV button, if only the worker has all the rows.
     #[prop_or_default]
     pub download: Option<Html>,
@@ -77,9 +81,16 @@ pub fn DataTable(props: &DataTableProps) -> Html {
                 if let Some((_, button)) = &props.buttons { <td>{ button.emit(index) }</td> }
             </>
         };
-        match &props.choice {
-            Some(choice) => choosable_row(table, index, choice, cells),
-            None => html! { <tr><th scope="row">{ name(&row.name) }</th>{ cells }</tr> },
+        let action = props.row_action.as_ref().and_then(|action| action.emit(index));
+        match (&props.choice, action) {
+            (Some(choice), _) => choosable_row(table, index, choice, cells),
+            // The button lets the keyboard click the row.
+            (None, Some(onclick)) => html! {
+                <tr class="choosable" {onclick}>
+                    <th scope="row"><button class="group-name">{ &row.name.text }</button></th>{ cells }
+                </tr>
+            },
+            (None, None) => html! { <tr><th scope="row">{ name(&row.name) }</th>{ cells }</tr> },
         }
     };
 

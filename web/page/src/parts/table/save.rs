@@ -19,7 +19,8 @@ pub struct CsvButtonProps {
 #[component]
 pub fn CsvButton(props: &CsvButtonProps) -> Html {
     let card_title = use_context::<CardHeader>().map(|header| header.title).unwrap_or_default();
-    let name = file_name(&format!("{card_title} {}", props.caption.as_deref().unwrap_or_default()));
+    let caption = props.caption.as_deref().unwrap_or_default();
+    let name = file_stem(&format!("{card_title} {caption}")) + ".csv";
     let title = format!("Download {name}");
     let table = Rc::clone(&props.table);
     let order = props.rows.clone();
@@ -30,8 +31,9 @@ pub fn CsvButton(props: &CsvButtonProps) -> Html {
     html! { <button {title} {onclick}>{ "CSV" }</button> }
 }
 
-fn file_name(title: &str) -> String {
+/// Makes the name of a file, without its extension, from a title.
+pub fn file_stem(title: &str) -> String {
     let words = title.split(|letter: char| !letter.is_alphanumeric());
     let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
-    format!("{}.csv", words.join("-").to_lowercase())
+    words.join("-").to_lowercase()
 }

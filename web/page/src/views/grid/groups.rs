@@ -38,7 +38,7 @@ pub fn Groups(GroupsProps { shown }: &GroupsProps) -> Html {
         METRICS.iter().map(|metric| MenuOption::new(metric.label(), metric.summary())).collect();
     let groupings = Grouping::ALL
         .iter()
-        .filter(|&&by| by != Grouping::Log || !report.workload.logs.is_empty())
+        .filter(|&&by| report.workload.groupings.contains(&by) || editor.scenario.by == Some(by))
         .map(|&by| (Some(by), by.name()));
     // A click on the grouping that is in force turns it off.
     let toggle_grouping =

@@ -5,6 +5,7 @@ mod generator_form;
 mod groups;
 mod monitoring;
 mod outages_form;
+mod reading_form;
 mod results;
 mod rules_form;
 mod sites_form;
@@ -13,11 +14,13 @@ mod what_if_form;
 mod workload;
 mod workload_form;
 
+pub use reading_form::reading_fields;
 pub use results::{Comparison, Results, headline, jobs_read};
 pub use rules_form::RulesForm;
 pub use sites_form::SitesForm;
 use strategies_form::StrategiesForm;
-pub use workload_form::WorkloadForm;
+pub use workload::WorkloadCard;
+pub use workload_form::{TRACE_FORMATS, WorkloadForm, filter_fields, window_fields};
 use yew::prelude::*;
 
 use crate::parts::form::{ScenarioForm, use_editor};
@@ -32,7 +35,7 @@ pub fn GridView() -> Html {
         <>
             <WorkloadForm />
             <SitesForm own={run.own_sites()} />
-            <StrategiesForm />
+            <StrategiesForm has_starts={run.has_starts()} />
             { what_if_form::what_if(&editor) }
             <RulesForm />
             { outages_form::outages(&editor) }

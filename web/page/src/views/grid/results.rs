@@ -14,7 +14,9 @@ use crate::parts::card::{self, Card, warnings};
 use crate::parts::download::json_button;
 use crate::parts::gantt::Gantt;
 use crate::parts::run::{Shown, ShownGrid, use_grid};
+use crate::parts::services::use_services;
 use crate::parts::table::{Choice, DataTable, text_table, use_charted};
+use crate::state::Action;
 
 #[derive(PartialEq, Properties)]
 pub struct ResultsProps {
@@ -34,6 +36,7 @@ struct RunsProps {
 
 #[component]
 fn Runs(RunsProps { shown }: &RunsProps) -> Html {
+    let services = use_services();
     let report = &shown.report;
     let table = Rc::new(metrics::run_table(report, &[]));
     let group = format!("charted-{}", report.scenario.command);
@@ -50,11 +53,20 @@ fn Runs(RunsProps { shown }: &RunsProps) -> Html {
     } else {
         ""
     };
+    let has_starts = report.workload.recorded_mean_wait.is_some();
+    let actions = html! {
+        <>
+            if has_starts {
+                <button onclick={services.dispatch.reform(|_| Action::AnalyseLog)}>{ "Show it as it ran" }</button>
+            }
+            { json_button(shown) }
+        </>
+    };
     html! {
         <>
             { headline(&report.workload, summary) }
             { warnings(&report.warnings) }
-            <Card title="Metrics" {subtitle} actions={json_button(shown)}>
+            <Card title="Metrics" {subtitle} {actions}>
                 <DataTable {table} {choice} />
             </Card>
             if let Some(federation) = &run.federation {

@@ -7,8 +7,14 @@ use crate::parts::form::{
     Check, Look, More, Section, TextField, choice, mistake_line, part, typing, use_editor,
 };
 
+#[derive(PartialEq, Properties)]
+pub struct StrategiesFormProps {
+    /// Whether the log has a recorded schedule to compare with.
+    pub has_starts: bool,
+}
+
 #[component]
-pub fn StrategiesForm() -> Html {
+pub fn StrategiesForm(props: &StrategiesFormProps) -> Html {
     let editor = use_editor();
     let strategies = &editor.scenario.strategies;
     let set = editor.on(|scenario, strategies: Vec<Strategy>| scenario.strategies = strategies);
@@ -20,6 +26,17 @@ pub fn StrategiesForm() -> Html {
         let set_broker = replace.reform(move |broker| strategy.with_broker(broker));
         let set_planner = replace.reform(move |planner| strategy.with_planner(planner));
         let set_local = replace.reform(move |local| strategy.with_local(local));
+        let remove_button = html! {
+            <button class="quiet" aria-label={format!("Remove strategy {}", index + 1)}
+                disabled={strategies.len() == 1} onclick={remove}>{ "✕" }</button>
+        };
+        if strategy.is_recorded() {
+            return html! {
+                <div class="row strategy">
+                    <span class="recorded">{ "Recorded: the schedule as it ran" }</span>{ remove_button }
+                </div>
+            };
+        }
         html! {
             <div class="row strategy">
                 { choice(label("Broker"), Look::Bare, strategy.broker(), set_broker) }
@@ -31,8 +48,7 @@ pub fn StrategiesForm() -> Html {
                     </select>
                 }
                 { choice(label("Local policy"), Look::Bare, strategy.local(), set_local) }
-                <button class="quiet" aria-label={format!("Remove strategy {}", index + 1)}
-                    disabled={strategies.len() == 1} onclick={remove}>{ "✕" }</button>
+                { remove_button }
             </div>
         }
     };
@@ -50,7 +66,9 @@ pub fn StrategiesForm() -> Html {
         }
     };
     let add = part(strategies, &set, |all, _| all.push(unused(all)));
-    let first = strategies.first().copied().unwrap_or(Strategy::EASY);
+    let add_recorded = part(strategies, &set, |all, _| all.insert(0, Strategy::RECORDED));
+    let offers_recorded = props.has_starts && !strategies.contains(&Strategy::RECORDED);
+    let first = simulated(strategies).next().unwrap_or(Strategy::EASY);
     let each_local = set
         .reform(move |_| LocalPolicy::ALL.iter().map(|&local| first.with_local(local)).collect());
     let each_broker =
@@ -78,6 +96,9 @@ pub fn StrategiesForm() -> Html {
                     { "All policies" }
                 </button>
                 <button title="The first strategy under every broker" onclick={each_broker}>{ "All brokers" }</button>
+                if offers_recorded {
+                    <button title={Strategy::RECORDED.explanation()} onclick={add_recorded}>{ "Add Recorded" }</button>
+                }
             </div>
             { super::formulas_form::formulas(&editor) }
             <More title="Names and ranking">
@@ -90,9 +111,13 @@ pub fn StrategiesForm() -> Html {
     }
 }
 
+fn simulated(listed: &[Strategy]) -> impl DoubleEndedIterator<Item = Strategy> {
+    listed.iter().copied().filter(|strategy| !strategy.is_recorded())
+}
+
 /// Returns a variation on the last strategy that is not listed yet.
 fn unused(listed: &[Strategy]) -> Strategy {
-    let last = listed.last().copied().unwrap_or(Strategy::EASY);
+    let last = simulated(listed).next_back().unwrap_or(Strategy::EASY);
     let locals = LocalPolicy::ALL.iter().map(|&local| last.with_local(local));
     let brokers = Broker::ALL.iter().map(|&broker| last.with_broker(broker));
     locals.chain(brokers).find(|strategy| !listed.contains(strategy)).unwrap_or(last)

@@ -5,16 +5,16 @@ use std::rc::Rc;
 use gridloom_base::text::{duration, percent};
 use gridloom_charts::histogram::histogram;
 use gridloom_messages::{Query, Reply, TraceFormat};
-use gridloom_present::workload;
-use gridloom_schema::Named;
+use gridloom_present::{log, workload};
 use gridloom_schema::report::{Histogram, WorkloadSummary};
+use gridloom_schema::{Metric, Named};
 use yew::prelude::*;
 
 use crate::parts::card::{Card, facts};
 use crate::parts::download::Download;
 use crate::parts::figure::figure;
 use crate::parts::run::{ShownGrid, use_answer};
-use crate::parts::table::{as_table, text_table};
+use crate::parts::table::{DataTable, as_table, text_table};
 
 #[derive(PartialEq, Properties)]
 pub struct WorkloadProps {
@@ -27,14 +27,17 @@ pub fn WorkloadCard(WorkloadProps { shown, row }: &WorkloadProps) -> Html {
     let is_open = use_state(|| false);
     let report = &shown.report;
     let mut known = workload::facts(&report.workload);
-    if let Some(wait) = report.row(*row).metric(gridloom_schema::Metric::MeanWait) {
+    let run = report.row(*row);
+    if let Some(wait) = run.metric(Metric::MeanWait)
+        && !run.strategy.is_recorded()
+    {
         known.push(("Simulated mean wait", duration(wait)));
     }
     if let Some(load) = report.offered_load {
         known.push(("Offered load", percent(load)));
     }
     let download = |&format: &TraceFormat| {
-        let extension = format.aliases().first().copied().unwrap_or(format.name());
+        let extension = format.extension();
         html! {
             <Download label={format!("As {format}")} name={format!("workload.{extension}")}
                 request={shown.question(Query::Workload(format))} />
@@ -58,13 +61,18 @@ pub fn WorkloadCard(WorkloadProps { shown, row }: &WorkloadProps) -> Html {
     }
 }
 
-/// Shows the `known` facts about a workload, above the notes on how it was read.
+/// Shows the `known` facts about a workload, above the notes on how it was read and the columns that were used.
 pub fn account(workload: &WorkloadSummary, known: Vec<(&str, String)>) -> Html {
     html! {
-        <div class="card-body">
-            { facts(known) }
-            <ul class="notes">for note in workload::notes(workload) { <li>{ note }</li> }</ul>
-        </div>
+        <>
+            <div class="card-body">
+                { facts(known) }
+                <ul class="notes">for note in workload::notes(workload) { <li>{ note }</li> }</ul>
+            </div>
+            if let Some(table) = log::column_table(workload) {
+                <div class="columns-read"><DataTable table={Rc::new(table)} caption="Columns read" /></div>
+            }
+        </>
     }
 }
 
