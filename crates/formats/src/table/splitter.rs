@@ -11,7 +11,8 @@ use crate::number::{Fault, refuse_grouping};
 /// Cuts lines into cells. A quoted cell can span lines.
 pub(crate) struct Splitter {
     separator: Separator,
-    reader: Reader,
+    /// It is slow to make, and most lines that are tried as a header have no quotes, so it is made on first use.
+    reader: Option<Reader>,
     /// The text of the current row's cells, end to end, if the row has quotes.
     bytes: Vec<u8>,
     /// Where each cell of the current row ends.
@@ -101,11 +102,8 @@ impl<'a> Row<'a> {
 
 impl Splitter {
     pub fn new(separator: &Separator) -> Self {
-        let delimiter = if let Separator::Quoted(mark) = *separator { mark } else { b' ' };
-        let reader =
-            ReaderBuilder::new().delimiter(delimiter).terminator(Terminator::Any(b'\n')).build();
         let separator = separator.clone();
-        Self { separator, reader, bytes: Vec::new(), ends: Vec::new(), unfinished: None }
+        Self { separator, reader: None, bytes: Vec::new(), ends: Vec::new(), unfinished: None }
     }
 
     pub fn cells_of(text: &str, separator: &Separator) -> Vec<String> {
@@ -137,6 +135,10 @@ impl Splitter {
     }
 
     fn feed_quoted(&mut self, text: &str, line: u32) -> Result<Option<Row<'_>>, Cause> {
+        let delimiter = if let Separator::Quoted(mark) = self.separator { mark } else { b' ' };
+        let reader = self.reader.get_or_insert_with(|| {
+            ReaderBuilder::new().delimiter(delimiter).terminator(Terminator::Any(b'\n')).build()
+        });
         let new_row = PartialRow { bytes: 0, cells: 0, first_line: line };
         let mut row = self.unfinished.take().unwrap_or(new_row);
         // Each byte of the line, and its line break, adds at most one byte or one cell. The reader needs one to spare.
@@ -145,7 +147,7 @@ impl Splitter {
         self.ends.resize(self.ends.len().max(row.cells + room), 0);
         // The reader would take an empty piece for the end of the file.
         for piece in [text, "\n"].into_iter().filter(|piece| !piece.is_empty()) {
-            let (result, _, more_bytes, more_cells) = self.reader.read_record(
+            let (result, _, more_bytes, more_cells) = reader.read_record(
                 piece.as_bytes(),
                 &mut self.bytes[row.bytes..],
                 &mut self.ends[row.cells..],
