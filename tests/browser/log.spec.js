@@ -63,7 +63,7 @@ test("every group of a real dump can be clicked, and leaves as many jobs as it c
   await settled(page);
   const groups = card(page, "Waits by group");
   for (const { by, groups: all } of (await report(page)).analysis.breakdowns) {
-    const group = all.findLast(({ jobs }) => jobs > 0);
+    const group = all.findLast(({ jobs, key }) => jobs > 0 && key !== "failed");
     await groups.getByRole("button", { name: by, exact: true }).click();
     await groups.locator("tbody").getByRole("button", { name: group.name, exact: true }).click();
     const chip = page.getByRole("group", { name: "Filters in force" }).getByRole("button");
@@ -74,6 +74,12 @@ test("every group of a real dump can be clicked, and leaves as many jobs as it c
     await expect(chip).toBeHidden();
     await settled(page);
   }
+
+  // The filter for failures keeps time-outs too, and says so.
+  await groups.getByRole("button", { name: "status", exact: true }).click();
+  await groups.getByRole("button", { name: "failed", exact: true }).click();
+  await expect(page.getByRole("group", { name: "Filters in force" })).toContainText("failed in any way");
+  await expect(groups.getByRole("rowheader")).toHaveText(["timeout", "failed"]);
 });
 
 test("the report is one HTML file, in which a user's name stays text", async ({ page }) => {

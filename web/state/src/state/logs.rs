@@ -1,6 +1,6 @@
 //! Where a log with starts opens, and how it passes between the Log and Grid views.
 
-use gridloom_schema::scenario::{Command, InputKind, Workload};
+use gridloom_schema::scenario::{Command, Filter, InputKind, Workload};
 use gridloom_schema::{Scenario, Strategy};
 
 use super::State;
@@ -34,6 +34,8 @@ impl State {
     pub(super) fn simulate_log(&mut self, view: View) -> History {
         self.carry_jobs(view, |scenario| {
             scenario.strategies = vec![Strategy::RECORDED, Strategy::EASY];
+            // A group's jobs waited for all the others, so simulated alone they could not be compared with the log.
+            scenario.workload.filter = Filter::default();
         })
     }
 

@@ -75,11 +75,13 @@ fn a_first_log_that_cannot_be_read_stays_so_that_its_settings_can_be_mended() {
 }
 
 #[test]
-fn a_log_goes_to_the_grid_view_and_back_with_its_file_and_its_filters() {
+fn a_log_goes_to_the_grid_view_and_back_with_its_file_and_its_zone() {
     let mut tab = Tab::open();
     tab.drop_log("a.txt");
-    tab.edit(|scenario| scenario.workload.filter.users = vec!["ann".into()]);
+    tab.edit(|scenario| scenario.workload.zone = Some("Europe/Berlin".into()));
     let analysed = tab.state.input(View::LOG).unwrap();
+    // All of the log's jobs are simulated, whichever of them are on screen.
+    tab.edit(|scenario| scenario.workload.filter.users = vec!["ann".into()]);
 
     tab.act(Action::SimulateLog);
     assert_eq!(tab.state.front, View::GRID);

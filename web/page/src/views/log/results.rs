@@ -61,7 +61,7 @@ fn findings(shown: &ShownGrid, analysis: &LogAnalysis, dispatch: &Callback<Actio
     let actions = html! {
         <>
             <Download label="Save report" name="log-report.html" request={shown.question(Query::LogReport)} />
-            <button class="primary" title="Run these jobs under EASY in the Grid view, beside the recorded schedule"
+            <button class="primary" title="Run the log under EASY in the Grid view, without any filter"
                 onclick={dispatch.reform(|_| Action::SimulateLog)}>{ "Simulate it" }</button>
         </>
     };
