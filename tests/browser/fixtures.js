@@ -81,10 +81,20 @@ export async function openTrace(page, path) {
   await settled(page);
 }
 
+/** Chromium drops each download after the tenth within a second, and a test can click faster than that. */
+const MILLISECONDS_BETWEEN_DOWNLOADS = 120;
+
+/** Clicks a button, and gives the download that it starts. */
+export async function downloadFrom(button) {
+  await button.page().waitForTimeout(MILLISECONDS_BETWEEN_DOWNLOADS);
+  const started = button.page().waitForEvent("download");
+  await button.click();
+  return started;
+}
+
 export async function download(page, label) {
-  const started = page.waitForEvent("download");
-  await page.getByRole("button", { name: label, exact: true }).first().click();
-  return readFileSync(await (await started).path(), "utf8");
+  const file = await downloadFrom(page.getByRole("button", { name: label, exact: true }).first());
+  return readFileSync(await file.path(), "utf8");
 }
 
 /** The comparison table, in the form of the command line's `runs`. */

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { expect, gridloom, openTrace, openView, scratchFile, settled, test } from "./fixtures.js";
+import { downloadFrom, expect, gridloom, openTrace, openView, scratchFile, settled, test } from "./fixtures.js";
 
 /** These columns of a table's CSV hold words. So may its first column, and no other. */
 const WORDS = ["Column", "Unit", "Knew", "Site", "Meets R", "Score, in words"];
@@ -18,9 +18,7 @@ function parseCsv(text) {
 }
 
 async function downloadCsv(button) {
-  const started = button.page().waitForEvent("download");
-  await button.click();
-  const file = await started;
+  const file = await downloadFrom(button);
   return { name: file.suggestedFilename(), ...parseCsv(readFileSync(await file.path(), "utf8")) };
 }
 
