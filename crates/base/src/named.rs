@@ -12,12 +12,23 @@ pub trait Named: Copy + PartialEq + 'static {
     /// A line that explains the choice, for help texts and menus.
     fn summary(self) -> &'static str;
 
-    /// Ignores letter case, spaces, hyphens and underscores. The error suggests a name, if one is near.
+    /// Ignores letter case, spaces, hyphens and underscores.
+    fn find(text: &str) -> Option<Self> {
+        let wanted = folded(text);
+        let is_wanted = |spelling: &&str| folded(spelling) == wanted;
+        let is_named =
+            |choice: &Self| is_wanted(&choice.name()) || choice.aliases().iter().any(is_wanted);
+        Self::ALL.iter().copied().find(is_named)
+    }
+
+    /// Finds a choice as [`Self::find`] does. The error suggests a name, if one is near.
     fn parse(text: &str) -> Result<Self, String> {
+        if let Some(choice) = Self::find(text) {
+            return Ok(choice);
+        }
         let wanted = folded(text);
         let distances = Self::ALL.iter().map(|&choice| (edit_distance(choice, &wanted), choice));
         let hint = match distances.min_by_key(|&(distance, _)| distance) {
-            Some((0, choice)) => return Ok(choice),
             Some((1..=2, choice)) => format!(" Did you mean {}?", choice.name()),
             _ => String::new(),
         };

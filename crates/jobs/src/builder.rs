@@ -22,7 +22,8 @@ pub struct WorkloadBuilder {
 }
 
 impl WorkloadBuilder {
-    #[inline]
+    // Inlined, it neither copies nor tests the details that its caller never sets.
+    #[inline(always)]
     pub fn push(&mut self, record: Record<'_>) {
         let index = self.jobs.len();
         let class = self.class_of(record.labels);

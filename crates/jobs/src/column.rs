@@ -21,7 +21,9 @@ impl<T: Copy + PartialEq> Column<T> {
     #[inline]
     pub fn push(&mut self, index: usize, value: T) {
         if value != self.absent {
-            self.values.resize(index, self.absent);
+            if self.values.len() < index {
+                self.values.resize(index, self.absent);
+            }
             self.values.push(value);
         }
     }

@@ -52,7 +52,7 @@ impl Default for OptionalColumns {
 
 impl OptionalColumns {
     /// Takes in the record at `index`, which must come after all that were pushed before.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, index: usize, record: &Record<'_>) {
         let Record { priority, recorded_wait, details, job: _, id: _, labels: _, line: _ } =
             *record;
@@ -104,7 +104,7 @@ impl OptionalColumns {
         (wait != NO_WAIT).then_some(wait)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn details(&self, index: usize) -> Details<'_> {
         Details {
             held: self.held.get(index),

@@ -43,7 +43,8 @@ impl Workload {
         self.records.is_empty()
     }
 
-    #[inline]
+    // Inlined, it reads only the columns that its caller uses.
+    #[inline(always)]
     pub fn record(&self, index: usize) -> Record<'_> {
         let PackedRecord { id, class, line } = self.records[index];
         Record {
@@ -57,7 +58,7 @@ impl Workload {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn details(&self, index: usize) -> Details<'_> {
         self.optional.details(index)
     }

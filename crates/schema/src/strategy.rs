@@ -102,17 +102,16 @@ impl FromStr for Strategy {
         if text.trim().eq_ignore_ascii_case(RECORDED_NAME) {
             return Ok(Self::RECORDED);
         }
-        let why_not_local = match LocalPolicy::parse(text) {
-            Ok(local) => return Ok(Self::bare(local)),
-            Err(why) => why,
-        };
-        if let Ok(broker) = Broker::parse(text) {
+        if let Some(local) = LocalPolicy::find(text) {
+            return Ok(Self::bare(local));
+        }
+        if let Some(broker) = Broker::find(text) {
             return Err(format!("{broker} is a broker. Add a local policy, as in {broker}-EASY."));
         }
         let Some((brokering, local)) = text.split_once('-') else {
-            return Err(format!(
-                "{why_not_local} A full strategy reads Broker+Planner-Local, as in Min_CT+FCFS-EASY."
-            ));
+            return LocalPolicy::parse(text).map(Self::bare).map_err(|why| {
+                format!("{why} A full strategy reads Broker+Planner-Local, as in Min_CT+FCFS-EASY.")
+            });
         };
         let (broker, planner) = match brokering.split_once('+') {
             Some((broker, planner)) => (Broker::parse(broker)?, Some(LocalPolicy::parse(planner)?)),

@@ -64,7 +64,7 @@ pub(crate) struct Collector {
 
 impl Collector {
     /// Adds the record as a job, or counts it as skipped if it cannot be one.
-    #[inline]
+    #[inline(always)]
     pub fn add(
         &mut self,
         entry: Entry,

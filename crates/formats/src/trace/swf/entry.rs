@@ -73,6 +73,16 @@ impl<'a> Fields<'a> {
         }
     }
 
+    /// The value of a field, if that is above 0. Most logs write -1 here, which is told by its first byte.
+    #[inline(always)]
+    fn positive(&self, number: usize) -> Option<f64> {
+        let [start, _] = self.edges[number - 1];
+        if self.line.as_bytes().get(start as usize) == Some(&b'-') {
+            return None;
+        }
+        self.number(number).ok().filter(|&value| value > 0.0)
+    }
+
     pub fn id(&self) -> &'a str {
         self.field(JOB_NUMBER)
     }
@@ -97,10 +107,9 @@ impl<'a> Fields<'a> {
     }
 
     /// The memory that was requested, or else used. SWF gives it in KiB for each processor.
-    #[inline]
+    #[inline(always)]
     pub fn details(&self, width: Option<u32>) -> Details<'a> {
-        let known = |field| self.number(field).ok().filter(|&kib| kib > 0.0);
-        let kib = known(REQUESTED_MEMORY).or_else(|| known(USED_MEMORY));
+        let kib = self.positive(REQUESTED_MEMORY).or_else(|| self.positive(USED_MEMORY));
         let mib = kib.zip(width).map(|(kib, width)| kib * f64::from(width) / 1_024.0);
         Details { memory_mib: mib.map_or(0, stored), ..Details::default() }
     }
