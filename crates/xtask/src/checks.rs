@@ -171,8 +171,15 @@ fn lint_javascript(shell: &Shell) -> Result<()> {
 }
 
 fn lint_python(shell: &Shell) -> Result<()> {
-    tools::python(shell)?.words("-m ruff check --no-cache tests/peers").run()?;
-    tools::python(shell)?.words("-m ruff format --no-cache --check tests/peers").run()
+    tools::python(shell)?.words("-m ruff check --no-cache tests/peers tests/slurm").run()?;
+    tools::python(shell)?
+        .words("-m ruff format --no-cache --check tests/peers tests/slurm")
+        .run()?;
+    // The recorder runs only on Linux, so it is checked against Linux's library on every system.
+    tools::python(shell)?
+        .words("-m mypy --strict --platform linux tests/slurm/recorder --cache-dir")
+        .arg(shell.target_folder().join("mypy"))
+        .run()
 }
 
 fn lint_rust(shell: &Shell) -> Result<()> {
