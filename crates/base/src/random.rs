@@ -34,6 +34,8 @@ pub enum Stream {
     Tasks = 23,
     Shaking = 24,
     Resampling = 25,
+    Timers = 30,
+    Forecast = 31,
 }
 
 pub fn stream(seed: u64, stream: Stream) -> Random {

@@ -38,6 +38,11 @@ impl Time {
         self.0
     }
 
+    /// Rounds down to the second, as a clock without fractions would show it.
+    pub const fn whole_secs(self) -> i64 {
+        self.0.div_euclid(1000)
+    }
+
     pub fn secs(self) -> f64 {
         self.0 as f64 / 1000.0
     }

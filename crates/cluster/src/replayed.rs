@@ -3,7 +3,7 @@
 use gridloom_base::{JobId, Time};
 use gridloom_schedule::Schedule;
 
-use crate::{NodeIndex, PartitionIndex, WaitReason};
+use crate::{Node, NodeIndex, PartitionIndex, WaitReason};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Replayed {
@@ -29,6 +29,46 @@ pub struct Allocation {
     pub preempted_by: Option<JobId>,
 }
 
+impl Allocation {
+    pub fn held(&self) -> Amounts {
+        Amounts::of_shares(&self.nodes)
+    }
+}
+
+/// An amount of each trackable resource.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Amounts {
+    pub cpus: u64,
+    pub memory_mib: u64,
+    pub nodes: u64,
+    pub gpus: u64,
+}
+
+impl Amounts {
+    pub fn of_shares(shares: &[NodeShare]) -> Self {
+        let mut total = Self::default();
+        for share in shares {
+            total.add_node(share.cpus, share.memory_mib, share.gpus.count_ones());
+        }
+        total
+    }
+
+    pub fn of_nodes<'a>(nodes: impl Iterator<Item = &'a Node>) -> Self {
+        let mut total = Self::default();
+        for node in nodes {
+            total.add_node(node.cpus, node.memory_mib, node.gpu_count());
+        }
+        total
+    }
+
+    fn add_node(&mut self, cpus: u32, memory_mib: u64, gpus: u32) {
+        self.cpus += u64::from(cpus);
+        self.memory_mib = self.memory_mib.saturating_add(memory_mib);
+        self.nodes += 1;
+        self.gpus += u64::from(gpus);
+    }
+}
+
 /// What a job holds of one node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NodeShare {
@@ -50,7 +90,7 @@ pub enum StartedBy {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Unstarted {
     pub job: JobId,
-    /// Why it was pending at the last.
+    /// Why it was pending at the last. For a job that was cancelled in the queue, this is `None`.
     pub reason: WaitReason,
     /// Its user cancelled it in time, as the log says. Any other of these jobs could never run.
     pub was_cancelled: bool,
@@ -64,8 +104,6 @@ pub struct PendingJob {
     pub reason: WaitReason,
     /// This is `None` under `priority/basic`.
     pub priority: Option<PriorityParts>,
-    /// The start that backfill last planned for it.
-    pub planned_start: Option<Time>,
 }
 
 /// The weighted parts of a priority. The total is their sum less `nice`, truncated, and at least 1.

@@ -31,7 +31,7 @@ pub struct Submission {
     pub dependencies: Dependencies,
     /// Whether it runs again after it is preempted with `REQUEUE`.
     pub can_requeue: bool,
-    /// If it is still pending at this time, its user cancels it.
+    /// Its user cancels it at this time, whether it is pending or running.
     pub cancelled_at: Option<Time>,
     /// A start that the model takes as given, because it lies before the part that is simulated.
     pub given_start: Option<GivenStart>,

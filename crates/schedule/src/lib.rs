@@ -43,7 +43,7 @@ pub mod story;
 pub use agreement::agreement;
 pub use gridloom_schema::view::Ending;
 pub use movers::movers;
-pub use placements::{Placements, ProcessorRange};
+pub use placements::{FreeRanges, Placements, ProcessorRange};
 pub use resources::{OtherResource, Resource};
 pub use schedule::{Attempt, Interruption, Outage, Schedule, Setbacks};
 pub use search::find_attempt;

@@ -61,7 +61,7 @@ impl Placements {
 }
 
 /// The free processors of one site. No two ranges touch, and the lowest is last, as it is taken first.
-pub(crate) struct FreeRanges(Vec<ProcessorRange>);
+pub struct FreeRanges(Vec<ProcessorRange>);
 
 impl FreeRanges {
     pub fn new(all: ProcessorRange) -> Self {

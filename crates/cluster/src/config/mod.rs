@@ -41,3 +41,17 @@ pub struct Cluster {
     /// Whether `AccountingStorageEnforce` includes `limits`.
     pub enforces_limits: bool,
 }
+
+impl Cluster {
+    /// A cluster with Slurm's defaults, whose one partition has all the nodes.
+    pub fn of_nodes(nodes: Vec<Node>) -> Self {
+        Self {
+            partitions: vec![Partition::new("batch", (0..nodes.len()).collect())],
+            nodes,
+            qos: vec![Qos::new("normal")],
+            associations: vec![Association::new("root", None, None)],
+            enforces_limits: true,
+            ..Self::default()
+        }
+    }
+}

@@ -104,6 +104,8 @@ pub struct SchedulerParameters {
     pub rounds_plan_ends_up: bool,
     /// `kill_invalid_depend`: a job whose dependency has failed is cancelled.
     pub kills_invalid_dependents: bool,
+    /// A requeued job is held for this long, which is the `cred_expire` of `AuthInfo`.
+    pub requeue_delay: Time,
 }
 
 impl Default for SchedulerParameters {
@@ -129,6 +131,7 @@ impl Default for SchedulerParameters {
             bf_min_age_reserve: Time::ZERO,
             rounds_plan_ends_up: false,
             kills_invalid_dependents: false,
+            requeue_delay: Time::from_secs(2 * MINUTE),
         }
     }
 }
