@@ -4,8 +4,8 @@ use gridloom_base::Time;
 
 use super::queue::Entry;
 use super::{Engine, RunIndex};
-use crate::priority::{self, Standing};
 use crate::PriorityParts;
+use crate::priority::{self, Standing};
 
 impl Engine {
     /// While nothing runs, the periods are not stepped through one by one, as usage only fades in them.
@@ -52,7 +52,8 @@ impl Engine {
         let job = self.submission(entry.job);
         let asked = &self.machine.shapes[entry.shape].asked;
         let settings = &priorities.settings;
-        let mut parts = priorities.fixed.parts(&self.cluster, settings, job, entry.partition, asked);
+        let mut parts =
+            priorities.fixed.parts(&self.cluster, settings, job, entry.partition, asked);
         parts.age = entry.age;
         parts.fair_share = priorities.fair_share(entry.association);
         parts.total = priority::total(parts.age, parts.fair_share, parts.fixed_sum());

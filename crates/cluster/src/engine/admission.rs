@@ -94,7 +94,8 @@ impl Engine {
     pub(super) fn entry_of(&mut self, id: JobId, partition: PartitionIndex) -> Entry {
         let job = &self.submissions[id.index()];
         let owner = Owner { association: job.association, qos: job.qos, partition };
-        let accrues_always = self.priorities.as_ref().is_some_and(|all| all.settings.accrues_always);
+        let accrues_always =
+            self.priorities.as_ref().is_some_and(|all| all.settings.accrues_always);
         let mut entry = Entry {
             job: id,
             precedence: Precedence {

@@ -88,7 +88,13 @@ impl DependencyGraph {
         }
     }
 
-    fn tell(&mut self, watchers: &[Watcher], succeeded: bool, now: Time, affected: &mut Vec<JobId>) {
+    fn tell(
+        &mut self,
+        watchers: &[Watcher],
+        succeeded: bool,
+        now: Time,
+        affected: &mut Vec<JobId>,
+    ) {
         for &(job, position) in watchers {
             let Some(clauses) = self.clauses.get_mut(&job) else { continue };
             let clause = &mut clauses[position];

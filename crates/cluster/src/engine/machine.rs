@@ -79,7 +79,8 @@ impl Machine {
 
     pub fn shares(&self, cluster: &Cluster, shape: ShapeIndex, parts: &[Part]) -> Vec<NodeShare> {
         let shape = &self.shapes[shape];
-        let share_of = |part: &Part| shape.share(cluster, part.node, &self.rooms[part.node], part.tasks);
+        let share_of =
+            |part: &Part| shape.share(cluster, part.node, &self.rooms[part.node], part.tasks);
         parts.iter().map(share_of).collect()
     }
 

@@ -68,7 +68,11 @@ impl Engine {
             }
             held.push(asked_by(&self.submissions[index]));
             let was_cancelled = state.phase == Phase::Cancelled;
-            unstarted.push(Unstarted { job: JobId::new(index), reason: state.reason, was_cancelled });
+            unstarted.push(Unstarted {
+                job: JobId::new(index),
+                reason: state.reason,
+                was_cancelled,
+            });
         }
         let mut schedule = self.schedule(&held);
         schedule.rejected = unstarted.iter().map(|one| one.job).collect();
@@ -137,7 +141,8 @@ impl Engine {
         let mut ended = self.ended_runs.iter().map(|&index| index as usize).peekable();
         let mut taken = Vec::new();
         for (index, run) in (0..).zip(&self.runs) {
-            while let Some(over) = ended.next_if(|&over| self.runs[over].starts_before_end <= index) {
+            while let Some(over) = ended.next_if(|&over| self.runs[over].starts_before_end <= index)
+            {
                 for &range in placements.of(over) {
                     let node = node_ends.partition_point(|&end| end <= range.0);
                     free[node].give_back(range);

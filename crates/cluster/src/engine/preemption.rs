@@ -25,8 +25,15 @@ pub(super) fn depths(cluster: &Cluster) -> Vec<u32> {
 }
 
 impl Engine {
-    pub(super) fn try_to_preempt(&mut self, entry: &Entry, usable: &NodeSet, by: StartedBy) -> Attempted {
-        let Some((parts, victims)) = self.find_victims(entry, usable) else { return Attempted::NoRoom };
+    pub(super) fn try_to_preempt(
+        &mut self,
+        entry: &Entry,
+        usable: &NodeSet,
+        by: StartedBy,
+    ) -> Attempted {
+        let Some((parts, victims)) = self.find_victims(entry, usable) else {
+            return Attempted::NoRoom;
+        };
         let shares = self.machine.shares(&self.cluster, entry.shape, &parts);
         if let Some(reason) = self.ledger.bars(entry.owner, &Amounts::of_shares(&shares), &shares) {
             return Attempted::Barred(reason);
@@ -95,7 +102,8 @@ impl Engine {
         }
         let is_candidate = |&index: &RunIndex| {
             let run = &self.runs[index as usize];
-            self.may_preempt(entry, run) && run.allocation.nodes.iter().any(|share| usable[share.node])
+            self.may_preempt(entry, run)
+                && run.allocation.nodes.iter().any(|share| usable[share.node])
         };
         let running = self.machine.running.iter().map(|&(_, index)| index);
         let mut candidates: Vec<RunIndex> = running.filter(is_candidate).collect();
@@ -111,14 +119,19 @@ impl Engine {
     }
 
     /// Gives the nodes that the job would get, and the runs that would have to go.
-    pub(super) fn find_victims(&mut self, entry: &Entry, usable: &NodeSet) -> Option<(Vec<Part>, Vec<RunIndex>)> {
+    pub(super) fn find_victims(
+        &mut self,
+        entry: &Entry,
+        usable: &NodeSet,
+    ) -> Option<(Vec<Part>, Vec<RunIndex>)> {
         let mut candidates = self.preemptable_runs(entry, usable);
         let (parts, count) = self.remove_until_room(entry, usable, &candidates)?;
 
         // To spare some, Slurm tries once more, with the run that made room first, and then those on its chosen nodes.
         candidates.truncate(count);
         let last = candidates[count - 1];
-        candidates.sort_by_key(|&index| (index != last, Reverse(self.nodes_in_common(index, &parts))));
+        candidates
+            .sort_by_key(|&index| (index != last, Reverse(self.nodes_in_common(index, &parts))));
         let (parts, count) = self.remove_until_room(entry, usable, &candidates)?;
         candidates.truncate(count);
         candidates.retain(|&index| self.nodes_in_common(index, &parts) > 0);

@@ -49,7 +49,12 @@ impl Engine {
     }
 
     /// Starts the job on some of the `usable` nodes, and preempts others if it must and may.
-    pub(super) fn try_to_start(&mut self, entry: &Entry, usable: &NodeSet, by: StartedBy) -> Attempted {
+    pub(super) fn try_to_start(
+        &mut self,
+        entry: &Entry,
+        usable: &NodeSet,
+        by: StartedBy,
+    ) -> Attempted {
         let Some(parts) = self.machine.choose(entry.shape, usable) else {
             return self.try_to_preempt(entry, usable, by);
         };
@@ -64,7 +69,8 @@ impl Engine {
     pub(super) fn start(&mut self, entry: &Entry, nodes: Vec<NodeShare>, started_by: StartedBy) {
         let job = &self.submissions[entry.job.index()];
         let index = self.runs.len() as RunIndex;
-        let allocation = Allocation { partition: entry.partition, started_by, nodes, preempted_by: None };
+        let allocation =
+            Allocation { partition: entry.partition, started_by, nodes, preempted_by: None };
         let billing = self.priorities.as_ref().map(|all| all.billing(&self.cluster, &allocation));
         let has_timed_out = job.run >= job.limit && !job.succeeds;
         let run = Run {
@@ -105,9 +111,14 @@ impl Engine {
             let own = &self.cluster.partitions[partition].nodes;
             nodes.iter().all(|node| own.binary_search(node).is_ok())
         };
-        let partition = job.partitions.iter().copied().find(has_all_nodes).unwrap_or(job.partitions[0]);
+        let partition =
+            job.partitions.iter().copied().find(has_all_nodes).unwrap_or(job.partitions[0]);
         let entry = self.entry_of(id, partition);
-        let parts = if nodes.is_empty() { self.parts_anywhere(&entry) } else { Some(self.parts_on(&entry, &nodes)) };
+        let parts = if nodes.is_empty() {
+            self.parts_anywhere(&entry)
+        } else {
+            Some(self.parts_on(&entry, &nodes))
+        };
         if let Some(parts) = parts {
             let shares = self.machine.shares(&self.cluster, entry.shape, &parts);
             self.start(&entry, shares, StartedBy::Log);

@@ -75,7 +75,8 @@ impl Chooser {
         if parts.is_none() {
             parts = take_adjacent_without_smallest(shape, &self.offers);
         }
-        let mut parts = parts.or_else(|| take_in_order(shape, &self.offers, |offer| offer.tasks))?;
+        let mut parts =
+            parts.or_else(|| take_in_order(shape, &self.offers, |offer| offer.tasks))?;
         parts.sort_unstable_by_key(|part| part.node);
         Some(parts)
     }

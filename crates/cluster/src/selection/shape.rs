@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::choice::suffice;
 use super::room::gpus_of_kind;
 use super::{NodeSet, Room, node_set};
-use super::choice::suffice;
-use crate::{Amounts, WaitReason, Cluster, Memory, Node, NodeIndex, NodeShare, PartitionIndex, Request};
+use crate::{
+    Amounts, Cluster, Memory, Node, NodeIndex, NodeShare, PartitionIndex, Request, WaitReason,
+};
 
 pub(crate) type ShapeIndex = usize;
 
@@ -92,7 +94,8 @@ impl Shape {
     }
 
     fn find_misfit(&self, cluster: &Cluster) -> Option<WaitReason> {
-        let size_of = |node: NodeIndex| self.tasks_that_fit(node, &Room::of_idle(&cluster.nodes[node]));
+        let size_of =
+            |node: NodeIndex| self.tasks_that_fit(node, &Room::of_idle(&cluster.nodes[node]));
         if !suffice(self, &mut self.nodes.ones().map(size_of).collect()) {
             return Some(WaitReason::BadConstraints);
         }

@@ -51,7 +51,8 @@ impl Engine {
         };
         let mut ends = running.iter().copied().filter(is_in_the_way).peekable();
         let first_end = ends.peek().map_or(0, |&(end, _)| end);
-        let past_a_mark = (first_end - self.timers.phases.resolution.whole_secs()).rem_euclid(FIRST_WINDOW);
+        let past_a_mark =
+            (first_end - self.timers.phases.resolution.whole_secs()).rem_euclid(FIRST_WINDOW);
         let anchor = first_end - past_a_mark + FIRST_WINDOW;
 
         let mut window = FIRST_WINDOW;
@@ -67,7 +68,8 @@ impl Engine {
             let Some(last_end) = last_end else { continue };
             // A run that is past its limit is expected to end at any moment.
             let start = last_end.max(self.now.whole_secs() + 1);
-            opening = self.machine.choose(entry.shape, usable).map(|parts| Opening { start, parts });
+            opening =
+                self.machine.choose(entry.shape, usable).map(|parts| Opening { start, parts });
         }
         self.machine.running = running;
         opening

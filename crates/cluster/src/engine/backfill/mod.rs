@@ -58,7 +58,11 @@ impl Engine {
             }
             let entry = self.queue.entries()[position];
             let plans_left = match pass.array {
-                Some((array, partition, left)) if entry.array == Some(array) && entry.partition == partition => left,
+                Some((array, partition, left))
+                    if entry.array == Some(array) && entry.partition == partition =>
+                {
+                    left
+                }
                 _ => settings.bf_max_job_array_resv.max(1),
             };
             if plans_left == 0 || !self.is_testable(&entry) || !quotas.admit(&entry) {
@@ -130,7 +134,11 @@ impl Engine {
         let round_down = |time: i64| time - (time - mark).rem_euclid(resolution);
         let start = round_down(opening.start);
         let end = opening.start + entry.limit;
-        let end = if settings.rounds_plan_ends_up { round_down(end + resolution - 1) } else { round_down(end) };
+        let end = if settings.rounds_plan_ends_up {
+            round_down(end + resolution - 1)
+        } else {
+            round_down(end)
+        };
         if opening.start > from && plan.clashes(start, end, &opening.parts) {
             return false;
         }
@@ -140,7 +148,8 @@ impl Engine {
 
     fn deserves_a_plan(&self, entry: &Entry) -> bool {
         let settings = &self.cluster.scheduler;
-        let is_important = self.priorities.is_none() || entry.priority >= settings.bf_min_prio_reserve;
+        let is_important =
+            self.priorities.is_none() || entry.priority >= settings.bf_min_prio_reserve;
         is_important && self.now - entry.ages_from >= settings.bf_min_age_reserve
     }
 }

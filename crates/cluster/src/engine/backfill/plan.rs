@@ -36,7 +36,9 @@ impl Plan {
     pub fn next_release(&self, start: i64, nodes: &NodeSet) -> Option<i64> {
         let frees_a_node = |pair: &&[Slice]| {
             let words = pair[0].promised.as_slice().iter().zip(pair[1].promised.as_slice());
-            words.zip(nodes.as_slice()).any(|((before, after), wanted)| before & !after & wanted != 0)
+            words
+                .zip(nodes.as_slice())
+                .any(|((before, after), wanted)| before & !after & wanted != 0)
         };
         let pair = self.slices[self.position_of(start)..].windows(2).find(frees_a_node)?;
         Some(pair[1].begin)

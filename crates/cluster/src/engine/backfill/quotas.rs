@@ -40,7 +40,8 @@ impl<'a> Quotas<'a> {
             (Counted::UserInPartition(user, entry.partition), settings.bf_max_job_user_part),
         ];
         let quotas = quotas.into_iter().filter_map(|(counted, most)| Some((counted, most?)));
-        let is_full = |(counted, most)| self.counts.get(&counted).is_some_and(|&count| count >= most);
+        let is_full =
+            |(counted, most)| self.counts.get(&counted).is_some_and(|&count| count >= most);
         if quotas.clone().any(is_full) {
             return false;
         }
