@@ -25,8 +25,10 @@
 //!
 //! Internal to Gridloom: only the `gridloom` crate promises a stable API.
 
+mod arrivals;
 mod config;
 mod engine;
+pub mod forecast;
 mod limits;
 mod priority;
 mod reason;
@@ -35,6 +37,7 @@ mod replayed;
 mod selection;
 mod submission;
 
+pub use arrivals::{shaken, with_load};
 pub use config::*;
 pub use engine::Phases;
 pub use priority::Standing;

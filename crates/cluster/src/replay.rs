@@ -67,12 +67,7 @@ impl Replay {
     /// Simulates all that happens up to `time` and at it.
     pub fn advance_to(&mut self, time: Time) {
         self.engine.gives_all_reasons = true;
-        while let Some(next) = self.engine.next_time().filter(|&next| next <= time) {
-            self.engine.step_to(next);
-        }
-        if self.engine.now() < time {
-            self.engine.step_to(time);
-        }
+        self.engine.run_until(time);
         self.engine.gives_all_reasons = false;
     }
 

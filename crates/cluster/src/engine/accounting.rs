@@ -15,7 +15,7 @@ impl Engine {
         }
     }
 
-    pub(super) fn recalculate_priorities(&mut self, time: Time) {
+    pub fn recalculate_priorities(&mut self, time: Time) {
         let Some(priorities) = &mut self.priorities else { return };
         priorities.fade(seconds_between(self.charged_until, time));
         for &(_, index) in &self.machine.running {
@@ -58,6 +58,11 @@ impl Engine {
         parts.fair_share = priorities.fair_share(entry.association);
         parts.total = priority::total(parts.age, parts.fair_share, parts.fixed_sum());
         Some(parts)
+    }
+
+    /// What each association has used itself. The list is empty under `priority/basic`.
+    pub fn own_usage(&self) -> &[f64] {
+        self.priorities.as_ref().map_or(&[], |priorities| &priorities.usage)
     }
 
     /// Each association's place in the tree. The list is empty under `priority/basic`.

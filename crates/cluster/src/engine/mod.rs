@@ -188,6 +188,16 @@ impl Engine {
         self.review_dependents();
     }
 
+    /// Does all that is due up to `time` and at it.
+    pub fn run_until(&mut self, time: Time) {
+        while let Some(next) = self.next_time().filter(|&next| next <= time) {
+            self.step_to(next);
+        }
+        if self.now < time {
+            self.step_to(time);
+        }
+    }
+
     fn handle_events(&mut self) {
         self.review_dependents();
         while let Some(event) = self.agenda.take_due(self.now) {
@@ -218,6 +228,17 @@ impl Engine {
     pub fn reason(&self, job: JobId) -> Option<WaitReason> {
         let state = &self.jobs[job.index()];
         matches!(state.phase, Phase::Held | Phase::Queued).then_some(state.reason)
+    }
+
+    /// Whether a job is still to come, or is pending for a reason that can pass.
+    pub fn may_still_start(&self, job: JobId) -> bool {
+        let state = &self.jobs[job.index()];
+        match state.phase {
+            Phase::Unsubmitted | Phase::Queued => true,
+            Phase::Held if state.not_before == Time::MAX => false,
+            Phase::Held => matches!(state.reason, WaitReason::BeginTime | WaitReason::Dependency),
+            Phase::Running(_) | Phase::Ended | Phase::Cancelled => false,
+        }
     }
 
     /// Whether a job has left the queue for good.

@@ -16,7 +16,7 @@ pub(crate) struct Priorities {
     pub fixed: FixedFactors,
     tree: FairTree,
     /// Each association's own usage, in billing-seconds.
-    usage: Vec<f64>,
+    pub usage: Vec<f64>,
 }
 
 impl Priorities {
