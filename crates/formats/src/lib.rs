@@ -17,6 +17,7 @@ mod number;
 mod open;
 pub mod scenario_toml;
 pub mod settings;
+pub mod slurm;
 mod source;
 mod table;
 mod table_csv;

@@ -5,7 +5,7 @@ use crate::number::decimal;
 const BYTES_IN_A_MIB: f64 = 1_048_576.0;
 
 /// The MiB in one of a unit such as `G`, `gb` or `GiB`. Schedulers count all of these in powers of 1,024.
-pub(super) fn mib_per_unit(unit: &str) -> Option<f64> {
+pub(crate) fn mib_per_unit(unit: &str) -> Option<f64> {
     let (prefix, rest) = unit.split_at_checked(1)?;
     let is = |spelling: &str| spelling.eq_ignore_ascii_case(unit);
     if is("b") || is("bytes") {
@@ -25,7 +25,7 @@ pub(super) fn mib_per_unit(unit: &str) -> Option<f64> {
 }
 
 /// Reads a size such as `16G` or `3.1 GB`, in MiB. A bare number is multiplied by `mib_per_bare_unit`.
-pub(super) fn memory_mib(text: &str, mib_per_bare_unit: f64) -> Option<f64> {
+pub(crate) fn memory_mib(text: &str, mib_per_bare_unit: f64) -> Option<f64> {
     let number = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
     let factor = match &text[number.len()..] {
         "" => mib_per_bare_unit,
@@ -35,22 +35,22 @@ pub(super) fn memory_mib(text: &str, mib_per_bare_unit: f64) -> Option<f64> {
 }
 
 /// Reads a size whose bare numbers are bytes, in MiB.
-pub(super) fn bytes_as_mib(text: &str) -> Option<f64> {
+pub(crate) fn bytes_as_mib(text: &str) -> Option<f64> {
     memory_mib(text, 1.0 / BYTES_IN_A_MIB)
 }
 
 /// Rounds an amount up for storing. Schedulers write one that is unknown as negative or enormous, and that becomes 0.
-pub(super) fn stored(amount: f64) -> u32 {
+pub(crate) fn stored(amount: f64) -> u32 {
     if (0.0..f64::from(u32::MAX / 2)).contains(&amount) { amount.ceil() as u32 } else { 0 }
 }
 
-pub(super) fn milli_gpus(gpus: f64) -> u32 {
+pub(crate) fn milli_gpus(gpus: f64) -> u32 {
     stored((gpus * 1_000.0).round())
 }
 
 /// Adds up the GPUs among Slurm's generic resources, which may be listed both in all and by their types.
 #[derive(Default)]
-pub(super) struct GpuCount {
+pub(crate) struct GpuCount {
     in_all: Option<f64>,
     by_type: f64,
 }

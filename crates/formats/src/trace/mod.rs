@@ -2,7 +2,7 @@
 
 mod accounted;
 mod accounting;
-mod amounts;
+pub(crate) mod amounts;
 mod batsim;
 mod clock;
 mod collector;

@@ -3,14 +3,14 @@
 use gridloom_schema::limits::MAX_NAMED_NODES;
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct Host {
+pub struct Host {
     pub name: String,
     /// The job's processors there, if the list gives them after a `*`.
     pub processors: Option<u32>,
 }
 
 /// Gives `None` for a list that is malformed, or that names too many nodes.
-pub(super) fn expand(list: &str) -> Option<Vec<Host>> {
+pub fn expand(list: &str) -> Option<Vec<Host>> {
     let mut hosts = Vec::new();
     for item in items(list) {
         let (pattern, processors) = match item.rsplit_once('*') {
@@ -78,7 +78,7 @@ fn numbers(ranges: &str, room: usize) -> Option<Vec<String>> {
 const MOST_DIGITS: usize = 16;
 
 /// Orders names as a person would, so that `c9` comes before `c10`.
-pub(super) fn natural_key(name: &str) -> Vec<(usize, &[u8])> {
+pub fn natural_key(name: &str) -> Vec<(usize, &[u8])> {
     let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
     runs.map(|run| (if run[0].is_ascii_digit() { run.len() } else { 0 }, run)).collect()
 }

@@ -1,6 +1,6 @@
 //! The schedule that a log records. No engine makes it, so it may hold more than its machine has.
 
-mod hostlist;
+pub mod hostlist;
 mod layout;
 
 use std::sync::Arc;

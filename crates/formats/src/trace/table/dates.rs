@@ -35,7 +35,7 @@ const USUAL_CHANGES: [(i64, std::ops::RangeInclusive<i64>); 6] =
 
 /// How a cell gives a point in time.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Form {
+pub(crate) enum Form {
     /// A number of seconds, or a time of day.
     Number,
     /// A date and a time, on the clock of some zone.
@@ -46,7 +46,7 @@ pub(super) enum Form {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Instant {
+pub(crate) struct Instant {
     pub seconds: f64,
     pub form: Form,
 }
@@ -73,7 +73,7 @@ impl Instant {
 }
 
 /// Whether the span between two local times touches the small hours of a Sunday on which many zones change.
-pub(super) fn spans_usual_clock_change(start: f64, end: f64) -> bool {
+pub(crate) fn spans_usual_clock_change(start: f64, end: f64) -> bool {
     const WEEK: f64 = 7.0 * SECONDS_IN_A_DAY;
     // This is 03:00 on the first Sunday of 1970. All such changes fall in the two hours before that time.
     const FIRST_SUNDAY: f64 = 3.0 * SECONDS_IN_A_DAY + 3.0 * 3_600.0;
@@ -87,7 +87,7 @@ pub(super) fn spans_usual_clock_change(start: f64, end: f64) -> bool {
 
 /// Reads `2026-01-31T09:30:00`, with a `T` or a space. Nearly all logs write this, and it is far quicker than `parse`.
 #[inline]
-pub(super) fn plain_iso(text: &str) -> Option<f64> {
+pub(crate) fn plain_iso(text: &str) -> Option<f64> {
     let bytes: &[u8; 19] = text.as_bytes().try_into().ok()?;
     let marks = [bytes[4], bytes[7], bytes[13], bytes[16]];
     if marks != *b"--::" || !matches!(bytes[10], b'T' | b' ') {
@@ -104,7 +104,7 @@ pub(super) fn plain_iso(text: &str) -> Option<f64> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum DateOrder {
+pub(crate) enum DateOrder {
     DayFirst,
     MonthFirst,
 }
@@ -136,7 +136,7 @@ fn date(text: &str, patterns: &[&str]) -> Option<Date> {
 }
 
 /// `9:30`, `09:30:15.5` or `9:30 PM`, as seconds from midnight. The hours may pass 24.
-pub(super) fn time_of_day(text: &str) -> Option<f64> {
+pub(crate) fn time_of_day(text: &str) -> Option<f64> {
     let clock = text.trim_end_matches(|c: char| c.is_ascii_alphabetic() || c == ' ');
     let (hours, rest) = clock.split_once(':')?;
     let (minutes, seconds) = rest.split_once(':').unwrap_or((rest, "0"));
@@ -157,7 +157,7 @@ pub(super) fn time_of_day(text: &str) -> Option<f64> {
 }
 
 /// Reads a date, with any time of day and offset. `order` is what the file's other dates have shown.
-pub(super) fn parse(text: &str, order: Option<DateOrder>) -> Result<Instant, Fault> {
+pub(crate) fn parse(text: &str, order: Option<DateOrder>) -> Result<Instant, Fault> {
     let (text, offset) = split_offset(without_weekday(text));
     if let Some(seconds) = plain_iso(text) {
         return Ok(with_offset(seconds, Form::Local, offset));

@@ -1,6 +1,6 @@
 //! Tables of jobs: Slurm's `sacct` output, what centres publish, and what people type or paste.
 
-mod dates;
+pub(crate) mod dates;
 mod details;
 mod evidence;
 mod fields;
