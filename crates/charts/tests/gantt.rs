@@ -1,8 +1,11 @@
 //! The Gantt chart's camera, its layout and its SVG.
 
 use gridloom_charts::gantt::{Camera, Focus, Layout, Marks, draw, span_text};
+use gridloom_charts::{Ink, Shape};
 use gridloom_schema::scenario::Site;
-use gridloom_schema::view::{Bar, Content, Ending, GanttView, JobDetails};
+use gridloom_schema::view::{
+    Bar, Closure, Colouring, Content, Ending, GanttView, JobDetails, NodeRows, Owners,
+};
 
 const PERIOD: (f64, f64) = (1_000.0, 2_000.0);
 
@@ -51,7 +54,8 @@ fn users_text_stays_text_in_svg() {
         finish: 1_500.0,
         processors: (8, 12),
         wait: 0.0,
-        user: 0,
+        owners: Owners::default(),
+        gpus: 0,
         is_backfilled: false,
         ending: Ending::Completed,
     };
@@ -59,7 +63,8 @@ fn users_text_stays_text_in_svg() {
     let view = GanttView {
         nodes: Vec::new(),
         outages: Vec::new(),
-        users: Vec::new(),
+        names: Owners::default(),
+        closures: Vec::new(),
         viewport,
         content: Content::Bars(vec![bar]),
         utilization: vec![0.5],
@@ -134,4 +139,74 @@ fn a_short_span_late_in_a_log_has_ends_that_differ() {
         "186 d 3 h 5 min to 186 d 3 h 27 min (22 min)"
     );
     assert_eq!(span_text(late, late + 0.25), "186 d 3 h to 186 d 3 h 0.25 s (0.25 s)");
+}
+
+/// One job with three GPUs fills the node c1 for the first half, and g1 is reserved for the second.
+fn view_by_node(layout: &Layout) -> GanttView {
+    let node = |name: &str, processors| NodeRows { name: name.into(), site: 0, processors };
+    let bar = Bar {
+        id: "7".into(),
+        site: 0,
+        start: 1_000.0,
+        finish: 1_500.0,
+        processors: (0, 4),
+        wait: 0.0,
+        owners: Owners { user: 0, partition: 1, account: 0, qos: u8::MAX },
+        gpus: 3,
+        is_backfilled: false,
+        ending: Ending::Completed,
+    };
+    let names = |names: &[&str]| names.iter().map(|&name| name.into()).collect();
+    GanttView {
+        nodes: vec![node("c1", (0, 4)), node("g1", (4, 8))],
+        outages: Vec::new(),
+        closures: vec![Closure { processors: (4, 8), from: 1_500.0, to: 9e9, is_down: false }],
+        names: Owners {
+            user: names(&["ann"]),
+            partition: names(&["debug", "general-compute"]),
+            account: names(&["physics"]),
+            qos: names(&["normal"]),
+        },
+        viewport: layout.viewport(1.0, 10),
+        content: Content::Bars(vec![bar]),
+        utilization: vec![0.5],
+        queue: vec![0],
+    }
+}
+
+/// The ink of the legend's swatch before this text.
+fn legend_ink(shapes: &[Shape<'_>], text: &str) -> Option<Ink> {
+    shapes.windows(2).find_map(|pair| match pair {
+        [Shape::Fill(_, ink), Shape::Text(label)] if label.text == text => Some(*ink),
+        _ => None,
+    })
+}
+
+#[test]
+fn a_job_and_a_reservation_have_the_colours_that_the_legend_gives_them() {
+    for (colouring, entry) in [
+        (Colouring::Partition, "general-compute"),
+        (Colouring::Account, "physics"),
+        (Colouring::Qos, "others"),
+        (Colouring::Gpus, "3–4"),
+    ] {
+        let mut layout = Layout::new(&[Site::unnamed(8)], 1_000.0, 0.0, Camera::whole(PERIOD));
+        layout.colouring = colouring;
+        let view = view_by_node(&layout);
+        let scene = draw(&layout, Some(&view), &Marks::default());
+        let ink_at = |point| {
+            scene.shapes.iter().rev().find_map(|shape| match shape {
+                Shape::Fill(area, ink) if area.contains(point) => Some(*ink),
+                _ => None,
+            })
+        };
+        let plot = layout.plot;
+        assert_eq!(ink_at((plot.left + 5.0, plot.top + 5.0)), legend_ink(&scene.shapes, entry));
+        assert_eq!(
+            ink_at((plot.right - 5.0, plot.bottom - 5.0)),
+            legend_ink(&scene.shapes, "reserved")
+        );
+        assert_eq!(ink_at((plot.right - 5.0, plot.top + 5.0)), Some(Ink::Idle));
+        assert!(scene.to_svg().contains(">g1<"));
+    }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use gridloom_base::{JobId, SiteId, Time};
 use gridloom_jobs::{Job, Record, Workload};
-use gridloom_schedule::gantt::{Gantt, Index, Levels};
+use gridloom_schedule::gantt::{Gantt, Grant, Index, Levels, NodeUse};
 use gridloom_schedule::metrics::Scope;
 use gridloom_schedule::story::{
     Engine, Event, Happening, Narrator, Observer, QueuedJob, Reason, Recording, Routing, Story,
@@ -15,6 +15,7 @@ use gridloom_schedule::story::{
 use gridloom_schedule::{Attempt, Ending, OtherResource, Placements, Resource, Schedule};
 use gridloom_schema::Metric;
 use gridloom_schema::scenario::Site;
+use gridloom_schema::view::{Band, Closure, Content, NodeRows, Viewport};
 
 const GPUS: Resource = Resource::Other(0);
 
@@ -69,6 +70,42 @@ fn the_chart_shows_the_processors_that_the_engine_chose() {
         [None, None, Some(0), Some(0)]
     );
     assert_eq!(gantt.details(1).processors, [(1, 2)]);
+}
+
+#[test]
+fn the_chart_shows_the_nodes_and_partitions_that_the_engine_chose() {
+    let workload = workload();
+    let schedule = schedule(&workload);
+    let node = |name: &str, processors| NodeRows { name: name.into(), site: 0, processors };
+    let reserved = |processors, from| Closure { processors, from, to: from + 5.0, is_down: false };
+    let node_use = NodeUse {
+        nodes: vec![node("n1", (0, 2)), node("n2", (2, 3)), node("n3", (3, 4))],
+        partitions: vec!["idle".into(), "short".into(), "long".into()],
+        grants: vec![
+            Grant { partition: 1, gpus: 2, is_backfilled: false },
+            Grant { partition: 2, gpus: 1, is_backfilled: true },
+        ],
+        closures: vec![reserved((3, 4), 20.0), reserved((0, 2), 90.0), reserved((2, 3), 20.0)],
+    };
+    let index = Index::on_nodes(&workload, &schedule, node_use);
+    let gantt = Gantt { workload: &workload, schedule: &schedule, index: &index };
+    let bands = vec![Band { site: 0, low: 0.0, high: 4.0, rows: 4 }];
+    let view = gantt.view(Viewport { from: 0.0, to: 40.0, columns: 4, bands, max_bars: 10 });
+
+    assert_eq!(view.nodes.len(), 3);
+    assert_eq!(view.names.partition, ["short", "long"]);
+    assert_eq!(view.closures, [reserved((2, 4), 20.0)]);
+    let Content::Bars(bars) = view.content else { panic!("two jobs are drawn as bars") };
+    let drawn: Vec<_> =
+        bars.iter().map(|bar| (bar.owners.partition, bar.gpus, bar.is_backfilled)).collect();
+    assert_eq!(drawn, [(0, 2, false), (1, 1, true)]);
+
+    let facts = |attempt| {
+        let facts = gantt.details(attempt).logged.into_iter();
+        facts.map(|(label, value)| format!("{label}: {value}")).collect::<Vec<_>>()
+    };
+    assert_eq!(facts(0), ["Nodes: n2, n3", "Partition: short", "GPUs: 2"]);
+    assert_eq!(facts(1), ["Nodes: n1", "Started by: backfill", "Partition: long", "GPUs: 1"]);
 }
 
 struct ByArrival;

@@ -1,7 +1,7 @@
 //! What fills the lanes: single jobs, or their occupancy when there are too many to see.
 
 use gridloom_schema::view::{
-    Bar, Content, DownTime, Ending, GanttView, JobDetails, Occupancy, Viewport,
+    Bar, Closure, Content, DownTime, Ending, GanttView, JobDetails, Occupancy, Viewport,
 };
 
 use super::{Layout, colours};
@@ -10,6 +10,7 @@ use crate::{Ink, Label, Rect, Shape};
 /// An outage is at least this many pixels wide, so that a brief one still shows.
 const LEAST_OUTAGE_WIDTH: f64 = 0.5;
 const KILLED_MARK_WIDTH: f64 = 3.0;
+pub(super) const RESERVED: Ink = Ink::QueueFill;
 const ALL_PROCESSORS: (u32, u32) = (0, u32::MAX);
 
 pub(super) fn draw<'a>(layout: &Layout, view: &'a GanttView) -> Vec<Shape<'a>> {
@@ -37,6 +38,15 @@ pub(super) fn outages(layout: &Layout, view: &GanttView) -> Vec<Shape<'static>> 
         }
     }
     shapes
+}
+
+/// Jobs are drawn over these, as a reservation may have jobs of its own.
+pub(super) fn closures(layout: &Layout, view: &GanttView) -> Vec<Shape<'static>> {
+    let fill = |&Closure { processors, from, to, is_down }: &Closure| {
+        let area = visible_area(layout, 0, (from, to), processors)?;
+        Some(Shape::Fill(area, if is_down { Ink::Down } else { RESERVED }))
+    };
+    view.closures.iter().filter_map(fill).collect()
 }
 
 /// Where a span of time on a range of a site's processors is drawn, if any of it is in view.

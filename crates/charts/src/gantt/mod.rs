@@ -14,7 +14,7 @@ mod strips;
 pub use camera::{Camera, Extent};
 pub use figure::{Figure, span_text};
 pub use focus::Focus;
-use gridloom_schema::view::{Colouring, Content, GanttView, JobDetails, Moment};
+use gridloom_schema::view::{Colouring, Content, GanttView, JobDetails, Moment, Owners};
 pub use layout::Layout;
 
 use crate::legend::{Entry, legend};
@@ -23,19 +23,25 @@ use crate::{Ink, Scene};
 /// The legend lists each of these inks only if it is in use.
 const RARE_INKS: [(Ink, &str); 3] =
     [(Ink::Alarm, "killed"), (Ink::Cut, "cut short"), (Ink::Down, "down")];
+/// The rare inks take up to this many pixels of the legend's row.
+const RARE_WIDTH: f64 = 220.0;
 
 /// The legend of the default colouring with every rare ink. A layout leaves room for this one.
 fn fullest_legend() -> Vec<Entry> {
-    let mut entries = colours::entries(Colouring::Wait, &[]);
+    let mut entries = colours::entries(Colouring::Wait, &Owners::default(), 0.0);
     entries.extend(RARE_INKS.map(|(ink, name)| Entry::swatch(ink, name)));
     entries
 }
 
-fn legend_entries(colouring: Colouring, view: &GanttView) -> Vec<Entry> {
-    let is_ever_down = !view.outages.is_empty();
+fn legend_entries(layout: &Layout, view: &GanttView) -> Vec<Entry> {
+    let is_ever_down =
+        !view.outages.is_empty() || view.closures.iter().any(|closure| closure.is_down);
+    let is_ever_reserved = view.closures.iter().any(|closure| !closure.is_down);
+    let reserved = is_ever_reserved.then(|| Entry::swatch(jobs::RESERVED, "reserved"));
     match &view.content {
         Content::Bars(bars) => {
-            let mut entries = colours::entries(colouring, &view.users);
+            let width = layout.plot.width() - RARE_WIDTH;
+            let mut entries = colours::entries(layout.colouring, &view.names, width);
             for (ink, name) in RARE_INKS {
                 let is_in_use = match ink {
                     Ink::Down => is_ever_down,
@@ -45,6 +51,7 @@ fn legend_entries(colouring: Colouring, view: &GanttView) -> Vec<Entry> {
                     entries.push(Entry::swatch(ink, name));
                 }
             }
+            entries.extend(reserved);
             entries
         }
         Content::Occupancy(_) => {
@@ -53,6 +60,7 @@ fn legend_entries(colouring: Colouring, view: &GanttView) -> Vec<Entry> {
             if is_ever_down {
                 entries.push(Entry::swatch(Ink::Down, "down"));
             }
+            entries.extend(reserved);
             entries.push(Entry::heading("A shorter span shows single jobs"));
             entries
         }
@@ -73,13 +81,14 @@ pub struct Marks<'a> {
 /// Draws the chart. Without a view, the lanes are empty. The view may have been cut for another camera: it is drawn
 /// where it belongs under the layout's.
 pub fn draw<'a>(layout: &Layout, view: Option<&'a GanttView>, marks: &Marks<'_>) -> Scene<'a> {
-    let entries = view.map(|view| legend_entries(layout.colouring, view)).unwrap_or_default();
+    let entries = view.map(|view| legend_entries(layout, view)).unwrap_or_default();
     let legend = legend(&entries, layout.plot.left, layout.plot.right, layout.legend_top);
     let mut shapes = legend.shapes;
     let nodes = view.map_or(&[][..], |view| &view.nodes);
     shapes.extend(frame::draw(layout, nodes));
     if let Some(view) = view {
         shapes.extend(jobs::outages(layout, view));
+        shapes.extend(jobs::closures(layout, view));
         shapes.extend(jobs::draw(layout, view));
         shapes.extend(strips::draw(layout, view));
     }

@@ -1,4 +1,4 @@
-//! The names of the nodes, at the side of a recorded schedule.
+//! The names of the nodes, at the side of a schedule that has them.
 
 use gridloom_schema::view::NodeRows;
 

@@ -1,39 +1,32 @@
 //! What is worked out once for a schedule, so that each view of it is cheap.
 
-use std::cmp::Reverse;
 use std::sync::{Arc, OnceLock};
 
 use gridloom_base::Time;
 use gridloom_jobs::Workload;
-use gridloom_schema::view::NodeRows;
+use gridloom_schema::view::{NodeRows, Owners};
 
+use super::NodeUse;
 use super::levels::Levels;
+use super::names::Busiest;
 use super::overview::Overview;
 use crate::recorded::Layout;
 use crate::{Placements, Resource, Schedule};
-
-/// Only this many users have a colour of their own.
-const USERS_NAMED: usize = 6;
-
-/// In a mix of logs, the same name in two logs is two users.
-pub(super) struct User {
-    pub name: String,
-    pub log: String,
-}
 
 pub struct Index {
     pub(super) placements: Arc<Placements>,
     /// The rows of each site in a chart. Only in a recorded schedule can they outnumber its processors.
     pub(super) rows: Vec<u32>,
-    /// The nodes that a recorded schedule names, in the order of their rows.
+    /// The nodes that the schedule names, in the order of their rows.
     pub(super) nodes: Vec<NodeRows>,
     /// For each attempt, the latest finish among it and those that started before it.
     pub(super) latest_finishes: Vec<Time>,
     pub(super) levels: Levels,
     /// For each attempt, whether it started while an earlier job still waited for its site.
     pub(super) backfilled: Vec<bool>,
-    /// The users with the most jobs come first.
-    pub(super) users: Vec<User>,
+    pub(super) names: Owners<Busiest>,
+    /// Only an engine that knows nodes gives this.
+    pub(super) node_use: Option<NodeUse>,
     pub(super) overview: OnceLock<Overview>,
 }
 
@@ -47,6 +40,17 @@ impl Index {
     pub fn of_recorded(workload: &Workload, schedule: &Schedule) -> Self {
         let Layout { placements, rows, nodes } = Layout::new(workload, schedule);
         Self { rows, nodes, ..Self::with_placements(workload, schedule, Arc::new(placements)) }
+    }
+
+    /// Indexes the schedule of an engine that chose each job's nodes.
+    pub fn on_nodes(workload: &Workload, schedule: &Schedule, mut node_use: NodeUse) -> Self {
+        node_use.join_closures();
+        let mut index = Self::new(workload, schedule);
+        index.nodes.clone_from(&node_use.nodes);
+        index.backfilled = node_use.grants.iter().map(|grant| grant.is_backfilled).collect();
+        index.names.partition = busiest_partitions(&node_use);
+        index.node_use = Some(node_use);
+        index
     }
 
     fn with_placements(
@@ -67,7 +71,8 @@ impl Index {
             latest_finishes,
             levels: Levels::new(schedule, Resource::Processors),
             backfilled: backfilled(schedule),
-            users: busiest_users(workload),
+            names: busiest_names(workload),
+            node_use: None,
             overview: OnceLock::new(),
         }
     }
@@ -81,12 +86,23 @@ impl Index {
     }
 }
 
-fn busiest_users(workload: &Workload) -> Vec<User> {
-    let counts = workload.count_by(|labels| (labels.user, labels.log));
-    let mut users: Vec<_> = counts.into_iter().filter(|((name, _), _)| !name.is_empty()).collect();
-    users.sort_by_key(|&(_, jobs)| Reverse(jobs));
-    users.truncate(USERS_NAMED);
-    users.into_iter().map(|((name, log), _)| User { name: name.into(), log: log.into() }).collect()
+fn busiest_names(workload: &Workload) -> Owners<Busiest> {
+    Owners {
+        user: Busiest::of_label(workload, |labels| labels.user),
+        partition: Busiest::of_label(workload, |labels| labels.partition),
+        account: Busiest::of_label(workload, |labels| labels.account),
+        qos: Busiest::of_label(workload, |labels| labels.qos),
+    }
+}
+
+fn busiest_partitions(node_use: &NodeUse) -> Busiest {
+    let mut counts: Vec<_> =
+        node_use.partitions.iter().map(|name| ((name.as_str(), ""), 0)).collect();
+    for grant in &node_use.grants {
+        let (_, jobs) = &mut counts[grant.partition as usize];
+        *jobs += 1;
+    }
+    Busiest::of_counts(counts)
 }
 
 /// Walks back in time, and keeps for each site the earliest job that has yet to make its first start.

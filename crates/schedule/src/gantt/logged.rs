@@ -22,7 +22,7 @@ pub(super) fn facts(Record { labels, details, .. }: &Record<'_>) -> Vec<(String,
         ("Held before it was eligible", if_known(details.held.secs(), exact_duration)),
         ("Nodes in the log", nodes),
         ("Memory, GiB", if_known(f64::from(details.memory_mib) / 1024.0, number)),
-        ("GPUs", if_known(f64::from(details.milli_gpus) / 1000.0, number)),
+        ("GPUs", if_known(f64::from(details.milli_gpus) / 1000.0, |gpus| gpus.to_string())),
         ("Submit line", details.submit_line.into()),
     ];
     for (heading, value) in details.numbers.headings.iter().zip(details.numbers.values) {

@@ -4,6 +4,8 @@ mod coverage;
 mod index;
 mod levels;
 mod logged;
+mod names;
+mod node_use;
 mod overview;
 mod view;
 
@@ -13,6 +15,7 @@ use gridloom_jobs::Workload;
 use gridloom_schema::view::{JobDetails, SpanFigures};
 pub use index::Index;
 pub use levels::{Levels, SpanLevels};
+pub use node_use::{Grant, NodeUse};
 
 use crate::{ProcessorRange, Schedule};
 
@@ -55,8 +58,20 @@ impl Gantt<'_> {
     pub fn details(&self, index: usize) -> JobDetails {
         let attempt = &self.schedule.attempts[index];
         let job = self.schedule.job(attempt.job);
-        let record = self.workload.record(attempt.job.index());
+        let mut record = self.workload.record(attempt.job.index());
         let user = record.labels.user;
+        let processors = self.index.placements.of(index);
+        let mut facts = Vec::new();
+        if let Some(node_use) = &self.index.node_use {
+            let grant = node_use.grants[index];
+            record.labels.partition = node_use.partition_of(index);
+            record.details.milli_gpus = grant.gpus.saturating_mul(1_000);
+            facts.push(("Nodes".into(), node_use.names_of(processors)));
+            if grant.is_backfilled {
+                facts.push(("Started by".into(), "backfill".into()));
+            }
+        }
+        facts.extend(logged::facts(&record));
         JobDetails {
             attempt: index,
             job: attempt.job.index(),
@@ -65,14 +80,14 @@ impl Gantt<'_> {
             priority: record.priority,
             site: attempt.site.index() as u32,
             width: job.width,
-            processors: self.index.placements.of(index).to_vec(),
+            processors: processors.to_vec(),
             submit: job.submit.secs(),
             start: attempt.start.secs(),
             finish: attempt.finish.secs(),
             estimate: job.estimate.secs(),
             recorded_wait: record.recorded_wait.map(|wait| wait.secs()),
             wait: self.schedule.wait(attempt).secs(),
-            logged: logged::facts(&record),
+            logged: facts,
             ending: attempt.ending,
         }
     }

@@ -2,12 +2,11 @@
 
 use gridloom_base::Time;
 use gridloom_schema::view::{
-    Band, Bar, Content, DownTime, GanttView, NodeRows, Occupancy, Viewport,
+    Band, Bar, Closure, Content, DownTime, GanttView, NodeRows, Occupancy, Owners, Viewport,
 };
 
 use super::Gantt;
 use super::coverage::Coverage;
-use super::index::User;
 use super::overview::Overview;
 use crate::{Attempt, ProcessorRange};
 
@@ -45,9 +44,16 @@ impl Gantt<'_> {
             utilization.push(levels.utilization);
             queue.push(levels.longest_queue);
         }
+        let names = &self.index.names;
         GanttView {
             outages: self.outages(&viewport),
-            users: self.index.users.iter().map(|user| user.name.clone()).collect(),
+            names: Owners {
+                user: names.user.texts(),
+                partition: names.partition.texts(),
+                account: names.account.texts(),
+                qos: names.qos.texts(),
+            },
+            closures: self.closures(&viewport),
             nodes: self.nodes(&viewport),
             viewport,
             content,
@@ -90,6 +96,12 @@ impl Gantt<'_> {
         in_view.into_iter().step_by(step).cloned().collect()
     }
 
+    fn closures(&self, &Viewport { from, to, .. }: &Viewport) -> Vec<Closure> {
+        let all = self.index.node_use.iter().flat_map(|node_use| &node_use.closures);
+        let in_view = all.filter(|closure| closure.to > from && closure.from < to);
+        in_view.copied().collect()
+    }
+
     /// Outages that lie closer together than a column are joined.
     fn outages(&self, &Viewport { from, to, columns, .. }: &Viewport) -> Vec<DownTime> {
         let all = self.schedule.outages().iter().map(|outage| DownTime {
@@ -116,11 +128,27 @@ impl Gantt<'_> {
 
     fn bar(&self, &Piece { index, attempt, processors, .. }: &Piece<'_>) -> Bar {
         let record = self.workload.record(attempt.job.index());
-        let is_owner =
-            |user: &User| user.name == record.labels.user && user.log == record.labels.log;
+        let labels = record.labels;
+        let names = &self.index.names;
+        let (partition, gpus) = match &self.index.node_use {
+            Some(node_use) => (
+                names.partition.place_of(node_use.partition_of(index), ""),
+                node_use.grants[index].gpus,
+            ),
+            None => (
+                names.partition.place_of(labels.partition, labels.log),
+                record.details.milli_gpus.div_ceil(1_000),
+            ),
+        };
         Bar {
             id: record.id.to_string(),
-            user: self.index.users.iter().position(is_owner).map_or(u8::MAX, |place| place as u8),
+            owners: Owners {
+                user: names.user.place_of(labels.user, labels.log),
+                partition,
+                account: names.account.place_of(labels.account, labels.log),
+                qos: names.qos.place_of(labels.qos, labels.log),
+            },
+            gpus,
             is_backfilled: self.index.backfilled[index],
             site: attempt.site.index() as u32,
             start: attempt.start.secs(),

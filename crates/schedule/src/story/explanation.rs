@@ -83,6 +83,8 @@ impl Narrator<'_> {
             shadow_time: reservation.map(|reservation| reservation.shadow_time.secs()),
             step: self.story.position_of(start_step),
             sentences,
+            reasons: Vec::new(),
+            priority: Vec::new(),
         })
     }
 

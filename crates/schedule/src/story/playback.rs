@@ -68,6 +68,7 @@ impl Narrator<'_> {
             width: self.width(job),
             seconds: length.secs(),
             is_subject: Some(job) == subject,
+            reason: None,
         };
         Tokens { count: jobs.len(), first: jobs.take(JOBS_SHOWN).map(token).collect() }
     }

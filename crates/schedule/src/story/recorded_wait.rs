@@ -48,6 +48,8 @@ impl Narrator<'_> {
             shadow_time: None,
             step: self.story.position_of(start_step),
             sentences,
+            reasons: Vec::new(),
+            priority: Vec::new(),
         }
     }
 

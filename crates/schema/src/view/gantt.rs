@@ -33,10 +33,30 @@ pub struct GanttView {
     pub queue: Vec<u32>,
     /// Those closer together than a column are joined.
     pub outages: Vec<DownTime>,
-    /// Those with the most jobs.
-    pub users: Vec<String>,
-    /// The nodes in view, in a recorded schedule that names them. Of many, only some are listed.
+    /// The names that have a colour of their own. Of each kind, those with the most jobs come first.
+    pub names: Owners<Vec<String>>,
+    /// The nodes in view, in a schedule that names them. Of many, only some are listed.
     pub nodes: Vec<NodeRows>,
+    pub closures: Vec<Closure>,
+}
+
+/// One value for each of the labels by which a job can be coloured.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Owners<T> {
+    pub user: T,
+    pub partition: T,
+    pub account: T,
+    pub qos: T,
+}
+
+/// Nodes that are reserved or down for a time.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Closure {
+    /// A half-open range.
+    pub processors: (u32, u32),
+    pub from: f64,
+    pub to: f64,
+    pub is_down: bool,
 }
 
 /// The rows of a chart that belong to one node.
@@ -61,7 +81,7 @@ pub enum Ending {
     Completed,
     /// Stopped at its estimate.
     Killed,
-    /// By an outage, to be restarted.
+    /// By an outage or by preemption, to be restarted.
     Interrupted,
     /// By an outage, with no retry left.
     Failed,
@@ -83,8 +103,10 @@ pub struct Bar {
     pub finish: f64,
     pub processors: (u32, u32),
     pub wait: f64,
-    /// An index into the view's `users`, or past its end.
-    pub user: u8,
+    /// Each is an index into the view's `names` of that kind, or past their end.
+    pub owners: Owners<u8>,
+    /// A part of a GPU counts as one.
+    pub gpus: u32,
     /// Whether it started while an earlier job still waited for its site.
     pub is_backfilled: bool,
     pub ending: Ending,
@@ -137,5 +159,9 @@ named_enum! {
         Site = "site": "Where it ran.",
         User = "user": "Whose it is.",
         Backfilled = "backfilled": "Whether it started while an earlier job still waited for its site.",
+        Partition = "partition": "The partition that it ran in.",
+        Account = "account": "The account that is charged for it.",
+        Qos = "QOS": "Its quality of service.",
+        Gpus = "GPUs": "How many GPUs it held.",
     }
 }

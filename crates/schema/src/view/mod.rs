@@ -6,11 +6,12 @@ mod story;
 mod workflow;
 
 pub use gantt::{
-    Band, Bar, Colouring, Content, DownTime, Ending, GanttView, JobDetails, NodeRows, Occupancy,
-    Viewport, processor_list,
+    Band, Bar, Closure, Colouring, Content, DownTime, Ending, GanttView, JobDetails, NodeRows,
+    Occupancy, Owners, Viewport, processor_list,
 };
 pub use market::{MarketView, TaskRun};
 pub use story::{
-    Explanation, Moment, Mover, Movers, SiteMoment, SiteScore, SpanFigures, Token, Tokens,
+    Explanation, Moment, Mover, Movers, PriorityPart, SiteMoment, SiteScore, SpanFigures, Token,
+    Tokens, WaitSpan,
 };
 pub use workflow::{MessageBar, ReplicaBar, TaskMark, WorkflowView};

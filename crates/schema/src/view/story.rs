@@ -13,6 +13,28 @@ pub struct Explanation {
     /// The event of its start, for playback.
     pub step: usize,
     pub sentences: Vec<String>,
+    /// Slurm's reasons, in order of time. Only a cluster's replay has them.
+    pub reasons: Vec<WaitSpan>,
+    /// The weighted parts of its priority, under Slurm's multifactor plugin.
+    pub priority: Vec<PriorityPart>,
+}
+
+/// A part of a job's wait that had one reason.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WaitSpan {
+    pub from: f64,
+    pub to: f64,
+    /// The reason as `squeue` names it.
+    pub reason: String,
+    /// Words that complete "It waited because".
+    pub meaning: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PriorityPart {
+    pub name: String,
+    pub at_submit: f64,
+    pub at_start: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,6 +81,8 @@ pub struct Token {
     /// Its estimate, or what is left of it.
     pub seconds: f64,
     pub is_subject: bool,
+    /// Why it is pending, as `squeue` names that. Only a cluster's replay says.
+    pub reason: Option<String>,
 }
 
 /// A job whose wait differs between two runs.

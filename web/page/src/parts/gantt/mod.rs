@@ -6,6 +6,7 @@ mod minimap;
 mod panels;
 mod playback;
 mod plot;
+mod reasons;
 mod save;
 mod state;
 mod throttle;

@@ -9,6 +9,7 @@ use gridloom_present::grid;
 use gridloom_schema::Metric;
 use yew::prelude::*;
 
+use super::reasons;
 use crate::parts::card::{Card, facts};
 use crate::parts::download::Download;
 use crate::parts::run::{Answer, ShownGrid, use_answer};
@@ -44,6 +45,9 @@ pub fn Why(props: &WhyProps) -> Html {
                     <button onclick={onstep.reform(move |_| step)}>{ "Replay its start" }</button>
                 }
             </div>
+            if !why.reasons.is_empty() || !why.priority.is_empty() {
+                <div class="slurm-account">{ reasons::reasons(&why.reasons) }{ reasons::priority(&why.priority) }</div>
+            }
         </div>
     }
 }

@@ -107,6 +107,7 @@ fn job_list(heading: &'static str, jobs: &Tokens, suffix: &str) -> Html {
             for job in &jobs.first {
                 <span class={classes!("token", job.is_subject.then_some("subject"))}>
                     <strong>{ &job.id }</strong>{ format!(" {} × {}{suffix}", job.width, duration(job.seconds)) }
+                    if let Some(reason) = &job.reason { <span class="faint">{ format!(" ({reason})") }</span> }
                 </span>
             }
             if jobs.count > jobs.first.len() {

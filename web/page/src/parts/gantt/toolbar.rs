@@ -4,6 +4,8 @@ use std::rc::Rc;
 
 use gridloom_messages::{Query, Reply};
 use gridloom_schema::Named;
+use gridloom_schema::report::Report;
+use gridloom_schema::scenario::Grouping;
 use gridloom_schema::view::Colouring;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -56,7 +58,7 @@ pub fn Toolbar(&ToolbarProps { ref shown, row, ref state }: &ToolbarProps) -> Ht
     let toggle_playback = edit_state(state, |state, _| state.toggle_playback());
     html! {
         <div class="pickers roomy">
-            { colour_menu(state) }
+            { colour_menu(&shown.report, state) }
             { second_run_menu(shown, row, state) }
             <div class="field">
                 <input type="text" aria-label="Find a job" placeholder="Find a job by id" enterkeyhint="search"
@@ -70,13 +72,29 @@ pub fn Toolbar(&ToolbarProps { ref shown, row, ref state }: &ToolbarProps) -> Ht
     }
 }
 
-fn colour_menu(state: &UseReducerHandle<GanttState>) -> Html {
-    let options: Vec<_> = Colouring::ALL
+/// Whether the jobs have what a colouring shows.
+fn tells_apart(colouring: Colouring, report: &Report) -> bool {
+    let workload = &report.workload;
+    match colouring {
+        Colouring::Wait | Colouring::Site | Colouring::User | Colouring::Backfilled => true,
+        Colouring::Partition => workload.groupings.contains(&Grouping::Partition),
+        Colouring::Account => workload.groupings.contains(&Grouping::Account),
+        Colouring::Qos => workload.groupings.contains(&Grouping::Qos),
+        Colouring::Gpus => report.analysis.as_ref().is_some_and(|log| log.timeline.gpus.is_some()),
+    }
+}
+
+fn colour_menu(report: &Report, state: &UseReducerHandle<GanttState>) -> Html {
+    let mut colourings = Colouring::ALL.to_vec();
+    colourings.retain(|&colouring| colouring == state.colouring || tells_apart(colouring, report));
+    let options: Vec<_> = colourings
         .iter()
         .map(|by| MenuOption::new(format!("Colour by {by}"), by.summary()))
         .collect();
-    let onchoose = edit_state(state, |state, index: usize| state.colouring = Colouring::ALL[index]);
-    html! { <Select label="Colour" look={Look::Bare} {options} chosen={state.colouring as usize} {onchoose} /> }
+    let chosen = colourings.iter().position(|&colouring| colouring == state.colouring).unwrap_or(0);
+    let set_colouring = edit_state(state, |state, colouring| state.colouring = colouring);
+    let onchoose = set_colouring.reform(move |index: usize| colourings[index]);
+    html! { <Select label="Colour" look={Look::Bare} {options} {chosen} {onchoose} /> }
 }
 
 /// Offers each run but the one in `row`. There is no menu if there is no other run.
