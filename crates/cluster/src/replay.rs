@@ -5,7 +5,10 @@ use std::sync::Arc;
 use gridloom_base::{JobId, Time};
 
 use crate::engine::{Depth, Engine};
-use crate::{Cluster, PendingJob, Phases, Replayed, Standing, Submission, WaitHistory, WaitReason};
+use crate::{
+    Cluster, PendingJob, Phases, PlannedStart, Replayed, Standing, Submission, WaitHistory,
+    WaitReason,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ReplayOptions {
@@ -66,9 +69,7 @@ impl Replay {
 
     /// Simulates all that happens up to `time` and at it.
     pub fn advance_to(&mut self, time: Time) {
-        self.engine.gives_all_reasons = true;
         self.engine.run_until(time);
-        self.engine.gives_all_reasons = false;
     }
 
     pub fn now(&self) -> Time {
@@ -77,7 +78,7 @@ impl Replay {
 
     /// The eligible jobs in the scheduler's order, and then those that are held.
     pub fn queue(&self) -> Vec<PendingJob> {
-        self.engine.pending_jobs()
+        self.engine.clone().pending_jobs()
     }
 
     /// Each association's place in Fair Tree. The list is empty under `priority/basic`.
@@ -96,6 +97,11 @@ impl Replay {
         engine.starts_since(self.engine.run_count()).map(|(job, _)| job).collect()
     }
 
+    /// Gives the starts that a pass of backfill would plan now, and leaves the replay as it is.
+    pub fn try_plans(&self) -> Vec<PlannedStart> {
+        self.engine.clone().backfill_pass_with_plans()
+    }
+
     /// Simulates whatever is left.
     pub fn finish(mut self) -> Replayed {
         while !self.advance(u32::MAX) {}
@@ -110,13 +116,14 @@ pub fn explain(
     options: ReplayOptions,
     job: JobId,
 ) -> WaitHistory {
-    let submit = jobs[job.index()].submit;
     let mut engine = Replay::new(cluster, jobs, options).engine;
     let mut history = WaitHistory::default();
     let mut last_reason = None;
     while let Some(time) = engine.next_time().filter(|_| !engine.is_over(job)) {
-        engine.gives_all_reasons = time >= submit;
         engine.step_to(time);
+        if !engine.is_reason_fresh(job) {
+            continue;
+        }
         let reason = engine.reason(job);
         if reason.is_some()
             && let Some(priority) = engine.priority_of(job)

@@ -106,6 +106,14 @@ pub struct PendingJob {
     pub priority: Option<PriorityParts>,
 }
 
+/// The nodes that backfill has promised to a job, as `squeue --start` would show them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PlannedStart {
+    pub job: JobId,
+    pub start: Time,
+    pub nodes: Vec<NodeIndex>,
+}
+
 /// The weighted parts of a priority. The total is their sum less `nice`, truncated, and at least 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct PriorityParts {

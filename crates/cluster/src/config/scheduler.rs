@@ -91,6 +91,8 @@ pub struct SchedulerParameters {
     pub bf_resolution: Time,
     pub bf_window: Time,
     pub bf_max_job_test: u32,
+    /// The most slices of time that a plan may have. With `None`, that is `bf_max_job_test`.
+    pub bf_node_space_size: Option<u32>,
     pub bf_max_job_start: Option<u32>,
     pub bf_max_job_user: Option<u32>,
     pub bf_max_job_user_part: Option<u32>,
@@ -121,6 +123,7 @@ impl Default for SchedulerParameters {
             bf_resolution: Time::from_secs(MINUTE),
             bf_window: Time::from_secs(DAY),
             bf_max_job_test: 500,
+            bf_node_space_size: None,
             bf_max_job_start: None,
             bf_max_job_user: None,
             bf_max_job_user_part: None,

@@ -1,11 +1,12 @@
 //! Charging runs to their users, and working priorities out again.
 
-use gridloom_base::Time;
+use gridloom_base::{JobId, Time};
 
-use super::queue::Entry;
+use super::queue::{Aging, Entry, Terms};
 use super::{Engine, RunIndex};
-use crate::PriorityParts;
-use crate::priority::{self, Standing};
+use crate::priority::{Priorities, Standing};
+use crate::selection::ShapeIndex;
+use crate::{PartitionIndex, PriorityParts};
 
 impl Engine {
     /// While nothing runs, the periods are not stepped through one by one, as usage only fades in them.
@@ -27,12 +28,9 @@ impl Engine {
         self.charged_until = time;
         priorities.rank_users();
 
-        self.queue.update_priorities(|entry| {
-            let ages_from = entry.ages_from.max(self.arrays.ages_from(entry.array, time));
-            entry.age = priorities.age(seconds_between(ages_from, time));
-            let fair_share = priorities.fair_share(entry.association);
-            entry.priority = priority::total(entry.age, fair_share, entry.fixed_priority);
-        });
+        let mut queue = std::mem::take(&mut self.queue);
+        queue.update_priorities(|terms| self.aging_of(terms));
+        self.queue = queue;
         if !self.queue.is_empty() && self.machine.is_running_jobs() {
             self.timers.note_change();
         }
@@ -46,18 +44,37 @@ impl Engine {
         priorities.charge(association, run.charge, seconds);
     }
 
+    pub(super) fn aging_of(&self, terms: &Terms) -> Aging {
+        let Some(priorities) = &self.priorities else { return Aging::default() };
+        Aging {
+            fair_share: priorities.fair_share(terms.association),
+            from: self.arrays.ages_from(terms.array, self.charged_until),
+            until: self.charged_until,
+            weight: priorities.settings.weight_age.into(),
+            full_after: priorities.settings.max_age.secs(),
+        }
+    }
+
+    pub(super) fn fixed_priority_parts(
+        &self,
+        job: JobId,
+        partition: PartitionIndex,
+        shape: ShapeIndex,
+    ) -> Option<PriorityParts> {
+        let Priorities { fixed, settings, .. } = self.priorities.as_ref()?;
+        let asked = &self.machine.shapes[shape].asked;
+        Some(fixed.parts(&self.cluster, settings, self.submission(job), partition, asked))
+    }
+
     /// The parts of a priority, as they were when priorities were last worked out.
     pub(super) fn priority_parts(&self, entry: &Entry) -> Option<PriorityParts> {
-        let priorities = self.priorities.as_ref()?;
-        let job = self.submission(entry.job);
-        let asked = &self.machine.shapes[entry.shape].asked;
-        let settings = &priorities.settings;
-        let mut parts =
-            priorities.fixed.parts(&self.cluster, settings, job, entry.partition, asked);
-        parts.age = entry.age;
-        parts.fair_share = priorities.fair_share(entry.association);
-        parts.total = priority::total(parts.age, parts.fair_share, parts.fixed_sum());
-        Some(parts)
+        let terms = &entry.terms;
+        Some(PriorityParts {
+            total: entry.priority,
+            age: entry.age,
+            fair_share: self.priorities.as_ref()?.fair_share(terms.association),
+            ..self.fixed_priority_parts(entry.job, terms.partition, terms.shape)?
+        })
     }
 
     /// What each association has used itself. The list is empty under `priority/basic`.

@@ -3,10 +3,10 @@
 use gridloom_base::{JobId, Time};
 
 use super::dependencies::Verdict;
-use super::queue::{Entry, Precedence};
+use super::queue::{Precedence, Terms};
 use super::{Engine, Event, Phase};
+use crate::WaitReason;
 use crate::limits::Owner;
-use crate::{PartitionIndex, WaitReason};
 
 impl Engine {
     pub(super) fn take_arrivals(&mut self) {
@@ -76,57 +76,55 @@ impl Engine {
     fn enqueue(&mut self, job: JobId) {
         self.jobs[job.index()].first_eligible.get_or_insert(self.now);
         let mut refusal = None;
-        for position in 0..self.submission(job).partitions.len() {
-            let entry = self.entry_of(job, self.submission(job).partitions[position]);
-            match self.refusal(&entry) {
+        let accrues_always =
+            self.priorities.as_ref().is_some_and(|all| all.settings.accrues_always);
+        let ages_from = if accrues_always { self.submission(job).submit } else { self.now };
+        for choice in 0..self.submission(job).partitions.len() {
+            let terms = self.terms_of(job, choice);
+            match self.refusal(job, &terms) {
                 Some(reason) => refusal = refusal.or(Some(reason)),
                 None => {
-                    self.queue.insert(entry);
+                    self.queue.insert(job, ages_from, terms, self.aging_of(&terms));
                     self.jobs[job.index()].phase = Phase::Queued;
+                    self.jobs[job.index()].queued_at = self.now;
                 }
             }
         }
-        let reason = refusal.filter(|_| self.phase(job) == Phase::Held);
-        self.set_reason(job, reason.unwrap_or(WaitReason::None));
+        self.set_reason(job, refusal.unwrap_or(WaitReason::None));
         self.timers.note_change();
     }
 
-    pub(super) fn entry_of(&mut self, id: JobId, partition: PartitionIndex) -> Entry {
+    /// The job's terms in the partition that it names in place `choice`.
+    pub(super) fn terms_of(&mut self, id: JobId, choice: usize) -> Terms {
         let job = &self.submissions[id.index()];
+        let partition = job.partitions[choice];
         let owner = Owner { association: job.association, qos: job.qos, partition };
-        let accrues_always =
-            self.priorities.as_ref().is_some_and(|all| all.settings.accrues_always);
-        let mut entry = Entry {
-            job: id,
+        let shape = self.machine.shapes.index_of(&self.cluster, &job.request, partition);
+        let fixed_parts = self.fixed_priority_parts(id, partition, shape).unwrap_or_default();
+        Terms {
             precedence: Precedence {
-                preempt_depth: self.preempt_depths[job.qos],
+                preempt_depth: self.ranks.depth_of(job.qos),
                 has_reservation: job.reservation.is_some(),
                 tier: self.cluster.partitions[partition].tier,
             },
-            priority: 0,
-            fixed_priority: 0.0,
-            age: 0.0,
-            ages_from: if accrues_always { job.submit } else { self.now },
             partition,
+            choice: choice as u32,
             association: job.association,
-            shape: self.machine.shapes.index_of(&self.cluster, &job.request, partition),
+            shape,
             owner: self.ledger.index_of(owner),
             limit: job.limit.whole_secs().clamp(1, LONGEST_LIMIT),
             array: self.arrays.index_of(job),
             reservation: job.reservation,
-        };
-        if let Some(parts) = self.priority_parts(&entry) {
-            entry.priority = parts.total;
-            entry.fixed_priority = parts.fixed_sum();
+            fixed_priority: fixed_parts.fixed_sum().to_bits(),
+            preempts_as: self.ranks.preemptor(job.qos, partition),
         }
-        entry
     }
 
-    /// Why the job could never start in the entry's partition.
-    fn refusal(&mut self, entry: &Entry) -> Option<WaitReason> {
-        let job = &self.submissions[entry.job.index()];
-        let partition = &self.cluster.partitions[entry.partition];
-        let shape = &self.machine.shapes[entry.shape];
+    /// Why the job could never start on these terms.
+    fn refusal(&self, id: JobId, terms: &Terms) -> Option<WaitReason> {
+        let job = self.submission(id);
+        let partition = &self.cluster.partitions[terms.partition];
+        let shape = &self.machine.shapes[terms.shape];
         if !partition.is_up {
             return Some(WaitReason::PartitionDown);
         }
@@ -141,7 +139,7 @@ impl Engine {
         if is_too_wide || shape.max_nodes < partition.min_nodes {
             return Some(WaitReason::PartitionNodeLimit);
         }
-        shape.misfit.or_else(|| self.ledger.bars_for_good(entry.owner, &shape.asked, job.limit))
+        shape.misfit.or_else(|| self.ledger.bars_for_good(terms.owner, &shape.asked, job.limit))
     }
 }
 

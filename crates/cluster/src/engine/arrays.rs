@@ -47,6 +47,12 @@ impl Arrays {
         })
     }
 
+    /// How many more of its tasks may run.
+    pub fn room(&self, array: ArrayIndex) -> u32 {
+        let state = &self.states[array as usize];
+        state.throttle.saturating_sub(state.running)
+    }
+
     /// A throttled array is not eligible, so its tasks age only from when it last had room.
     pub fn ages_from(&self, array: Option<ArrayIndex>, now: Time) -> Time {
         match array {

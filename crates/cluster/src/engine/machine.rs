@@ -58,6 +58,11 @@ impl Machine {
         self.chooser.fits(&self.shapes[shape], usable, &self.idle_rooms)
     }
 
+    pub fn fits(&mut self, shape: ShapeIndex, usable: &NodeSet) -> bool {
+        self.find_open(usable);
+        self.chooser.fits(&self.shapes[shape], &self.scratch, &self.rooms)
+    }
+
     pub fn choose(&mut self, shape: ShapeIndex, usable: &NodeSet) -> Option<Vec<Part>> {
         self.find_open(usable);
         self.chooser.choose(&self.shapes[shape], &self.scratch, &self.rooms)

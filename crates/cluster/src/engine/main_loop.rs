@@ -1,12 +1,11 @@
 //! The main loop, which starts jobs in order. The first job that finds too little room closes its partition, and
 //! withdraws the partition's nodes from all others, for the rest of the pass.
 
-use super::arrays::ArrayIndex;
-use super::queue::Entry;
+use super::queue::{Entry, Terms, Walk};
 use super::runs::Attempted;
 use super::{Engine, Phase};
 use crate::selection::NodeSet;
-use crate::{PartitionIndex, StartedBy, WaitReason};
+use crate::{PartitionIndex, ReservationIndex, StartedBy, WaitReason};
 
 /// How far down the queue a pass looks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,129 +15,136 @@ pub(crate) enum Depth {
     Full,
 }
 
+/// What a job closes if it finds too little room.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Gate {
+    Partition(PartitionIndex),
+    Reservation(ReservationIndex),
+}
+
+impl Gate {
+    fn of(terms: &Terms) -> Self {
+        terms.reservation.map_or(Self::Partition(terms.partition), Self::Reservation)
+    }
+}
+
 struct MainPass {
     /// The nodes that are up, and have not been withdrawn.
     on_offer: NodeSet,
     usable: NodeSet,
-    is_partition_closed: Vec<bool>,
-    is_reservation_closed: Vec<bool>,
-    seen: u32,
-    seen_by_partition: Vec<u32>,
-    /// The task of an array that was last refused. Its siblings follow it in the queue, and share its reason.
-    refused: Option<(ArrayIndex, PartitionIndex, WaitReason)>,
-}
-
-impl MainPass {
-    fn is_closed_to(&self, entry: &Entry) -> bool {
-        match entry.reservation {
-            Some(reservation) => self.is_reservation_closed[reservation],
-            None => self.is_partition_closed[entry.partition],
-        }
-    }
-
-    fn sibling_reason(&self, entry: &Entry) -> Option<WaitReason> {
-        let (array, partition, reason) = self.refused?;
-        (entry.array == Some(array) && entry.partition == partition).then_some(reason)
-    }
+    closed: Vec<Gate>,
 }
 
 impl Engine {
     pub fn main_pass(&mut self, depth: Depth) {
+        self.last_main_pass = self.now;
+        self.blockers.clear();
         if self.queue.is_empty() {
             return;
         }
-        let partition_count = self.cluster.partitions.len();
+        let settings = &self.cluster.scheduler;
+        let most = (depth == Depth::Default).then_some(settings.default_queue_depth);
+        let most_in_partition = settings.partition_job_depth;
+        let counts_jobs = most.is_some() || most_in_partition.is_some();
+        let mut seen = 0;
+        let mut seen_by_partition = vec![0; self.cluster.partitions.len()];
         let mut pass = MainPass {
             on_offer: self.machine.up.clone(),
             usable: NodeSet::new(),
-            is_partition_closed: vec![false; partition_count],
-            is_reservation_closed: vec![false; self.cluster.reservations.len()],
-            seen: 0,
-            seen_by_partition: vec![0; partition_count],
-            refused: None,
+            closed: Vec::new(),
         };
-        let most_in_partition = self.cluster.scheduler.partition_job_depth.unwrap_or(u32::MAX);
-        let most = match depth {
-            Depth::Default => self.cluster.scheduler.default_queue_depth,
-            Depth::Full => u32::MAX,
-        };
-        for position in 0..self.queue.entries().len() {
-            let entry = self.queue.entries()[position];
+
+        let mut walk = Walk::default();
+        while let Some((_, entry)) = walk.next(&self.queue) {
+            let terms = &entry.terms;
             if self.phase(entry.job) != Phase::Queued {
                 continue;
             }
-            if self.arrays.is_throttled(entry.array) {
-                self.set_reason(entry.job, WaitReason::JobArrayTaskLimit);
+            let is_partition_done = Some(seen_by_partition[terms.partition]) == most_in_partition;
+            if is_partition_done || self.arrays.is_throttled(terms.array) {
+                walk.leave_line();
                 continue;
             }
-            if let Some(reason) = pass.sibling_reason(&entry) {
-                self.set_reason(entry.job, reason);
-                continue;
-            }
-            if pass.seen_by_partition[entry.partition] >= most_in_partition {
-                self.set_reason(entry.job, WaitReason::Priority);
-                continue;
-            }
-            if pass.seen > most {
+            if most.is_some_and(|most| seen > most) {
                 break;
             }
-            pass.seen += 1;
-            pass.seen_by_partition[entry.partition] += 1;
-            if let Some(reason) = self.examine(&entry, &mut pass) {
-                self.set_reason(entry.job, reason);
-                pass.refused = entry.array.map(|array| (array, entry.partition, reason));
+            seen += 1;
+            seen_by_partition[terms.partition] += 1;
+
+            let closed_before = pass.closed.len();
+            if self.start_in_turn(&entry, &mut pass) {
+                continue;
+            }
+            if pass.closed.len() > closed_before && self.is_all_closed(&pass) {
+                break;
+            }
+            // Slurm skips the siblings of a refused task. Other copies of the job would be refused one by one.
+            if terms.array.is_some() || !(counts_jobs || self.ranks.has_preemptors()) {
+                walk.leave_line();
             }
         }
         self.queue.remove_leavers();
     }
 
-    /// Starts the job, or gives the reason why not.
-    fn examine(&mut self, entry: &Entry, pass: &mut MainPass) -> Option<WaitReason> {
-        let is_closed = pass.is_closed_to(entry);
-        if is_closed && !self.gives_all_reasons {
-            return Some(WaitReason::Priority);
-        }
-        if let Some(reason) = self.obstacle(entry, &mut pass.usable) {
-            return Some(reason);
+    fn is_all_closed(&self, pass: &MainPass) -> bool {
+        self.queue.lines().all(|(_, line)| pass.closed.contains(&Gate::of(&line.terms)))
+    }
+
+    /// Says whether the job started.
+    fn start_in_turn(&mut self, entry: &Entry, pass: &mut MainPass) -> bool {
+        let terms = &entry.terms;
+        let gate = Gate::of(terms);
+        if pass.closed.contains(&gate) || self.obstacle(terms, &mut pass.usable).is_some() {
+            return false;
         }
         pass.usable.intersect_with(&pass.on_offer);
-        if is_closed || !self.machine.fits_when_idle(entry.shape, &pass.usable) {
-            return Some(WaitReason::Priority);
+        if !self.machine.fits_when_idle(terms.shape, &pass.usable) {
+            return false;
         }
         match self.try_to_start(entry, &pass.usable, StartedBy::MainLoop) {
-            Attempted::Started => None,
-            Attempted::Barred(reason) => Some(reason),
+            Attempted::Started => return true,
+            Attempted::Barred(reason) => self.blockers.push((entry.job, reason)),
             Attempted::NoRoom | Attempted::AwaitsVictims => {
-                self.close_behind(entry, pass);
-                Some(WaitReason::Resources)
+                self.blockers.push((entry.job, WaitReason::Resources));
+                pass.closed.push(gate);
+                if let Gate::Partition(partition) = gate {
+                    pass.on_offer.difference_with(&self.machine.partitions[partition]);
+                }
             }
         }
+        false
     }
 
     /// Names what keeps the job from starting now, however idle the nodes are. A job with such a reason blocks nobody.
     /// Otherwise, it leaves in `usable` the nodes that the job may use.
-    fn obstacle(&mut self, entry: &Entry, usable: &mut NodeSet) -> Option<WaitReason> {
+    fn obstacle(&mut self, terms: &Terms, usable: &mut NodeSet) -> Option<WaitReason> {
         let now = self.now.whole_secs();
-        if let Some(reason) = self.barring_limit(entry) {
+        if let Some(reason) = self.barring_limit(terms) {
             return Some(reason);
         }
-        if self.reservations.first_start(entry, now) != Some(now) {
+        if self.reservations.first_start(terms, now) != Some(now) {
             return Some(WaitReason::Reservation);
         }
-        self.machine.find_usable(entry.shape, usable);
-        self.reservations.restrict(entry, now, usable);
-        if !self.machine.fits_when_idle(entry.shape, usable) {
-            return Some(self.reservations.reason(entry, now));
+        self.machine.find_usable(terms.shape, usable);
+        self.reservations.restrict(terms, now, usable);
+        if !self.machine.fits_when_idle(terms.shape, usable) {
+            return Some(self.reservations.reason(terms, now));
         }
         None
     }
 
-    fn close_behind(&self, entry: &Entry, pass: &mut MainPass) {
-        if let Some(reservation) = entry.reservation {
-            pass.is_reservation_closed[reservation] = true;
-            return;
+    /// Why a queued job waits, as the main loop would put it.
+    pub(super) fn reason_in_queue(&mut self, entry: &Entry) -> WaitReason {
+        if self.jobs[entry.job.index()].queued_at > self.last_main_pass {
+            return WaitReason::None;
         }
-        pass.is_partition_closed[entry.partition] = true;
-        pass.on_offer.difference_with(&self.machine.partitions[entry.partition]);
+        if self.arrays.is_throttled(entry.terms.array) {
+            return WaitReason::JobArrayTaskLimit;
+        }
+        if let Some(reason) = self.obstacle(&entry.terms, &mut NodeSet::new()) {
+            return reason;
+        }
+        let own = self.blockers.iter().find(|&&(job, _)| job == entry.job);
+        own.map_or(WaitReason::Priority, |&(_, reason)| reason)
     }
 }

@@ -23,6 +23,7 @@ use dependencies::DependencyGraph;
 use gridloom_base::{JobId, Time};
 use machine::Machine;
 pub(crate) use main_loop::Depth;
+use preemption::PreemptionRanks;
 use queue::Queue;
 use reservations::Reservations;
 use runs::{Run, RunIndex};
@@ -55,22 +56,24 @@ pub(crate) struct Engine {
     dependencies: DependencyGraph,
     /// This is `None` under `priority/basic`.
     priorities: Option<Priorities>,
-    /// For each QOS, the length of the longest chain of others that it may preempt.
-    preempt_depths: Vec<u32>,
+    ranks: PreemptionRanks,
     /// Usage before this time has been charged.
     charged_until: Time,
     /// Every run so far, in the order in which they started.
     runs: Vec<Run>,
     /// The runs that have ended, in that order.
     ended_runs: Vec<RunIndex>,
-    /// Whether the main loop goes on to give each job a reason, once it is clear that none can start.
-    pub gives_all_reasons: bool,
+    last_main_pass: Time,
+    /// The jobs that found too little room in that pass, or whose nodes would have passed a limit.
+    blockers: Vec<(JobId, WaitReason)>,
 }
 
 #[derive(Clone, Copy)]
 struct JobState {
     phase: Phase,
+    /// Why it is held, or why it ended without running.
     reason: WaitReason,
+    queued_at: Time,
     first_eligible: Option<Time>,
     /// Its begin time, or the end of its hold after a requeue.
     not_before: Time,
@@ -107,6 +110,7 @@ impl Engine {
         let state_of = |job: &Submission| JobState {
             phase: Phase::Unsubmitted,
             reason: WaitReason::None,
+            queued_at: Time::MIN,
             first_eligible: None,
             not_before: job.begin,
         };
@@ -133,11 +137,12 @@ impl Engine {
             arrays: Arrays::new(&submissions),
             dependencies: DependencyGraph::new(&submissions),
             priorities,
-            preempt_depths: preemption::depths(&cluster),
+            ranks: PreemptionRanks::new(&cluster),
             charged_until,
             runs: Vec::with_capacity(submissions.len()),
             ended_runs: Vec::with_capacity(submissions.len()),
-            gives_all_reasons: false,
+            last_main_pass: Time::MIN,
+            blockers: Vec::new(),
             cluster,
             submissions,
         }
@@ -171,6 +176,9 @@ impl Engine {
         self.round = if time == self.now { self.round + 1 } else { 0 };
         self.catch_up_on_priorities(time);
         self.timers.skip_missed_passes(time);
+        if !self.queue.is_empty() {
+            self.timers.keep_backfill_beat(time);
+        }
         self.now = time;
 
         self.handle_events();
@@ -225,9 +233,18 @@ impl Engine {
     }
 
     /// Why a job is pending, or `None` if it is not.
-    pub fn reason(&self, job: JobId) -> Option<WaitReason> {
+    pub fn reason(&mut self, job: JobId) -> Option<WaitReason> {
+        if self.phase(job) == Phase::Held {
+            return Some(self.jobs[job.index()].reason);
+        }
+        let entry = self.queue.entry_of(job)?;
+        Some(self.reason_in_queue(&entry))
+    }
+
+    /// Whether a queued job's reason is as new as the main loop's last pass.
+    pub fn is_reason_fresh(&self, job: JobId) -> bool {
         let state = &self.jobs[job.index()];
-        matches!(state.phase, Phase::Held | Phase::Queued).then_some(state.reason)
+        state.phase != Phase::Queued || self.now == state.queued_at.max(self.last_main_pass)
     }
 
     /// Whether a job is still to come, or is pending for a reason that can pass.

@@ -8,19 +8,21 @@ use gridloom_schedule::{
     Attempt, Ending, FreeRanges, Interruption, OtherResource, Placements, Schedule, Setbacks,
 };
 
+use super::queue::Walk;
 use super::{Engine, Phase};
 use crate::{Amounts, PendingJob, PreemptType, PriorityParts, Replayed, Submission, Unstarted};
 
 impl Engine {
     /// The eligible jobs in the scheduler's order, and then those that are held.
-    pub fn pending_jobs(&self) -> Vec<PendingJob> {
+    pub fn pending_jobs(&mut self) -> Vec<PendingJob> {
         let mut pending = Vec::new();
-        for entry in self.queue.entries() {
+        let mut walk = Walk::default();
+        while let Some((_, entry)) = walk.next(&self.queue) {
             pending.push(PendingJob {
                 job: entry.job,
-                partition: entry.partition,
-                reason: self.jobs[entry.job.index()].reason,
-                priority: self.priority_parts(entry),
+                partition: entry.terms.partition,
+                reason: self.reason_in_queue(&entry),
+                priority: self.priority_parts(&entry),
             });
         }
         for (index, state) in self.jobs[..self.arrived].iter().enumerate() {
@@ -35,7 +37,7 @@ impl Engine {
 
     /// A queued job's priority, in the partition in which it comes first.
     pub fn priority_of(&self, job: JobId) -> Option<PriorityParts> {
-        self.priority_parts(self.queue.entries().iter().find(|entry| entry.job == job)?)
+        self.priority_parts(&self.queue.entry_of(job)?)
     }
 
     /// The jobs that have started since `count` runs had, each with its start.
@@ -49,6 +51,11 @@ impl Engine {
 
     /// Every run must have ended.
     pub fn into_replayed(mut self) -> Replayed {
+        for job in (0..self.jobs.len()).map(JobId::new) {
+            if let Some(reason) = self.reason(job) {
+                self.set_reason(job, reason);
+            }
+        }
         let mut last_runs = vec![None; self.jobs.len()];
         for (index, run) in self.runs.iter().enumerate() {
             last_runs[run.job.index()] = Some(index);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::queue::Entry;
+use super::queue::Terms;
 use crate::selection::{NodeSet, node_set};
 use crate::{Cluster, WaitReason};
 
@@ -27,39 +27,39 @@ impl Reservations {
     }
 
     /// The first time from `time` on at which the job's own reservation, if it has one, is in force.
-    pub fn first_start(&self, entry: &Entry, time: i64) -> Option<i64> {
-        let Some(own) = entry.reservation else { return Some(time) };
+    pub fn first_start(&self, terms: &Terms, time: i64) -> Option<i64> {
+        let Some(own) = terms.reservation else { return Some(time) };
         let during = &self.0[own].during;
         (time < during.end).then_some(time.max(during.start))
     }
 
     /// Narrows `usable` to the nodes that the job may use if it starts at `start`.
-    pub fn restrict(&self, entry: &Entry, start: i64, usable: &mut NodeSet) {
-        if let Some(own) = entry.reservation {
+    pub fn restrict(&self, terms: &Terms, start: i64, usable: &mut NodeSet) {
+        if let Some(own) = terms.reservation {
             usable.intersect_with(&self.0[own].nodes);
         }
-        for other in self.in_the_way(entry, start) {
+        for other in self.in_the_way(terms, start) {
             usable.difference_with(&other.nodes);
         }
     }
 
     /// When the first of the reservations that are in the job's way is over.
-    pub fn first_release(&self, entry: &Entry, start: i64) -> Option<i64> {
-        self.in_the_way(entry, start).map(|other| other.during.end).min()
+    pub fn first_release(&self, terms: &Terms, start: i64) -> Option<i64> {
+        self.in_the_way(terms, start).map(|other| other.during.end).min()
     }
 
     /// Slurm's reason for a job that the reservations leave too few nodes.
-    pub fn reason(&self, entry: &Entry, start: i64) -> WaitReason {
-        if self.in_the_way(entry, start).any(|other| other.is_maintenance) {
+    pub fn reason(&self, terms: &Terms, start: i64) -> WaitReason {
+        if self.in_the_way(terms, start).any(|other| other.is_maintenance) {
             WaitReason::ReservedForMaintenance
         } else {
             WaitReason::ReqNodeNotAvail
         }
     }
 
-    fn in_the_way(&self, entry: &Entry, start: i64) -> impl Iterator<Item = &Reserved> {
-        let end = start + entry.limit;
-        let own = entry.reservation;
+    fn in_the_way(&self, terms: &Terms, start: i64) -> impl Iterator<Item = &Reserved> {
+        let end = start + terms.limit;
+        let own = terms.reservation;
         let is_in_the_way = move |&(index, other): &(usize, &Reserved)| {
             let overlaps = other.during.start < end && start < other.during.end;
             // Only maintenance takes nodes away from another reservation.

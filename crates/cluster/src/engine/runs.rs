@@ -3,7 +3,7 @@
 use gridloom_base::{JobId, Time};
 use gridloom_schedule::Ending;
 
-use super::queue::Entry;
+use super::queue::{Entry, Terms};
 use super::{Engine, Event, Phase};
 use crate::limits::OwnerIndex;
 use crate::selection::{NodeSet, Part, node_set};
@@ -42,10 +42,10 @@ pub(super) enum Attempted {
 
 impl Engine {
     /// Names a limit that bars the job now, wherever it might run.
-    pub(super) fn barring_limit(&self, entry: &Entry) -> Option<WaitReason> {
+    pub(super) fn barring_limit(&self, terms: &Terms) -> Option<WaitReason> {
         // Nodes that the job's group already holds count once, so only the choice of nodes settles a limit on them.
-        let asked = Amounts { nodes: 0, ..self.machine.shapes[entry.shape].asked };
-        self.ledger.bars(entry.owner, &asked, &[])
+        let asked = Amounts { nodes: 0, ..self.machine.shapes[terms.shape].asked };
+        self.ledger.bars(terms.owner, &asked, &[])
     }
 
     /// Starts the job on some of the `usable` nodes, and preempts others if it must and may.
@@ -55,54 +55,61 @@ impl Engine {
         usable: &NodeSet,
         by: StartedBy,
     ) -> Attempted {
-        let Some(parts) = self.machine.choose(entry.shape, usable) else {
+        let terms = &entry.terms;
+        let Some(parts) = self.machine.choose(terms.shape, usable) else {
             return self.try_to_preempt(entry, usable, by);
         };
-        let shares = self.machine.shares(&self.cluster, entry.shape, &parts);
-        if let Some(reason) = self.ledger.bars(entry.owner, &Amounts::of_shares(&shares), &shares) {
+        let shares = self.machine.shares(&self.cluster, terms.shape, &parts);
+        if let Some(reason) = self.ledger.bars(terms.owner, &Amounts::of_shares(&shares), &shares) {
             return Attempted::Barred(reason);
         }
-        self.start(entry, shares, by);
+        self.start(entry.job, terms, shares, by);
         Attempted::Started
     }
 
-    pub(super) fn start(&mut self, entry: &Entry, nodes: Vec<NodeShare>, started_by: StartedBy) {
-        let job = &self.submissions[entry.job.index()];
+    pub(super) fn start(
+        &mut self,
+        id: JobId,
+        terms: &Terms,
+        nodes: Vec<NodeShare>,
+        started_by: StartedBy,
+    ) {
+        let job = &self.submissions[id.index()];
         let index = self.runs.len() as RunIndex;
         let allocation =
-            Allocation { partition: entry.partition, started_by, nodes, preempted_by: None };
+            Allocation { partition: terms.partition, started_by, nodes, preempted_by: None };
         let billing = self.priorities.as_ref().map(|all| all.billing(&self.cluster, &allocation));
         let has_timed_out = job.run >= job.limit && !job.succeeds;
         let run = Run {
-            job: entry.job,
+            job: id,
             start: self.now,
             round: self.round,
             finish: self.now + job.run,
             ending: if has_timed_out { Ending::Killed } else { Ending::Completed },
-            limit_end: self.now.whole_secs() + entry.limit,
+            limit_end: self.now.whole_secs() + terms.limit,
             allocation,
             charge: billing.unwrap_or(0.0) * self.cluster.qos[job.qos].usage_factor,
             starts_before_end: 0,
-            owner: entry.owner,
+            owner: terms.owner,
         };
         self.machine.take(&run.allocation.nodes);
         self.machine.running.insert((run.limit_end, index));
         self.ledger.take(run.owner, &run.allocation.nodes);
         self.arrays.note_start(job);
-        self.dependencies.note_start(entry.job, self.now, &mut self.to_review);
+        self.dependencies.note_start(id, self.now, &mut self.to_review);
         self.agenda.add(run.finish, Event::End(index));
         self.runs.push(run);
 
-        let state = &mut self.jobs[entry.job.index()];
+        let state = &mut self.jobs[id.index()];
         state.phase = Phase::Running(index);
         state.first_eligible.get_or_insert(self.now);
-        self.queue.note_leaver(entry.job);
+        self.queue.note_leaver(id);
         self.timers.note_change();
     }
 
     /// Starts a job where the log says that it ran, whether or not there is room.
     pub(super) fn start_as_given(&mut self, id: JobId) {
-        if self.reason(id).is_none() {
+        if !matches!(self.phase(id), Phase::Held | Phase::Queued) {
             return;
         }
         let job = self.submission(id);
@@ -111,33 +118,32 @@ impl Engine {
             let own = &self.cluster.partitions[partition].nodes;
             nodes.iter().all(|node| own.binary_search(node).is_ok())
         };
-        let partition =
-            job.partitions.iter().copied().find(has_all_nodes).unwrap_or(job.partitions[0]);
-        let entry = self.entry_of(id, partition);
+        let choice = job.partitions.iter().position(has_all_nodes).unwrap_or(0);
+        let terms = self.terms_of(id, choice);
         let parts = if nodes.is_empty() {
-            self.parts_anywhere(&entry)
+            self.parts_anywhere(&terms)
         } else {
-            Some(self.parts_on(&entry, &nodes))
+            Some(self.parts_on(&terms, &nodes))
         };
         if let Some(parts) = parts {
-            let shares = self.machine.shares(&self.cluster, entry.shape, &parts);
-            self.start(&entry, shares, StartedBy::Log);
+            let shares = self.machine.shares(&self.cluster, terms.shape, &parts);
+            self.start(id, &terms, shares, StartedBy::Log);
             self.queue.remove_leavers();
         }
     }
 
-    fn parts_anywhere(&mut self, entry: &Entry) -> Option<Vec<Part>> {
+    fn parts_anywhere(&mut self, terms: &Terms) -> Option<Vec<Part>> {
         let mut usable = NodeSet::new();
-        self.machine.find_usable(entry.shape, &mut usable);
-        let parts = self.machine.choose(entry.shape, &usable);
-        parts.or_else(|| self.machine.choose_when_idle(entry.shape, &usable))
+        self.machine.find_usable(terms.shape, &mut usable);
+        let parts = self.machine.choose(terms.shape, &usable);
+        parts.or_else(|| self.machine.choose_when_idle(terms.shape, &usable))
     }
 
     /// A log names a job's nodes, but not how its tasks were spread over them.
-    fn parts_on(&mut self, entry: &Entry, nodes: &[NodeIndex]) -> Vec<Part> {
+    fn parts_on(&mut self, terms: &Terms, nodes: &[NodeIndex]) -> Vec<Part> {
         let usable = node_set(self.cluster.nodes.len(), nodes);
         let count = usable.count_ones(..) as u32;
-        let shape = self.machine.shapes[entry.shape].on_exactly(count);
+        let shape = self.machine.shapes[terms.shape].on_exactly(count);
         let chosen = self.machine.chooser.choose(&shape, &usable, &self.machine.rooms);
         chosen.unwrap_or_else(|| {
             let tasks_at = |position: u32| (shape.tasks + count - 1 - position) / count;

@@ -113,6 +113,15 @@ impl Timers {
         self.called_main_pass.get_or_insert(now.max(self.main_loop_rests_until));
     }
 
+    /// While jobs are queued, each pass of backfill writes their expected starts, and so brings on the next.
+    pub fn keep_backfill_beat(&mut self, time: Time) {
+        if let Some(next) = &mut self.backfill_rests_until
+            && *next < time
+        {
+            *next = Periodic::new(*next, self.backfill_rest, time).next;
+        }
+    }
+
     /// Whether a full pass of the main loop has seen things as they are.
     pub fn is_settled(&self) -> bool {
         !self.has_news_for_full_pass

@@ -75,13 +75,6 @@ impl Priorities {
         self.tree.rank(&self.usage);
     }
 
-    /// The weighted part for having been eligible for `seconds`.
-    #[inline]
-    pub fn age(&self, seconds: i64) -> f64 {
-        let factor = seconds.max(0) as f64 / self.settings.max_age.secs().max(1.0);
-        factor.min(1.0) * f64::from(self.settings.weight_age)
-    }
-
     /// The weighted part for a user's rank when users were last ranked.
     #[inline]
     pub fn fair_share(&self, association: AssociationIndex) -> f64 {

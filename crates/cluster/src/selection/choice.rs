@@ -17,6 +17,8 @@ pub(crate) struct Part {
 struct Offer {
     node: NodeIndex,
     tasks: u32,
+    /// Slurm compares nodes by this, even where the job may put only one task on each.
+    cpus: u32,
     weight: u32,
 }
 
@@ -59,7 +61,8 @@ impl Chooser {
         for node in usable.ones() {
             let tasks = shape.tasks_that_fit(node, &rooms[node]);
             if tasks > 0 {
-                self.offers.push(Offer { node, tasks, weight: self.weights[node] });
+                let cpus = shape.cpus_of_use(&rooms[node]);
+                self.offers.push(Offer { node, tasks, cpus, weight: self.weights[node] });
             }
         }
         if !self.suffice_up_to(shape, u32::MAX) {
@@ -187,15 +190,15 @@ fn take_adjacent_without_smallest(shape: &Shape, offers: &[Offer]) -> Option<Vec
 /// Takes runs of adjacent nodes: of the lowest weight, the tightest run that suffices, or else the largest.
 fn take_adjacent(shape: &Shape, offers: &[Offer]) -> Option<Vec<Part>> {
     let is_adjacent = |a: &Offer, b: &Offer| a.node + 1 == b.node && a.weight == b.weight;
-    let size = |run: &[Offer]| run.iter().map(|offer| i64::from(offer.tasks)).sum::<i64>();
+    let size = |run: &[Offer]| run.iter().map(|offer| i64::from(offer.cpus)).sum::<i64>();
     let mut runs: Vec<(&[Offer], i64)> =
         offers.chunk_by(is_adjacent).map(|run| (run, size(run))).collect();
 
     let mut filling = Filling::new(shape);
     while filling.wants_more() {
         let preference = |&(run, size): &(&[Offer], i64)| {
-            let suffices =
-                size >= filling.tasks_left.into() && run.len() >= filling.nodes_needed as usize;
+            let cpus_left = i64::from(filling.tasks_left) * i64::from(shape.cpus_per_task);
+            let suffices = size >= cpus_left && run.len() >= filling.nodes_needed as usize;
             (run[0].weight, !suffices, if suffices { size } else { -size })
         };
         let best = (0..runs.len()).min_by_key(|&index| preference(&runs[index]))?;
@@ -203,7 +206,7 @@ fn take_adjacent(shape: &Shape, offers: &[Offer]) -> Option<Vec<Part>> {
 
         let large_enough = run.iter().filter(|offer| offer.tasks >= filling.tasks_left);
         if filling.nodes_needed <= 1
-            && let Some(tightest) = large_enough.min_by_key(|offer| offer.tasks)
+            && let Some(tightest) = large_enough.min_by_key(|offer| offer.cpus)
         {
             filling.take(tightest);
         }

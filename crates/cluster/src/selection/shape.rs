@@ -69,6 +69,18 @@ impl Shape {
         if tasks < self.min_tasks_per_node { 0 } else { tasks }
     }
 
+    /// How many of a node's free CPUs the job could use, if it had tasks for all.
+    pub fn cpus_of_use(&self, room: &Room) -> u32 {
+        let cpus = room.cpus.max(0) as u32;
+        match self.memory {
+            Memory::PerCpu(mib) if mib > 0 => {
+                let with_memory = u64::from(cpus).min(room.memory_mib.max(0) as u64 / mib) as u32;
+                with_memory - with_memory % self.cpus_per_task
+            }
+            _ => cpus,
+        }
+    }
+
     /// What the job holds of a node on which it has `tasks` tasks.
     pub fn share(&self, cluster: &Cluster, node: NodeIndex, room: &Room, tasks: u32) -> NodeShare {
         let whole = &cluster.nodes[node];

@@ -1,5 +1,8 @@
 //! The nodes that backfill has promised to jobs, over time. Times are in whole seconds.
 
+use std::ops::Range;
+
+use crate::SchedulerParameters;
 use crate::selection::{NodeSet, Part};
 
 /// It costs O(slices × nodes / 64) to ask or to add.
@@ -7,6 +10,8 @@ pub(super) struct Plan {
     /// Each slice lasts until the next begins, and the last until the end of the window.
     slices: Vec<Slice>,
     window_end: i64,
+    /// How many slices there have been, with those that were joined again.
+    slices_made: u32,
 }
 
 struct Slice {
@@ -17,7 +22,12 @@ struct Slice {
 impl Plan {
     pub fn new(now: i64, window_end: i64, node_count: usize) -> Self {
         let first = Slice { begin: now, promised: NodeSet::with_capacity(node_count) };
-        Self { slices: vec![first], window_end }
+        Self { slices: vec![first], window_end, slices_made: 1 }
+    }
+
+    /// Whether Slurm's table of slices has no room for another plan.
+    pub fn is_full(&self, settings: &SchedulerParameters) -> bool {
+        self.slices_made >= settings.bf_node_space_size.unwrap_or(settings.bf_max_job_test).max(2)
     }
 
     fn position_of(&self, time: i64) -> usize {
@@ -32,35 +42,48 @@ impl Plan {
         }
     }
 
-    /// The first time after `start` at which a promise of one of the `nodes` ends.
-    pub fn next_release(&self, start: i64, nodes: &NodeSet) -> Option<i64> {
+    /// The first time after `start` at which a promise of one of the `nodes` ends. Slurm looks no further than
+    /// the first slice that begins after `end`.
+    pub fn next_release(&self, start: i64, end: i64, nodes: &NodeSet) -> Option<i64> {
         let frees_a_node = |pair: &&[Slice]| {
             let words = pair[0].promised.as_slice().iter().zip(pair[1].promised.as_slice());
             words
                 .zip(nodes.as_slice())
                 .any(|((before, after), wanted)| before & !after & wanted != 0)
         };
-        let pair = self.slices[self.position_of(start)..].windows(2).find(frees_a_node)?;
+        let last = (self.position_of(end) + 2).min(self.slices.len() - 1);
+        let pair = self.slices[self.position_of(start)..=last].windows(2).find(frees_a_node)?;
         Some(pair[1].begin)
     }
 
-    /// Whether one of the parts' nodes is promised between `start` and `end`.
-    pub fn clashes(&self, start: i64, end: i64, parts: &[Part]) -> bool {
-        let slices = &self.slices[self.position_of(start)..];
+    /// Whether one of the parts' nodes is promised at some time `during` a plan.
+    pub fn clashes(&self, during: &Range<i64>, parts: &[Part]) -> bool {
+        let slices = &self.slices[self.position_of(during.start)..];
         let has_a_part = |slice: &Slice| parts.iter().any(|part| slice.promised[part.node]);
-        slices.iter().take_while(|slice| slice.begin < end).any(has_a_part)
+        slices.iter().take_while(|slice| slice.begin < during.end).any(has_a_part)
     }
 
     /// A plan takes whole nodes, even for one core.
-    pub fn promise(&mut self, start: i64, end: i64, parts: &[Part]) {
-        let start = start.max(self.slices[0].begin);
-        if start >= end.min(self.window_end) {
+    pub fn promise(&mut self, during: Range<i64>, parts: &[Part]) {
+        let start = during.start.max(self.slices[0].begin);
+        if start >= during.end.min(self.window_end) {
             return;
         }
         let first = self.split_at(start);
-        let last = if end < self.window_end { self.split_at(end) } else { self.slices.len() };
-        for slice in &mut self.slices[first..last] {
+        let is_within_window = during.end < self.window_end;
+        let after = if is_within_window { self.split_at(during.end) } else { self.slices.len() };
+        for slice in &mut self.slices[first..after] {
             slice.promised.extend(parts.iter().map(|part| part.node));
+        }
+        self.join_at(after);
+        self.join_at(first);
+    }
+
+    /// Drops the slice at `position` if it is like the one before.
+    fn join_at(&mut self, position: usize) {
+        let is_inner = 0 < position && position < self.slices.len();
+        if is_inner && self.slices[position].promised == self.slices[position - 1].promised {
+            self.slices.remove(position);
         }
     }
 
@@ -72,6 +95,7 @@ impl Plan {
         }
         let promised = self.slices[position].promised.clone();
         self.slices.insert(position + 1, Slice { begin: time, promised });
+        self.slices_made += 1;
         position + 1
     }
 }

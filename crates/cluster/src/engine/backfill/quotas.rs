@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::engine::queue::Entry;
+use crate::engine::queue::Terms;
 use crate::{AssociationIndex, Cluster, PartitionIndex};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -30,14 +30,14 @@ impl<'a> Quotas<'a> {
     }
 
     /// Counts the job as tested, unless its user, its association or its partition has had its share.
-    pub fn admit(&mut self, entry: &Entry) -> bool {
+    pub fn admit(&mut self, terms: &Terms) -> bool {
         let settings = &self.cluster.scheduler;
-        let user = self.cluster.associations[entry.association].user.as_deref();
+        let user = self.cluster.associations[terms.association].user.as_deref();
         let quotas = [
-            (Counted::Partition(entry.partition), settings.bf_max_job_part),
-            (Counted::Association(entry.association), settings.bf_max_job_assoc),
+            (Counted::Partition(terms.partition), settings.bf_max_job_part),
+            (Counted::Association(terms.association), settings.bf_max_job_assoc),
             (Counted::User(user), settings.bf_max_job_user),
-            (Counted::UserInPartition(user, entry.partition), settings.bf_max_job_user_part),
+            (Counted::UserInPartition(user, terms.partition), settings.bf_max_job_user_part),
         ];
         let quotas = quotas.into_iter().filter_map(|(counted, most)| Some((counted, most?)));
         let is_full =
