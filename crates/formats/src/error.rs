@@ -111,6 +111,9 @@ fn formats_of(kind: InputKind) -> &'static str {
             "Traces are SWF, GWF, the accounting logs of Slurm, PBS, Grid Engine and LSF, Batsim JSON, JSDL, \
              or tables with submit, runtime and procs."
         }
+        InputKind::Cluster => {
+            "Those are a dump of sacct, slurm.conf, and what scontrol, sacctmgr and sshare print."
+        }
         InputKind::Tasks => {
             "That is a table with a header, whose \"length\" column holds each task's MI."
         }

@@ -206,6 +206,7 @@ impl Format {
             }
             Some(kind @ InputKind::Trace) => (kind.summary(), "gridloom simulate"),
             Some(kind @ InputKind::Workflow) => (kind.summary(), "gridloom workflow"),
+            Some(kind @ InputKind::Cluster) => (kind.summary(), "gridloom cluster"),
             Some(kind @ InputKind::Tasks) => (kind.summary(), "gridloom market"),
             None if self == Self::Resources => {
                 ("a list of resources", "gridloom market --resources")

@@ -43,6 +43,10 @@ pub enum Request {
     About(RunId, Query),
     /// Asks what the file of this name is. It travels beside the message.
     Open(String),
+    /// Asks which of a cluster's files this is. It travels beside the message.
+    Describe(String),
+    /// Asks for the shell script that gathers a cluster's files.
+    GatherScript,
     WriteScenario(Box<Scenario>),
     Example(Example),
     Paper(Paper),
@@ -169,7 +173,7 @@ pub enum Query {
         row: usize,
     },
     ReportJson,
-    /// All that the Log view shows, as one HTML file.
+    /// All that the Log view or the Cluster view shows, as one HTML file.
     LogReport,
     /// A workflow's JSON, with what this trouble does to each schedule.
     ReplayJson(Trouble),
@@ -199,6 +203,8 @@ pub enum Reply {
     Movers(Movers),
     Market(MarketView),
     Opened(Opened),
+    /// A few words on what a file is.
+    Description(String),
     Job(Option<Box<JobDetails>>),
     /// The job with an id, or why no single job has it.
     Found(Result<Box<JobDetails>, String>),

@@ -9,6 +9,7 @@ named_enum! {
     /// What a command runs on.
     InputKind, "kind of input" {
         Trace = "trace": "a trace of jobs",
+        Cluster = "cluster": "a file of a Slurm cluster",
         Workflow = "workflow": "a workflow",
         Tasks = "tasks": "a list of tasks for the market",
     }
@@ -20,6 +21,8 @@ pub enum Opened {
     Input(InputKind),
     /// A trace that records when its jobs started.
     Log,
+    /// A dump of `sacct`, which is a log and also holds the jobs of a cluster's replay.
+    Dump,
     Scenario(Box<Scenario>),
     Platform(Box<Platform>),
     Resources(Vec<Resource>),

@@ -60,6 +60,14 @@ pub const MAX_OPTIMIZED_JOBS: u32 = 5_000;
 pub const MAX_OUTAGES: u32 = 1_000_000;
 pub const MAX_RETRIES: u32 = 10_000;
 
+// These limits are on Slurm clusters.
+
+/// The most edits to the baseline, and the most in one what-if.
+pub const MAX_EDITS: usize = 1_000;
+pub const MAX_WHAT_IFS: usize = 50;
+/// A replay keeps a start for each job in each repeat of each run, and a forecast for each job in each future.
+pub const MAX_KEPT_STARTS: u64 = 50_000_000;
+
 // These limits are on workflows.
 
 pub const MAX_TASKS: u32 = 100_000;

@@ -136,7 +136,12 @@ pub enum RunName {
     Brokered(Strategy),
     Federated(Forwarding),
     Other(Scheduler),
+    /// The replay of a Slurm cluster. Number 0 is the baseline, and the what-ifs count from 1.
+    Replay(u32),
 }
+
+const BASELINE_NAME: &str = "Baseline";
+const WHAT_IF_NAME: &str = "What-if";
 
 named_enum! {
     /// A way to schedule a grid other than through a broker.
@@ -161,6 +166,8 @@ impl RunName {
                 format!("The first run, with this change.\n{}", strategy.explanation())
             }
             Self::WhatIf(_) => "The first strategy, with this change.".into(),
+            Self::Replay(0) => "The cluster as its files describe it.".into(),
+            Self::Replay(_) => "The baseline, with some edits.".into(),
         }
     }
 }
@@ -172,6 +179,8 @@ impl fmt::Display for RunName {
             Self::Other(scheduler) => scheduler.fmt(f),
             Self::Federated(rule) => rule.fmt(f),
             Self::WhatIf(change) => change.fmt(f),
+            Self::Replay(0) => f.write_str(BASELINE_NAME),
+            Self::Replay(number) => write!(f, "{WHAT_IF_NAME} {number}"),
         }
     }
 }
@@ -180,6 +189,12 @@ impl FromStr for RunName {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
+        if text == BASELINE_NAME {
+            return Ok(Self::Replay(0));
+        }
+        if let Some(Ok(number)) = text.strip_prefix(WHAT_IF_NAME).map(|rest| rest.trim().parse()) {
+            return Ok(Self::Replay(number));
+        }
         text.parse()
             .map(Self::Other)
             .or_else(|_| text.parse().map(Self::Federated))

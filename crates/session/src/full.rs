@@ -64,6 +64,7 @@ impl Backend for Full {
             Request::Demonstrate { operator, seed } => {
                 Reply::Demonstration(demonstrate(operator, seed))
             }
+            Request::Describe(_) | Request::GatherScript => return None,
             Request::Start { .. } | Request::Stop | Request::Forget | Request::About(..) => {
                 return None;
             }

@@ -30,7 +30,7 @@ pub enum Loading {
 impl Loading {
     pub fn new(scenario: &Scenario, source: Source) -> Result<Self, ReadError> {
         Ok(match scenario.command.model().input {
-            InputKind::Trace => {
+            InputKind::Trace | InputKind::Cluster => {
                 Self::Partly(TraceReader::new(source, &ReadOptions::of(&scenario.workload))?.into())
             }
             InputKind::Tasks => Self::Done(Loaded::Tasks(read_tasks(source)?.into())),

@@ -44,6 +44,7 @@ fn load(kind: InputKind, input: &Input<'_>) {
     let command = match kind {
         InputKind::Trace => Command::Simulate,
         InputKind::Workflow => Command::Workflow,
+        InputKind::Cluster => Command::Cluster,
         InputKind::Tasks => Command::Market,
     };
     let mut scenario = Scenario { command, ..Scenario::for_trace("file") };

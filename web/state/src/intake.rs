@@ -45,6 +45,7 @@ fn point_at(scenario: &mut Scenario, names: Vec<String>) {
     }
     match scenario.command.model().input {
         InputKind::Trace => point_at_traces(scenario, names),
+        InputKind::Cluster => scenario.cluster.files = names,
         InputKind::Tasks => {
             let market = &mut scenario.market;
             market.file = Some(names[0].clone());

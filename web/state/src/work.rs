@@ -104,6 +104,7 @@ impl Work {
         let label = match self.input_kind() {
             InputKind::Trace if scenario.workload.table.is_some() => "Typed jobs",
             InputKind::Trace => "Generated jobs",
+            InputKind::Cluster => "A recorded Slurm",
             InputKind::Tasks if scenario.market.tasks.is_empty() => "Generated tasks",
             InputKind::Tasks => "Typed tasks",
             InputKind::Workflow => "Generated workflow",

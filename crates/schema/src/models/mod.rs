@@ -1,5 +1,6 @@
 //! The list of models. Each has a folder with its [`Model`], and is named in this file.
 
+mod cluster;
 mod descriptor;
 mod federation;
 mod grid;
@@ -30,6 +31,7 @@ named_enum! {
         Market = "market": "Run a bag of tasks within a deadline and a budget.",
         Heatmap = "heatmap": "Compare the market's strategies over deadlines and budgets.",
         Federate = "federate": "Let schedulers forward jobs to each other.",
+        Cluster = "cluster": "Replay a Slurm cluster, and ask what if.",
     }
 }
 
@@ -43,6 +45,7 @@ impl Command {
             Self::Workflow | Self::Tradeoff => &workflow::MODEL,
             Self::Market | Self::Heatmap => &market::MODEL,
             Self::Federate => &federation::MODEL,
+            Self::Cluster => &cluster::MODEL,
         }
     }
 }
@@ -99,6 +102,8 @@ named_enum! {
         Front = "front": "Sixty jobs on four sites: makespan against turnaround",
         ReplicaCost = "replica-cost": "Ten tasks on eight nodes that often fail",
         SlurmLog = "slurm-log": "What a real Slurm did with 360 jobs on eight nodes",
+        Cluster = "cluster": "A real Slurm with GPUs, limits, arrays and a maintenance window",
+        FairShare = "fair-share": "A real Slurm whose accounts have unequal shares",
     }
 }
 
@@ -118,6 +123,7 @@ impl Example {
             | Self::Sweep
             | Self::Estimates => Command::Simulate,
             Self::SlurmLog => Command::Analyse,
+            Self::Cluster | Self::FairShare => Command::Cluster,
             Self::Testbed | Self::SmallMarket => Command::Market,
             Self::Ring | Self::Hierarchy => Command::Federate,
             Self::Batch | Self::SmallBatch | Self::Genetic | Self::Front => Command::Optimize,

@@ -1,6 +1,7 @@
 //! What a run found. These types are the JSON output, so their keys are a promise to users' scripts.
 
 mod calibration;
+mod cluster;
 mod column;
 mod federation;
 mod finding;
@@ -14,6 +15,11 @@ mod workflow;
 mod workload;
 
 pub use calibration::{Analysis, AnovaRow, Calibration, CalibrationRun, LevelMean};
+pub use cluster::{
+    Capacity, ClusterAnalysis, Effect, EffectBreakdown, GroupEffect, GroupWaits, Guess,
+    MetricEffect, MetricSpread, NeverRan, Outlook, PartitionCapacity, SpanWaits, Spread,
+    StartForecast, Starter, Trust, TrustLevel, WaitBreakdown, Waits, WhatIfEffect,
+};
 pub use column::Column;
 pub use federation::{Flow, Monitoring, PriorityWait, SchedulerLoad};
 pub use finding::{CaseFinding, Finding, Verdict};
@@ -58,7 +64,12 @@ pub struct Report {
     pub optimization: Option<Optimization>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub analysis: Option<LogAnalysis>,
-    /// The dates of the log's times, if it has them and one of the runs is the recorded schedule.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cluster: Option<Box<ClusterAnalysis>>,
+    /// When a cluster's pending jobs will start, if the scenario asks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub forecast: Option<Vec<StartForecast>>,
+    /// The dates of the log's times, if it has them and one of the runs is the recorded schedule or a replay.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub calendar: Option<Calendar>,
 }
@@ -206,4 +217,6 @@ pub enum WarningKind {
     ThinLeadIn,
     OverCapacity,
     MissingStarts,
+    NotModelled,
+    NeverRan,
 }

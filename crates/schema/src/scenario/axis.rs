@@ -5,7 +5,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::study::FILE_KEYS;
-use super::{LOGS_KEY, Scenario, Settings, Value};
+use super::{Cluster, LOGS_KEY, Scenario, Settings, Value};
 use crate::Span;
 use crate::limits::MAX_LEVELS;
 
@@ -166,8 +166,13 @@ impl FromStr for Axis {
     type Err = String;
 
     fn from_str(typed: &str) -> Result<Self, String> {
-        let (key, values) = typed
-            .split_once('=')
+        // A key in Slurm's words may name its subject first, as `QOS=normal MaxJobsPerUser=2,4` does.
+        let parts = if Cluster::is_slurm_key(typed) {
+            typed.rsplit_once('=')
+        } else {
+            typed.split_once('=')
+        };
+        let (key, values) = parts
             .ok_or("Write SETTING=VALUES, such as workload.load=0.5,1,2 or \"seed=1 to 30\".")?;
         Self::typed(key, values)
     }

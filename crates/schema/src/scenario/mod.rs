@@ -3,6 +3,7 @@
 mod axis;
 mod check;
 mod claim;
+mod cluster;
 mod federation;
 mod generator;
 mod grid;
@@ -22,6 +23,7 @@ pub use axis::{Axis, Case, Steps};
 pub(crate) use check::Check;
 pub use check::Mistake;
 pub use claim::{Claim, Figure, SECONDS_KEY};
+pub use cluster::{Cluster, Forecast, Recording};
 pub use federation::{Entry, Federation, Forwarding, SchedulerLink, Topology};
 pub use generator::{Distribution, Generator, Lublin, Shape, Simple};
 pub use grid::{Formulas, Grid, GridPreset, Site};
@@ -74,6 +76,8 @@ pub struct Scenario {
     pub market: Market,
     #[serde(skip_serializing_if = "is_default")]
     pub federation: Federation,
+    #[serde(skip_serializing_if = "is_default")]
+    pub cluster: Cluster,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub study: Option<Study>,
 }
@@ -95,6 +99,7 @@ impl Default for Scenario {
             workflow: Workflow::default(),
             market: Market::default(),
             federation: Federation::default(),
+            cluster: Cluster::default(),
             study: None,
         }
     }
@@ -105,6 +110,7 @@ impl Scenario {
     pub fn input_files(&self) -> Vec<String> {
         let mut names = match self.command.model().input {
             InputKind::Trace => self.workload.traces.clone(),
+            InputKind::Cluster => self.cluster.files.clone(),
             InputKind::Workflow => self.workflow.file.as_slice().into(),
             InputKind::Tasks => self.market.file.as_slice().into(),
         };
@@ -121,6 +127,7 @@ impl Scenario {
         self.workload
             .traces
             .iter_mut()
+            .chain(&mut self.cluster.files)
             .chain(&mut self.workflow.file)
             .chain(&mut self.market.file)
             .chain(self.study.iter_mut().flat_map(Study::files_mut))

@@ -12,7 +12,8 @@ pub type Settings = BTreeMap<String, Value>;
 /// This key is not a path. It names the traces that replace generated jobs when the study has `logs = true`.
 pub const LOGS_KEY: &str = "logs";
 /// The values of these settings are names of files.
-pub(super) const FILE_KEYS: [&str; 3] = ["workload.traces", "workflow.file", "market.file"];
+pub(super) const FILE_KEYS: [&str; 4] =
+    ["workload.traces", "cluster.files", "workflow.file", "market.file"];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]

@@ -31,6 +31,7 @@ pub fn dispatch<D: Driver>(
         Command::Market => run_boxed::<market::PlanMarket, D>,
         Command::Heatmap => run_boxed::<market::MapMarket, D>,
         Command::Federate => run_boxed::<federation::Federate, D>,
+        Command::Cluster => return Err(StudyError::Unsuited("Nothing runs a cluster yet.".into())),
     };
     run(scenario, inputs, driver)
 }
@@ -66,6 +67,8 @@ pub fn example(example: Example) -> Scenario {
         Example::SmallWorkflow => include_str!("../../scenarios/small-workflow.toml"),
         Example::Front => include_str!("../../scenarios/front.toml"),
         Example::ReplicaCost => include_str!("../../scenarios/replica-cost.toml"),
+        Example::Cluster => include_str!("../../scenarios/cluster.toml"),
+        Example::FairShare => include_str!("../../scenarios/fair-share.toml"),
     };
     scenario_toml::read(text.as_bytes()).expect("a test reads every example")
 }

@@ -37,13 +37,15 @@ fn open(services: &Services, files: Vec<File>) {
 }
 
 fn action_for(opened: Opened, files: &[File], handles: &FileHandles) -> Action {
-    if files.len() > 1 && !matches!(opened, Opened::Log | Opened::Input(InputKind::Trace)) {
+    if files.len() > 1
+        && !matches!(opened, Opened::Log | Opened::Dump | Opened::Input(InputKind::Trace))
+    {
         return Action::ShowError("Only traces can be opened together.".into());
     }
     let take_in = || files.iter().map(|file| handles.add(file.clone())).collect();
     match opened {
         Opened::Input(kind) => Action::OpenFiles(kind, take_in()),
-        Opened::Log => Action::OpenLogs(take_in()),
+        Opened::Log | Opened::Dump => Action::OpenLogs(take_in()),
         Opened::Scenario(scenario) => {
             Action::Open(Work { is_own: true, ..Work::of(*scenario) }.into())
         }

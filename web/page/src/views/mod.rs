@@ -26,6 +26,7 @@ pub fn render(view: View) -> Html {
         View::Model(Command::Simulate) => html! { <GridView /> },
         View::Model(Command::Optimize | Command::Calibrate) => html! { <OptimizeView /> },
         View::Model(Command::Federate) => html! { <FederationView /> },
+        View::Model(Command::Cluster) => html! {},
         View::Studies => html! { <StudiesView /> },
         View::Model(Command::Market | Command::Heatmap) => html! { <MarketView /> },
         View::Model(Command::Workflow | Command::Tradeoff) => html! { <WorkflowView /> },

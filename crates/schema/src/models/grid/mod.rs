@@ -94,5 +94,6 @@ pub(super) fn reads_setting(strategy: &str, key: &str) -> Result<bool, String> {
         RunName::Federated(_) => is_under(key, &["federation.radius", "federation.max_forwards"]),
         RunName::Other(Scheduler::Search) => key == "optimize.evaluations",
         RunName::Other(_) => is_under(key, &["optimize.evaluations", "optimize.genetic"]),
+        RunName::Replay(_) => true,
     })
 }

@@ -140,6 +140,8 @@ impl GridStudy {
             runs,
             optimization,
             analysis: None,
+            cluster: None,
+            forecast: None,
             calendar: recorded::calendar(&self.workload.selection.trace, &rows),
         };
         GridResult::new(report, self.workload.clone(), rows)

@@ -71,6 +71,7 @@ fn own_input(editor: &Editor) -> Html {
     let files = editor.scenario.input_files();
     match editor.work.input_kind() {
         InputKind::Workflow => drop_zone(&files, "workflow", "In place of the generated one."),
+        InputKind::Cluster => drop_zone(&files, "cluster's files", "In place of the recorded one."),
         InputKind::Tasks => drop_zone(&files, "table of tasks", "In place of the generated ones."),
         InputKind::Trace => html! {
             <>
