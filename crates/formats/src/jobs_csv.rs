@@ -43,6 +43,18 @@ pub struct Row<'a> {
     /// The job's position in its site's queue, from 0.
     pub queue_position: Option<u32>,
     pub journey: Option<Journey>,
+    pub on_cluster: Option<&'a OnCluster>,
+}
+
+/// What became of a job in the replay of a Slurm cluster.
+pub struct OnCluster {
+    /// The names of its nodes, with commas between them.
+    pub nodes: String,
+    pub partition: String,
+    /// Its first start in the dump.
+    pub recorded_start: Option<Time>,
+    /// Why it never started. It is empty for a job that did.
+    pub reason: &'static str,
 }
 
 /// How a job came through a federation.
@@ -62,6 +74,7 @@ pub struct ExtraColumns {
     pub time_in_queues: bool,
     pub journey: bool,
     pub nodes: bool,
+    pub on_cluster: bool,
 }
 
 pub fn write<'a>(
@@ -85,6 +98,9 @@ pub fn write<'a>(
     if extra.nodes {
         headings.push("nodes");
     }
+    if extra.on_cluster {
+        headings.extend(["nodes", "partition", "recorded_start", "reason"]);
+    }
     table.write_record(headings)?;
     for row in rows {
         let mut cells = cells(&row);
@@ -104,6 +120,11 @@ pub fn write<'a>(
         cells.push(as_text(row.user).into());
         if extra.nodes {
             cells.push(as_text(row.node_list).into());
+        }
+        if let Some(OnCluster { nodes, partition, recorded_start, reason }) = row.on_cluster {
+            cells.extend([as_text(nodes).into(), as_text(partition).into()]);
+            cells.push(recorded_start.map(|start| start.to_string()).unwrap_or_default());
+            cells.push((*reason).into());
         }
         table.write_record(cells)?;
     }

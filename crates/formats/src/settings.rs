@@ -2,7 +2,7 @@
 
 use gridloom_base::text;
 use gridloom_schema::limits::{MAX_LEVELS, MAX_RUNS};
-use gridloom_schema::scenario::{Axis, GridPreset, LOGS_KEY, Site, Sweep, Value};
+use gridloom_schema::scenario::{Axis, Cluster, Command, GridPreset, LOGS_KEY, Site, Sweep, Value};
 use gridloom_schema::{Named, Scenario};
 use serde_json::{Value as Json, json};
 
@@ -16,6 +16,9 @@ const RANGE_LEVELS_CHECKED: usize = 2;
 ///
 /// The change goes through the scenario's own parser, so whatever a file can say, a study can set.
 pub fn set(scenario: &Scenario, key: &str, value: &Value) -> Result<Scenario, String> {
+    if scenario.command == Command::Cluster && Cluster::is_slurm_key(key) {
+        return Ok(with_edit(scenario, key, value));
+    }
     let key = if key == LOGS_KEY { "workload.traces" } else { key };
     parse_changed(scenario, key, value).map_err(|why| {
         if why.starts_with(UNKNOWN_FIELD)
@@ -28,6 +31,13 @@ pub fn set(scenario: &Scenario, key: &str, value: &Value) -> Result<Scenario, St
             None => format!("{key} cannot be {value}: {why}"),
         }
     })
+}
+
+/// A setting in Slurm's words becomes the cluster's last edit, which is checked against its files in the run.
+fn with_edit(scenario: &Scenario, key: &str, value: &Value) -> Scenario {
+    let mut changed = scenario.clone();
+    changed.cluster.set.push(format!("{key}={value}"));
+    changed
 }
 
 /// Finds the setting of the scenario's model whose path ends as `key` does, as `workload.load` does for `load`.

@@ -7,6 +7,7 @@
 
 pub mod calibration;
 pub mod claims;
+pub mod cluster;
 pub mod federation;
 pub mod glossary;
 pub mod grid;

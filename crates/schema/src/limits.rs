@@ -66,7 +66,7 @@ pub const MAX_RETRIES: u32 = 10_000;
 pub const MAX_EDITS: usize = 1_000;
 pub const MAX_WHAT_IFS: usize = 50;
 /// A replay keeps a start for each job in each repeat of each run, and a forecast for each job in each future.
-pub const MAX_KEPT_STARTS: u64 = 50_000_000;
+pub const MAX_KEPT_STARTS: u64 = 20_000_000;
 
 // These limits are on workflows.
 

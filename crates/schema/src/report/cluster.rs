@@ -13,6 +13,8 @@ pub struct ClusterAnalysis {
     pub trust: Trust,
     /// The dump's first submit, and the last moment that it tells of.
     pub span: (f64, f64),
+    /// When the recorded queue was longest, if the dump ends with no pending job. A forecast can look ahead from then.
+    pub busiest_moment: Option<f64>,
     pub hardware: Capacity,
     pub partitions: Vec<PartitionCapacity>,
     /// How many repeats each run had.

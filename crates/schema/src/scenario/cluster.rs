@@ -35,10 +35,13 @@ impl Cluster {
     /// Whether a study's `key` is in Slurm's words, as `bf_window` and `QOS=normal MaxJobsPerUser` are.
     /// A scenario's own keys are in lower case, and none begins as an option of `SchedulerParameters` does.
     pub fn is_slurm_key(key: &str) -> bool {
-        const OPTIONS: [&str; 6] =
-            ["bf_", "sched_", "batch_", "default_queue_", "partition_job_", "max_"];
-        key.starts_with(|letter: char| letter.is_ascii_uppercase())
-            || OPTIONS.iter().any(|start| key.starts_with(start))
+        const OPTIONS: [&str; 7] =
+            ["bf_", "sched_", "batch_", "default_queue_", "partition_job_", "max_", "requeue_"];
+        let name = key.split('=').next().unwrap_or_default().trim();
+        name.starts_with(|letter: char| letter.is_ascii_uppercase())
+            || name.contains(' ')
+            || ["qos", "user", "account"].contains(&name)
+            || OPTIONS.iter().any(|start| name.starts_with(start))
     }
 }
 

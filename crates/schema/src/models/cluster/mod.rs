@@ -6,6 +6,8 @@ use crate::report::Gauge;
 use crate::scenario::{Check, Cluster, InputKind};
 use crate::{Metric, MetricScope, Scenario};
 
+const MAX_SHAKE_SECONDS: f64 = 604_800.0;
+
 pub(super) static MODEL: Model = Model {
     main_command: Command::Cluster,
     input: InputKind::Cluster,
@@ -48,6 +50,8 @@ fn check(check: &mut Check, Scenario { cluster, workload, .. }: &Scenario) {
         "A cluster takes its jobs from a dump of sacct. List that in cluster.files.",
     );
     check.within("workload.load", "The load factor", workload.load, 0.01, 1e6);
+    let shake = workload.shake.unwrap_or_default().secs();
+    check.within("workload.shake", "The shake, in seconds,", shake, 0.0, MAX_SHAKE_SECONDS);
     let lists = [
         ("cluster.files", "The number of files", cluster.files.len(), MAX_LOGS),
         ("cluster.set", "The number of edits", cluster.set.len(), MAX_EDITS),

@@ -220,12 +220,14 @@ impl GridResult {
             attempt: last_attempts[job].map(placed),
             queue_position: positions.get(job).copied().flatten(),
             journey: journeys.get(job).copied(),
+            on_cluster: None,
         });
         let extra = jobs_csv::ExtraColumns {
             queue_position: !positions.is_empty(),
             time_in_queues: schedule.setbacks.is_some(),
             journey: !journeys.is_empty(),
             nodes: self.is_recorded(row) && workload.known_details().node_lists,
+            on_cluster: false,
         };
         jobs_csv::write(out, extra, rows)
     }
