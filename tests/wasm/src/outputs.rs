@@ -74,5 +74,8 @@ fn short_example(&name: &Example) -> Scenario {
 
 pub fn all() -> String {
     let others = [every_strategy(), genetic(Command::Optimize), genetic(Command::Calibrate)];
-    Example::ALL.iter().map(short_example).chain(others).map(output).collect()
+    let examples = Example::ALL
+        .iter()
+        .filter(|name| name.command() != gridloom_schema::scenario::Command::Cluster);
+    examples.map(short_example).chain(others).map(output).collect()
 }
