@@ -1,7 +1,10 @@
 //! The files of a Slurm site, as the cluster model needs them.
 
 mod clock;
+mod dump;
 mod notation;
 
 pub use clock::DumpClock;
+pub(crate) use dump::DumpCollector;
+pub use dump::{Dump, DumpReader, DumpRow, JobState, RequestedMemory, Resources, read_dump};
 pub use notation::{memory_mib, time_limit};

@@ -37,7 +37,7 @@ pub(crate) struct Accounted<'a> {
 
 impl Accounted<'_> {
     /// Schedulers write a time of 0 for what has not happened.
-    fn if_it_happened(&self, instant: Option<f64>) -> Option<f64> {
+    pub fn if_it_happened(&self, instant: Option<f64>) -> Option<f64> {
         let submit = self.submit.unwrap_or(0.0);
         let zero = if submit > EARLIEST_UNIX_TIME { ZERO_IN_ANY_ZONE } else { 0.0 };
         instant.filter(|&instant| instant > zero || instant >= submit)

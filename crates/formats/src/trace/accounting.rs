@@ -8,7 +8,7 @@ use crate::lines::Line;
 use crate::number::{Fault, decimal};
 
 /// Each is one of Gridloom's fields, the format's own name for it, and its unit.
-pub(super) type Columns = &'static [(&'static str, &'static str, &'static str)];
+pub(crate) type Columns = &'static [(&'static str, &'static str, &'static str)];
 
 pub(super) trait AccountingFormat {
     fn columns(&self) -> Columns;

@@ -3,9 +3,10 @@
 use gridloom_base::Time;
 use gridloom_jobs::{Details, Job, Labels, Record, Workload, WorkloadBuilder};
 use gridloom_schema::limits::{MAX_PROCESSORS, MAX_RECORDS, MAX_SECONDS, MAX_TEXT_BYTES};
-use gridloom_schema::report::{Machine, MachineSource, Repair, SkipReason};
+use gridloom_schema::report::{ColumnUse, Machine, MachineSource, Repair, SkipReason};
 use gridloom_schema::scenario::Status;
 
+use super::accounting::Columns;
 use super::{Trace, WallClock};
 use crate::number::Fault;
 use crate::{Cause, Ledger};
@@ -22,11 +23,11 @@ pub(crate) struct Entry {
 }
 
 /// Logs write this for a figure that they do not know.
-pub(super) const UNKNOWN: f64 = -1.0;
+pub(crate) const UNKNOWN: f64 = -1.0;
 
 /// Checks a time from a log. A negative one is unknown.
 #[inline]
-pub(super) fn time(seconds: f64) -> Result<Option<Time>, SkipReason> {
+pub(crate) fn time(seconds: f64) -> Result<Option<Time>, SkipReason> {
     if seconds > MAX_SECONDS {
         Err(SkipReason::OutOfRange)
     } else {
@@ -129,20 +130,36 @@ impl Collector {
         self.ledger.read > self.ledger.skipped_count()
     }
 
+    pub fn check_has_jobs(&self) -> Result<(), Cause> {
+        if self.has_jobs() {
+            return Ok(());
+        }
+        let reasons: Vec<String> =
+            self.ledger.skipped.iter().map(|tally| tally.describe("record")).collect();
+        Err(if reasons.is_empty() {
+            Cause::NoRecords
+        } else {
+            Cause::NoUsableRecord(reasons.join(" "))
+        })
+    }
+
+    /// Notes that the file was a scheduler's own accounting, with these fields and with Unix times.
+    pub fn note_accounting(&mut self, columns: Columns) {
+        for &(field, heading, unit) in columns {
+            let used =
+                ColumnUse { field: field.into(), heading: heading.into(), unit: unit.into() };
+            self.ledger.columns.push(used);
+        }
+        self.clock = Some(WallClock::UTC);
+        self.has_unique_records = true;
+    }
+
     pub fn into_workload(self) -> Workload {
         self.jobs.finish()
     }
 
     pub fn finish(mut self, name: &str, format: &'static str) -> Result<Trace, Cause> {
-        if !self.has_jobs() {
-            let reasons: Vec<String> =
-                self.ledger.skipped.iter().map(|tally| tally.describe("record")).collect();
-            return Err(if reasons.is_empty() {
-                Cause::NoRecords
-            } else {
-                Cause::NoUsableRecord(reasons.join(" "))
-            });
-        }
+        self.check_has_jobs()?;
         if self.jobs.has_dropped_texts() {
             self.ledger.doubts.push(format!(
                 "The submit lines or the lists of nodes pass {} MiB, so the later ones are left out.",

@@ -1,15 +1,15 @@
 //! Traces of jobs. One is read in steps, so that its driver can show progress and stop.
 
-mod accounted;
+pub(crate) mod accounted;
 mod accounting;
 pub(crate) mod amounts;
 mod batsim;
 mod clock;
-mod collector;
+pub(crate) mod collector;
 mod jsdl;
 pub(crate) mod lsf;
 pub(crate) mod pbs;
-mod sacct_json;
+pub(crate) mod sacct_json;
 pub(crate) mod sge;
 pub(crate) mod swf;
 pub(crate) mod table;
@@ -17,12 +17,12 @@ mod write;
 
 use std::io::Read;
 
-use accounting::{AccountingFormat, Columns};
+use accounting::AccountingFormat;
 use collector::Collector;
 use gridloom_base::Time;
 use gridloom_base::calendar::Calendar;
 use gridloom_jobs::Workload;
-use gridloom_schema::report::{ColumnUse, Machine};
+use gridloom_schema::report::Machine;
 use gridloom_schema::scenario::{self, InputKind};
 use jiff::tz::TimeZone;
 use sacct_json::SacctJsonReader;
@@ -74,7 +74,7 @@ impl ReadOptions {
         Self { columns: workload.columns.clone(), zone: workload.zone.clone() }
     }
 
-    fn zone(&self) -> Result<Option<TimeZone>, Cause> {
+    pub(crate) fn zone(&self) -> Result<Option<TimeZone>, Cause> {
         let Some(name) = &self.zone else { return Ok(None) };
         TimeZone::get(name.trim()).map(Some).map_err(|_| Cause::UnknownZone(name.clone()))
     }
@@ -196,9 +196,9 @@ impl TraceReader {
             }
             Dialect::Accounting(mut reader) => {
                 reader.finish().map_err(in_file)?;
-                finish_accounting(reader.columns(), &mut jobs);
+                jobs.note_accounting(reader.columns());
             }
-            Dialect::SacctJson(_) => finish_accounting(sacct_json::COLUMNS, &mut jobs),
+            Dialect::SacctJson(_) => jobs.note_accounting(sacct_json::COLUMNS),
             Dialect::Document(read) => source.parse_whole(|text| read(text, &mut jobs))?,
         }
         if let (Some(clock), Some(zone)) = (&mut jobs.clock, zone) {
@@ -206,13 +206,4 @@ impl TraceReader {
         }
         jobs.finish(&name, container.map_or(format, |container| container.key())).map_err(in_file)
     }
-}
-
-fn finish_accounting(columns: Columns, jobs: &mut Collector) {
-    for &(field, heading, unit) in columns {
-        let used = ColumnUse { field: field.into(), heading: heading.into(), unit: unit.into() };
-        jobs.ledger.columns.push(used);
-    }
-    jobs.clock = Some(WallClock::UTC);
-    jobs.has_unique_records = true;
 }

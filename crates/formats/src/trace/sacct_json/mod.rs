@@ -1,5 +1,6 @@
 //! The output of `sacct --json`, from Slurm 21.08 to 25.05. Later ones wrap numbers in objects, and states in lists.
 
+mod dump_rows;
 mod scanner;
 
 use gridloom_jobs::{Details, Labels, Numbers};
@@ -8,6 +9,7 @@ use gridloom_schema::report::SkipReason;
 use gridloom_schema::scenario::Status;
 use scanner::Scanner;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use super::accounted::Accounted;
 use super::accounting::Columns;
@@ -18,7 +20,7 @@ use crate::number::Fault;
 use crate::source::BUFFER_BYTES;
 use crate::{Cause, Source};
 
-pub(super) const COLUMNS: Columns = &[
+pub(crate) const COLUMNS: Columns = &[
     ("submit", "time.submission", "s"),
     ("eligible", "time.eligible", "s"),
     ("start", "time.start", "s"),
@@ -147,12 +149,16 @@ impl Job {
         }
     }
 
-    fn status(&self) -> Result<Status, SkipReason> {
-        let states = match &self.state.current {
+    fn states(&self) -> &[String] {
+        match &self.state.current {
             Some(States::One(state)) => std::slice::from_ref(state),
             Some(States::Several(states)) => states,
             None => &[],
-        };
+        }
+    }
+
+    fn status(&self) -> Result<Status, SkipReason> {
+        let states = self.states();
         let has_ended = self.time.end.value().is_some_and(|end| end > 0.0);
         if has_ended && states.iter().any(|state| state.eq_ignore_ascii_case("REQUEUED")) {
             return Ok(Status::Requeued);
@@ -173,13 +179,13 @@ impl Job {
         self.resources(kind).next().map(|(_, count)| count)
     }
 
-    fn accounted<'a>(&'a self, id: &'a str, numbers: Numbers<'a>) -> Result<Accounted<'a>, Fault> {
+    fn accounted<'a>(&'a self, id: &'a str, status: Status, numbers: Numbers<'a>) -> Accounted<'a> {
         let mut gpus = GpuCount::default();
         for (name, count) in self.resources("gres") {
             gpus.add(name, count);
         }
         let nodes = self.amount("node").or(self.allocation_nodes.value());
-        Ok(Accounted {
+        Accounted {
             id,
             submit: self.time.submission.value(),
             eligible: self.time.eligible.value(),
@@ -195,7 +201,7 @@ impl Job {
                 partition: label(&self.partition),
                 qos: label(&self.qos),
                 origin: label(&self.cluster),
-                status: self.status()?,
+                status,
                 ..Labels::default()
             },
             details: Details {
@@ -209,11 +215,11 @@ impl Job {
             },
             lists_all_starts: true,
             ..Accounted::default()
-        })
+        }
     }
 }
 
-pub(super) struct SacctJsonReader {
+pub(crate) struct SacctJsonReader {
     scanner: Scanner,
     buffer: Vec<u8>,
     bytes_read: u64,
@@ -233,13 +239,21 @@ impl SacctJsonReader {
 
     /// Reads some more of the file, and says whether it has ended.
     pub fn step(&mut self, source: &mut Source, jobs: &mut Collector) -> Result<bool, Cause> {
-        let length = source.read(&mut self.buffer)?;
-        self.bytes_read += length as u64;
-        if self.bytes_read > MAX_UNPACKED_BYTES {
-            return Err(Cause::TooLarge);
-        }
+        let length = self.fill(source)?;
         let headings = &self.number_headings;
         self.scanner.feed(&self.buffer[..length], |text, line| take(text, line, headings, jobs))?;
+        self.check_end(length, jobs)
+    }
+
+    /// Gives the number of bytes that it read into the buffer.
+    fn fill(&mut self, source: &mut Source) -> Result<usize, Cause> {
+        let length = source.read(&mut self.buffer)?;
+        self.bytes_read += length as u64;
+        if self.bytes_read > MAX_UNPACKED_BYTES { Err(Cause::TooLarge) } else { Ok(length) }
+    }
+
+    /// Says whether the file has ended, as it has if the latest `length` read was 0.
+    fn check_end(&self, length: usize, jobs: &mut Collector) -> Result<bool, Cause> {
         if length == 0
             && let Some(line) = self.scanner.cut_off_line()
         {
@@ -249,13 +263,15 @@ impl SacctJsonReader {
     }
 }
 
+fn parse<T: DeserializeOwned>(text: &[u8]) -> Result<T, Fault> {
+    serde_json::from_str(&String::from_utf8_lossy(text))
+        .map_err(|error| Fault::Cell(SkipReason::NotANumber, format!("a job with: {error:.100}")))
+}
+
 fn take(text: &[u8], line: u32, headings: &[String], jobs: &mut Collector) -> Result<(), Cause> {
-    let job: Job = match serde_json::from_str(&String::from_utf8_lossy(text)) {
+    let job: Job = match parse(text) {
         Ok(job) => job,
-        Err(error) => {
-            let fault = Fault::Cell(SkipReason::NotANumber, format!("a job with: {error:.100}"));
-            return jobs.refuse(fault, line);
-        }
+        Err(fault) => return jobs.refuse(fault, line),
     };
     let id = job.id();
     let priority = job.priority.value();
@@ -263,8 +279,8 @@ fn take(text: &[u8], line: u32, headings: &[String], jobs: &mut Collector) -> Re
         Some(priority) => Numbers { headings, values: std::slice::from_ref(priority) },
         None => Numbers::default(),
     };
-    match job.accounted(&id, numbers) {
-        Ok(accounted) => hand_in_slurm_job(accounted, line, jobs),
-        Err(fault) => jobs.refuse(fault, line),
+    match job.status() {
+        Ok(status) => hand_in_slurm_job(job.accounted(&id, status, numbers), line, jobs),
+        Err(reason) => jobs.refuse(reason.into(), line),
     }
 }

@@ -124,6 +124,8 @@ pub(super) struct Layout {
     chosen: Vec<Field>,
     /// The indices of the columns whose text can hold the separator.
     pub free_text: Vec<usize>,
+    /// Whether an empty cell may stand where Slurm always writes a time or a count.
+    pub may_have_blanked_columns: bool,
 }
 
 impl Layout {
@@ -167,6 +169,7 @@ impl Layout {
             bindings: FIELDS.iter().map(bindings_of).collect(),
             chosen: overrides.iter().map(|chosen| chosen.field).collect(),
             free_text: free_text.map(|column| column.index).collect(),
+            may_have_blanked_columns: false,
             header,
         };
         layout.follow_writer();

@@ -2,6 +2,7 @@
 
 pub(crate) mod dates;
 mod details;
+mod dump_rows;
 mod evidence;
 mod fields;
 mod layout;
@@ -19,7 +20,7 @@ use fields::Field;
 use gridloom_schema::report::{ColumnUse, SkipReason};
 use jiff::tz::TimeZone;
 use layout::{Layout, Writer};
-use rows::{OtherNumbers, RowReader};
+use rows::{Destination, OtherNumbers, RowReader};
 use survey::Survey;
 
 use super::WallClock;
@@ -29,13 +30,14 @@ use crate::Cause;
 use crate::lines::Line;
 use crate::table::{Separator, Splitter};
 pub(crate) use layout::header;
-pub(super) use slurm::{clock_duration, hand_in_slurm_job, status as slurm_status};
+pub(crate) use slurm::JobArray;
+pub(super) use slurm::{clock_duration, hand_in_slurm_job, job_state, status as slurm_status};
 pub(super) use units::seconds_per_unix_unit;
 
 /// No more lines are joined to a broken row of this many bytes.
 const LONGEST_BROKEN_ROW: usize = 4_096;
 
-pub(super) struct TableReader {
+pub(crate) struct TableReader {
     splitter: Splitter,
     /// Dumps that are joined end to end repeat this line.
     header_text: Option<String>,
@@ -79,6 +81,21 @@ impl TableReader {
         })
     }
 
+    /// Reads for a [`crate::slurm::Dump`], whose starts and allocations may have been blanked.
+    pub fn for_dump(
+        head: &str,
+        columns: &[String],
+        zone: Option<&TimeZone>,
+    ) -> Result<Self, Cause> {
+        let mut reader = Self::new(head, columns, zone)?;
+        reader.rows.layout.may_have_blanked_columns = true;
+        Ok(reader)
+    }
+
+    pub fn is_slurm(&self) -> bool {
+        self.rows.layout.is_slurm()
+    }
+
     pub fn format(&self) -> &'static str {
         match self.rows.layout.writer {
             Writer::Sacct => "sacct",
@@ -87,7 +104,7 @@ impl TableReader {
         }
     }
 
-    pub fn read(&mut self, line: &Line<'_>, jobs: &mut Collector) -> Result<(), Cause> {
+    pub fn read(&mut self, line: &Line<'_>, jobs: &mut impl Destination) -> Result<(), Cause> {
         let header = &self.rows.layout.header;
         let is_no_row =
             line.text.starts_with('#') || self.header_text.as_deref() == Some(line.text);
@@ -96,7 +113,7 @@ impl TableReader {
         }
         if !header.separator.is_slurms() {
             return match self.splitter.feed(line)? {
-                Some(row) if !row.is_blank() => self.rows.take(&row, jobs),
+                Some(row) if !row.is_blank() => jobs.take(&mut self.rows, &row),
                 _ => Ok(()),
             };
         }
@@ -110,21 +127,26 @@ impl TableReader {
     }
 
     /// Slurm quotes nothing, so a line with too few cells may go on in the next.
-    fn take_unless_broken(&mut self, line: &Line<'_>, jobs: &mut Collector) -> Result<(), Cause> {
+    fn take_unless_broken(
+        &mut self,
+        line: &Line<'_>,
+        jobs: &mut impl Destination,
+    ) -> Result<(), Cause> {
         let Some(row) = self.splitter.feed(line)? else { return Ok(()) };
         let is_short = row.cell_count() < self.least_cells;
         match &self.rows.layout.header.separator {
             Separator::Ruler(gaps) if !line.is_ended && Some(&line.text.len()) < gaps.last() => {
-                jobs.refuse(SkipReason::CutOff.into(), line.number)
+                jobs.account().refuse(SkipReason::CutOff.into(), line.number)
             }
             Separator::Ruler(_) if is_short => {
-                jobs.refuse(SkipReason::TooFewFields.into(), line.number)
+                jobs.account().refuse(SkipReason::TooFewFields.into(), line.number)
             }
+            _ if is_short && jobs.continues_record(&self.rows, &row, line.text) => Ok(()),
             _ if is_short => {
                 self.broken = Some(BrokenRow { text: line.text.into(), first_line: line.number });
                 Ok(())
             }
-            _ => self.rows.take(&row, jobs),
+            _ => jobs.take(&mut self.rows, &row),
         }
     }
 
@@ -133,14 +155,19 @@ impl TableReader {
         &mut self,
         start: BrokenRow,
         line: &Line<'_>,
-        jobs: &mut Collector,
+        jobs: &mut impl Destination,
     ) -> Result<(), Cause> {
         let text = format!("{} {}", start.text, line.text);
         let joined = Line { text: &text, number: start.first_line, ..*line };
         let cells = self.splitter.feed(&joined)?.map_or(0, |row| row.cell_count());
         let layout = &self.rows.layout;
         if cells > layout.header.columns.len() || start.text.len() >= LONGEST_BROKEN_ROW {
-            rows::refuse(layout, SkipReason::TooFewFields.into(), start.first_line, jobs)?;
+            rows::refuse(
+                layout,
+                SkipReason::TooFewFields.into(),
+                start.first_line,
+                jobs.account(),
+            )?;
             return self.read(line, jobs);
         }
         self.take_unless_broken(&joined, jobs)

@@ -21,12 +21,38 @@ use crate::trace::collector::Collector;
 const CUT_ID: &str = "the job ids are cut to fit their column, so steps cannot be told from jobs. \
     Run sacct again with -P, or with -X.";
 
-pub(super) struct RowReader {
-    pub layout: Layout,
-    pub date_order: Option<DateOrder>,
-    pub zone: Option<TimeZone>,
-    pub evidence: Evidence,
-    pub other_numbers: OtherNumbers,
+pub(crate) struct RowReader {
+    pub(super) layout: Layout,
+    pub(super) date_order: Option<DateOrder>,
+    pub(super) zone: Option<TimeZone>,
+    pub(super) evidence: Evidence,
+    pub(super) other_numbers: OtherNumbers,
+}
+
+/// What a table's rows are read into: the jobs of a trace, or the rows of a dump.
+pub(crate) trait Destination {
+    fn take(&mut self, reader: &mut RowReader, row: &Row<'_>) -> Result<(), Cause>;
+
+    /// Takes a line with too few cells as more of the record before it, or says that it is not.
+    fn continues_record(&mut self, reader: &RowReader, row: &Row<'_>, text: &str) -> bool;
+
+    /// Where the faulty records are counted.
+    fn account(&mut self) -> &mut Collector;
+}
+
+impl Destination for Collector {
+    #[inline]
+    fn take(&mut self, reader: &mut RowReader, row: &Row<'_>) -> Result<(), Cause> {
+        reader.take(row, self)
+    }
+
+    fn continues_record(&mut self, _: &RowReader, _: &Row<'_>, _: &str) -> bool {
+        false
+    }
+
+    fn account(&mut self) -> &mut Collector {
+        self
+    }
 }
 
 /// The numeric columns that give no field, with their values in the present row.
@@ -59,7 +85,7 @@ impl OtherNumbers {
 }
 
 impl RowReader {
-    pub fn take(&mut self, row: &Row<'_>, jobs: &mut Collector) -> Result<(), Cause> {
+    fn take(&mut self, row: &Row<'_>, jobs: &mut Collector) -> Result<(), Cause> {
         let cells = match Cells::new(&self.layout, row, self.date_order) {
             Ok(cells) => cells,
             Err(reason) => return refuse(&self.layout, reason.into(), row.line, jobs),
@@ -99,10 +125,10 @@ pub(super) fn refuse(
     jobs.refuse(fault, line)
 }
 
-struct RowParser<'a, 'b> {
-    cells: &'b Cells<'a>,
-    zone: Option<&'b TimeZone>,
-    evidence: &'b mut Evidence,
+pub(super) struct RowParser<'a, 'b> {
+    pub cells: &'b Cells<'a>,
+    pub zone: Option<&'b TimeZone>,
+    pub evidence: &'b mut Evidence,
 }
 
 impl<'a> RowParser<'a, '_> {
@@ -174,7 +200,8 @@ impl<'a> RowParser<'a, '_> {
         Ok(job)
     }
 
-    fn check_is_job(&self) -> Result<(), Fault> {
+    #[inline]
+    pub fn check_is_job(&self) -> Result<(), Fault> {
         let cells = self.cells;
         if !cells.layout.is_slurm() {
             return if cells.row.is_total() { Err(SkipReason::Total.into()) } else { Ok(()) };
@@ -218,7 +245,8 @@ impl<'a> RowParser<'a, '_> {
         }
     }
 
-    fn read_times(&mut self, job: &mut Accounted<'a>) -> Result<(), Fault> {
+    #[inline]
+    pub fn read_times(&mut self, job: &mut Accounted<'a>) -> Result<(), Fault> {
         let cells = self.cells;
         let has_submit = cells.layout.has(Field::Submit);
         let submit = cells.instant(if has_submit { Field::Submit } else { Field::Eligible })?;

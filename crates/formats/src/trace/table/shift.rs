@@ -35,11 +35,12 @@ impl Shift {
     fn share_out(layout: &Layout, row: &Row<'_>) -> Option<Self> {
         let &last = layout.free_text.last().filter(|_| layout.is_slurm())?;
         let all_extra = row.cell_count() - layout.header.columns.len();
+        let may_be_blank = layout.may_have_blanked_columns;
         let mut stretches = Vec::new();
         for &[column, next] in layout.free_text.array_windows() {
             let fields = fields_in(layout, column + 1..next);
             if !fields.is_empty() {
-                stretches.push(Stretch { after_column: column, fields });
+                stretches.push(Stretch { after_column: column, fields, may_be_blank });
             }
         }
         let mut shifts = Vec::new();
@@ -71,11 +72,16 @@ impl Shift {
 struct Stretch {
     after_column: usize,
     fields: Vec<(Field, usize)>,
+    may_be_blank: bool,
 }
 
 impl Stretch {
     fn is_in_step(&self, row: &Row<'_>, by: usize) -> bool {
-        self.fields.iter().all(|&(field, index)| could_be(field, row.cell(index + by)))
+        self.fields.iter().all(|&(field, index)| {
+            let cell = row.cell(index + by);
+            let is_essential = matches!(field, Field::Id | Field::Submit | Field::Status);
+            could_be(field, cell) || (cell.is_empty() && self.may_be_blank && !is_essential)
+        })
     }
 }
 

@@ -5,6 +5,7 @@ use gridloom_schema::scenario::Status;
 
 use crate::Cause;
 use crate::number::{Fault, decimal, digits};
+use crate::slurm::JobState;
 use crate::trace::accounted::Accounted;
 use crate::trace::amounts::{GpuCount, memory_mib};
 use crate::trace::collector::Collector;
@@ -35,6 +36,16 @@ pub(crate) fn status(text: &str) -> Result<Status, SkipReason> {
         Some(&(status, _)) => Ok(status),
         None if UNFINISHED.iter().any(is_first_word) => Err(SkipReason::Unfinished),
         None => Ok(Status::Unknown),
+    }
+}
+
+/// Reads a state, which may be that of a job that has not ended.
+pub(crate) fn job_state(text: &str) -> JobState {
+    match status(text) {
+        Ok(status) => JobState::Ended(status),
+        // Of the unfinished states, only `PENDING` and `PD` begin with this letter.
+        Err(_) if text.starts_with(['P', 'p']) => JobState::Pending,
+        Err(_) => JobState::Running,
     }
 }
 
@@ -72,7 +83,7 @@ fn listed_cpus(resources: &str) -> Option<&str> {
 }
 
 /// Gives the names and values of a list such as `cpu=24,mem=8G`. Its items are so short that a loop beats a search.
-fn items(mut list: &str) -> impl Iterator<Item = (&str, &str)> {
+pub(super) fn items(mut list: &str) -> impl Iterator<Item = (&str, &str)> {
     let position = |text: &str, mark: u8| text.bytes().position(|byte| byte == mark);
     std::iter::from_fn(move || {
         let equals = position(list, b'=')?;
@@ -179,24 +190,25 @@ pub(in crate::trace) fn hand_in_slurm_job(
 }
 
 /// The tasks that an id such as `7_[1-9:2,12%4]` stands for, where `:` gives a step and `%` a throttle.
-struct JobArray<'a> {
+pub(crate) struct JobArray<'a> {
     job: &'a str,
     ranges: Vec<TaskRange>,
+    pub throttle: Option<u32>,
 }
 
 impl<'a> JobArray<'a> {
-    fn parse(id: &'a str) -> Option<Self> {
+    pub fn parse(id: &'a str) -> Option<Self> {
         let (job, list) = id.strip_suffix(']')?.split_once("_[")?;
-        let without_throttle = list.split('%').next()?;
-        let ranges = without_throttle.split(',').map(TaskRange::parse).collect::<Option<_>>()?;
-        Some(Self { job, ranges })
+        let (tasks, throttle) = list.split_once('%').unwrap_or((list, ""));
+        let ranges = tasks.split(',').map(TaskRange::parse).collect::<Option<_>>()?;
+        Some(Self { job, ranges, throttle: throttle.parse().ok() })
     }
 
-    fn task_count(&self) -> u64 {
+    pub fn task_count(&self) -> u64 {
         self.ranges.iter().map(TaskRange::count).sum()
     }
 
-    fn task_ids(&self) -> impl Iterator<Item = String> {
+    pub fn task_ids(&self) -> impl Iterator<Item = String> {
         let tasks =
             self.ranges.iter().flat_map(|range| (range.first..=range.last).step_by(range.step));
         tasks.map(|task| format!("{}_{task}", self.job))

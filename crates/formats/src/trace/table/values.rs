@@ -173,6 +173,13 @@ impl<'a> Cells<'a> {
         if first < last { self.row.stretch(first, last) } else { cell.label() }
     }
 
+    /// The text from one column to a later one, or of one alone, with any separators that it holds.
+    pub fn stretch(&self, first_column: usize, last_column: usize) -> &'a str {
+        let first = self.shift.cell_index(first_column);
+        let last = self.shift.cell_index(last_column + 1).min(self.row.cell_count());
+        if first + 1 < last { self.row.stretch(first, last - 1) } else { self.row.cell(first) }
+    }
+
     /// The field's best count that is above 0.
     pub fn count(&self, field: Field) -> Result<Option<f64>, Fault> {
         for cell in self.all(field) {
