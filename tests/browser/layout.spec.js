@@ -1,7 +1,7 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect, openView, settled, test } from "./fixtures.js";
 
-const VIEWS = ["Log", "Grid", "Optimise", "Federation", "Workflow", "Market", "Studies"];
+const VIEWS = ["Log", "Grid", "Optimise", "Federation", "Cluster", "Workflow", "Market", "Studies"];
 // These are common screens, and both sides of each width at which the layout changes.
 const WIDTHS = [320, 390, 599, 600, 759, 760, 950, 1024, 1279, 1280, 1440, 1600, 1920];
 

@@ -3,6 +3,7 @@
 //! Internal to Gridloom: only the `gridloom` crate promises a stable API.
 
 mod axis;
+pub mod cluster;
 mod cursor;
 mod dates;
 pub mod federation;
@@ -10,6 +11,7 @@ pub mod gantt;
 mod heat;
 pub mod histogram;
 mod ink;
+mod intervals;
 mod legend;
 pub mod log;
 mod log_report;

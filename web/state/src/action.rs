@@ -43,6 +43,15 @@ pub enum Action {
     OpenFiles(InputKind, Vec<FileInfo>),
     /// Opens traces that record when their jobs started.
     OpenLogs(Vec<FileInfo>),
+    /// Opens dumps of `sacct`, which are logs too.
+    OpenDumps(Vec<FileInfo>),
+    /// Opens files of a Slurm site's settings, and any dumps that came with them.
+    OpenSiteFiles {
+        settings: Vec<FileInfo>,
+        dumps: Vec<FileInfo>,
+    },
+    /// Takes the dumps of the Log view to the Cluster view.
+    ReplayLog,
     /// Takes the jobs of the Log view to the Grid view, to be simulated beside their recorded schedule.
     SimulateLog,
     /// Takes the jobs on screen to the Log view.
@@ -66,6 +75,19 @@ pub enum Action {
     ForgetWork(Box<Work>),
     /// Another tab has changed what the browser keeps.
     KeptElsewhere(Kept),
+}
+
+impl Action {
+    /// Lists the files that the action brings into the page.
+    pub fn new_files(&self) -> Vec<FileInfo> {
+        match self {
+            Self::OpenFiles(_, files) | Self::OpenLogs(files) | Self::OpenDumps(files) => {
+                files.clone()
+            }
+            Self::OpenSiteFiles { settings, dumps } => [settings.clone(), dumps.clone()].concat(),
+            _ => Vec::new(),
+        }
+    }
 }
 
 pub enum Ending {

@@ -34,7 +34,10 @@ pub(crate) fn differences(one: &Scenario, other: &Scenario) -> Vec<&'static str>
     compare!("formulas": formulas);
     compare!("sites": grid.sites);
     compare!("outages": grid.outages);
-    compare!("what-ifs": what_if);
+    compare!("what-ifs": what_if, cluster.what_if);
+    compare!("corrections": cluster.set);
+    compare!("forecast": cluster.forecast);
+    compare!("repeats": cluster.repeats);
     compare!("limits": grid.wall_limit, grid.user_limit);
     compare!("optimiser": optimize);
     compare!("schedulers": federation);
@@ -57,6 +60,8 @@ fn without_source(mut scenario: Scenario) -> Scenario {
     scenario.command = Default::default();
     scenario.workload.traces.clear();
     scenario.workload.generator = None;
+    scenario.cluster.files.clear();
+    scenario.cluster.recording = Default::default();
     scenario.workflow.file = None;
     scenario.workflow.generator = Default::default();
     scenario.market.file = None;

@@ -1,6 +1,6 @@
 //! The files that the user has opened. The state knows their names; the browser holds their bytes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use gridloom_messages::FileId;
 
@@ -21,6 +21,8 @@ pub struct Files {
     open: Vec<FileInfo>,
     /// Until the browser has listed its files, a file that seems to be missing may be among them.
     pub are_listed: bool,
+    /// The files that were opened as dumps of `sacct`, in this visit.
+    pub(crate) dumps: BTreeSet<FileId>,
 }
 
 impl Files {
@@ -30,6 +32,10 @@ impl Files {
 
     pub fn ids(&self) -> Vec<FileId> {
         self.open.iter().map(|file| file.id).collect()
+    }
+
+    pub(crate) fn get(&self, id: FileId) -> Option<FileInfo> {
+        self.open.iter().find(|file| file.id == id).cloned()
     }
 
     pub(crate) fn add(&mut self, file: FileInfo) {

@@ -1,7 +1,7 @@
 //! What new files do to the settings, and the sentences that say so.
 
 use gridloom_schema::Scenario;
-use gridloom_schema::scenario::{Command, Filter, InputKind, Platform, Window, Workload};
+use gridloom_schema::scenario::{Cluster, Command, Filter, InputKind, Platform, Window, Workload};
 
 use crate::aspects::differences;
 use crate::{FileInfo, Work};
@@ -14,7 +14,10 @@ pub(crate) fn with_files(old: &Work, files: &[FileInfo], missing: Option<&str>) 
     let mut new = old.edited(|scenario| match (&mut scenario.study, missing) {
         (Some(study), _) if study.named_logs().contains(&names[0]) => study.logs = true,
         _ if is_named_already => {}
-        (_, Some(missing)) if names.len() == 1 => rename(scenario, missing, &names[0]),
+        // A cluster's files are of many kinds, so one cannot stand in for another.
+        (_, Some(missing)) if names.len() == 1 && old.input_kind() != InputKind::Cluster => {
+            rename(scenario, missing, &names[0])
+        }
         _ => point_at(scenario, names),
     });
     new.lesson = None;
@@ -45,7 +48,7 @@ fn point_at(scenario: &mut Scenario, names: Vec<String>) {
     }
     match scenario.command.model().input {
         InputKind::Trace => point_at_traces(scenario, names),
-        InputKind::Cluster => scenario.cluster.files = names,
+        InputKind::Cluster => add_to_cluster(scenario, names),
         InputKind::Tasks => {
             let market = &mut scenario.market;
             market.file = Some(names[0].clone());
@@ -62,6 +65,27 @@ fn point_at(scenario: &mut Scenario, names: Vec<String>) {
             workflow.file = Some(names[0].clone());
         }
     }
+}
+
+fn add_to_cluster(scenario: &mut Scenario, names: Vec<String>) {
+    let cluster = &mut scenario.cluster;
+    // Edits and a forecast name the nodes, accounts and dates of the example.
+    if cluster.files.is_empty() {
+        *cluster = Cluster::default();
+    }
+    for name in names {
+        if !cluster.files.contains(&name) {
+            cluster.files.push(name);
+        }
+    }
+}
+
+/// Whether `new` is the cluster of `old` with more files, so that nothing of `old` is lost in it.
+pub(crate) fn only_adds_to_cluster(old: &Work, new: &Work) -> bool {
+    let has_stayed = |(name, id)| new.input.files.get(name) == Some(id);
+    old.input_kind() == InputKind::Cluster
+        && !old.scenario().cluster.files.is_empty()
+        && old.input.files.iter().all(has_stayed)
 }
 
 fn point_at_traces(scenario: &mut Scenario, traces: Vec<String>) {

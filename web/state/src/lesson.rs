@@ -12,16 +12,18 @@ pub enum Lesson {
     Genetic,
     Replicas,
     Market,
+    FairShare,
 }
 
 impl Lesson {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Backfill,
         Self::Estimates,
         Self::Brokers,
         Self::Genetic,
         Self::Replicas,
         Self::Market,
+        Self::FairShare,
     ];
 
     /// The lesson's word in an address. Links hold these, so they never change.
@@ -33,6 +35,7 @@ impl Lesson {
             Self::Genetic => "genetic",
             Self::Replicas => "replicas",
             Self::Market => "market",
+            Self::FairShare => "fair-share",
         }
     }
 
@@ -48,6 +51,7 @@ impl Lesson {
             Self::Genetic => Example::Genetic,
             Self::Replicas => Example::ReplicaCost,
             Self::Market => Example::Testbed,
+            Self::FairShare => Example::FairShare,
         }
     }
 }

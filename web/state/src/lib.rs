@@ -10,6 +10,7 @@
 mod action;
 mod aspects;
 mod charted;
+pub mod corrections;
 mod files;
 mod intake;
 mod kept;

@@ -22,6 +22,7 @@ impl Default for View {
 impl View {
     pub const LOG: Self = Self::Model(Command::Analyse);
     pub const GRID: Self = Self::Model(Command::Simulate);
+    pub const CLUSTER: Self = Self::Model(Command::Cluster);
     pub const WORKFLOW: Self = Self::Model(Command::Workflow);
     pub const MARKET: Self = Self::Model(Command::Market);
 

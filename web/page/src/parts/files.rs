@@ -1,15 +1,12 @@
 //! Local files, chosen or dropped.
 
 use gloo::events::{EventListener, EventListenerOptions};
-use gridloom_messages::{Opened, Reply, Request};
-use gridloom_schema::scenario::InputKind;
 use wasm_bindgen::JsCast;
 use web_sys::{File, FileList, HtmlInputElement};
 use yew::prelude::*;
 
-use crate::parts::file_handles::FileHandles;
-use crate::parts::services::{Services, use_services};
-use crate::state::{Action, View, Work};
+use crate::parts::opening::open;
+use crate::parts::services::use_services;
 
 /// Returns the callback that opens the files which the user has chosen or dropped.
 #[hook]
@@ -22,42 +19,6 @@ fn use_open_files() -> Callback<Option<FileList>> {
             open(services, files);
         }
     })
-}
-
-/// The worker tells from the first file's content what it is, and so which view it belongs to.
-fn open(services: &Services, files: Vec<File>) {
-    let receiver = services.clone();
-    let first = files[0].clone();
-    let request = Request::Open(first.name());
-    services.ask_about(vec![first], request, move |reply| {
-        if let Reply::Opened(opened) = reply {
-            receiver.dispatch.emit(action_for(opened, &files, &receiver.files));
-        }
-    });
-}
-
-fn action_for(opened: Opened, files: &[File], handles: &FileHandles) -> Action {
-    if files.len() > 1
-        && !matches!(opened, Opened::Log | Opened::Dump | Opened::Input(InputKind::Trace))
-    {
-        return Action::ShowError("Only traces can be opened together.".into());
-    }
-    let take_in = || files.iter().map(|file| handles.add(file.clone())).collect();
-    match opened {
-        Opened::Input(kind) => Action::OpenFiles(kind, take_in()),
-        Opened::Log | Opened::Dump => Action::OpenLogs(take_in()),
-        Opened::Scenario(scenario) => {
-            Action::Open(Work { is_own: true, ..Work::of(*scenario) }.into())
-        }
-        Opened::Resources(resources) => Action::Import(
-            View::MARKET,
-            Box::new(move |scenario| scenario.market.resources = resources),
-        ),
-        Opened::Platform(platform) => Action::Import(
-            View::WORKFLOW,
-            Box::new(move |scenario| scenario.workflow.platform = *platform),
-        ),
-    }
 }
 
 #[derive(PartialEq, Properties)]

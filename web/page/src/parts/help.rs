@@ -43,6 +43,7 @@ fn part_for(title: &str, scenario: &Scenario) -> &'static str {
 fn in_single_run(title: &str, command: Command) -> &'static str {
     let own_part = match command {
         Command::Analyse => in_log(title),
+        Command::Cluster => Some(in_cluster(title)),
         Command::Federate => in_federation(title),
         Command::Optimize | Command::Calibrate => in_optimize(title),
         Command::Workflow | Command::Tradeoff => in_workflow(title),
@@ -75,6 +76,13 @@ fn in_log(title: &str) -> Option<&'static str> {
         "Metrics" => "log.md#the-figures",
         _ => return None,
     })
+}
+
+fn in_cluster(title: &str) -> &'static str {
+    match title {
+        "Schedule" | "Selection" | "Gained most" | "Lost most" => "page.md#the-gantt-chart",
+        _ => "page.md#the-cluster-view",
+    }
 }
 
 fn in_federation(title: &str) -> Option<&'static str> {

@@ -1,7 +1,6 @@
 //! How a component reaches the worker and the state.
 
 use gridloom_messages::{Reply, Request};
-use web_sys::File;
 use yew::prelude::*;
 
 use crate::engine::Engine;
@@ -19,22 +18,12 @@ pub struct Services {
 impl Services {
     /// Sends a request to the worker. A failure is shown as a notice, and does not reach `on_reply`.
     pub fn ask(&self, request: Request, on_reply: impl Fn(Reply) + 'static) {
-        self.ask_about(Vec::new(), request, on_reply);
-    }
-
-    /// Does as `ask` does, for a request that comes with files.
-    pub fn ask_about(
-        &self,
-        files: Vec<File>,
-        request: Request,
-        on_reply: impl Fn(Reply) + 'static,
-    ) {
         let dispatch = self.dispatch.clone();
         let listener = Callback::from(move |reply| match reply {
             Reply::Failed(message) => dispatch.emit(Action::ShowError(message)),
             reply => on_reply(reply),
         });
-        self.engine.send_detached(request, files, listener);
+        self.engine.send_detached(request, Vec::new(), listener);
     }
 
     /// Sends a request that the worker answers with a scenario, and opens that scenario.

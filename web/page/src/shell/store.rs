@@ -96,10 +96,12 @@ impl Store {
 
     fn dispatch(self: &Rc<Self>, view: View, action: Action) {
         let is_from_storage = matches!(action, Action::KeptElsewhere(_));
-        match &action {
-            Action::OpenFiles(_, files) | Action::OpenLogs(files) => self.keep_files(files.clone()),
-            Action::ForgetFiles => self.forget_files(None),
-            _ => {}
+        let new_files = action.new_files();
+        if !new_files.is_empty() {
+            self.keep_files(new_files);
+        }
+        if matches!(action, Action::ForgetFiles) {
+            self.forget_files(None);
         }
         let before = self.state();
         let mut after = State::clone(&before);

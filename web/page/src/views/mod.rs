@@ -1,5 +1,6 @@
 //! One view for each question.
 
+mod cluster;
 mod federation;
 mod grid;
 mod log;
@@ -11,6 +12,7 @@ mod workflow;
 use gridloom_schema::scenario::Command;
 use yew::prelude::*;
 
+use self::cluster::ClusterView;
 use self::federation::FederationView;
 use self::grid::GridView;
 use self::log::LogView;
@@ -26,7 +28,7 @@ pub fn render(view: View) -> Html {
         View::Model(Command::Simulate) => html! { <GridView /> },
         View::Model(Command::Optimize | Command::Calibrate) => html! { <OptimizeView /> },
         View::Model(Command::Federate) => html! { <FederationView /> },
-        View::Model(Command::Cluster) => html! {},
+        View::Model(Command::Cluster) => html! { <ClusterView /> },
         View::Studies => html! { <StudiesView /> },
         View::Model(Command::Market | Command::Heatmap) => html! { <MarketView /> },
         View::Model(Command::Workflow | Command::Tradeoff) => html! { <WorkflowView /> },

@@ -1,5 +1,6 @@
 //! The state of the whole page, and the reducer that changes it.
 
+mod clusters;
 mod editing;
 mod logs;
 mod navigation;
@@ -58,6 +59,11 @@ impl State {
             Action::Sweep => return self.sweep(view),
             Action::OpenFiles(kind, files) => return self.open_files(view, kind, files),
             Action::OpenLogs(files) => return self.open_logs(view, files),
+            Action::OpenDumps(files) => return self.open_dumps(view, files),
+            Action::OpenSiteFiles { settings, dumps } => {
+                return self.open_site_files(view, settings, dumps);
+            }
+            Action::ReplayLog => return self.replay_log(view),
             Action::SimulateLog => return self.simulate_log(view),
             Action::AnalyseLog => return self.analyse_log(view),
             Action::Go(destination) => return self.go(destination),

@@ -1,7 +1,7 @@
 //! Other work taking the screen: an example, a file, a study, or the work that ran last.
 
 use gridloom_schema::Scenario;
-use gridloom_schema::scenario::{Axis, InputKind, Study, Sweep};
+use gridloom_schema::scenario::{Axis, Command, InputKind, Study, Sweep};
 
 use super::State;
 use crate::{Edit, Ending, FileInfo, History, Input, Notice, View, Work, intake};
@@ -94,13 +94,14 @@ impl State {
         let can_return = view != View::LOG || self.work(view).is_some();
         let missing = self.files.resolve(&old.input).missing_file();
         let new = intake::with_files(&old, &files, missing.as_deref());
-        let account = intake::account(&old, &new, &files);
+        let is_addition = intake::only_adds_to_cluster(&old, &new);
+        let account = if is_addition { None } else { intake::account(&old, &new, &files) };
         for file in files {
             self.files.add(file);
         }
         self.kept.keep(&old);
-        // The same settings with their file at hand are the same work, and not a second one.
-        if new.scenario() == old.scenario() && missing.is_some() {
+        // The same settings with their file at hand, or with more files, are the same work, and not a second one.
+        if is_addition || (new.scenario() == old.scenario() && missing.is_some()) {
             self.kept.forget(&old);
         }
         // Files that have not yet run are nothing to go back to.
@@ -139,6 +140,8 @@ impl State {
                 self.notice = Some(Notice::with_undo(STOPPED, undo));
                 history
             }
+            // One wrong line must not cost a cluster its other files. The view lists them, and each can be removed.
+            Ending::Unreadable(_) if input.scenario.command == Command::Cluster => History::Leave,
             Ending::Unreadable(cause) => self.turn_files_away(view, cause),
         }
     }

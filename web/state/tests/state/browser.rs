@@ -139,6 +139,17 @@ impl Tab {
         self.act(Action::OpenLogs(vec![file]));
     }
 
+    pub fn drop_dump(&mut self, name: &str) {
+        let file = self.store_file(name);
+        self.act(Action::OpenDumps(vec![file]));
+    }
+
+    pub fn drop_site_files(&mut self, settings: &[&str], dumps: &[&str]) {
+        let settings = settings.iter().map(|name| self.store_file(name)).collect();
+        let dumps = dumps.iter().map(|name| self.store_file(name)).collect();
+        self.act(Action::OpenSiteFiles { settings, dumps });
+    }
+
     fn store_file(&mut self, name: &str) -> FileInfo {
         self.files_opened += 1;
         let file =

@@ -10,7 +10,7 @@ use rand::seq::IndexedRandom;
 use crate::browser::{Field, RETRIES, SEED, Tab};
 
 const FIELDS: [Field; 2] = [SEED, RETRIES];
-const VIEWS: [View; 4] = [View::LOG, View::GRID, View::WORKFLOW, View::Studies];
+const VIEWS: [View; 5] = [View::LOG, View::GRID, View::CLUSTER, View::WORKFLOW, View::Studies];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Move {
@@ -21,6 +21,9 @@ enum Move {
     Click,
     DropFile,
     DropLog,
+    DropDump,
+    DropSiteFile,
+    ReplayLog,
     SimulateLog,
     AnalyseLog,
     OpenExample,
@@ -44,7 +47,7 @@ enum Move {
 
 use Move::*;
 
-const MOVES: [Move; 26] = [
+const MOVES: [Move; 29] = [
     TypeNumber,
     Mistype,
     Pause,
@@ -52,6 +55,9 @@ const MOVES: [Move; 26] = [
     Click,
     DropFile,
     DropLog,
+    DropDump,
+    DropSiteFile,
+    ReplayLog,
     SimulateLog,
     AnalyseLog,
     OpenExample,
@@ -120,6 +126,9 @@ impl User {
                 tab.drop_file(kind, ["a", "b"].choose(random).unwrap());
             }
             DropLog => tab.drop_log(["a", "c"].choose(random).unwrap()),
+            DropDump => tab.drop_dump(["a", "d"].choose(random).unwrap()),
+            DropSiteFile => tab.drop_site_files(&[["e", "f"].choose(random).unwrap()], &[]),
+            ReplayLog if front == View::LOG => tab.act(Action::ReplayLog),
             SimulateLog if front == View::LOG => tab.act(Action::SimulateLog),
             AnalyseLog if front == View::GRID => tab.act(Action::AnalyseLog),
             OpenExample => tab.act(Action::Open(foreign.into())),
@@ -164,9 +173,13 @@ impl User {
             let is_edit = matches!(step, Pause | PressEnter | Click);
             let is_undone = matches!(step, Mistype | Back | Forward);
             // Settings that lacked their file go on as the same work once they have it.
-            let has_got_its_file =
-                matches!(step, DropFile | DropLog) && before.scenario() == after.scenario();
-            if is_edit || is_undone || has_got_its_file {
+            let is_drop = matches!(step, DropFile | DropLog | DropDump | DropSiteFile);
+            let has_got_its_file = is_drop && before.scenario() == after.scenario();
+            let has_grown = is_drop && is_with_more_files(&before.input, &after.input);
+            if has_grown && self.made.contains(&before.input) {
+                self.made.push(after.input.clone());
+            }
+            if is_edit || is_undone || has_got_its_file || has_grown {
                 self.made.retain(|made| *made != before.input);
             }
             if is_edit {
@@ -204,6 +217,15 @@ impl User {
         }
         true
     }
+}
+
+/// Whether `after` is the cluster of `before` with further files, and differs in nothing else.
+fn is_with_more_files(before: &Input, after: &Input) -> bool {
+    let names = &before.scenario.cluster.files;
+    let mut cut_back =
+        after.clone().edited(|scenario| scenario.cluster.files.truncate(names.len()));
+    cut_back.files.retain(|name, _| before.files.contains_key(name));
+    !names.is_empty() && cut_back == *before
 }
 
 #[test]

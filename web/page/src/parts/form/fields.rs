@@ -64,32 +64,47 @@ pub struct TextFieldProps {
     pub placeholder: AttrValue,
     #[prop_or_default]
     pub look: Look,
+    /// Whether long text wraps onto more rows. It is still one line, which Enter commits.
+    #[prop_or_default]
+    pub wraps: bool,
+    /// Why a run refused the value, where only a run can tell.
+    #[prop_or_default]
+    pub refusal: Option<String>,
 }
 
 #[component]
 pub fn TextField(props: &TextFieldProps) -> Html {
     let node = use_node_ref();
     let this_field = use_field(&node, &props.value, &props.ontype);
-    let out_of_range = use_editor().mistake(&props.setting);
+    let out_of_range = use_editor().mistake(&props.setting).or_else(|| props.refusal.clone());
     let (text, mistake) = match this_field.draft.clone() {
         Some(draft) if draft.is_committed => (draft.text.into(), out_of_range),
         Some(draft) => (draft.text.into(), draft.mistake),
         None => (props.value.clone(), out_of_range),
     };
-    let oninput = this_field.on(|this_field, event: InputEvent| {
-        this_field.type_text(event.target_unchecked_into::<HtmlInputElement>().value());
-    });
+    let oninput =
+        this_field.on(|this_field, event: InputEvent| this_field.type_text(typed_text(&event)));
     let onkeydown = this_field.on(|this_field, event: KeyboardEvent| {
         if event.key() == "Enter" {
+            event.prevent_default();
             this_field.finish();
         }
     });
+    let (tag, kind) = if props.wraps { ("textarea", None) } else { ("input", Some("text")) };
     let control = html! {
-        <input type="text" ref={node} value={text} placeholder={&props.placeholder} spellcheck="false"
+        <@{tag} type={kind} ref={node} value={text} placeholder={&props.placeholder} spellcheck="false"
             aria-invalid={mistake.is_some().to_string()} {oninput} {onkeydown} onblur={this_field.on_leave()} />
     };
     let below = if mistake.is_some() { mistake_line(mistake) } else { hint_line(&props.hint) };
     field(props.look, &props.label, &props.unit, control, below)
+}
+
+/// Returns the text in the input or the text area that an event comes from.
+fn typed_text(event: &InputEvent) -> String {
+    match event.target_dyn_into::<HtmlTextAreaElement>() {
+        Some(area) => area.value(),
+        None => event.target_unchecked_into::<HtmlInputElement>().value(),
+    }
 }
 
 #[derive(PartialEq, Properties)]
@@ -105,9 +120,8 @@ pub fn TextArea(props: &TextAreaProps) -> Html {
     let this_field =
         use_field(&node, &props.value, &typing(|text| Ok(text.into()), props.set.clone()));
     let text = this_field.draft.clone().map_or(props.value.clone(), |draft| draft.text.into());
-    let oninput = this_field.on(|this_field, event: InputEvent| {
-        this_field.type_text(event.target_unchecked_into::<HtmlTextAreaElement>().value());
-    });
+    let oninput =
+        this_field.on(|this_field, event: InputEvent| this_field.type_text(typed_text(&event)));
     html! {
         <textarea ref={node} aria-label={&props.label} rows="8" wrap="off" spellcheck="false" value={text} {oninput}
             onblur={this_field.on_leave()} />

@@ -1,12 +1,12 @@
 //! Copies the page's address, or shows it where the browser will not copy.
 
 use gloo::utils::window;
-use wasm_bindgen::JsValue;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::editor::use_editor;
+use crate::parts::snippet::{NOT_COPIED, copy};
 use crate::state::Work;
 
 /// How the last press of the button ended.
@@ -15,14 +15,6 @@ struct Attempt {
     work: Work,
     link: String,
     was_copied: bool,
-}
-
-async fn copy(text: &str) -> Result<JsValue, JsValue> {
-    // A page on plain http has no clipboard at all.
-    if !window().is_secure_context() {
-        return Err(JsValue::UNDEFINED);
-    }
-    JsFuture::from(window().navigator().clipboard().write_text(text)).await
 }
 
 #[component]
@@ -50,7 +42,7 @@ pub fn CopyLink() -> Html {
         let set_attempt = set_attempt.clone();
         let link = window().location().href().unwrap_or_default();
         spawn_local(async move {
-            let was_copied = copy(&link).await.is_ok();
+            let was_copied = copy(&link).await;
             set_attempt.set(Some(Attempt { work, link, was_copied }));
         });
     };
@@ -59,7 +51,7 @@ pub fn CopyLink() -> Html {
             <button {onclick}>{ label }</button>
             if let Some(link) = uncopied {
                 <input type="text" ref={field} readonly=true aria-label="Link" value={link} />
-                <p class="hint" role="alert">{ "This browser would not copy it. It is selected, for you to copy." }</p>
+                <p class="hint" role="alert">{ NOT_COPIED }</p>
             }
         </>
     }

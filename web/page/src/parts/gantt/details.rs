@@ -53,6 +53,9 @@ pub fn details(
     let ending = match job.ending {
         Ending::Completed => "",
         Ending::Killed => ", then killed",
+        Ending::Interrupted | Ending::Failed if report.cluster.is_some() => {
+            ", until it was preempted"
+        }
         Ending::Interrupted => ", until its site failed",
         Ending::Failed => ", until its site failed, with no retry left",
     };
@@ -70,6 +73,10 @@ pub fn details(
         ("Ran", exact_duration(job.finish - job.start) + ending),
         ("Estimate", exact_duration(job.estimate)),
     ];
+    // A cluster is one site, and the nodes among its facts say where the job ran.
+    if report.cluster.is_some() {
+        known.retain(|&(label, _)| label != "Site");
+    }
     if let Some(user) = &job.user {
         known.push(("User", user.clone()));
     }

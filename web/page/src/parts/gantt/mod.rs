@@ -18,8 +18,8 @@ pub use details::{TooltipText, tooltip};
 pub use gesture::{Gesture, zoom_buttons};
 use gridloom_charts::gantt::Camera;
 use gridloom_messages::{Query, Reply};
-use gridloom_schema::report::Run;
-use gridloom_schema::view::JobDetails;
+use gridloom_schema::report::{Report, Run};
+use gridloom_schema::view::{Colouring, JobDetails};
 use minimap::Minimap;
 use panels::{Movers, Selection, Why};
 use playback::Playback;
@@ -73,12 +73,25 @@ impl GanttProps {
     }
 }
 
+/// A cluster's chart opens in the colours of its partitions, or of its accounts if it has only one partition.
+fn first_colouring(report: &Report) -> Colouring {
+    match &report.cluster {
+        Some(cluster) if cluster.partitions.len() > 1 => Colouring::Partition,
+        Some(_) => Colouring::Account,
+        None => Colouring::default(),
+    }
+}
+
 /// Returns the handle of the stored state, and that state as it must be for these props.
 ///
 /// Another run keeps the view, if it is of the same jobs and sites. The stored state catches up after the render.
 #[hook]
 fn use_gantt_state(props: &GanttProps) -> (UseReducerHandle<GanttState>, GanttState) {
-    let handle = use_reducer_eq(|| GanttState::whole(props.period(None)));
+    let handle = use_reducer_eq(|| {
+        let mut state = GanttState::whole(props.period(None));
+        state.colouring = first_colouring(&props.shown.report);
+        state
+    });
     let last_props = use_mut_ref(|| props.clone());
     let old_props = last_props.replace(props.clone());
     let is_another_run = old_props != *props;

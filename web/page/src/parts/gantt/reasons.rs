@@ -1,6 +1,6 @@
 //! Slurm's account of one job's wait: its reasons over time, and the parts of its priority.
 
-use gridloom_base::text::{exact_duration, number};
+use gridloom_base::text::{exact_duration, whole};
 use gridloom_schema::view::{PriorityPart, WaitSpan};
 use yew::prelude::*;
 
@@ -71,8 +71,8 @@ pub fn priority(parts: &[PriorityPart]) -> Html {
         html! {
             <tr>
                 <th scope="row">{ &part.name }</th>
-                <td>{ number(part.at_submit) }</td>
-                <td>{ number(part.at_start) }</td>
+                <td>{ points(part.at_submit) }</td>
+                <td>{ points(part.at_start) }</td>
                 <td class="part-size"><span {style} /></td>
             </tr>
         }
@@ -84,8 +84,8 @@ pub fn priority(parts: &[PriorityPart]) -> Html {
                 <table>
                     <thead><tr>
                         <th scope="col">{ "Part" }</th>
-                        <th scope="col">{ "At submit" }</th>
-                        <th scope="col">{ "At start" }</th>
+                        <th scope="col">{ "At first" }</th>
+                        <th scope="col">{ "When last pending" }</th>
                         <td />
                     </tr></thead>
                     <tbody>{ for parts.iter().map(row) }</tbody>
@@ -93,4 +93,10 @@ pub fn priority(parts: &[PriorityPart]) -> Html {
             </section>
         }
     }
+}
+
+/// Nice is the one part that counts against a job.
+fn points(value: f64) -> String {
+    let size = whole(value.abs());
+    if value.round() < 0.0 { format!("−{size}") } else { size }
 }

@@ -76,6 +76,11 @@ pub fn Toolbar(&ToolbarProps { ref shown, row, ref state }: &ToolbarProps) -> Ht
 fn tells_apart(colouring: Colouring, report: &Report) -> bool {
     let workload = &report.workload;
     match colouring {
+        _ if let Some(cluster) = &report.cluster => match colouring {
+            Colouring::Site => false,
+            Colouring::Gpus => cluster.hardware.gpus > 0,
+            _ => true,
+        },
         Colouring::Wait | Colouring::Site | Colouring::User | Colouring::Backfilled => true,
         Colouring::Partition => workload.groupings.contains(&Grouping::Partition),
         Colouring::Account => workload.groupings.contains(&Grouping::Account),

@@ -21,6 +21,7 @@ pub fn of(lesson: Lesson) -> Text {
         Lesson::Genetic => GENETIC,
         Lesson::Replicas => REPLICAS,
         Lesson::Market => MARKET,
+        Lesson::FairShare => FAIR_SHARE,
     }
 }
 
@@ -141,5 +142,24 @@ const MARKET: Text = Text {
          15,307, and the larger budget changes nothing. The bound above the table says that no strategy could do \
          more.",
         "A loose deadline lets the cheapest resources do everything, so all the tasks are done for only 5,540.",
+    ],
+};
+
+const FAIR_SHARE: Text = Text {
+    title: "What fair share does",
+    question: "On this real Slurm, the accounts a1, a2 and a3 own 60%, 30% and 10% of the machine, but a3 has used \
+        the most. Who pays for that?",
+    steps: &[
+        "Under How far to trust it, press *account*, and compare the waits of the three.",
+        "What-if 1 turns fair share off. Read who gains and who loses.",
+        "Under What if, type *Account=a3 Fairshare=1000* as a new what-if, and press Enter.",
+    ],
+    explanation: &[
+        "The account that uses more than its share does. Fair Tree ranks the accounts by their share over their \
+         recent use, so the jobs of a3 go to the back of the queue, and wait longest.",
+        "Without fair share, the oldest jobs go first. Then a3 gains, and the others lose. A priority makes no \
+         processors: it only decides who waits.",
+        "A larger share also shortens the waits of a3, though it submits the same jobs. What counts is use \
+         against share, and not use alone.",
     ],
 };

@@ -58,9 +58,16 @@ pub fn Results(ResultsProps { shown }: &ResultsProps) -> Html {
 }
 
 fn findings(shown: &ShownGrid, analysis: &LogAnalysis, dispatch: &Callback<Action>) -> Html {
+    let report = &shown.report;
+    let is_dump =
+        report.workload.format.starts_with("sacct") && !report.scenario.workload.traces.is_empty();
     let actions = html! {
         <>
             <Download label="Save report" name="log-report.html" request={shown.question(Query::LogReport)} />
+            if is_dump {
+                <button title="Run it under Slurm's own rules in the Cluster view, and ask what if"
+                    onclick={dispatch.reform(|_| Action::ReplayLog)}>{ "Replay it as a Slurm cluster" }</button>
+            }
             <button class="primary" title="Run the log under EASY in the Grid view, without any filter"
                 onclick={dispatch.reform(|_| Action::SimulateLog)}>{ "Simulate it" }</button>
         </>

@@ -13,6 +13,7 @@ use crate::parts::form::{
 use crate::parts::services::use_services;
 use crate::state::Action;
 use crate::state::View;
+use crate::views::cluster::site_files;
 
 #[component]
 pub fn StudyForm() -> Html {
@@ -71,7 +72,7 @@ fn own_input(editor: &Editor) -> Html {
     let files = editor.scenario.input_files();
     match editor.work.input_kind() {
         InputKind::Workflow => drop_zone(&files, "workflow", "In place of the generated one."),
-        InputKind::Cluster => drop_zone(&files, "cluster's files", "In place of the recorded one."),
+        InputKind::Cluster => site_files(editor),
         InputKind::Tasks => drop_zone(&files, "table of tasks", "In place of the generated ones."),
         InputKind::Trace => html! {
             <>

@@ -1,0 +1,75 @@
+//! How far to trust the replay: a verdict, and its waits beside the recorded ones.
+
+use std::rc::Rc;
+
+use gridloom_charts::Scene;
+use gridloom_charts::cluster::{waits_by_group, waits_over_time};
+use gridloom_messages::Query;
+use gridloom_present::{Table, cluster};
+use gridloom_schema::Named;
+use gridloom_schema::report::TrustLevel;
+use gridloom_schema::scenario::Grouping;
+use yew::prelude::*;
+
+use super::results::ReplayProps;
+use crate::parts::card::{Card, switch};
+use crate::parts::download::{Download, json_button};
+use crate::parts::figure::figure;
+use crate::parts::table::{DataTable, as_table, file_stem};
+
+#[component]
+pub fn TrustCard(ReplayProps { shown }: &ReplayProps) -> Html {
+    let grouping = use_state_eq(|| Grouping::Partition);
+    let report = &shown.report;
+    let Some(analysis) = &report.cluster else { return Html::default() };
+    let trust = &analysis.trust;
+    let (class, verdict) = match trust.level {
+        TrustLevel::Close => ("holds", "Close"),
+        TrustLevel::Rough => ("holds-in-part", "Rough"),
+        TrustLevel::Far => ("does-not-hold", "Far off"),
+        TrustLevel::Unknown => ("too-few-runs", "Unknown"),
+    };
+    let actions = html! {
+        <>
+            <Download label="Save report" name="cluster-report.html" request={shown.question(Query::LogReport)} />
+            { json_button(shown) }
+        </>
+    };
+    let by = *grouping;
+    let groupings = analysis.waits.iter().map(|breakdown| breakdown.by);
+    let controls = grouping_switch(groupings, by, grouping.setter());
+    let over_time = waits_over_time(&trust.over_time, report.calendar.as_ref());
+    let by_group = waits_by_group(analysis, by);
+    html! {
+        <Card title="How far to trust it" {actions}>
+            <p class="answer"><span class={classes!("verdict", class)}>{ verdict }</span>{ &trust.sentence }</p>
+            <div class="pair panes">
+                { chart_pane(&over_time, Html::default(), cluster::over_time_table(report, analysis)) }
+                { chart_pane(&by_group, controls, cluster::waits_table(analysis, by)) }
+            </div>
+        </Card>
+    }
+}
+
+pub fn grouping_switch(
+    groupings: impl Iterator<Item = Grouping>,
+    chosen: Grouping,
+    setter: UseStateSetter<Grouping>,
+) -> Html {
+    let choices = groupings.map(|by| (by, by.name()));
+    let buttons = switch(choices, chosen, &Callback::from(move |by| setter.set(by)));
+    html! { <div class="pickers" role="group" aria-label="Group by">{ buttons }</div> }
+}
+
+/// Shows a chart under its title and its `controls`, with its table folded away below it.
+pub fn chart_pane(scene: &Scene<'_>, controls: Html, table: Table) -> Html {
+    let (chart, save) = figure(scene, &file_stem(&scene.title), Vec::new());
+    html! {
+        <div>
+            <div class="table-caption"><h4>{ &scene.title }</h4>{ save }</div>
+            { controls }
+            { chart }
+            { as_table(html! { <DataTable table={Rc::new(table)} caption={scene.title.clone()} /> }) }
+        </div>
+    }
+}
