@@ -90,10 +90,10 @@ pub fn exact_duration(seconds: f64) -> String {
 /// A sentence that offers the nearest of `names`, with a space before it. It is empty if none is near.
 pub fn did_you_mean<'a>(typed: &str, names: impl Iterator<Item = &'a str>) -> String {
     let typed: String = typed.to_lowercase().chars().take(100).collect();
-    let distance = |name: &str| strsim::damerau_levenshtein(name, &typed);
+    let distance = |name: &str| strsim::damerau_levenshtein(&name.to_lowercase(), &typed);
     let most_edits = usize::max(2, typed.len() / 2);
     // A slip is seldom in the first letter, so that settles a tie.
-    let begins_otherwise = |name: &str| name.chars().next() != typed.chars().next();
+    let begins_otherwise = |name: &str| name.to_lowercase().chars().next() != typed.chars().next();
     match names.min_by_key(|name| (distance(name), begins_otherwise(name))) {
         Some(name) if distance(name) <= most_edits => format!(" Did you mean {name}?"),
         _ => String::new(),

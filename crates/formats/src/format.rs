@@ -5,7 +5,7 @@ use gridloom_schema::scenario::InputKind;
 
 use crate::table::Sample;
 use crate::trace::{lsf, pbs, sge, swf, table};
-use crate::{Cause, foreign, market};
+use crate::{Cause, foreign, market, slurm};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -17,6 +17,8 @@ pub enum Format {
     WorkflowJson,
     Tasks,
     Resources,
+    /// slurm.conf, or what `scontrol`, `sacctmgr` or `sshare` print.
+    SlurmSettings,
     Batsim,
     Jsdl,
     SacctJson,
@@ -44,6 +46,7 @@ const TESTS: &[(Format, Test)] = &[
     (Format::Dax, |head| head.has_element("adag")),
     (Format::Dot, |head| head.has_digraph()),
     (Format::Scenario, |head| head.has_scenario_key()),
+    (Format::SlurmSettings, |head| slurm::are_settings(head.lines())),
     (Format::Stg, |head| head.begins_like_stg()),
     (Format::Gwf, |head| head.swf_fields().is_some_and(|count| count >= GWF_FIELDS)),
     (Format::Swf, |head| head.swf_fields().is_some()),
@@ -165,6 +168,7 @@ impl Format {
             Self::WorkflowJson => "gridloom-json",
             Self::Tasks => "tasks",
             Self::Resources => "resources",
+            Self::SlurmSettings => "slurm-settings",
             Self::Batsim => "batsim",
             Self::Jsdl => "jsdl",
             Self::SacctJson => "sacct-json",
@@ -181,6 +185,7 @@ impl Format {
     pub fn input(self) -> Option<InputKind> {
         match self {
             Self::Scenario | Self::Resources => None,
+            Self::SlurmSettings => Some(InputKind::Cluster),
             Self::Tasks => Some(InputKind::Tasks),
             Self::WfFormat | Self::Dax | Self::Stg | Self::Dot | Self::WorkflowJson => {
                 Some(InputKind::Workflow)

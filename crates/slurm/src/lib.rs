@@ -3,8 +3,11 @@
 //! Internal to Gridloom: only the `gridloom` crate promises a stable API.
 
 mod configuration;
+mod edit;
 mod error;
+pub mod usage;
 
-pub use configuration::{Built, Instructions, JobDefaults, PartitionDefaults};
+pub use configuration::{Built, Configuration, Instructions, JobDefaults, PartitionDefaults};
+pub use edit::Edit;
 pub use error::SiteError;
 pub use gridloom_formats::slurm::DumpClock;

@@ -3,8 +3,11 @@
 mod clock;
 mod dump;
 mod notation;
+mod settings;
 
 pub use clock::DumpClock;
 pub(crate) use dump::DumpCollector;
 pub use dump::{Dump, DumpReader, DumpRow, JobState, RequestedMemory, Resources, read_dump};
 pub use notation::{memory_mib, time_limit};
+pub(crate) use settings::are_settings;
+pub use settings::{Entry, Field, GLOBAL_KEYS, Part, SettingsFile, Word, read_settings, words};

@@ -121,6 +121,7 @@ impl Dialect {
             | Format::Dot
             | Format::WorkflowJson
             | Format::Tasks
+            | Format::SlurmSettings
             | Format::Resources => return Err(Cause::NotA(InputKind::Trace)),
         })
     }

@@ -83,6 +83,50 @@ pub fn natural_key(name: &str) -> Vec<(usize, &[u8])> {
     runs.map(|run| (if run[0].is_ascii_digit() { run.len() } else { 0 }, run)).collect()
 }
 
+/// Writes names as a list in which those that differ only in their last numbers share brackets.
+pub fn compress<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    let mut names: Vec<&str> = names.into_iter().collect();
+    names.sort_by_cached_key(|&name| natural_key(name));
+    names.dedup();
+    let split: Vec<(&str, &str)> = names.into_iter().map(split_number).collect();
+    let share_brackets = |a: &(&str, &str), b: &(&str, &str)| a.0 == b.0 && !a.1.is_empty();
+    let item = |group: &[(&str, &str)]| match group {
+        [(prefix, number)] => format!("{prefix}{number}"),
+        _ => format!("{}[{}]", group[0].0, ranges(group.iter().map(|(_, number)| *number))),
+    };
+    split.chunk_by(share_brackets).map(item).collect::<Vec<_>>().join(",")
+}
+
+/// Parts a name from the number at its end. One that brackets cannot hold stays with the name.
+fn split_number(name: &str) -> (&str, &str) {
+    let prefix = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    let number = &name[prefix.len()..];
+    if number.len() <= MOST_DIGITS && number.parse::<u32>().is_ok() {
+        (prefix, number)
+    } else {
+        (name, "")
+    }
+}
+
+/// Writes ascending numbers as ranges such as `01-03,07`.
+fn ranges<'a>(numbers: impl Iterator<Item = &'a str>) -> String {
+    let mut ranges: Vec<(&str, &str)> = Vec::new();
+    for number in numbers {
+        let continues = |first: &str, last: &str| {
+            let digits = first.len();
+            last.parse::<u64>().is_ok_and(|last| format!("{:0digits$}", last + 1) == number)
+        };
+        match ranges.last_mut() {
+            Some((first, last)) if continues(first, last) => *last = number,
+            _ => ranges.push((number, number)),
+        }
+    }
+    let text = |(first, last): (&str, &str)| {
+        if first == last { first.into() } else { format!("{first}-{last}") }
+    };
+    ranges.into_iter().map(text).collect::<Vec<String>>().join(",")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -97,6 +141,13 @@ mod tests {
         assert_eq!(expanded("c[08-10,12],gpu2").unwrap(), "c08 c09 c10 c12 gpu2");
         assert_eq!(expanded("r[1-2]n[9-10].ib").unwrap(), "r1n9.ib r1n10.ib r2n9.ib r2n10.ib");
         assert_eq!(expand("a*4").unwrap(), [Host { name: "a".into(), processors: Some(4) }]);
+    }
+
+    #[test]
+    fn names_compress_as_in_scontrol_show_hostlistsorted() {
+        let compressed = |names: &str| compress(names.split(' '));
+        assert_eq!(compressed("n10 n9 g1 n11 n7 n9 login"), "g1,login,n[7,9-11]");
+        assert_eq!(compressed("c08 c09 c10 c1 c r1n1 r1n2 r2n1"), "c,c[1,08-10],r1n[1-2],r2n1");
     }
 
     #[test]
