@@ -5,9 +5,13 @@
 mod configuration;
 mod edit;
 mod error;
-pub mod usage;
+mod guess;
+mod site;
+mod submit_line;
 
 pub use configuration::{Built, Configuration, Instructions, JobDefaults, PartitionDefaults};
 pub use edit::Edit;
 pub use error::SiteError;
 pub use gridloom_formats::slurm::DumpClock;
+pub use guess::Guess;
+pub use site::{LoggedJob, Site, SiteFile};

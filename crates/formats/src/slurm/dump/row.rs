@@ -35,6 +35,8 @@ pub struct DumpRow {
     pub allocated: Resources,
     pub node_list: Arc<str>,
     pub priority: Option<u32>,
+    /// Why it last waited, unless that was for its priority or for resources.
+    pub reason: Arc<str>,
     pub reservation: Arc<str>,
     pub constraints: Arc<str>,
     pub submit_line: Arc<str>,

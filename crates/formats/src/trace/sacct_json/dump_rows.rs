@@ -19,6 +19,7 @@ struct Extras {
     name: Value,
     constraints: Value,
     reservation: Value,
+    state: Value,
     array: Value,
     het: Value,
 }
@@ -73,6 +74,7 @@ fn row_of(json: &[u8], rows: &mut DumpCollector) -> Result<DumpRow, Fault> {
         requested,
         allocated: resources(&job.tres.allocated, rows),
         priority: job.priority.value().map(|priority| priority as u32),
+        reason: rows.text(text(&extras.state["reason"])),
         reservation: rows.text(text(&extras.reservation["name"])),
         constraints: rows.text(text(&extras.constraints)),
         submit_line: rows.text(label(&job.submit_line)),

@@ -90,6 +90,7 @@ fn row_of(
         requested_memory,
         allocated: allocated(cells, rows)?,
         priority: whole("priority"),
+        reason: rows.text(text(cells, "reason")),
         reservation: rows.text(text(cells, "reservation")),
         constraints: rows.text(constraints),
         submit_line: rows.text(submit_line),
