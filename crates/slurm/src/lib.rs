@@ -15,3 +15,6 @@ pub use error::SiteError;
 pub use gridloom_formats::slurm::DumpClock;
 pub use guess::Guess;
 pub use site::{LoggedJob, Site, SiteFile};
+
+/// A POSIX shell script that gathers a site's files without privileges, and can replace the names in them.
+pub const GATHER_SCRIPT: &str = include_str!("gather.sh");

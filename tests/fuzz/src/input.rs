@@ -16,7 +16,7 @@ pub fn is_wanted(key: &str) -> bool {
 }
 
 pub struct Input<'a> {
-    file: &'a [u8],
+    pub file: &'a [u8],
     pub options: ReadOptions,
 }
 

@@ -2,6 +2,7 @@
 #![no_main]
 
 mod input;
+mod slurm_settings;
 
 use gridloom_formats::open;
 use gridloom_schema::Scenario;
@@ -28,6 +29,7 @@ fn allow_caught_panics() {
 fn feed(input: &Input<'_>) -> Corpus {
     let Some(source) = input.source() else { return Corpus::Reject };
     input.read_and_export();
+    slurm_settings::read_and_edit(input);
     match open(source) {
         Ok(Opened::Input(kind)) => load(kind, input),
         Ok(Opened::Log) => load(InputKind::Trace, input),

@@ -102,7 +102,8 @@ pub(super) fn shown_setting(line: &str, is_expected: bool) -> Option<(&str, &str
     let key = first_key(line).filter(|key| !is_subject_key(key))?;
     let (before, value) = line.split_once('=')?;
     let is_shown = before.ends_with(' ') && (is_expected || before.len() >= SHOWN_KEY_WIDTH);
-    is_shown.then(|| (key, value.trim()))
+    // A key that may be given several times is numbered, as in `Prolog[0]`.
+    is_shown.then(|| (key.split('[').next().unwrap_or(key), value.trim()))
 }
 
 /// Whether a line is a shell's prompt, with any command, or the name that `head` and `tail` put above a file.

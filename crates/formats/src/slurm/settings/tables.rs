@@ -16,8 +16,8 @@ const HEADINGS: &str = "Account Admin Cluster Comment DefAcct DefaultAccount Def
     NormUsage MaxCPUs MaxCPUsPU MaxNodes MaxNodesPU GrpCPUs GrpNodes GrpMem ParentID ParentName ParID ParName \
     Partition Preempt PreemptExemptTime PreemptMode Priority QOS RawShares RawUsage RGT Share Shares TRESRunMins \
     UsageFactor UsageThres User";
-/// A header with this many known headings may have others too, as a later Slurm may print more.
-const ENOUGH_KNOWN_HEADINGS: usize = 6;
+/// No table of jobs has one of these. A header that has one may have unknown headings too, from a later Slurm.
+const TELLING_HEADINGS: &str = "GrpJobs GrpTRES MaxTRES MaxTRESPU MaxWall RawShares";
 const MOST_HEADER_BYTES: usize = 4_000;
 const MARKS: [u8; 4] = *b"|\t;,";
 
@@ -53,11 +53,11 @@ fn header(line: &str) -> Option<(Part, Vec<String>, Option<u8>)> {
         }
     };
     let named = headings.iter().filter(|heading| !heading.is_empty());
-    let known = named.clone().filter(|heading| is_among(heading, HEADINGS)).count();
-    if known < 2 || (known < named.count() && known < ENOUGH_KNOWN_HEADINGS) {
+    let has = |names: &str| headings.iter().any(|heading| is_among(heading, names));
+    let are_all_known = named.clone().all(|heading| is_among(heading, HEADINGS));
+    if named.count() < 2 || !(are_all_known || has(TELLING_HEADINGS)) {
         return None;
     }
-    let has = |names: &str| headings.iter().any(|heading| is_among(heading, names));
     let part = if has("Account") && has("RawUsage RawShares") {
         Part::Shares
     } else if has("Account") && has("User") {

@@ -87,6 +87,8 @@ impl Configuration {
 
         // A line that gives both the CPUs and the memory describes the whole node, as it would in slurm.conf.
         let is_complete = gives_cpus && has("RealMemory") && !has("Like");
+        // With `add`, such a line takes nothing at all from other nodes, not even their partitions.
+        let model = model.filter(|_| !is_complete || edit.verb != Verb::Add);
         let copied = model.as_ref().filter(|_| !is_complete).map(|name| &*self.nodes[name]);
         let mut settings = copied.cloned().unwrap_or_default();
         for key in OWN_KEYS {
