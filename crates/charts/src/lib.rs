@@ -4,6 +4,7 @@
 
 mod axis;
 pub mod cluster;
+pub mod cluster_report;
 mod cursor;
 mod dates;
 pub mod federation;

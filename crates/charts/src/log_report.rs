@@ -99,7 +99,7 @@ fn fact_table(facts: &[Fact]) -> String {
 }
 
 /// A list of sentences, or nothing if there are none.
-fn list<'a>(class: &str, sentences: impl Iterator<Item = &'a str>) -> String {
+pub(crate) fn list<'a>(class: &str, sentences: impl Iterator<Item = &'a str>) -> String {
     let items: String = sentences.map(|sentence| element("li", sentence)).collect();
     if items.is_empty() { items } else { format!("<ul class={class}>{items}</ul>") }
 }

@@ -3,9 +3,12 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use gridloom_formats::{Converter, Source, scenario_toml};
+use gridloom_formats::slurm::{DumpReader, holds_settings, read_settings};
+use gridloom_formats::{Converter, ReadOptions, Source, scenario_toml};
 use gridloom_messages::{Opened, Query, Reply, Request};
 use gridloom_schema::report::AnyReport;
+use gridloom_schema::scenario::InputKind;
+use gridloom_study::models::cluster::GATHER_SCRIPT;
 use gridloom_study::{Outcome, StudyError, demonstrate, example, paper};
 
 use crate::reading::{Cache, Reading};
@@ -22,11 +25,37 @@ impl Full {
         Self { cache: Rc::default(), converter }
     }
 
-    fn open(&self, name: &str, attachment: Option<Attachment>) -> Result<Opened, StudyError> {
+    fn source(&self, name: &str, attachment: Option<&Attachment>) -> Result<Source, StudyError> {
         let file = attachment.ok_or_else(|| StudyError::MissingFile(name.into()))?;
-        let source = Source::open_with(name, (file.open)(), self.converter)?;
-        Ok(gridloom_formats::open(source)?)
+        Ok(Source::open_with(name, (file.open)(), self.converter)?)
     }
+
+    fn open(&self, name: &str, attachment: Option<&Attachment>) -> Result<Opened, StudyError> {
+        let opened = gridloom_formats::open(self.source(name, attachment)?)?;
+        let is_trace = matches!(opened, Opened::Log | Opened::Input(InputKind::Trace));
+        if is_trace && is_dump(self.source(name, attachment)?) {
+            return Ok(Opened::Dump);
+        }
+        Ok(opened)
+    }
+
+    /// Says which of a cluster's files this is.
+    fn describe(&self, name: &str, attachment: Option<&Attachment>) -> Result<String, StudyError> {
+        let source = self.source(name, attachment)?;
+        if holds_settings(&source) {
+            return Ok(read_settings(source)?.description());
+        }
+        DumpReader::new(source, &ReadOptions::default())?;
+        Ok("sacct dump".into())
+    }
+}
+
+fn is_dump(source: Source) -> bool {
+    DumpReader::new(source, &ReadOptions::default()).is_ok()
+}
+
+fn failure(error: &StudyError) -> Reply {
+    if needs_converter(error) { Reply::NeedsConverter } else { Reply::Failed(error.to_string()) }
 }
 
 impl Backend for Full {
@@ -50,11 +79,15 @@ impl Backend for Full {
 
     fn reply_at_once(&self, request: Request, attachment: Option<Attachment>) -> Option<Reply> {
         let reply = match request {
-            Request::Open(name) => match self.open(&name, attachment) {
+            Request::Open(name) => match self.open(&name, attachment.as_ref()) {
                 Ok(opened) => Reply::Opened(opened),
-                Err(error) if needs_converter(&error) => Reply::NeedsConverter,
-                Err(error) => Reply::Failed(error.to_string()),
+                Err(error) => failure(&error),
             },
+            Request::Describe(name) => match self.describe(&name, attachment.as_ref()) {
+                Ok(words) => Reply::Description(words),
+                Err(error) => failure(&error),
+            },
+            Request::GatherScript => Reply::File(GATHER_SCRIPT.into()),
             Request::WriteScenario(scenario) => match scenario_toml::write(&scenario) {
                 Ok(text) => Reply::File(text.into()),
                 Err(cause) => Reply::Failed(cause),
@@ -64,7 +97,6 @@ impl Backend for Full {
             Request::Demonstrate { operator, seed } => {
                 Reply::Demonstration(demonstrate(operator, seed))
             }
-            Request::Describe(_) | Request::GatherScript => return None,
             Request::Start { .. } | Request::Stop | Request::Forget | Request::About(..) => {
                 return None;
             }

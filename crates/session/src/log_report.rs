@@ -1,5 +1,6 @@
-//! Writes a log's HTML report. The worker does this, so that the page's first load is without the code for it.
+//! Writes the HTML report of a log or a cluster. The worker does this, to keep it out of the page's first load.
 
+use gridloom_charts::cluster_report::cluster_report_html;
 use gridloom_charts::gantt::{Camera, Figure, Marks};
 use gridloom_charts::log::log_report_html;
 use gridloom_messages::{Query, Reply};
@@ -13,5 +14,9 @@ pub fn html(outcome: &dyn Outcome) -> Option<String> {
     let figure = Figure::new(&report, &[0], camera);
     let viewport = figure.viewports().next()?;
     let Reply::View(view) = outcome.answer(Query::View { row: 0, viewport })? else { return None };
-    Some(log_report_html(&report, &figure.to_svg(&[*view], &[Marks::default()])))
+    let chart = figure.to_svg(&[*view], &[Marks::default()]);
+    Some(match &report.cluster {
+        Some(analysis) => cluster_report_html(&report, analysis, &chart),
+        None => log_report_html(&report, &chart),
+    })
 }

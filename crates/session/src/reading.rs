@@ -124,12 +124,12 @@ impl Work<Box<dyn Outcome>> for Reading {
     }
 
     fn status(&self) -> Progress {
-        match &self.current {
-            Some(OpenFile { loading: Loading::Partly(reader), size }) => Progress {
-                stage: format!("Reading {}", reader.source().name),
-                done: reader.source().bytes_taken() as f64 / (*size).max(1) as f64,
+        match self.current.as_ref().and_then(|file| Some((file.loading.source()?, file.size))) {
+            Some((source, size)) => Progress {
+                stage: format!("Reading {}", source.name),
+                done: source.bytes_taken() as f64 / size.max(1) as f64,
             },
-            _ => Progress { stage: "Starting".into(), done: 0.0 },
+            None => Progress { stage: "Starting".into(), done: 0.0 },
         }
     }
 }

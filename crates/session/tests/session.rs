@@ -130,7 +130,7 @@ fn only_a_session_with_a_converter_reads_parquet() {
     let convert: Converter = |_, _| Ok(Converted { text: Box::new(DUMP.as_bytes()), doubt: None });
     let mut converting = Session::with_converter(convert, || 0.0);
     let [opened, run] = requests().map(|request| reply_to(&mut converting, 1, request, "PAR1"));
-    assert_eq!(opened, Reply::Opened(Opened::Log));
+    assert_eq!(opened, Reply::Opened(Opened::Dump));
     assert_eq!(report_in(run).workload.counts.usable, 1);
 }
 

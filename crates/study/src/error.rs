@@ -6,11 +6,14 @@ use gridloom_messages::Remedy;
 use gridloom_schema::Scenario;
 use gridloom_schema::limits::MAX_OPTIMIZED_JOBS;
 use gridloom_schema::scenario::Mistake;
+use gridloom_slurm::SiteError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum StudyError {
     #[error(transparent)]
     Read(#[from] ReadError),
+    #[error(transparent)]
+    Site(#[from] SiteError),
     #[error("{}", .0.iter().map(Mistake::to_string).collect::<Vec<_>>().join("\n"))]
     Settings(Vec<Mistake>),
     #[error(

@@ -5,13 +5,16 @@ use std::io::Cursor;
 use std::sync::Arc;
 
 use gridloom_formats::market::{TaskFile, read_tasks};
+use gridloom_formats::slurm::{DumpReader, holds_settings, read_settings};
 use gridloom_formats::{
     ReadError, ReadOptions, Source, Trace, TraceReader, WorkflowFile, read_workflow,
 };
 use gridloom_schema::Scenario;
 use gridloom_schema::scenario::{InputKind, Platform};
+use gridloom_slurm::SiteFile;
 use gridloom_workflow::generate;
 
+use crate::models::cluster::recorded_files;
 use crate::{StudyError, generated_trace};
 
 #[derive(Clone)]
@@ -19,32 +22,57 @@ pub enum Loaded {
     Trace(Arc<Trace>),
     Workflow(Arc<WorkflowFile>),
     Tasks(Arc<TaskFile>),
+    Site(SiteFile),
 }
 
-/// A file on its way in. Only traces are long enough to need steps.
+/// A file on its way in. Only traces and dumps are long enough to need steps.
 pub enum Loading {
     Partly(Box<TraceReader>),
+    PartOfDump(Box<DumpReader>),
     Done(Loaded),
 }
 
 impl Loading {
     pub fn new(scenario: &Scenario, source: Source) -> Result<Self, ReadError> {
+        let options = ReadOptions::of(&scenario.workload);
         Ok(match scenario.command.model().input {
-            InputKind::Trace | InputKind::Cluster => {
-                Self::Partly(TraceReader::new(source, &ReadOptions::of(&scenario.workload))?.into())
+            InputKind::Trace => Self::Partly(TraceReader::new(source, &options)?.into()),
+            InputKind::Cluster if holds_settings(&source) => {
+                Self::Done(Loaded::Site(SiteFile::Settings(read_settings(source)?.into())))
             }
+            InputKind::Cluster => Self::PartOfDump(DumpReader::new(source, &options)?.into()),
             InputKind::Tasks => Self::Done(Loaded::Tasks(read_tasks(source)?.into())),
             InputKind::Workflow => Self::Done(Loaded::Workflow(read_workflow(source)?.into())),
         })
     }
 
     pub fn step(self) -> Result<Self, ReadError> {
-        let Self::Partly(mut reader) = self else { return Ok(self) };
-        Ok(if reader.step()? {
-            Self::Done(Loaded::Trace(reader.finish()?.into()))
-        } else {
-            Self::Partly(reader)
+        Ok(match self {
+            Self::Partly(mut reader) => {
+                if reader.step()? {
+                    Self::Done(Loaded::Trace(reader.finish()?.into()))
+                } else {
+                    Self::Partly(reader)
+                }
+            }
+            Self::PartOfDump(mut reader) => {
+                if reader.step()? {
+                    Self::Done(Loaded::Site(SiteFile::Dump(reader.finish()?.into())))
+                } else {
+                    Self::PartOfDump(reader)
+                }
+            }
+            done @ Self::Done(_) => done,
         })
+    }
+
+    /// The file, while it is still being read.
+    pub fn source(&self) -> Option<&Source> {
+        match self {
+            Self::Partly(reader) => Some(reader.source()),
+            Self::PartOfDump(reader) => Some(reader.source()),
+            Self::Done(_) => None,
+        }
     }
 
     pub fn finish(mut self) -> Result<Loaded, ReadError> {
@@ -86,6 +114,21 @@ impl Inputs {
                 _ => Err(StudyError::MissingFile(name.clone())),
             })
             .collect()
+    }
+
+    /// Gives a cluster's files in the order of their names, or those of its built-in recording.
+    pub fn site_files(&self, scenario: &Scenario) -> Result<Vec<SiteFile>, StudyError> {
+        if scenario.cluster.files.is_empty() {
+            return Ok(recorded_files(scenario.cluster.recording)?);
+        }
+        let mut names: Vec<&String> = scenario.cluster.files.iter().collect();
+        names.sort();
+        names.dedup();
+        let file_named = |name: &String| match self.files.get(name) {
+            Some(Loaded::Site(file)) => Ok(file.clone()),
+            _ => Err(StudyError::MissingFile(name.clone())),
+        };
+        names.into_iter().map(file_named).collect()
     }
 
     pub fn tasks(

@@ -16,6 +16,7 @@ mod sweep;
 pub use driver::{Driver, Runnable};
 pub use error::StudyError;
 pub use inputs::{Inputs, Loaded, Loading};
+pub use models::cluster::ClusterStudy;
 pub use models::federation::FederationStudy;
 pub use models::grid::{Allocations, GridResult, GridStudy};
 pub use models::log::LogStudy;

@@ -1,7 +1,7 @@
 //! Results that pass through every model and every use of floating point.
 
 use gridloom_messages::{Query, Reply, Request, RunId, WhichRuns};
-use gridloom_schema::scenario::{Command, Example, Fluctuation, Method};
+use gridloom_schema::scenario::{Command, Example, Fluctuation, Forecast, Method};
 use gridloom_schema::{Broker, LocalPolicy, Named, Overrun, Scenario, Strategy};
 use gridloom_session::Session;
 use gridloom_study::example;
@@ -65,17 +65,29 @@ fn genetic(command: Command) -> Scenario {
     scenario
 }
 
+fn questions_to_a_cluster() -> Scenario {
+    let mut scenario = example(Example::Cluster);
+    let settings = &mut scenario.cluster;
+    settings.repeats = Some(3);
+    settings.what_if = vec!["PriorityWeightAge=50000; PriorityDecayHalfLife=30; load=1.2".into()];
+    settings.forecast = Some(Forecast { samples: Some(10), ..Forecast::default() });
+    scenario
+}
+
 fn short_example(&name: &Example) -> Scenario {
     let mut scenario = example(name);
     scenario.optimize.evaluations = Some(200);
     scenario.workflow.effort = 0.1;
+    scenario.cluster.repeats = Some(2);
     scenario
 }
 
 pub fn all() -> String {
-    let others = [every_strategy(), genetic(Command::Optimize), genetic(Command::Calibrate)];
-    let examples = Example::ALL
-        .iter()
-        .filter(|name| name.command() != gridloom_schema::scenario::Command::Cluster);
-    examples.map(short_example).chain(others).map(output).collect()
+    let others = [
+        every_strategy(),
+        genetic(Command::Optimize),
+        genetic(Command::Calibrate),
+        questions_to_a_cluster(),
+    ];
+    Example::ALL.iter().map(short_example).chain(others).map(output).collect()
 }

@@ -10,4 +10,6 @@ pub(crate) use dump::DumpCollector;
 pub use dump::{Dump, DumpReader, DumpRow, JobState, RequestedMemory, Resources, read_dump};
 pub use notation::{memory_mib, time_limit};
 pub(crate) use settings::are_settings;
-pub use settings::{Entry, Field, GLOBAL_KEYS, Part, SettingsFile, Word, read_settings, words};
+pub use settings::{
+    Entry, Field, GLOBAL_KEYS, Part, SettingsFile, Word, holds_settings, read_settings, words,
+};

@@ -1,8 +1,8 @@
 //! Questions about a schedule, answered in place of the table of metrics.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Args;
-use gridloom_present::grid;
+use gridloom_present::{cluster, grid};
 use gridloom_study::{GridResult, to_json};
 
 use super::execute::{present, print_with_warnings};
@@ -52,8 +52,7 @@ impl LookFlags {
 }
 
 fn explain(result: &GridResult, id: &str, common: &Common) -> Result<String> {
-    let job = result.job_named(0, id).map_err(anyhow::Error::msg)?;
-    let why = result.narrator(0).explain(job.attempt).context("that job has no recorded start.")?;
+    let why = result.explain_named(0, id).map_err(anyhow::Error::msg)?;
     if common.json {
         return Ok(to_json(&why));
     }
@@ -61,13 +60,20 @@ fn explain(result: &GridResult, id: &str, common: &Common) -> Result<String> {
     for score in &why.scores {
         scores.push(row(&format!("Score of {}", score.site), [score.text.clone()]));
     }
-    Ok(why.sentences.join("\n") + "\n" + &table(&scores))
+    let mut text = why.sentences.join("\n") + "\n" + &table(&scores);
+    for part in [
+        cluster::reason_table(&result.report, &why.reasons),
+        cluster::priority_table(&why.priority),
+    ] {
+        if !part.rows.is_empty() {
+            text += &format!("\n{}", text_table(&part));
+        }
+    }
+    Ok(text)
 }
 
 fn events(result: &GridResult, count: u32, common: &Common) -> String {
-    let narrator = result.narrator(0);
-    let steps = narrator.steps().min(count as usize);
-    let sentences: Vec<String> = (0..steps).map(|step| narrator.sentence(step)).collect();
+    let sentences = result.sentences(0, count as usize);
     if common.json { to_json(&sentences) } else { sentences.join("\n") + "\n" }
 }
 

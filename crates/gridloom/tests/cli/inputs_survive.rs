@@ -4,6 +4,7 @@
 
 use std::fs;
 
+use crate::cluster::{CONF, DUMP};
 use crate::{Folder, LOG};
 
 const WORKFLOW: &str = r#"{"tasks": [{"id": "a", "work": 1}], "edges": []}"#;
@@ -46,6 +47,17 @@ fn readings(command: &str) -> Vec<Reading> {
             direct("--tasks 3 --resources INPUT", RESOURCES),
             direct("--scenario INPUT", "version = 1\ncommand = 'market'"),
             named("version = 1\ncommand = 'market'\nmarket.file = 'INPUT'", TASKS),
+        ],
+        "cluster" => vec![
+            direct("INPUT", DUMP),
+            Reading { arguments: "other.toml INPUT", content: CONF, scenario: DUMP },
+            Reading {
+                arguments: "other.toml",
+                content: CONF,
+                scenario: "ClusterName=lab\nInclude INPUT\n",
+            },
+            direct("--scenario INPUT", "version = 1\ncommand = 'cluster'"),
+            named("version = 1\ncommand = 'cluster'\ncluster.files = ['INPUT']", DUMP),
         ],
         "run" => vec![
             direct("INPUT", GENERATED),
@@ -113,7 +125,7 @@ fn no_output_flag_replaces_an_input() {
             }
         }
     }
-    assert!(flags_tried >= 28, "only {flags_tried} output flags were found in the help");
+    assert!(flags_tried >= 32, "only {flags_tried} output flags were found in the help");
 }
 
 #[test]
@@ -123,6 +135,7 @@ fn no_name_made_for_one_of_several_runs_replaces_an_input() {
         ("simulate", "--what-if policy=SJF", "j.policy=SJF.x", "--jobs --gantt"),
         ("federate", "--forward job-random,none", "j.none.x", "--jobs --gantt --graph"),
         ("federate", "--central Min_LB-FCFS", "j.Min_LB-FCFS.x", "--jobs --gantt"),
+        ("cluster", "--what-if load=2", "j.what-if-1.x", "--jobs --gantt"),
         ("workflow", "--strategy cpop,heft", "j.heft.x", "--gantt"),
         ("market", "--strategy time,cost", "j.cost.x", "--jobs --gantt"),
         ("calibrate", "--repeats 2", "j.mean_turnaround.x", "--plot"),

@@ -4,6 +4,8 @@ mod analyse;
 mod charts;
 mod claims;
 mod closer_look;
+mod cluster;
+mod cluster_files;
 mod errors;
 mod federate;
 mod figures;

@@ -1,5 +1,6 @@
 //! The list of what runs each command. Each model has a folder, and is named in this file.
 
+pub mod cluster;
 pub mod federation;
 pub mod grid;
 pub mod log;
@@ -31,7 +32,7 @@ pub fn dispatch<D: Driver>(
         Command::Market => run_boxed::<market::PlanMarket, D>,
         Command::Heatmap => run_boxed::<market::MapMarket, D>,
         Command::Federate => run_boxed::<federation::Federate, D>,
-        Command::Cluster => return Err(StudyError::Unsuited("Nothing runs a cluster yet.".into())),
+        Command::Cluster => run_boxed::<cluster::ReplayCluster, D>,
     };
     run(scenario, inputs, driver)
 }

@@ -75,6 +75,11 @@ impl Selection {
         })
     }
 
+    /// All the jobs of one trace, as they are.
+    pub(crate) fn whole(trace: Arc<Trace>, measured: Range<usize>) -> Self {
+        Self { whole: Arc::clone(&trace), trace, measured, logs: Arc::default() }
+    }
+
     pub fn record(&self, job: usize) -> Record<'_> {
         self.trace.workload.record(job)
     }

@@ -122,6 +122,11 @@ impl Plan {
         let mut scenario = applied(&self.scenario, layers, study.logs)?;
         scenario.command = sweep.command;
         scenario.optimize.repeats = 1;
+        if scenario.command == Command::Cluster {
+            // The sweep's own repeats take the place of the replay's, and a forecast has no figure to record.
+            scenario.cluster.repeats = Some(1);
+            scenario.cluster.forecast = None;
+        }
         scenario.seed = scenario.seed.saturating_add(repeat as u64) % (MAX_SEED + 1);
         if scenario.command == Command::Optimize && scenario.optimize.seconds.is_some() {
             return Err(StudyError::Unsuited(TIMED_OPTIMISER.into()));

@@ -130,8 +130,13 @@ pub fn read_settings(source: Source) -> Result<SettingsFile, ReadError> {
     }
 }
 
+/// Whether a cluster's file is one for [`read_settings`]. Any other is a dump, or does not belong.
+pub fn holds_settings(source: &Source) -> bool {
+    source.format == Format::SlurmSettings || source.head.lines().all(recognition::is_blank)
+}
+
 fn read_lines(source: Source) -> Result<Vec<String>, Cause> {
-    if source.format != Format::SlurmSettings && !source.head.lines().all(recognition::is_blank) {
+    if !holds_settings(&source) {
         source.format.expect(InputKind::Cluster)?;
     }
     let mut lines = Lines::new(source);

@@ -1,5 +1,6 @@
 //! The commands of the models. Each model has a folder, and is named in this file.
 
+mod cluster;
 mod federation;
 mod grid;
 mod log;
@@ -18,6 +19,8 @@ pub enum Command {
     Analyse(Box<log::Flags>),
     /// Run strategies on a trace and a grid, and compare them
     Simulate(Box<grid::Flags>),
+    /// Replay a Slurm cluster from its own files, ask what if, and forecast when jobs will start
+    Cluster(Box<cluster::Flags>),
     /// Search for a good allocation of a batch of jobs, and compare it with five heuristics
     #[command(alias = "optimise")]
     Optimize(Box<optimize::Flags>),
@@ -42,6 +45,7 @@ impl Command {
         match self {
             Self::Analyse(flags) => log::run(*flags, common),
             Self::Simulate(flags) => grid::run(*flags, common),
+            Self::Cluster(flags) => cluster::run(*flags, common),
             Self::Optimize(flags) => optimize::run(*flags, common),
             Self::Calibrate(flags) => optimize::calibrate::run(*flags, common),
             Self::Operator(flags) => optimize::operator::run(&flags, common),

@@ -36,11 +36,11 @@ pub(super) fn answer(result: &GridResult, query: Query) -> Option<Reply> {
             Reply::Job(result.job_numbered(existing(row), job).map(Box::new))
         }
         Query::Why { row, attempt } => {
-            let explanation = result.narrator(existing(row)).explain(attempt);
+            let explanation = result.explain(existing(row), attempt);
             explanation.map_or(Reply::Job(None), Reply::Explanation)
         }
         Query::Moment { row, step } => {
-            let moment = result.narrator(existing(row)).moment(step);
+            let moment = result.moment(existing(row), step);
             moment.map_or(Reply::Job(None), Reply::Moment)
         }
         Query::Span { row, from, to } => Reply::Span(result.span(existing(row), from, to)),

@@ -4,7 +4,7 @@ use gridloom_schema::Metric;
 use gridloom_schema::report::Run;
 
 /// Gives each run its distance in every metric, and the mean of its distances in those that are `compared`.
-pub(super) fn add_distances(runs: &mut [Run], compared: &[Metric]) {
+pub(crate) fn add_distances(runs: &mut [Run], compared: &[Metric]) {
     let metrics: Vec<Metric> = runs[0].metrics.keys().copied().collect();
     for metric in metrics {
         let better = if metric.higher_is_better() { f64::max } else { f64::min };

@@ -7,11 +7,13 @@ mod comparison;
 mod grid_run;
 mod grouping;
 mod groups;
+mod node_engine;
 mod prepared;
 mod profile;
 mod recorded;
 mod result;
 mod strategy_run;
+mod telling;
 mod variant;
 mod warnings;
 
@@ -20,7 +22,7 @@ use std::sync::Arc;
 pub use allocations::Allocations;
 pub use answers::answer_about_chart;
 pub use commands::Simulate;
-pub(crate) use comparison::irms;
+pub(crate) use comparison::{add_distances, irms};
 pub(crate) use grid_run::GridRun;
 use gridloom_base::text;
 use gridloom_batch::Setup;
@@ -33,6 +35,7 @@ use gridloom_schema::report::{Optimization, Report, Run, Warning, WorkloadSummar
 use gridloom_schema::scenario::{Grouping, Outages, Site};
 use gridloom_schema::{Metric, RunName, Scenario, Strategy};
 pub(crate) use grouping::JobGroups;
+pub(crate) use node_engine::NodeEngine;
 pub(crate) use prepared::{MeasuredSchedule, Origin, PreparedWorkload};
 pub(crate) use profile::accuracy;
 pub use result::GridResult;
@@ -124,7 +127,7 @@ impl GridStudy {
         let front_size = optimization.as_ref().map_or(0, |found| found.front.len());
         let compared = &rows[..rows.len() - front_size];
         let mut runs: Vec<Run> = compared.iter().map(|row| row.run.clone()).collect();
-        comparison::add_distances(&mut runs, &self.scenario.compare);
+        add_distances(&mut runs, &self.scenario.compare);
         let mut warnings = match rows.iter().find(|row| !row.run.strategy.is_recorded()) {
             Some(simulated) => self.warnings(&runs, &simulated.schedule),
             None => warnings::of_the_log(self),

@@ -11,6 +11,7 @@ use gridloom_schema::report::{Run, RunCounts, SiteRun};
 use gridloom_schema::scenario::{Forwarding, Grouping};
 use gridloom_schema::{Metrics, RunName};
 
+use super::NodeEngine;
 use super::groups::groups;
 use crate::Selection;
 
@@ -39,6 +40,7 @@ pub(crate) enum Origin {
     },
     /// The schedule is the one in the log.
     Recorded,
+    Cluster(Arc<dyn NodeEngine>),
 }
 
 #[derive(Clone)]

@@ -16,7 +16,7 @@ use gridloom_schema::scenario::Site;
 use gridloom_schema::view::{GanttView, JobDetails, Movers, SpanFigures, Viewport};
 
 use super::profile::histograms;
-use super::{MeasuredSchedule, Origin, PreparedWorkload};
+use super::{MeasuredSchedule, NodeEngine, Origin, PreparedWorkload};
 
 /// Most schedules are never drawn or explained, so the index and the story are built on first use.
 struct KeptSchedule {
@@ -33,7 +33,7 @@ pub struct GridResult {
 }
 
 impl GridResult {
-    pub(super) fn new(
+    pub(crate) fn new(
         report: Report,
         workload: PreparedWorkload,
         rows: Vec<MeasuredSchedule>,
@@ -62,14 +62,17 @@ impl GridResult {
     fn gantt(&self, row: usize) -> Gantt<'_> {
         let workload = self.workload.records();
         let schedule = self.schedule(row);
-        let index = self.rows[row].index.get_or_init(|| {
-            if self.is_recorded(row) {
-                Index::of_recorded(workload, schedule)
-            } else {
-                Index::new(workload, schedule)
-            }
+        let index = self.rows[row].index.get_or_init(|| match self.node_engine(row) {
+            Some(engine) => engine.index(),
+            None if self.is_recorded(row) => Index::of_recorded(workload, schedule),
+            None => Index::new(workload, schedule),
         });
         Gantt { workload, schedule, index }
+    }
+
+    pub(super) fn node_engine(&self, row: usize) -> Option<&dyn NodeEngine> {
+        let Origin::Cluster(engine) = &self.rows[row].measured.origin else { return None };
+        Some(engine.as_ref())
     }
 
     fn is_recorded(&self, row: usize) -> bool {
@@ -101,6 +104,10 @@ impl GridResult {
 
     /// Gives the job's last attempt, or a message for the user.
     pub fn job_named(&self, row: usize, typed: &str) -> Result<JobDetails, String> {
+        let unstarted = self.node_engine(row).and_then(|engine| engine.unstarted_job(typed.trim()));
+        if let Some((_, why)) = unstarted {
+            return Err(why);
+        }
         let attempt = find_attempt(self.workload.records(), self.schedule(row), typed)?;
         Ok(self.details(row, attempt))
     }
@@ -157,6 +164,7 @@ impl GridResult {
         movers(self.workload.records(), measured, self.schedule(first), self.schedule(second))
     }
 
+    /// The reasons of a cluster's replay are not in this story. [`Self::explain`] and its like ask its engine.
     pub fn narrator(&self, row: usize) -> Narrator<'_> {
         let MeasuredSchedule { run, schedule, origin, .. } = &self.rows[row].measured;
         let scenario = &self.report.scenario;
@@ -168,7 +176,7 @@ impl GridResult {
             Origin::Optimiser { queue_positions } => {
                 story::of_allocation(schedule, queue_positions, scenario.grid.overrun)
             }
-            Origin::Recorded => recorded::story(schedule),
+            Origin::Recorded | Origin::Cluster(_) => recorded::story(schedule),
         });
         let (first_submit, _) = run.charted_period();
         Narrator {
@@ -196,13 +204,16 @@ impl GridResult {
         let Gantt { workload, schedule, index } = self.gantt(row);
         let positions: &[Option<u32>] = match &self.rows[row].measured.origin {
             Origin::Optimiser { queue_positions } => queue_positions,
-            Origin::Grid(_) | Origin::Federation { .. } | Origin::Recorded => &[],
+            Origin::Grid(_) | Origin::Federation { .. } | Origin::Recorded | Origin::Cluster(_) => {
+                &[]
+            }
         };
         let placed = |index_of_attempt: u32| {
             let attempt = &schedule.attempts[index_of_attempt as usize];
             (attempt, index.placements().of(index_of_attempt as usize), schedule.wait(attempt))
         };
         let journeys = self.journeys(row);
+        let on_cluster = self.node_engine(row).map(NodeEngine::csv_cells).unwrap_or_default();
         let last_attempts = schedule.last_attempts();
         // A job without a recorded start was not rejected, so the recorded schedule has no row for it.
         let has_row = |job: usize| last_attempts[job].is_some() || !self.is_recorded(row);
@@ -220,14 +231,14 @@ impl GridResult {
             attempt: last_attempts[job].map(placed),
             queue_position: positions.get(job).copied().flatten(),
             journey: journeys.get(job).copied(),
-            on_cluster: None,
+            on_cluster: on_cluster.get(job),
         });
         let extra = jobs_csv::ExtraColumns {
             queue_position: !positions.is_empty(),
             time_in_queues: schedule.setbacks.is_some(),
             journey: !journeys.is_empty(),
             nodes: self.is_recorded(row) && workload.known_details().node_lists,
-            on_cluster: false,
+            on_cluster: !on_cluster.is_empty(),
         };
         jobs_csv::write(out, extra, rows)
     }
