@@ -2,7 +2,7 @@
 
 use gridloom_cluster::Node;
 
-use super::limits::{self, MOST_CPUS_ON_A_NODE};
+use super::limits::{self, MOST_BYTES_ON_A_NODE, MOST_CPUS_ON_A_NODE, MOST_FEATURES_ON_A_NODE};
 use super::settings::{Settings, is_among};
 use super::tres;
 
@@ -55,9 +55,16 @@ fn specialized_cpus(node: &Settings) -> Result<u64, String> {
 
 /// Fails if the keys do not fit together. The node has no name yet.
 pub(super) fn node_of(settings: &Settings) -> Result<Node, String> {
+    let bytes = settings.iter().map(|(_, value)| value.len()).sum();
+    limits::check(bytes, MOST_BYTES_ON_A_NODE, "characters in a node's values")?;
+    limits::check(
+        settings.list("Features").count(),
+        MOST_FEATURES_ON_A_NODE,
+        "features on a node",
+    )?;
     let all_cpus = all_cpus(settings);
-    let too_many = usize::try_from(all_cpus).unwrap_or(usize::MAX);
-    limits::check(too_many, MOST_CPUS_ON_A_NODE as usize, "CPUs on a node")?;
+    let count = usize::try_from(all_cpus).unwrap_or(usize::MAX);
+    limits::check(count, MOST_CPUS_ON_A_NODE as usize, "CPUs on a node")?;
     let cpus = all_cpus.saturating_sub(specialized_cpus(settings)?);
     if cpus == 0 {
         return Err("CoreSpecCount or CpuSpecList leaves no CPU for jobs.".into());

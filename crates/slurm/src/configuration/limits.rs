@@ -6,6 +6,9 @@ pub(crate) const MOST_NODES: usize = 100_000;
 pub(crate) const MOST_CPUS_ON_A_NODE: u32 = 65_535;
 /// The engine keeps a node's GPUs as the bits of one word.
 pub(crate) const MOST_GPUS_ON_A_NODE: u32 = 64;
+pub(crate) const MOST_FEATURES_ON_A_NODE: usize = 128;
+/// Every node of a line gets a copy of these bytes.
+pub(crate) const MOST_BYTES_ON_A_NODE: usize = 2_000;
 pub(crate) const MOST_PARTITIONS: usize = 1_000;
 pub(crate) const MOST_RESERVATIONS: usize = 1_000;
 pub(crate) const MOST_QOS: usize = 10_000;

@@ -26,6 +26,8 @@ use gridloom_formats::slurm::Part;
 use hosts::Members;
 use settings::{Settings, quoted};
 
+use crate::edit::Subject;
+
 /// Every cluster has this account, with a user of the same name.
 const ROOT: &str = "root";
 /// Every cluster has this QOS.
@@ -47,8 +49,10 @@ pub struct Configuration {
     reported_usage: BTreeMap<(String, String), f64>,
     /// The kinds of file that were given.
     parts: Vec<Part>,
+    /// A command that failed leaves an empty file, so these are named.
+    empty_files: BTreeSet<String>,
     /// The keys and options that edits have set. Another setting may keep one of them from having any effect.
-    edited_keys: BTreeSet<&'static str>,
+    edited_keys: BTreeSet<(Subject, &'static str)>,
 }
 
 /// A partition or a reservation.
@@ -74,6 +78,7 @@ impl Default for Configuration {
             default_accounts: BTreeMap::new(),
             reported_usage: BTreeMap::new(),
             parts: Vec::new(),
+            empty_files: BTreeSet::new(),
             edited_keys: BTreeSet::new(),
         }
     }

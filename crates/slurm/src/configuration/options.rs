@@ -31,14 +31,14 @@ const NUMBERS: [(&str, RangeInclusive<i64>); 18] = [
 ];
 const SWITCHES: &str = "defer defer_batch kill_invalid_depend";
 /// Most of these bound the time that a pass takes, and a pass of the model takes none.
-const HARMLESS: &str = "allow_zero_lic bb_array_stage_cnt bf_continue bf_max_time bf_yield_interval \
-    bf_yield_rpc_cnt bf_yield_sleep build_queue_timeout correspond_after_task_cnt disable_hetjob_steps \
-    disable_job_shrink disable_user_top enable_hetjob_steps enable_job_state_cache enable_user_top \
-    extra_constraints Ignore_NUMA ignore_constraint_validation ignore_prefer_validation max_array_tasks \
-    max_depend_depth max_rpc_cnt max_sched_time max_script_size max_submit_line_size max_switch_wait \
-    no_backup_scheduling no_env_cache nohold_on_prolog_fail permit_job_expansion requeue_on_resume_failure \
-    requeue_setup_env_fail salloc_wait_nodes sbatch_wait_nodes spec_cores_first step_retry_count step_retry_time \
-    time_min_as_soft_limit whole_hetjob";
+const HARMLESS: &str = "\
+    allow_zero_lic bb_array_stage_cnt bf_continue bf_max_time bf_yield_interval bf_yield_rpc_cnt bf_yield_sleep \
+    build_queue_timeout correspond_after_task_cnt delay_boot disable_hetjob_steps disable_job_shrink \
+    disable_user_top enable_hetjob_steps enable_job_state_cache enable_user_top extra_constraints \
+    ignore_constraint_validation Ignore_NUMA ignore_prefer_validation max_array_tasks max_depend_depth max_rpc_cnt \
+    max_sched_time max_script_size max_submit_line_size max_switch_wait no_backup_scheduling no_env_cache \
+    nohold_on_prolog_fail permit_job_expansion requeue_on_resume_failure requeue_setup_env_fail salloc_wait_nodes \
+    sbatch_wait_nodes spec_cores_first step_retry_count step_retry_time time_min_as_soft_limit whole_hetjob";
 const LEFT_OUT: &str = "assoc_limit_continue assoc_limit_stop bf_allow_magnetic_slot bf_busy_nodes \
     bf_hetjob_immediate bf_hetjob_prio bf_job_part_count_reserve bf_licenses \
     bf_one_resv_per_job bf_running_job_reserve bf_topopt_enable bf_topopt_iterations bf_window_linear \

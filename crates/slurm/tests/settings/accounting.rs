@@ -35,7 +35,7 @@ fn the_tree_comes_from_a_column_or_from_indentation() {
 fn limits_and_preemption_of_a_qos() {
     let built = built(
         "Name|GraceTime|Preempt|PreemptMode|Flags|UsageFactor|MaxTRESPU|MaxWall|MaxJobsPA
-         high|00:02:00|low,normal|cluster|DenyOnLimit,OverPartQOS|2.500000|cpu=8,gres/gpu=2,mem=1.50T,node=3|1-00:00:00|7
+         high|00:02:00|low,normal|cluster|OverPartQOS|2.5|cpu=8,gres/gpu=2,mem=1.50T,node=3|1-00:00:00|7
          low|00:00:00||requeue||1.000000|||",
     );
     let [_, high, low] = &built.cluster.qos[..] else { panic!("not three QOS") };
@@ -76,6 +76,27 @@ fn only_the_rows_of_this_cluster_count() {
 }
 
 #[test]
+fn quotes_and_the_order_of_columns_do_not_matter() {
+    let expected =
+        built("Account|User|RawUsage|TRESRunMins\nroot||5|cpu=0\n a||5|cpu=0\n  a|u|5|cpu=0");
+    let texts = [
+        "TRESRunMins|Account|User|RawUsage\ncpu=0|root||5\ncpu=0| a||5\ncpu=0|  a|u|5",
+        "\"Account\"|\"User\"|\"RawUsage\"\n\"root\"||5\n\" a\"||5\n\"  a\"|\"u\"|\"5\"",
+    ];
+    for text in texts {
+        assert_eq!(built(text), expected, "{text}");
+    }
+}
+
+#[test]
+fn an_empty_file_is_named() {
+    assert_eq!(
+        build(&configure(&[("qos.txt", "")]).unwrap()).assumptions[0],
+        "qos.txt holds no settings."
+    );
+}
+
+#[test]
 fn a_users_defaults() {
     let built = built(
         "Name|Priority\nhigh|1\nlow|0
@@ -98,6 +119,9 @@ fn other_separators_and_fixed_widths_give_the_same() {
         parsable.replace('|', "\t"),
         parsable.replace('|', ";") + ";;;;\n",
         parsable.to_lowercase(),
+        format!("sep=;\n{}Total;110\n", parsable.replace('|', ";")),
+        format!("```text\n{parsable}```\n"),
+        parsable.replace("|100|", "|100.0|"),
         format!("$ sacctmgr -P show qos format=ALL\n{parsable}$ "),
     ];
     for text in variants {

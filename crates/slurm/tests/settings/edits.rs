@@ -121,6 +121,7 @@ fn a_cluster_can_be_made_of_edits_alone() {
         "add NodeName=n[1-2] CPUs=8 RealMemory=16G",
         "add PartitionName=batch Nodes=ALL",
         "add QOS=high Priority=10",
+        "PriorityWeightQOS=1000",
         "add User=ann,bob Account=lab MaxJobs=1",
     ];
     let built = build(&edit(Configuration::of_files(&[]).unwrap(), &edits).unwrap());
@@ -173,6 +174,16 @@ fn a_slip_is_an_error_that_quotes_the_edit() {
         let error = edit(everything(), &[line]).err().unwrap_or_else(|| panic!("{line} is taken"));
         assert!(error.starts_with(&format!("\"{line}\": ")) && error.contains(words), "{error}");
     }
+}
+
+#[test]
+fn a_factor_without_its_weight_is_flagged() {
+    let flags =
+        after(&["PartitionName=gpu PriorityJobFactor=9", "QOS=low Priority=1"]).not_modelled;
+    assert_eq!(
+        flags,
+        ["The change to PriorityJobFactor has no effect without a PriorityWeightPartition."]
+    );
 }
 
 #[test]

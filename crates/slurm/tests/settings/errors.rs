@@ -56,6 +56,7 @@ fn a_wrong_row_or_record() {
         ("Name|Priority\n|1", 2, "has no Name"),
         ("Account|User|ParentName\na||gone", 2, "no account \"gone\""),
         ("Account|User|ParentName\na||b\nb||a", 2, "in a circle"),
+        ("Account;User;RawUsage\na;u;212.163", 2, "may part thousands"),
         ("Account|User|RawUsage\na|u|NaN", 2, "RawUsage"),
         ("      Name   Priority\n---------- ----------\ninteracti+          0", 3, "again with -P"),
         ("Name Priority\na 1", 1, "again with -P"),

@@ -1,16 +1,17 @@
 //! The gathering script, run against commands that print a recording.
 
 use std::fs;
-use std::io::Read;
+use std::io::{Cursor, Read};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::{Command, Output};
 
-use gridloom_cluster::{Association, Cluster};
-use gridloom_slurm::GATHER_SCRIPT;
+use gridloom_cluster::{Association, Cluster, Submission};
+use gridloom_formats::slurm::read_dump;
+use gridloom_slurm::{GATHER_SCRIPT, Site, SiteFile};
 use tempfile::TempDir;
 
-use crate::{build, configure_from, recording, text_of};
+use crate::{build, configure_from, read, recording, text_of};
 
 /// One script stands for all four commands. The files part their columns with tabs where `sacct` has a delimiter.
 const MOCK: &str = r#"#!/bin/sh
@@ -33,12 +34,12 @@ const SETTINGS: &str =
     "config.txt nodes.txt partitions.txt reservations.txt assoc.txt qos.txt sshare.txt";
 
 /// A site whose users, accounts and jobs have names that are easy to look for.
-struct Site {
+struct LoginNode {
     commands: TempDir,
     output: TempDir,
 }
 
-impl Site {
+impl LoginNode {
     fn new() -> Self {
         let site = Self { commands: TempDir::new().unwrap(), output: TempDir::new().unwrap() };
         let folder = recording("everything");
@@ -110,7 +111,7 @@ fn without_names(mut cluster: Cluster) -> (Cluster, Vec<String>) {
 
 #[test]
 fn the_gathered_files_hold_all_that_the_commands_print() {
-    let site = Site::new();
+    let site = LoginNode::new();
     assert!(site.gather(&[]).status.success());
     let gathered = build(&configure_from(site.output.path(), "settings.txt"));
     assert_eq!(gathered, build(&configure_from(site.commands(), SETTINGS)));
@@ -122,7 +123,7 @@ fn the_gathered_files_hold_all_that_the_commands_print() {
 
 #[test]
 fn with_names_replaced_the_cluster_is_the_same_and_no_name_is_left() {
-    let site = Site::new();
+    let site = LoginNode::new();
     site.replace(
         "nodes.txt",
         "   CapWatts",
@@ -161,6 +162,27 @@ fn with_names_replaced_the_cluster_is_the_same_and_no_name_is_left() {
 }
 
 #[test]
+fn with_names_replaced_the_jobs_ask_for_the_same() {
+    let jobs = |arguments: &[&str]| {
+        let site = LoginNode::new();
+        assert!(site.gather(arguments).status.success());
+        let dump = read_dump("sacct.txt", Cursor::new(site.gathered("sacct.txt"))).unwrap();
+        let settings = read("settings.txt", site.gathered("settings.txt")).unwrap();
+        let files = [SiteFile::Dump(dump.into()), SiteFile::Settings(settings.into())];
+        let assembled = Site::assemble(&files, &[]).unwrap();
+        // The associations are in order of name, so their positions differ.
+        assembled
+            .jobs
+            .iter()
+            .map(|job| Submission { association: 0, ..job.clone() })
+            .collect::<Vec<_>>()
+    };
+    let plain = jobs(&[]);
+    assert!(plain.iter().any(|job| !job.dependencies.list.is_empty()));
+    assert_eq!(jobs(&["-n"]), plain);
+}
+
+#[test]
 fn a_submit_line_keeps_only_what_scheduling_needs() {
     let cases = [
         (
@@ -177,7 +199,7 @@ fn a_submit_line_keeps_only_what_scheduling_needs() {
         ),
         ("/home/secret/portal --user secret", ""),
     ];
-    let site = Site::new();
+    let site = LoginNode::new();
     let mut dump = String::from("JobID\tJobName\tState\tSubmitLine\n");
     let mut expected = String::from("JobID|JobName|State|SubmitLine\n");
     for (line, kept) in cases {
@@ -191,7 +213,7 @@ fn a_submit_line_keeps_only_what_scheduling_needs() {
 
 #[test]
 fn it_goes_on_with_an_old_sacct_and_without_sshare() {
-    let site = Site::new();
+    let site = LoginNode::new();
     site.write("is-old", "");
     fs::remove_file(site.commands().join("sshare.txt")).unwrap();
     let output = site.gather(&[]);
@@ -203,7 +225,7 @@ fn it_goes_on_with_an_old_sacct_and_without_sshare() {
 
 #[test]
 fn it_refuses_wrong_arguments_and_overwrites_nothing() {
-    let site = Site::new();
+    let site = LoginNode::new();
     for arguments in [&["week"][..], &["7", "-n"]] {
         assert_eq!(site.gather(arguments).status.code(), Some(2));
     }

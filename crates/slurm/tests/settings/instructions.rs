@@ -71,6 +71,14 @@ fn a_slurm_conf_with_the_new_lines_gives_the_edited_cluster() {
 }
 
 #[test]
+fn a_node_that_gets_a_line_of_its_own_keeps_its_address() {
+    let configuration =
+        configure(&[("slurm.conf", "NodeName=n[1-3] NodeAddr=10.0.0.[7-9] CPUs=4")]).unwrap();
+    let lines = instructions(&configuration, &["NodeName=n2 Weight=5"]).conf_lines;
+    assert_eq!(lines[1], "NodeName=n2 CPUs=4 NodeAddr=10.0.0.8 Weight=5");
+}
+
+#[test]
 fn commands_are_quoted_for_a_shell() {
     let cases = [
         (

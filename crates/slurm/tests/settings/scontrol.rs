@@ -44,7 +44,8 @@ NodeName=g3 CPUTot=8 RealMemory=100 State=DOWN*",
 #[test]
 fn what_scontrol_shows_overrides_slurm_conf() {
     let conf = "NodeName=n[1-2] CPUs=4\nPartitionName=p Nodes=ALL MaxTime=60 PriorityTier=4";
-    let shown = "PartitionName=p MaxTime=UNLIMITED Nodes=n[1-2] PreemptMode=OFF TotalNodes=2 JobDefaults=DefCpuPerGPU=6";
+    let shown = "PartitionName=p MaxTime=UNLIMITED Nodes=n[1-2] PreemptMode=OFF TotalNodes=2 \
+        JobDefaults=DefCpuPerGPU=6";
     let configuration = configure(&[("a.txt", shown), ("slurm.conf", conf)]).unwrap();
     let built = build(&edit(configuration, &["PreemptMode=CANCEL", "NodeName=x1 CPUs=2"]).unwrap());
     let partition = &built.cluster.partitions[0];

@@ -42,6 +42,8 @@ impl Reader<'_> {
         {
             self.begin(table.part);
             self.table = Some(table);
+        } else if let Some(table) = self.table.as_mut().filter(|table| table.has_row_in(line)) {
+            self.file.entries.extend(table.entry(line, number)?);
         } else if let Some(part) = announced_part(line).or_else(|| other_conf(line)) {
             self.begin(part);
         } else if let Some((key, value)) = shown_setting(line, self.part == Some(Part::ShownConfig))

@@ -32,10 +32,11 @@ fn is_job_header(line: &str) -> bool {
     !line.contains('=') && !tables::is_header(line) && table::header(line).is_some()
 }
 
-/// A line is blank if it has nothing but a comment, or the separators of a spreadsheet's empty row.
+/// A line is blank if it has nothing but a comment, a fence of Markdown, or a spreadsheet's separators.
 pub(super) fn is_blank(line: &str) -> bool {
     let text = line.trim_start_matches(|c: char| c.is_whitespace() || "|,;".contains(c));
-    text.is_empty() || line.trim_start().starts_with('#')
+    matches!(text, "" | "sep=;" | "sep=," | "sep=|" | "sep=\t")
+        || line.trim_start().starts_with(['#', '`'])
 }
 
 /// The word before a line's first `=`, if there is only one.

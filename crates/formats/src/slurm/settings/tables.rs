@@ -58,7 +58,7 @@ fn header(line: &str) -> Option<(Part, Vec<String>, Option<u8>)> {
     if named.count() < 2 || !(are_all_known || has(TELLING_HEADINGS)) {
         return None;
     }
-    let part = if has("Account") && has("RawUsage RawShares") {
+    let part = if has("Account") && has("User") && has("RawUsage RawShares") {
         Part::Shares
     } else if has("Account") && has("User") {
         Part::Associations
@@ -90,6 +90,16 @@ impl Table {
         Ok(Some(Self { part, headings, separator, splitter, ancestors: Vec::new() }))
     }
 
+    /// Whether a line has a mark for each column. It is then a row, even if it begins like a setting.
+    pub fn has_row_in(&self, text: &str) -> bool {
+        let marks = match &self.separator {
+            Separator::Unquoted(mark) => text.matches(mark.as_str()).count(),
+            Separator::Quoted(b',') | Separator::Spaces | Separator::Ruler(_) => return false,
+            &Separator::Quoted(mark) => text.matches(char::from(mark)).count(),
+        };
+        marks + 1 >= self.headings.len()
+    }
+
     /// Reads a row. An account that is indented under another gets the field `ParentName`.
     pub fn entry(&mut self, text: &str, number: u32) -> Result<Option<Entry>, Cause> {
         if Separator::of_ruler(text).is_some() {
@@ -116,6 +126,9 @@ impl Table {
         let Some(row) = self.splitter.feed(&line)? else {
             return Err(at_line("a quotation mark opens, and never closes.".into()));
         };
+        if row.is_total() && !self.separator.is_slurms() {
+            return Ok(Vec::new());
+        }
         let columns =
             self.headings.iter().rposition(|name| !name.is_empty()).map_or(0, |at| at + 1);
         if row.cell_count() < columns || row.overflows(columns) {
@@ -129,6 +142,15 @@ impl Table {
             if is_cut && !is_among(heading, "Cluster QOS TRESRunMins GrpTRESRaw Descr") {
                 return Err(at_line(format!("\"{cell}\" is cut short. {USE_PARSABLE}")));
             }
+            if row.check_points(cell).is_err() {
+                return Err(at_line(format!(
+                    "the point in {cell} may part thousands. Save it without."
+                )));
+            }
+            // A program that took a column with gaps for fractions has written 60 as 60.0.
+            let whole = cell.strip_suffix(".0").filter(|whole| whole.parse::<u64>().is_ok());
+            let is_name = is_among(heading, "Name User Account Cluster Partition ParentName");
+            let cell = whole.filter(|_| !is_name).unwrap_or(cell).trim();
             if !cell.is_empty() && !is_cut {
                 fields.push(Field::new(heading, cell, number));
             }

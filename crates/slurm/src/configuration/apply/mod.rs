@@ -4,6 +4,8 @@ mod accounting;
 mod groups;
 mod nodes;
 
+use gridloom_base::Time;
+
 use super::Configuration;
 use super::keys::{Role, Vocabulary};
 use super::settings::{Settings, items};
@@ -25,11 +27,10 @@ impl Configuration {
             Subject::User => self.edit_users(edit),
         };
         applied.map_err(|problem| edit.error(problem))?;
-        if !matches!(edit.subject, Subject::Nodes | Subject::Partition | Subject::Reservation) {
-            let set = edit.changes.iter().filter(|change| !change.value.is_empty());
-            self.edited_keys.extend(set.map(|change| change.key));
-            self.edited_keys.extend(edit.options.iter().map(|option| option.name));
-        }
+        let set = edit.changes.iter().filter(|change| !change.value.is_empty());
+        let keys =
+            set.map(|change| change.key).chain(edit.options.iter().map(|option| option.name));
+        self.edited_keys.extend(keys.map(|key| (edit.subject, key)));
         Ok(())
     }
 
@@ -42,7 +43,7 @@ impl Configuration {
             self.globals.set("SchedulerParameters", option.applied_to(list));
         }
         if edit.value("PriorityCalcPeriod").is_some()
-            && self.globals.time("PriorityCalcPeriod") == Some(gridloom_base::Time::ZERO)
+            && self.globals.time("PriorityCalcPeriod") == Some(Time::ZERO)
         {
             return Err("PriorityCalcPeriod is at least a minute.".into());
         }

@@ -1,6 +1,7 @@
 //! Makes the engine's cluster of a configuration.
 
 mod accounting;
+mod idle;
 mod machine;
 mod remarks;
 mod scheduler;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use gridloom_base::text::counted;
-use gridloom_cluster::{Cluster, PreemptMode, PreemptType, Priority};
+use gridloom_cluster::Cluster;
 
 use crate::configuration::hosts::{Members, host_list};
 use crate::configuration::keys::{
@@ -40,7 +40,7 @@ impl Configuration {
         sentences.extend(left_out_of("QOS", &QOS, self.qos.iter()));
         sentences.extend(left_out_of("account", &ASSOCIATION, self.accounts.iter()));
         sentences.extend(left_out_of("user", &ASSOCIATION, users));
-        sentences.extend(self.edited_keys.iter().filter_map(|key| self.idle_edit(key, cluster)));
+        sentences.extend(self.idle_edits(cluster));
         sentences
     }
 
@@ -61,37 +61,9 @@ impl Configuration {
         sentences
     }
 
-    /// Says so if another setting keeps an edited key from having any effect, as it would in Slurm.
-    fn idle_edit(&self, key: &str, cluster: &Cluster) -> Option<String> {
-        let is_limit = (key.starts_with("Grp") || key.starts_with("Max"))
-            && (QOS.find(key).is_some() || ASSOCIATION.find(key).is_some());
-        let is_of_multifactor = (key.starts_with("Priority") && key != "PriorityType")
-            || ["Fairshare", "RawUsage", "UsageFactor"].contains(&key);
-        let weighs_fair_share =
-            matches!(&cluster.priority, Priority::Multifactor(all) if all.weight_fair_share > 0);
-        let needed = if is_of_multifactor && cluster.priority == Priority::Basic {
-            "PriorityType=priority/multifactor"
-        } else if key == "Fairshare" && !weighs_fair_share {
-            "a PriorityWeightFairshare"
-        } else if is_limit && !cluster.enforces_limits {
-            "AccountingStorageEnforce=limits"
-        } else if key.starts_with("bf_") && key != "bf_interval" && !cluster.scheduler.backfills {
-            "SchedulerType=sched/backfill"
-        } else if key == "Preempt" && cluster.preempt_type != PreemptType::Qos {
-            "PreemptType=preempt/qos"
-        } else if key == "PreemptMode"
-            && cluster.preempt_type == PreemptType::None
-            && cluster.preempt_mode != PreemptMode::Off
-        {
-            "a PreemptType"
-        } else {
-            return None;
-        };
-        Some(format!("The change to {key} has no effect without {needed}."))
-    }
-
     pub(super) fn assumptions(&self) -> Vec<String> {
-        let mut sentences = Vec::new();
+        let empty = self.empty_files.iter().map(|name| format!("{name} holds no settings."));
+        let mut sentences: Vec<String> = empty.collect();
         if self.version().is_none() {
             let mut sentence = String::from(
                 "No file gives Slurm's version, so backfill works as in 22.05. To change that, set SLURM_VERSION.",

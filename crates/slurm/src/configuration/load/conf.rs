@@ -7,7 +7,7 @@ use gridloom_base::text::did_you_mean;
 
 use super::{Loader, Located};
 use crate::SiteError;
-use crate::configuration::hosts::Members;
+use crate::configuration::hosts::{self, Members};
 use crate::configuration::keys::{GLOBAL, NODE, PARTITION};
 use crate::configuration::limits::{self, MOST_NODES, MOST_PARTITIONS};
 use crate::configuration::settings::{Settings, is_among, quoted};
@@ -72,21 +72,45 @@ impl Loader {
         self.define_nodes(names, settings).map_err(|problem| line.error(problem))
     }
 
-    fn define_nodes(&mut self, list: &str, settings: Settings) -> Result<(), String> {
-        hardware::node_of(&settings)?;
-        let settings = Arc::new(settings);
+    fn define_nodes(&mut self, list: &str, mut settings: Settings) -> Result<(), String> {
         let names = self.expand(list)?;
         if names.is_empty() {
             return Err("the name is missing.".into());
         }
+        let addresses = self.take_addresses(&mut settings, names.len())?;
+        hardware::node_of(&settings)?;
+        let shared = Arc::new(settings);
         let nodes = &mut self.configuration.nodes;
-        for name in names {
+        for (index, name) in names.into_iter().enumerate() {
             if nodes.contains_key(&name) {
                 return Err(format!("the node {} is defined a second time.", quoted(&name)));
             }
-            nodes.insert(name, Arc::clone(&settings));
+            let mut node = Arc::clone(&shared);
+            for (key, list) in &addresses {
+                Arc::make_mut(&mut node).set(key, list[index].as_str());
+            }
+            nodes.insert(name, node);
         }
         limits::check(nodes.len(), MOST_NODES, "nodes")
+    }
+
+    /// Takes out each list that has one address for each node, so that a line written for one node gets its own.
+    fn take_addresses(
+        &mut self,
+        settings: &mut Settings,
+        nodes: usize,
+    ) -> Result<Vec<(&'static str, Vec<String>)>, String> {
+        let mut lists = Vec::new();
+        for key in ["NodeAddr", "NodeHostname", "BcastAddr"] {
+            let list =
+                settings.text(key).and_then(|list| hosts::expand(list).ok()).unwrap_or_default();
+            self.count_listed(list.len())?;
+            if nodes > 1 && list.len() == nodes {
+                settings.remove(key);
+                lists.push((key, list));
+            }
+        }
+        Ok(lists)
     }
 
     fn read_down_nodes(&mut self, line: Located<'_>) -> Result<(), SiteError> {

@@ -79,6 +79,8 @@ impl Configuration {
         };
         let mut loader = Loader::default();
         loader.configuration.parts = files.iter().flat_map(|file| file.parts.clone()).collect();
+        let empty = files.iter().filter(|file| file.parts.is_empty());
+        loader.configuration.empty_files = empty.map(|file| file.name.clone()).collect();
 
         // Each step needs only what the steps before it have read.
         let conf = includes::conf_lines(files)?;
