@@ -25,6 +25,7 @@ fn rows_follow_batsim_and_keep_text_as_text() {
             let attempt = &schedule.attempts[at as usize];
             (attempt, processors.of(at as usize), schedule.wait(attempt))
         }),
+        on_cluster: None,
     });
     let mut out = Vec::new();
     jobs_csv::write(&mut out, ExtraColumns::default(), rows).unwrap();
