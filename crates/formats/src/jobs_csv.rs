@@ -35,7 +35,7 @@ pub struct Row<'a> {
     pub user: &'a str,
     /// The nodes on which the log says that the job ran.
     pub node_list: &'a str,
-    /// How the log says that the job ended. Only a row of the recorded schedule has this.
+    /// How the log says that the job ended. Only the recorded schedule and a cluster's replay keep this.
     pub logged_status: Option<Status>,
     pub job: &'a Job,
     /// The job's last attempt, that attempt's processors, and all the job's time in queues. A rejected job has none.

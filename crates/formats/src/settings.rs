@@ -19,7 +19,12 @@ pub fn set(scenario: &Scenario, key: &str, value: &Value) -> Result<Scenario, St
     if scenario.command == Command::Cluster && Cluster::is_slurm_key(key) {
         return Ok(with_edit(scenario, key, value));
     }
-    let key = if key == LOGS_KEY { "workload.traces" } else { key };
+    let key = match key {
+        LOGS_KEY => "workload.traces",
+        // A cluster's what-ifs have this short name for it.
+        "load" if scenario.command == Command::Cluster => "workload.load",
+        other => other,
+    };
     parse_changed(scenario, key, value).map_err(|why| {
         if why.starts_with(UNKNOWN_FIELD)
             && let Some(path) = full_path(scenario, key, value)

@@ -87,6 +87,24 @@ fn a_dump_without_starts_says_that_nothing_can_be_compared() {
 }
 
 #[test]
+fn in_a_dump_with_pending_jobs_both_waits_count_up_to_its_end() {
+    let folder = site();
+    let midway = DUMP
+        .replace(
+            "2026-01-05T00:22:00|2026-01-05T00:27:00|300|00:50:00|COMPLETED",
+            "Unknown|Unknown|0|00:50:00|PENDING",
+        )
+        .replace("2026-01-05T00:22:00|660|00:11:00|COMPLETED", "Unknown|60|00:11:00|RUNNING");
+    folder.write("midway.txt", midway);
+    let report = folder.json("cluster midway.txt slurm.conf --forecast");
+    // The dump ends at 00:12, when job 3 has waited for 600 s, as job 2 did.
+    let waits = &report["cluster"]["trust"]["overall"];
+    assert_eq!(waits["recorded"], 400.0);
+    assert_near(&waits["simulated"]["mean"], 400.0);
+    assert_eq!(report["forecast"][0]["job_id"], "3");
+}
+
+#[test]
 fn a_what_if_gives_its_effect_who_gains_and_the_line_to_add() {
     let folder = site();
     let mut command = folder.command("cluster sacct.txt slurm.conf --json --what-if");

@@ -116,19 +116,30 @@ pub fn movers_lines(what_if: &WhatIfEffect) -> Vec<String> {
     if what_if.metrics.iter().all(|figure| figure.effect.interval.is_none()) {
         return Vec::new();
     }
-    let line = |heading: &str, sign: f64| {
-        let kinds = what_if.groups.iter().filter_map(|breakdown| most_moved(breakdown, sign));
-        let kinds: Vec<String> = kinds.collect();
-        let named = if kinds.is_empty() { "nobody, clearly".into() } else { kinds.join("; ") };
-        format!("{heading}: {named}.")
-    };
-    vec![line("Who gains", -1.0), line("Who loses", 1.0)]
+    let mut lines = Vec::new();
+    for (heading, sign) in [("Who gains", -1.0), ("Who loses", 1.0)] {
+        let lines_before = lines.len();
+        for breakdown in &what_if.groups {
+            let by = match breakdown.by {
+                Grouping::Width => "CPUs",
+                Grouping::Qos => "QOS",
+                other => other.name(),
+            };
+            lines.extend(
+                most_moved(breakdown, sign).map(|named| format!("{heading}, by {by}: {named}.")),
+            );
+        }
+        if lines.len() == lines_before {
+            lines.push(format!("{heading}: no group, beyond chance."));
+        }
+    }
+    lines
 }
 
 /// Names the groups whose mean wait clearly moves furthest in the direction of `sign`.
 fn most_moved(breakdown: &EffectBreakdown, sign: f64) -> Option<String> {
-    // A single group is all the jobs, of which the main sentence has told.
-    if breakdown.groups.len() < 2 {
+    // A single group only repeats the main sentence. Users are kept, so that a clear change always names someone.
+    if breakdown.groups.len() < 2 && breakdown.by != Grouping::User {
         return None;
     }
     let distance = |group: &GroupEffect| sign * group.mean_wait.difference();
@@ -139,15 +150,9 @@ fn most_moved(breakdown: &EffectBreakdown, sign: f64) -> Option<String> {
         format!("{} ({})", group.name, signed(Unit::Seconds, group.mean_wait.difference()))
     };
     let named: Vec<String> = moved.iter().take(GROUPS_NAMED).map(describe).collect();
-    let noun = match breakdown.by {
-        Grouping::Qos => "QOS".into(),
-        Grouping::Width => "CPUs".into(),
-        other if moved.len() > 1 => format!("{other}s"),
-        other => other.to_string(),
-    };
     match moved.len() - named.len() {
         _ if named.is_empty() => None,
-        0 => Some(format!("{noun} {}", named.join(", "))),
-        others => Some(format!("{noun} {} and {} more", named.join(", "), count(others as u64))),
+        0 => Some(named.join(", ")),
+        others => Some(format!("{} and {} more", named.join(", "), count(others as u64))),
     }
 }

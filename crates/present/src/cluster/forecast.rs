@@ -20,9 +20,9 @@ pub fn forecast_summary(report: &Report) -> Option<String> {
     );
     if outlook.recorded > 0 {
         summary += &format!(
-            " Of the {} that the dump records later, {} ({}) fell inside.",
-            counted(outlook.recorded, "start"),
+            " Of the starts that the dump records later, {} of {} ({}) fell inside.",
             count(outlook.inside),
+            count(outlook.recorded),
             percent(f64::from(outlook.inside) / f64::from(outlook.recorded))
         );
     }

@@ -12,7 +12,7 @@ use gridloom_schema::report::{Capacity, ClusterAnalysis, Guess, NeverRan, Report
 pub use trust::{Doubts, over_time_table, trust_sentence, waits_table};
 pub use wait::{priority_table, reason_table};
 
-use crate::{Cell, Fact, Heading, Table};
+use crate::{Cell, Heading, Table};
 
 /// One line on the dump: its jobs, its machine and its dates.
 pub fn summary(report: &Report) -> String {
@@ -37,16 +37,6 @@ pub fn hardware(Capacity { nodes, cpus, gpus }: Capacity) -> String {
         parts.push(text::counted(gpus, "GPU"));
     }
     format!("{} ({})", text::counted(nodes, "node"), parts.join(", "))
-}
-
-/// The baseline's main figures, as means over its repeats.
-pub fn facts(_: &Report, analysis: &ClusterAnalysis) -> Vec<Fact> {
-    let mut facts = Vec::new();
-    for figure in &analysis.metrics {
-        facts.push((figure.metric.label(), figure.metric.show(Some(figure.spread.mean))));
-    }
-    facts.push(("Repeats", text::count(analysis.repeats)));
-    facts
 }
 
 /// The baseline's main figures, with their range over the repeats.

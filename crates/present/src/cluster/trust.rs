@@ -19,6 +19,8 @@ const OTHER_LOAD: &str =
 pub struct Doubts {
     /// The jobs that really ran, and can never run in the replay.
     pub stranded_jobs: u32,
+    /// The jobs that were still pending when the dump ended.
+    pub pending_jobs: u32,
     pub has_guesses: bool,
     pub has_other_load: bool,
 }
@@ -36,6 +38,12 @@ pub fn trust_sentence(trust: &Trust, doubts: Doubts) -> String {
             duration(error)
         ));
     }
+    if doubts.pending_jobs > 0 {
+        sentences.push(format!(
+            "Both waits count only up to the end of the dump, which has {}.",
+            counted(doubts.pending_jobs, "pending job")
+        ));
+    }
     if doubts.stranded_jobs > 0 {
         let jobs = counted(doubts.stranded_jobs, "job");
         sentences.push(format!("{jobs} that really ran cannot run in the replay."));
@@ -47,6 +55,8 @@ pub fn trust_sentence(trust: &Trust, doubts: Doubts) -> String {
             "Look for settings that changed during the dump, nodes that were down, and what is not modelled."
         };
         sentences.push(advice.into());
+    } else if doubts.has_guesses {
+        sentences.push("Some settings are guesses, so check those that a what-if touches.".into());
     }
     sentences.join(" ")
 }

@@ -28,5 +28,12 @@ pub fn priority_table(parts: &[PriorityPart]) -> Table {
         let values = [part.at_submit, part.at_start];
         table.push(&part.name, values.map(|value| Cell::formatted(value, show)));
     }
+    if parts.len() > 1 {
+        // Slurm truncates the sum, and gives no job less than 1.
+        let total = |value: fn(&PriorityPart) -> f64| {
+            Cell::formatted(parts.iter().map(value).sum::<f64>().floor().max(1.0), show)
+        };
+        table.push("Total", [total(|part| part.at_submit), total(|part| part.at_start)]);
+    }
     table
 }

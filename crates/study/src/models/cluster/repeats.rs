@@ -128,10 +128,10 @@ impl Repeat {
         self.jobs[job].map(|figures| figures.wait.into())
     }
 
-    /// The mean distance between the two waits of those of the `jobs` that have both.
-    pub fn distance(&self, jobs: &[usize], other_wait: impl Fn(usize) -> Option<f64>) -> f64 {
-        let distances = jobs.iter().filter_map(|&job| Some(self.wait(job)? - other_wait(job)?));
-        distances.map(f64::abs).sum::<f64>() / jobs.len().max(1) as f64
+    /// The mean distance between the two waits of the `jobs`, each of which started in both.
+    fn distance(&self, other: &Self, jobs: &[usize]) -> f64 {
+        let differences = jobs.iter().filter_map(|&job| Some(self.wait(job)? - other.wait(job)?));
+        differences.map(f64::abs).sum::<f64>() / jobs.len().max(1) as f64
     }
 }
 
@@ -149,8 +149,7 @@ impl<'a> Typical<'a> {
         let other_count = repeats.len() - 1;
         let candidate = |repeat: &'a Repeat| {
             let kept = repeat.kept.as_ref()?;
-            let distances =
-                repeats.iter().map(|other| repeat.distance(jobs, |job| other.wait(job)));
+            let distances = repeats.iter().map(|other| repeat.distance(other, jobs));
             let distance = (other_count > 0).then(|| distances.sum::<f64>() / other_count as f64);
             Some(Self { repeat, kept, distance })
         };

@@ -1,10 +1,12 @@
 //! Sets the baseline's waits beside the recorded ones.
 
 use gridloom_base::Time;
+use gridloom_formats::slurm::JobState;
 use gridloom_present::cluster::{Doubts, trust_sentence};
 use gridloom_schema::report::{GroupWaits, SpanWaits, Trust, TrustLevel, WaitBreakdown, Waits};
+use gridloom_slurm::LoggedJob;
 
-use super::figures::{GROUPINGS, grouped, mean_waits, spread};
+use super::figures::{GROUPINGS, grouped, spread};
 use super::repeats::{Repeat, Typical};
 use super::variant::Variant;
 use crate::statistics::mean;
@@ -23,14 +25,20 @@ pub(super) struct Comparer<'a> {
     baseline: &'a Variant,
     repeats: &'a [Repeat],
     has_other_load: bool,
-    /// The jobs that started in every repeat and, if any of them did, in the dump too.
+    /// The end of a dump that has pending jobs, up to which all waits count. To leave those jobs out instead would
+    /// drop the longest of the recorded waits, and keep the longest of the simulated ones.
+    horizon: Option<Time>,
+    /// The jobs that started in every repeat and, if any of them has one, have a recorded wait.
     jobs: Vec<usize>,
 }
 
 impl<'a> Comparer<'a> {
     pub fn new(baseline: &'a Variant, repeats: &'a [Repeat], started: &[usize], load: f64) -> Self {
-        let mut comparer =
-            Self { baseline, repeats, has_other_load: load != 1.0, jobs: Vec::new() };
+        let site = &baseline.site;
+        let has_other_load = load != 1.0;
+        let ends_with_queue = site.has_starts() && site.logged.iter().any(is_still_waiting);
+        let horizon = (ends_with_queue && !has_other_load).then_some(site.last_moment);
+        let mut comparer = Self { baseline, repeats, has_other_load, horizon, jobs: Vec::new() };
         let is_recorded = |job: &usize| comparer.recorded_wait(*job).is_some();
         let recorded: Vec<usize> = started.iter().copied().filter(is_recorded).collect();
         comparer.jobs = if recorded.is_empty() { started.into() } else { recorded };
@@ -41,7 +49,30 @@ impl<'a> Comparer<'a> {
         if self.has_other_load || !self.baseline.decides(job) {
             return None;
         }
-        self.baseline.site.trace.workload.recorded_wait(job).map(Time::secs)
+        let site = &self.baseline.site;
+        if is_still_waiting(&site.logged[job]) {
+            return self.longest_wait(job);
+        }
+        site.trace.workload.recorded_wait(job).map(Time::secs)
+    }
+
+    fn longest_wait(&self, job: usize) -> Option<f64> {
+        Some((self.horizon? - self.baseline.jobs[job].submit).secs())
+    }
+
+    fn simulated_wait(&self, repeat: &Repeat, job: usize) -> Option<f64> {
+        Some(repeat.wait(job)?.min(self.longest_wait(job).unwrap_or(f64::INFINITY)))
+    }
+
+    fn mean_wait(&self, repeat: &Repeat, jobs: &[usize]) -> f64 {
+        let waits = jobs.iter().filter_map(|&job| self.simulated_wait(repeat, job));
+        waits.sum::<f64>() / jobs.len() as f64
+    }
+
+    fn start_error(&self, repeat: &Repeat) -> f64 {
+        let error =
+            |job| Some((self.simulated_wait(repeat, job)? - self.recorded_wait(job)?).abs());
+        self.jobs.iter().copied().filter_map(error).sum::<f64>() / self.jobs.len() as f64
     }
 
     fn waits(&self, jobs: &[usize]) -> Waits {
@@ -49,21 +80,25 @@ impl<'a> Comparer<'a> {
             return Waits::default();
         }
         let recorded: Option<Vec<f64>> = jobs.iter().map(|&job| self.recorded_wait(job)).collect();
+        let simulated: Vec<f64> =
+            self.repeats.iter().map(|repeat| self.mean_wait(repeat, jobs)).collect();
         Waits {
             jobs: jobs.len() as u32,
             recorded: recorded.map(|waits| mean(&waits)),
-            simulated: spread(&mean_waits(self.repeats, jobs)),
+            simulated: spread(&simulated),
         }
     }
 
     /// `never_ran` lists the jobs that can never run in the `typical` repeat.
     pub fn trust(&self, typical: &Typical<'_>, never_ran: &[usize]) -> Trust {
         let overall = self.waits(&self.jobs);
-        let start_error = || typical.repeat.distance(&self.jobs, |job| self.recorded_wait(job));
-        let mean_start_error = overall.recorded.map(|_| start_error());
-        let stranded = never_ran.iter().filter(|&&job| self.recorded_wait(job).is_some()).count();
+        let mean_start_error = overall.recorded.map(|_| self.start_error(typical.repeat));
+        let is_waiting = |job: usize| is_still_waiting(&self.baseline.site.logged[job]);
+        let really_ran = |&&job: &&usize| self.recorded_wait(job).is_some() && !is_waiting(job);
+        let is_cut_short = |&&job: &&usize| self.horizon.is_some() && is_waiting(job);
         let doubts = Doubts {
-            stranded_jobs: stranded as u32,
+            stranded_jobs: never_ran.iter().filter(really_ran).count() as u32,
+            pending_jobs: self.jobs.iter().filter(is_cut_short).count() as u32,
             has_guesses: !self.baseline.site.guesses.is_empty(),
             has_other_load: self.has_other_load,
         };
@@ -103,6 +138,10 @@ impl<'a> Comparer<'a> {
         };
         GROUPINGS.map(breakdown).into()
     }
+}
+
+fn is_still_waiting(job: &LoggedJob) -> bool {
+    job.state == JobState::Pending && job.first_start.is_none()
 }
 
 /// Errors of single jobs can cancel in the mean wait, so a close replay must be near in its starts too.

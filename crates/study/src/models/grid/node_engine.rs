@@ -14,8 +14,9 @@ pub(crate) trait NodeEngine: Send + Sync + UnwindSafe + RefUnwindSafe {
     /// There is one for each job.
     fn csv_cells(&self) -> Vec<OnCluster>;
     fn explain(&self, job: JobId) -> Explanation;
-    /// Finds a job that never started, and says why in a sentence.
-    fn unstarted_job(&self, id: &str) -> Option<(JobId, String)>;
+    fn unstarted_job(&self, id: &str) -> Option<JobId>;
+    /// Says why no attempt has this id, if it is that of an array or of a job that never started.
+    fn why_absent(&self, id: &str) -> Option<String>;
     /// Tells the first `count` events.
     fn sentences(&self, count: usize) -> Vec<String>;
     /// A step past the end gives the last.

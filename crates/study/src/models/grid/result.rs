@@ -104,8 +104,8 @@ impl GridResult {
 
     /// Gives the job's last attempt, or a message for the user.
     pub fn job_named(&self, row: usize, typed: &str) -> Result<JobDetails, String> {
-        let unstarted = self.node_engine(row).and_then(|engine| engine.unstarted_job(typed.trim()));
-        if let Some((_, why)) = unstarted {
+        if let Some(why) = self.node_engine(row).and_then(|engine| engine.why_absent(typed.trim()))
+        {
             return Err(why);
         }
         let attempt = find_attempt(self.workload.records(), self.schedule(row), typed)?;
@@ -214,6 +214,7 @@ impl GridResult {
         };
         let journeys = self.journeys(row);
         let on_cluster = self.node_engine(row).map(NodeEngine::csv_cells).unwrap_or_default();
+        let keeps_endings = self.is_recorded(row) || self.node_engine(row).is_some();
         let last_attempts = schedule.last_attempts();
         // A job without a recorded start was not rejected, so the recorded schedule has no row for it.
         let has_row = |job: usize| last_attempts[job].is_some() || !self.is_recorded(row);
@@ -226,7 +227,7 @@ impl GridResult {
             },
             user: record.labels.user,
             node_list: record.details.node_list,
-            logged_status: self.is_recorded(row).then_some(record.labels.status),
+            logged_status: keeps_endings.then_some(record.labels.status),
             job: &schedule.jobs[job],
             attempt: last_attempts[job].map(placed),
             queue_position: positions.get(job).copied().flatten(),

@@ -17,7 +17,7 @@ impl GridResult {
     /// started too.
     pub fn explain_named(&self, row: usize, typed: &str) -> Result<Explanation, String> {
         if let Some(engine) = self.node_engine(row)
-            && let Some((job, _)) = engine.unstarted_job(typed.trim())
+            && let Some(job) = engine.unstarted_job(typed.trim())
         {
             return Ok(engine.explain(job));
         }

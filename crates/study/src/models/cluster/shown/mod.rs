@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use gridloom_base::calendar::Calendar;
 use gridloom_base::text::count;
 use gridloom_base::{JobId, Time};
-use gridloom_cluster::{Allocation, Cluster, Replay, StartedBy};
+use gridloom_cluster::{Allocation, Cluster, Replay, StartedBy, Unstarted};
 use gridloom_formats::jobs_csv::OnCluster;
 use gridloom_schedule::gantt::{Grant, Index, NodeUse};
 use gridloom_schedule::{Attempt, Schedule};
@@ -55,6 +55,10 @@ impl ShownReplay {
 
     fn id(&self, job: JobId) -> &str {
         &self.site.logged[job.index()].id
+    }
+
+    fn unstarted(&self, id: &str) -> Option<&Unstarted> {
+        self.repeat.replayed.unstarted.iter().find(|unstarted| self.id(unstarted.job) == id)
     }
 
     fn clock(&self, time: Time) -> String {
@@ -165,9 +169,17 @@ impl NodeEngine for ShownReplay {
         self.explanation(job)
     }
 
-    fn unstarted_job(&self, id: &str) -> Option<(JobId, String)> {
-        let unstarted = self.repeat.replayed.unstarted.iter().find(|one| self.id(one.job) == id)?;
-        Some((unstarted.job, self.unstarted_sentence(unstarted)))
+    fn unstarted_job(&self, id: &str) -> Option<JobId> {
+        self.unstarted(id).map(|unstarted| unstarted.job)
+    }
+
+    fn why_absent(&self, id: &str) -> Option<String> {
+        if let Some(unstarted) = self.unstarted(id) {
+            return Some(self.unstarted_sentence(unstarted));
+        }
+        let task_prefix = format!("{id}_");
+        let task = self.site.logged.iter().find(|job| job.id.starts_with(&task_prefix))?;
+        Some(format!("Job {id} is an array. Name one of its tasks, such as {}.", task.id))
     }
 
     fn sentences(&self, count: usize) -> Vec<String> {
