@@ -55,7 +55,7 @@ impl Scenario {
 pub struct Report(Box<dyn Outcome>);
 
 impl Report {
-    /// The schedules of jobs on a grid, in the order of the JSON's `runs`. A scenario that asks
+    /// The schedules of jobs on a grid or a cluster, in the order of the JSON's `runs`. A scenario that asks
     /// another question has none, and its figures are in [`Report::to_json`].
     pub fn runs(&self) -> impl Iterator<Item = Run<'_>> {
         self.0
@@ -83,7 +83,7 @@ pub struct Run<'a> {
 }
 
 impl Run<'_> {
-    /// Such as `Min_CT+FCFS-EASY`.
+    /// Such as `Min_CT+FCFS-EASY`. A Slurm cluster's runs are `Baseline`, `What-if 1` and so on.
     pub fn strategy(&self) -> String {
         self.result.report.runs[self.row].strategy.to_string()
     }

@@ -35,9 +35,11 @@ pub enum Loading {
 impl Loading {
     pub fn new(scenario: &Scenario, source: Source) -> Result<Self, ReadError> {
         let options = ReadOptions::of(&scenario.workload);
+        // For a scenario or a workflow, the reader of settings says how to open it.
+        let holds_jobs = source.format.input() == Some(InputKind::Trace);
         Ok(match scenario.command.model().input {
             InputKind::Trace => Self::Partly(TraceReader::new(source, &options)?.into()),
-            InputKind::Cluster if holds_settings(&source) => {
+            InputKind::Cluster if holds_settings(&source) || !holds_jobs => {
                 Self::Done(Loaded::Site(SiteFile::Settings(read_settings(source)?.into())))
             }
             InputKind::Cluster => Self::PartOfDump(DumpReader::new(source, &options)?.into()),

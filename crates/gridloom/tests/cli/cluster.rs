@@ -190,6 +190,8 @@ fn a_forecast_lists_the_jobs_pending_then_with_their_recorded_starts() {
     assert!(now <= p10 && p10 <= p50 && p50 <= p90 && p90 <= now + 360.0 + 60.0, "{p10} {p90}");
 
     assert_eq!(folder.json(&format!("{forecast} --user cy"))["forecast"][0], jobs[1]);
+    let by_number = folder.json(&forecast.replace("2026-01-05T00:05", "1767571500"));
+    assert_eq!(by_number["forecast"], report["forecast"]);
     folder.assert_refused(&format!("{forecast} --user boby"), 1, "Did you mean bob?");
     folder.assert_refused(&format!("{forecast} --job 1"), 1, "No job with the id 1 is pending");
 }

@@ -12,6 +12,7 @@ fn a_folder_gives_what_its_slurm_files_give() {
     let folder = site();
     folder.write("gres.conf", "");
     folder.write("sacct-old.txt", DUMP.replace("|ann|", "|old|"));
+    folder.write("slurm.conf.bak", CONF.replace("CPUs=4", "CPUs=2"));
     let named = folder.json("cluster slurm.conf sacct.txt");
     assert_eq!(folder.json("cluster .")["cluster"], named["cluster"]);
     let notes = folder.notes("cluster .");
@@ -76,9 +77,11 @@ fn wrong_files_are_named() {
     let folder = site();
     fs::create_dir(folder.path("empty")).unwrap();
     folder.write("wrong.conf", CONF.replace("CPUs=4", "CPUs=four"));
+    folder.write("saved.toml", "version = 1\n");
     for (files, cause) in [
         ("slurm.conf", "sacct"),
         ("log.swf", "log.swf"),
+        ("saved.toml", "--scenario"),
         ("absent.txt", "cannot open absent.txt"),
         ("empty", "holds no file of a Slurm cluster"),
         ("sacct.txt wrong.conf", "wrong.conf: line 5"),

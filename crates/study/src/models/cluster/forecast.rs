@@ -15,7 +15,9 @@ use crate::StudyError;
 /// Unless the user says how many futures there are, they replay about this many open jobs in all.
 const JOBS_REPLAYED: usize = 100_000;
 const FEWEST_USUAL_SAMPLES: usize = 30;
-const MOST_USUAL_SAMPLES: usize = 200;
+const MOST_USUAL_SAMPLES: usize = 100;
+/// No date is later than the year 9999.
+const LAST_SECOND: f64 = 253_402_300_800.0;
 
 pub(super) struct Outlooks {
     forecaster: Forecaster,
@@ -147,7 +149,10 @@ fn show(time: Time, site: &Site) -> String {
 fn parse_moment(typed: &str, site: &Site) -> Result<Time, StudyError> {
     let first = site.jobs[0].submit;
     let span = format!("from {} to {}", show(first, site), show(site.last_moment, site));
-    let Some(moment) = site.clock.time_of(typed.trim()) else {
+    // A number is a time as the JSON and the jobs CSV give it.
+    let seconds = typed.trim().parse::<f64>().ok().filter(|seconds| seconds.abs() < LAST_SECOND);
+    let moment = seconds.map(Time::from_secs_f64).or_else(|| site.clock.time_of(typed.trim()));
+    let Some(moment) = moment else {
         return Err(StudyError::Unsuited(format!(
             "\"{typed}\" is not a date and time. The dump runs {span}."
         )));

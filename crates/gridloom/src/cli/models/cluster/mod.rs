@@ -107,7 +107,7 @@ struct ForecastFlags {
     /// List these jobs. The id of an array stands for all its tasks [default: all]
     #[arg(long, value_name = "LIST", value_delimiter = ',', requires = "forecast")]
     job: Vec<String>,
-    /// How many futures are drawn [default: 200, and fewer for a long queue]
+    /// How many futures are drawn [default: 100, and fewer for a long queue]
     #[arg(long, value_name = "N", requires = "forecast")]
     samples: Option<u32>,
 }

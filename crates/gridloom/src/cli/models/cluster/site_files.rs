@@ -14,6 +14,7 @@ use crate::driver::open_source;
 
 /// The gathering script gives its dump this name.
 const MAIN_DUMPS: [&str; 2] = ["sacct.txt", "sacct.txt.gz"];
+const MAIN_CONF: &str = "slurm.conf";
 const FILES_NAMED: usize = 10;
 
 /// Gives the names for the scenario, in order.
@@ -64,6 +65,13 @@ fn in_folder(folder: &Path, options: &ReadOptions) -> Result<Vec<PathBuf>> {
         pass_over(&dumps, &format!("the jobs are those of {}", file_name(&main)));
         dumps = vec![main];
     }
+    if settings.iter().any(|path| file_name(path) == MAIN_CONF) {
+        let is_copy = |path: &mut PathBuf| {
+            file_name(path).contains(MAIN_CONF) && file_name(path) != MAIN_CONF
+        };
+        let copies: Vec<PathBuf> = settings.extract_if(.., is_copy).collect();
+        pass_over(&copies, "the settings are those of slurm.conf");
+    }
     Ok([dumps, settings].concat())
 }
 
@@ -89,7 +97,7 @@ fn kind_of(path: &Path, options: &ReadOptions) -> Option<Kind> {
     if MAIN_DUMPS.contains(&name.as_str()) {
         return Some(Kind::Dump);
     }
-    if name == "slurm.conf" {
+    if name == MAIN_CONF {
         return Some(Kind::Settings);
     }
     let source = open_source(path).ok()?;

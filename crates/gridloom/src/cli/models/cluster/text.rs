@@ -12,11 +12,13 @@ pub fn describe(report: &Report, analysis: &ClusterAnalysis) -> String {
     let mut parts = vec![
         format!("{}: {}\n", report.workload.name, cluster::summary(report)),
         format!("{}\n", analysis.trust.sentence),
-        text_table(&cluster::waits_table(analysis, by.unwrap_or(Grouping::Partition))),
-        text_table(&cluster::over_time_table(report, analysis)),
-        guesses(&analysis.guesses),
-        lines(&cluster::never_ran_lines(&analysis.never_ran)),
     ];
+    if analysis.trust.overall.jobs > 0 {
+        parts.push(text_table(&cluster::waits_table(analysis, by.unwrap_or(Grouping::Partition))));
+        parts.push(text_table(&cluster::over_time_table(report, analysis)));
+    }
+    parts.push(guesses(&analysis.guesses));
+    parts.push(lines(&cluster::never_ran_lines(&analysis.never_ran)));
     if analysis.what_ifs.is_empty() && report.forecast.is_none() && !analysis.metrics.is_empty() {
         parts.push(text_table(&cluster::metrics_table(analysis)));
     }
