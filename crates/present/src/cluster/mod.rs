@@ -8,7 +8,7 @@ mod wait;
 pub use effects::{effect_sentence, effect_table, group_effect_table, movers_lines};
 pub use forecast::{forecast_summary, forecast_table};
 use gridloom_base::{Named, Unit, text};
-use gridloom_schema::report::{Capacity, ClusterAnalysis, Guess, NeverRan, Report};
+use gridloom_schema::report::{Capacity, ClusterAnalysis, Guess, MetricSpread, NeverRan, Report};
 pub use trust::{Doubts, over_time_table, trust_sentence, waits_table};
 pub use wait::{priority_table, reason_table};
 
@@ -41,11 +41,12 @@ pub fn hardware(Capacity { nodes, cpus, gpus }: Capacity) -> String {
 
 /// The baseline's main figures, with their range over the repeats.
 pub fn metrics_table(analysis: &ClusterAnalysis) -> Table {
-    let mean = format!("Mean of {}", text::counted(analysis.repeats, "repeat"));
-    let mut table = Table::new(["Baseline", &mean, "Least", "Most"]);
-    for figure in &analysis.metrics {
-        let metric = figure.metric;
-        let values = [figure.spread.mean, figure.spread.least, figure.spread.most];
+    let mean = format!("Mean of {} repeats", text::count(analysis.repeats));
+    let columns: &[&str] =
+        if analysis.repeats > 1 { &[&mean, "Least", "Most"] } else { &["One repeat"] };
+    let mut table = Table::new([&["Baseline"], columns].concat());
+    for MetricSpread { metric, spread } in &analysis.metrics {
+        let values = [spread.mean, spread.least, spread.most].into_iter().take(columns.len());
         let name = Cell::term(metric.label(), metric.summary());
         table.push(name, values.map(|value| Cell::figure(metric.unit(), value)));
     }

@@ -18,8 +18,7 @@ const USUAL_SHAKE: Time = Time::from_secs(2);
 const MOST_USUAL_REPEATS: usize = 20;
 /// Unless the user says how many repeats there are, those of one run replay about this many jobs in all.
 const JOBS_REPLAYED: usize = 20_000;
-/// Two repeats show how far the starts vary, but an interval needs more.
-const FEWEST_REPEATS: usize = 2;
+/// The interval of fewer repeats is too wide to tell much.
 const FEWEST_REPEATS_FOR_WHAT_IFS: usize = 5;
 /// The schedules from which one is chosen to be shown hold about this many jobs in all.
 const JOBS_IN_KEPT_SCHEDULES: usize = 200_000;
@@ -38,7 +37,7 @@ pub(super) struct RepeatPlan {
 impl RepeatPlan {
     pub fn new(scenario: &Scenario, jobs: usize) -> Result<Self, StudyError> {
         let run_count = scenario.cluster.what_if.len() + 1;
-        let fewest = if run_count > 1 { FEWEST_REPEATS_FOR_WHAT_IFS } else { FEWEST_REPEATS };
+        let fewest = if run_count > 1 { FEWEST_REPEATS_FOR_WHAT_IFS } else { 1 };
         let usual = (JOBS_REPLAYED / jobs.max(1)).clamp(fewest, MOST_USUAL_REPEATS);
         let repeats = scenario.cluster.repeats.map_or(usual, |asked| asked as usize);
         let starts = jobs as u64 * run_count as u64 * repeats as u64;
