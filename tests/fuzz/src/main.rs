@@ -2,6 +2,7 @@
 #![no_main]
 
 mod input;
+mod slurm_dump;
 mod slurm_settings;
 
 use gridloom_formats::open;
@@ -29,6 +30,7 @@ fn allow_caught_panics() {
 fn feed(input: &Input<'_>) -> Corpus {
     let Some(source) = input.source() else { return Corpus::Reject };
     input.read_and_export();
+    slurm_dump::read_and_replay(input);
     slurm_settings::read_and_edit(input);
     match open(source) {
         Ok(Opened::Input(kind)) => load(kind, input),

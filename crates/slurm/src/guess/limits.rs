@@ -2,6 +2,7 @@
 //!
 //! Either `Reason` names the limit, or most of the jobs that waited while the machine had room did so at the peak.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -40,8 +41,8 @@ const KINDS: [(LimitScope, Limited, &str); 11] = [
 struct Run<'a> {
     row: &'a DumpRow,
     during: Range<Time>,
-    /// A moment at which it waited although the machine had room for it.
-    waited_at: Option<Time>,
+    /// A moment at which it waited although the machine had room for it, until some limit explains that.
+    waited_at: Cell<Option<Time>>,
 }
 
 pub(super) fn guess(log: &Log<'_>, guesses: &mut Guesses<'_>) -> Result<(), SiteError> {
@@ -71,11 +72,14 @@ pub(super) fn guess(log: &Log<'_>, guesses: &mut Guesses<'_>) -> Result<(), Site
             } else if !has_reasons && plateau.is_limit() {
                 format!(
                     "{} waited at this peak while the machine had room.",
-                    counted(plateau.witnesses as u64, "job")
+                    counted(plateau.witnesses.len() as u64, "job")
                 )
             } else {
                 continue;
             };
+            for witness in &plateau.witnesses {
+                witness.waited_at.set(None);
+            }
             if plateau.peak > 0 && !name.is_empty() {
                 guesses
                     .add(text, &format!("{subject}={} {key}{}", value_of([name]), plateau.peak))?;
@@ -92,7 +96,7 @@ fn runs_of<'a>(log: &Log<'a>) -> Vec<Run<'a>> {
         let moment = during.start - LOOK_BACK;
         let has_waited = row.eligible.is_some_and(|eligible| eligible <= moment);
         let had_room = busy.at(moment) + u64::from(cpus(row)) <= machine;
-        Run { row, during, waited_at: (has_waited && had_room).then_some(moment) }
+        Run { row, during, waited_at: Cell::new((has_waited && had_room).then_some(moment)) }
     };
     log.runs().map(run).collect()
 }
@@ -120,15 +124,15 @@ fn grouped<'a, 'b>(
     owners
 }
 
-struct Plateau {
+struct Plateau<'a, 'b> {
     peak: u64,
     /// The jobs that waited while the machine had room, and those of them that would have passed the peak.
     waiters: usize,
-    witnesses: usize,
+    witnesses: Vec<&'b Run<'a>>,
 }
 
-impl Plateau {
-    fn of(groups: &Groups<'_, '_>, limited: Limited) -> Self {
+impl<'a, 'b> Plateau<'a, 'b> {
+    fn of(groups: &Groups<'a, 'b>, limited: Limited) -> Self {
         let amount = |run: &Run<'_>| match limited {
             Limited::Cpus => u64::from(cpus(run.row)),
             Limited::Gpus => u64::from(gpus(run.row)),
@@ -139,19 +143,21 @@ impl Plateau {
         };
         let levels: Vec<Level> = groups.values().map(level).collect();
         let peak = levels.iter().map(Level::peak).max().unwrap_or(0);
-        let mut plateau = Self { peak, waiters: 0, witnesses: 0 };
+        let mut plateau = Self { peak, waiters: 0, witnesses: Vec::new() };
         for (runs, level) in groups.values().zip(&levels) {
             for run in runs {
-                let Some(moment) = run.waited_at else { continue };
+                let Some(moment) = run.waited_at.get() else { continue };
                 plateau.waiters += 1;
-                plateau.witnesses += usize::from(level.at(moment) + amount(run) > peak);
+                if level.at(moment) + amount(run) > peak {
+                    plateau.witnesses.push(run);
+                }
             }
         }
         plateau
     }
 
     fn is_limit(&self) -> bool {
-        let share = self.witnesses as f64 / self.waiters as f64;
-        self.witnesses >= LEAST_WITNESSES && share >= LEAST_SHARE_OF_WITNESSES
+        let share = self.witnesses.len() as f64 / self.waiters as f64;
+        self.witnesses.len() >= LEAST_WITNESSES && share >= LEAST_SHARE_OF_WITNESSES
     }
 }

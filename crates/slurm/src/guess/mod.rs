@@ -3,6 +3,7 @@
 //! Each guess is an edit, so that a user can copy it and correct it.
 
 mod accounting;
+mod down_nodes;
 mod downtime;
 mod level;
 mod limits;
@@ -12,6 +13,8 @@ mod nodes;
 mod partitions;
 mod priority;
 mod sharing;
+
+use std::collections::BTreeSet;
 
 use crate::edit::Subject;
 use crate::site::log::Log;
@@ -24,13 +27,19 @@ pub struct Guess {
     pub edit: Edit,
 }
 
+pub(crate) struct Guessed {
+    pub guesses: Vec<Guess>,
+    /// The nodes that the files show as down, and that a guess has brought up.
+    pub revived_nodes: BTreeSet<String>,
+}
+
 /// Applies its guesses to the configuration, and lists them. The user's `edits` are not applied here.
 pub(crate) fn fill_in(
     configuration: &mut Configuration,
     log: &Log<'_>,
     edits: &[Edit],
     clock: &DumpClock,
-) -> Result<Vec<Guess>, SiteError> {
+) -> Result<Guessed, SiteError> {
     let has_nodes = configuration.has_nodes();
     let has_slurm_conf = configuration.has_scheduler_settings();
     let mut guesses = Guesses { configuration, list: Vec::new() };
@@ -43,6 +52,7 @@ pub(crate) fn fill_in(
             machine_size::guess(log, &mut guesses)?;
         }
     }
+    let revived_nodes = down_nodes::guess(log, clock, &mut guesses)?;
     partitions::guess(log, &mut guesses)?;
     accounting::guess(log, clock, &mut guesses)?;
     if !has_slurm_conf {
@@ -50,7 +60,7 @@ pub(crate) fn fill_in(
         priority::guess(log, &mut guesses)?;
     }
     limits::guess(log, &mut guesses)?;
-    Ok(guesses.list)
+    Ok(Guessed { guesses: guesses.list, revived_nodes })
 }
 
 fn describes_nodes(edit: &Edit) -> bool {

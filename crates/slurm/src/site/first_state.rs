@@ -6,8 +6,12 @@
 use std::collections::BTreeMap;
 
 use gridloom_base::Time;
+use gridloom_cluster::{GivenStart, Submission};
+use gridloom_formats::slurm::DumpRow;
 
 use super::log::{Job, Log};
+use super::names::Names;
+use crate::Built;
 
 /// The share of missing ids must be this much larger before the first end than after it.
 const MORE_IDS_MISSING: f64 = 0.25;
@@ -16,7 +20,7 @@ const LEAST_CHANCE: f64 = 1e-5;
 
 /// Gives the dump's first end, if the jobs that ended before it were left out.
 pub(super) fn window_start(log: &Log<'_>) -> Option<Time> {
-    let end_of = |row: &gridloom_formats::slurm::DumpRow| {
+    let end_of = |row: &DumpRow| {
         let after_run = row.start.map(|start| start + row.elapsed);
         row.end.or(after_run).filter(|_| row.state.has_ended())
     };
@@ -56,4 +60,26 @@ fn chance_of_no_end(log: &Log<'_>, time: Time) -> f64 {
         (lengths.len() - shorter).max(1) as f64 / lengths.len() as f64
     };
     ages.values().map(share_that_lasts).product()
+}
+
+/// Gives their starts to the jobs that started before `passes_from`.
+pub(super) fn give(log: &Log<'_>, built: &Built, passes_from: Time, jobs: &mut [Submission]) {
+    let mut names = Names::new(built);
+    let early = log.jobs.iter().take_while(|job| job.submit < passes_from);
+    for (job, submission) in early.zip(jobs) {
+        let start = given_start(log, job.first(), &mut names);
+        submission.given_start = start.filter(|start| start.time < passes_from);
+    }
+}
+
+pub(super) fn given_start<'a>(
+    log: &Log<'a>,
+    row: &'a DumpRow,
+    names: &mut Names<'a>,
+) -> Option<GivenStart> {
+    let time = log.start_of(row)?;
+    let nodes = names.nodes(&row.node_list);
+    // If a what-if has removed some of its nodes, the model chooses others.
+    let has_all = nodes.len() >= row.allocated.nodes as usize;
+    Some(GivenStart { time, nodes: if has_all { nodes.to_vec() } else { Vec::new() } })
 }

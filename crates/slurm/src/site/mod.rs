@@ -12,20 +12,20 @@ mod run_times;
 mod submissions;
 mod usage;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use gridloom_base::Time;
-use gridloom_base::text::counted;
 use gridloom_cluster::forecast::Present;
-use gridloom_cluster::{Cluster, GivenStart, Submission};
-use gridloom_formats::slurm::{Dump, DumpRow, JobState, SettingsFile};
+use gridloom_cluster::{Cluster, Submission};
+use gridloom_formats::slurm::{Dump, JobState, SettingsFile};
 use gridloom_formats::{ClockKind, Trace};
 use log::Log;
 pub use logged::LoggedJob;
 use names::Names;
 use usage::FirstUsage;
 
-use crate::guess::{self, Guess};
+use crate::guess::{self, Guess, Guessed};
 use crate::{Built, Configuration, DumpClock, Edit, Instructions, SiteError};
 
 const NO_DUMP: &str =
@@ -68,6 +68,8 @@ struct Baseline {
     built: Arc<Built>,
     usage: FirstUsage,
     has_starts: bool,
+    /// These nodes worked during the dump, and are down at its end.
+    revived_nodes: BTreeSet<String>,
 }
 
 impl Site {
@@ -84,7 +86,8 @@ impl Site {
         let mut configuration = Configuration::of_files(&settings)?;
         let clock = common_clock(&dumps)?;
         let log = Log::of_dumps(&dumps)?;
-        let guesses = guess::fill_in(&mut configuration, &log, edits, &clock)?;
+        let Guessed { guesses, revived_nodes } =
+            guess::fill_in(&mut configuration, &log, edits, &clock)?;
         for edit in edits {
             configuration.apply(edit)?;
         }
@@ -93,24 +96,12 @@ impl Site {
         let mut made = submissions::of_log(&log, &built, &built, &clock)?;
         let window_start = first_state::window_start(&log);
         let passes_from = window_start.unwrap_or(Time::MIN);
-        let given = give_first_state(&log, &built, passes_from, &mut made.jobs);
+        first_state::give(&log, &built, passes_from, &mut made.jobs);
         let usage = FirstUsage::new(&log, &made.jobs, &built, window_start);
 
-        let mut notes: Vec<String> =
-            dumps.iter().flat_map(|dump| remarks::of_reading(dump)).collect();
-        if log.repeated_rows > 0 {
-            let rows = counted(log.repeated_rows, "row");
-            notes.push(format!(
-                "Skipped {rows}: the same run as in another row, so it counts once."
-            ));
-        }
-        if given > 0 {
-            notes.push(format!(
-                "The dump lacks the jobs that ended before {}, so it gives the earlier starts, of {}.",
-                clock.date_of(passes_from),
-                counted(given, "job")
-            ));
-        }
+        let mut notes = remarks::of_dumps(&dumps, &log);
+        notes.extend(remarks::of_first_state(&made.jobs, passes_from, &clock));
+        notes.extend(remarks::of_unknown_nodes(&log, &built));
         notes.extend(made.remarks.notes());
         notes.extend(built.assumptions.iter().cloned());
 
@@ -136,6 +127,7 @@ impl Site {
                 built: Arc::clone(&built),
                 usage,
                 has_starts: log.has_starts,
+                revived_nodes,
             }),
         })
     }
@@ -149,7 +141,7 @@ impl Site {
         let built = configuration.build(&self.clock)?;
         let log = Log::of_dumps(&self.baseline.dumps)?;
         let mut made = submissions::of_log(&log, &self.baseline.built, &built, &self.clock)?;
-        give_first_state(&log, &built, self.passes_from, &mut made.jobs);
+        first_state::give(&log, &built, self.passes_from, &mut made.jobs);
         Ok(Self {
             cluster: Arc::new(self.baseline.usage.given_to(&built)),
             jobs: Arc::new(made.jobs),
@@ -183,7 +175,7 @@ impl Site {
         let mut jobs = made.expect("the site was made of these jobs and more").jobs;
         let mut names = Names::new(&self.built);
         for (job, submission) in log.jobs.iter().zip(&mut jobs) {
-            submission.given_start = given_start(&log, job.last, &mut names);
+            submission.given_start = first_state::given_start(&log, job.last, &mut names);
             if job.last.state == JobState::Pending && !job.earlier.is_empty() {
                 let delay = self.cluster.scheduler.requeue_delay;
                 submission.begin = job.last.eligible.unwrap_or(job.last.submit + delay);
@@ -193,7 +185,18 @@ impl Site {
             }
         }
         let has_ended = log.jobs.iter().map(|job| job.last.state.has_ended()).collect();
-        Present { cluster: Arc::clone(&self.cluster), now, jobs, has_ended }
+        Present { cluster: self.cluster_at(now), now, jobs, has_ended }
+    }
+
+    fn cluster_at(&self, now: Time) -> Arc<Cluster> {
+        let revived = &self.baseline.revived_nodes;
+        let mut cluster = Arc::clone(&self.cluster);
+        if now >= self.last_moment && !revived.is_empty() {
+            for node in &mut Arc::make_mut(&mut cluster).nodes {
+                node.is_down |= revived.contains(&node.name);
+            }
+        }
+        cluster
     }
 }
 
@@ -204,33 +207,6 @@ fn common_clock(dumps: &[Arc<Dump>]) -> Result<DumpClock, SiteError> {
         return Err(SiteError::Whole(MIXED_CLOCKS.into()));
     }
     Ok(DumpClock(first.clock.clone()))
-}
-
-fn given_start<'a>(log: &Log<'a>, row: &'a DumpRow, names: &mut Names<'a>) -> Option<GivenStart> {
-    let time = log.start_of(row)?;
-    let nodes = names.nodes(&row.node_list);
-    // If a what-if has removed some of its nodes, the model chooses others.
-    let has_all = nodes.len() >= row.allocated.nodes as usize;
-    Some(GivenStart { time, nodes: if has_all { nodes.to_vec() } else { Vec::new() } })
-}
-
-/// Gives their starts to the jobs that started before `passes_from`, and counts them.
-fn give_first_state(
-    log: &Log<'_>,
-    built: &Built,
-    passes_from: Time,
-    jobs: &mut [Submission],
-) -> u32 {
-    let mut names = Names::new(built);
-    let mut count = 0;
-    for (job, submission) in
-        log.jobs.iter().zip(jobs).take_while(|(job, _)| job.submit < passes_from)
-    {
-        let start = given_start(log, job.first(), &mut names);
-        submission.given_start = start.filter(|start| start.time < passes_from);
-        count += u32::from(submission.given_start.is_some());
-    }
-    count
 }
 
 fn not_modelled(built: &Built, remarks: &remarks::Remarks) -> Vec<String> {

@@ -1,13 +1,18 @@
 //! What the user should know of how the jobs were read, counted and put into sentences.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use gridloom_base::Time;
 use gridloom_base::text::counted;
+use gridloom_cluster::Submission;
 use gridloom_formats::slurm::Dump;
 use gridloom_schema::report::{Repair, SkipReason};
 
-use super::log::Job;
+use super::log::{Job, Log};
+use super::names::Names;
 use crate::submit_line::{LICENCES, OTHER_GRES, SubmitLine};
+use crate::{Built, DumpClock};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Remark {
@@ -120,7 +125,7 @@ fn words_for_resource(name: &str) -> &'static str {
 }
 
 /// What the reader skipped, repaired or doubted. Steps and ranges of tasks are no faults.
-pub(super) fn of_reading(dump: &Dump) -> impl Iterator<Item = String> {
+fn of_reading(dump: &Dump) -> impl Iterator<Item = String> {
     let ledger = &dump.ledger;
     let skipped = ledger.skipped.iter().filter(|tally| tally.reason != SkipReason::JobStep);
     let skipped = skipped.map(|tally| format!("Skipped {}", tally.describe("record")));
@@ -128,4 +133,41 @@ pub(super) fn of_reading(dump: &Dump) -> impl Iterator<Item = String> {
     let repairs = repairs.map(|tally| tally.describe("record"));
     let all = skipped.chain(repairs).chain(ledger.doubts.iter().cloned());
     all.map(|sentence| format!("{}: {sentence}", dump.name))
+}
+
+pub(super) fn of_dumps(dumps: &[Arc<Dump>], log: &Log<'_>) -> Vec<String> {
+    let mut notes: Vec<String> = dumps.iter().flat_map(|dump| of_reading(dump)).collect();
+    if log.repeated_rows > 0 {
+        let rows = counted(log.repeated_rows, "row");
+        notes.push(format!("Skipped {rows}: the same run as in another row, so it counts once."));
+    }
+    notes
+}
+
+pub(super) fn of_first_state(
+    jobs: &[Submission],
+    passes_from: Time,
+    clock: &DumpClock,
+) -> Option<String> {
+    let given = jobs.iter().filter(|job| job.given_start.is_some()).count();
+    (given > 0).then(|| {
+        format!(
+            "The dump lacks the jobs that ended before {}, so the starts of {} before then are taken as given.",
+            clock.date_of(passes_from),
+            counted(given as u64, "job")
+        )
+    })
+}
+
+/// The files describe today's nodes, and some of the dump's may have been retired since.
+pub(super) fn of_unknown_nodes(log: &Log<'_>, built: &Built) -> Option<String> {
+    let mut names = Names::new(built);
+    let listed = log.runs().map(|(_, row, _)| row).filter(|row| !row.node_list.is_empty());
+    let mut strays = listed
+        .filter(|row| names.nodes(&row.node_list).len() < row.allocated.nodes.max(1) as usize);
+    let example = &strays.next()?.node_list;
+    Some(format!(
+        "The cluster lacks nodes that were used by {}, as in {example:.60}. Without them, waits come out longer.",
+        counted(strays.count() as u64 + 1, "job")
+    ))
 }
