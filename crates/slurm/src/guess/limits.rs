@@ -62,7 +62,7 @@ pub(super) fn guess(log: &Log<'_>, guesses: &mut Guesses<'_>) -> Result<(), Site
             continue;
         }
         for ((subject, name), groups) in grouped(&runs, scope) {
-            let plateau = Plateau::of(&groups, limited);
+            let plateau = Plateau::of(&groups, limited, reason);
             let named = groups.values().flatten().filter(|run| *run.row.reason == *reason).count();
             let text = if named > 0 {
                 format!(
@@ -132,7 +132,7 @@ struct Plateau<'a, 'b> {
 }
 
 impl<'a, 'b> Plateau<'a, 'b> {
-    fn of(groups: &Groups<'a, 'b>, limited: Limited) -> Self {
+    fn of(groups: &Groups<'a, 'b>, limited: Limited, reason: &str) -> Self {
         let amount = |run: &Run<'_>| match limited {
             Limited::Cpus => u64::from(cpus(run.row)),
             Limited::Gpus => u64::from(gpus(run.row)),
@@ -142,7 +142,14 @@ impl<'a, 'b> Plateau<'a, 'b> {
             Level::of(runs.iter().map(|run| (run.during.clone(), amount(run))))
         };
         let levels: Vec<Level> = groups.values().map(level).collect();
-        let peak = levels.iter().map(Level::peak).max().unwrap_or(0);
+        // Other jobs may be exempt, by their QOS. A job that a limit on jobs has held starts right at that limit.
+        let at_release = |(runs, level): (&Vec<&Run<'_>>, &Level)| {
+            let held =
+                runs.iter().filter(|run| limited == Limited::Jobs && *run.row.reason == *reason);
+            held.map(|run| level.at(run.during.start)).max()
+        };
+        let peak = groups.values().zip(&levels).filter_map(at_release).max();
+        let peak = peak.or_else(|| levels.iter().map(Level::peak).max()).unwrap_or(0);
         let mut plateau = Self { peak, waiters: 0, witnesses: Vec::new() };
         for (runs, level) in groups.values().zip(&levels) {
             for run in runs {

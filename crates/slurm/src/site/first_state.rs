@@ -13,10 +13,12 @@ use super::log::{Job, Log};
 use super::names::Names;
 use crate::Built;
 
-/// The share of missing ids must be this much larger before the first end than after it.
-const MORE_IDS_MISSING: f64 = 0.25;
-/// A log that begins on an empty machine is taken for one that was cut, at most this often.
+/// A whole dump lacks some ids too, as `sacct` leaves out the jobs that never became eligible.
+const LEAST_SHARE_MISSING: f64 = 0.05;
+/// A dump was cut if a beginning like its own has less than this chance on an empty machine.
 const LEAST_CHANCE: f64 = 1e-5;
+/// On an empty machine, a job starts sooner than this.
+const LONGEST_IDLE_WAIT: Time = Time::from_secs(120);
 
 /// Gives the dump's first end, if the jobs that ended before it were left out.
 pub(super) fn window_start(log: &Log<'_>) -> Option<Time> {
@@ -31,28 +33,62 @@ pub(super) fn window_start(log: &Log<'_>) -> Option<Time> {
     let Some(first_end) = log.jobs.iter().flat_map(Job::rows).filter_map(end_of).min() else {
         return Some(log.last_moment + Time::TICK);
     };
-    let (early, late) = log.jobs.split_at(log.jobs.partition_point(|job| job.submit < first_end));
-    let lacks_ids = share_of_ids_missing(early) > share_of_ids_missing(late) + MORE_IDS_MISSING;
-    (lacks_ids || chance_of_no_end(log, first_end) < LEAST_CHANCE).then_some(first_end)
+    let chance = chance_of_missing_ids(log, first_end) * chance_of_no_end(log, first_end);
+    (chance < LEAST_CHANCE || waits_for_missing_jobs(log)).then_some(first_end)
 }
 
-/// Slurm numbers its jobs one after another, and an array's tasks take numbers too.
-fn share_of_ids_missing(jobs: &[Job<'_>]) -> f64 {
-    let numbers = jobs.iter().filter_map(|job| job.id.number);
-    let Some((lowest, highest)) = numbers.clone().min().zip(numbers.max()) else { return 0.0 };
-    let span = f64::from(highest - lowest) + 1.0;
-    (1.0 - jobs.len() as f64 / span).max(0.0)
+/// Whether a job waited before any job of the dump had started, and lower ids show that there were others.
+fn waits_for_missing_jobs(log: &Log<'_>) -> bool {
+    let has_first_id = log.jobs.iter().any(|job| job.id.number.is_none_or(|number| number <= 1));
+    let first_eligible = log.runs().filter_map(|(_, row, _)| row.eligible).min();
+    let first_start = log.runs().map(|(_, _, run)| run.start).min();
+    let wait = first_start.zip(first_eligible).map(|(start, eligible)| start - eligible);
+    !has_first_id && wait > Some(LONGEST_IDLE_WAIT)
+}
+
+/// The chance that so many ids are missing before `time`, if they go missing as often as they do later.
+///
+/// The oldest jobs are the sparsest, so each stretch from the lowest id is tried.
+fn chance_of_missing_ids(log: &Log<'_>, time: Time) -> f64 {
+    let early_jobs = log.jobs.iter().take_while(|job| job.submit < time);
+    let Some(last_early) = early_jobs.filter_map(|job| job.id.number).max() else { return 1.0 };
+    // The tasks of an array take numbers too. Without `JobIDRaw`, each counts under its array's.
+    let mut ids: Vec<u32> =
+        log.jobs.iter().filter_map(|job| job.last.raw_id.or(job.id.number)).collect();
+    ids.sort_unstable();
+    let (early, late) = ids.split_at(ids.partition_point(|&id| id <= last_early));
+    let usual = share_missing(late).max(LEAST_SHARE_MISSING);
+    let chance = |ids: &[u32]| {
+        let share = share_missing(ids);
+        if share <= usual {
+            return 1.0;
+        }
+        // This is Chernoff's bound on the tail of a binomial distribution.
+        let divergence = share * libm::log(share / usual)
+            + (1.0 - share) * libm::log((1.0 - share) / (1.0 - usual));
+        libm::exp(-span(ids) * divergence)
+    };
+    (1..=early.len()).map(|count| chance(&early[..count])).fold(1.0, f64::min)
+}
+
+/// How many numbers there are from the first of some ascending ids to the last.
+fn span(ids: &[u32]) -> f64 {
+    ids.first().zip(ids.last()).map_or(1.0, |(first, last)| f64::from(last - first) + 1.0)
+}
+
+fn share_missing(ids: &[u32]) -> f64 {
+    if ids.is_empty() { 0.0 } else { 1.0 - ids.len() as f64 / span(ids) }
 }
 
 /// The chance that all the jobs which started before `time` outlast it, if they were drawn from the dump's runs.
 ///
-/// One user's jobs are much alike, so each user counts once.
+/// One user's jobs of one time limit are much alike, so they count once.
 fn chance_of_no_end(log: &Log<'_>, time: Time) -> f64 {
     let mut lengths: Vec<Time> = log.runs().map(|(_, row, _)| row.elapsed).collect();
     lengths.sort_unstable();
     let mut ages = BTreeMap::new();
     for (_, row, run) in log.runs().filter(|(_, _, run)| run.start < time) {
-        let age = ages.entry(&row.user).or_insert(Time::ZERO);
+        let age = ages.entry((&row.user, row.limit)).or_insert(Time::ZERO);
         *age = (time - run.start).max(*age);
     }
     let share_that_lasts = |&age: &Time| {

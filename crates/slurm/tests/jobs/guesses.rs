@@ -59,6 +59,20 @@ fn real_dumps_alone_replay_to_about_their_recorded_waits() {
 }
 
 #[test]
+#[ignore = "needs GRIDLOOM_DATA"]
+fn real_limits_are_guessed_from_their_reasons() {
+    let recordings = Recording::of_data();
+    let limits = recordings.iter().find(|recording| recording.0.ends_with("limits")).unwrap();
+    let guessed = guessed(&alone(&limits.text("sacct.txt")));
+    // These are as qos.txt and assoc.txt have them.
+    for limit in
+        ["QOS=high MaxJobsPerUser=2", "QOS=normal MaxTRESPerUser=cpu=128", "User=u2 MaxJobs=6"]
+    {
+        assert_says(&guessed, limit);
+    }
+}
+
+#[test]
 fn the_guesses_can_be_pasted_back_and_corrected() {
     let files = [dump_file(&Recording::named("everything").text("sacct.txt"))];
     let site = Site::assemble(&files, &[]).unwrap();

@@ -85,6 +85,9 @@ fn recent_json_has_wrapped_numbers_and_lists_of_states() {
 fn a_bad_dump_gets_a_message() {
     let error = |text: &str| read(text).unwrap_err();
     assert!(error("submit,runtime,procs\n0,5,1\n").contains("not the output of sacct"));
+    assert!(
+        error(&dump(&["JobID=1.23E+07"])).contains("line 2: the job id 1.23E+07 has an exponent")
+    );
     assert!(error(&dump(&["Submit=soon"])).contains("no record is usable"));
     assert!(error(&dump(&["JobID=1_[0-4000000000]"])).contains("limit of 3,000,000 jobs"));
 }

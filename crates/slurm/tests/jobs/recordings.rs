@@ -31,6 +31,10 @@ fn check_against_submitted(recording: &Recording) {
         let flags: BTreeMap<&str, &str> = flags.collect();
         let tasks = positions_named(&site, &row["name"]);
         let runs: Vec<i64> = row["runs"].split(' ').map(|run| run.parse().unwrap()).collect();
+        // `sacct` leaves out a job that never became eligible, as its dependency failed.
+        if tasks.is_empty() && flags.contains_key("--dependency") {
+            continue;
+        }
         assert_eq!(tasks.len(), runs.len(), "{row:?}");
         for (&index, run) in tasks.iter().zip(runs) {
             let job = &site.jobs[index];

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use gridloom_base::text::count;
-use gridloom_schema::limits::{MAX_LINE_BYTES, MAX_TEXT_BYTES};
+use gridloom_schema::limits::MAX_LINE_BYTES;
 use gridloom_schema::report::{Repair, SkipReason};
 use gridloom_schema::scenario::Status;
 
@@ -18,6 +18,8 @@ use crate::{Cause, Ledger};
 
 /// A row takes far more memory here than in a trace, so a dump has a lower limit.
 const MAX_ROWS: u32 = 3_000_000;
+/// No submit line can be left out, as in a trace, so there is room for more of them.
+const MAX_TEXT_BYTES: usize = 1 << 30;
 
 #[derive(Default)]
 pub(crate) struct DumpCollector {

@@ -57,6 +57,7 @@ fn row_of(
     let cells = &Cells::new(layout, row, reader.date_order)?;
     let mut parser =
         RowParser { cells, zone: reader.zone.as_ref(), evidence: &mut reader.evidence };
+    refuse_exponents(cells)?;
     parser.check_is_job()?;
     if layout.header.separator == Separator::Quoted(b';') {
         cells.check_points()?;
@@ -99,6 +100,18 @@ fn row_of(
     })
 }
 
+/// A spreadsheet may save a long id as `1.23E+07`, which has lost digits and would pass for a step.
+fn refuse_exponents(cells: &Cells<'_>) -> Result<(), Fault> {
+    let has_exponent =
+        |id: &&str| id.contains(['E', 'e']) && id.contains('.') && id.parse::<f64>().is_ok();
+    match cells.all(Field::Id).map(|cell| cell.text).find(has_exponent) {
+        Some(id) => Err(Fault::Refuse(format!(
+            "the job id {id:.30} has an exponent. Use the file as sacct wrote it, or format the column as text."
+        ))),
+        None => Ok(()),
+    }
+}
+
 /// Without a state, the words that Slurm writes for a time that has not come show how far the job is.
 fn state(cells: &Cells<'_>, job: &Accounted<'_>) -> Option<JobState> {
     if let Some(cell) = cells.first(Field::Status) {
@@ -127,7 +140,7 @@ fn text<'a>(cells: &Cells<'a>, heading: &str) -> &'a str {
 }
 
 fn free_text<'a>(cells: &Cells<'a>, heading: &str) -> &'a str {
-    index_of(cells, heading).map_or("", |index| cells.stretch(index, index))
+    index_of(cells, heading).map_or("", |index| cells.whole_text(index))
 }
 
 /// Both can hold the separator, as in `intel|amd`. Where they are neighbours, the command shows where they part.
@@ -138,11 +151,13 @@ fn constraints_and_submit_line<'a>(cells: &Cells<'a>) -> (&'a str, &'a str) {
     else {
         return as_cut;
     };
-    if second != first + 1 || !as_cut.1.contains('|') || !cells.layout.header.separator.is_slurms()
-    {
+    let header = &cells.layout.header;
+    let has_extra_cells = cells.row.cell_count() > header.columns.len();
+    if second != first + 1 || !has_extra_cells || !header.separator.is_slurms() {
         return as_cut;
     }
-    let both = cells.stretch(first, second);
+    let last_cell_of_line = cells.row.cell_count() - (header.columns.len() - second);
+    let both = cells.row.stretch(cells.cell_index(first), last_cell_of_line);
     let begins_line = |rest: &str| {
         let path = rest.split([' ', '|']).next().unwrap_or_default();
         rest.is_empty() || COMMANDS.contains(&path.rsplit('/').next().unwrap_or(path))

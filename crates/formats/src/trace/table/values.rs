@@ -173,11 +173,16 @@ impl<'a> Cells<'a> {
         if first < last { self.row.stretch(first, last) } else { cell.label() }
     }
 
-    /// The text from one column to a later one, or of one alone, with any separators that it holds.
-    pub fn stretch(&self, first_column: usize, last_column: usize) -> &'a str {
-        let first = self.shift.cell_index(first_column);
-        let last = self.shift.cell_index(last_column + 1).min(self.row.cell_count());
-        if first + 1 < last { self.row.stretch(first, last - 1) } else { self.row.cell(first) }
+    /// Where a column begins among the row's cells.
+    pub fn cell_index(&self, column: usize) -> usize {
+        self.shift.cell_index(column)
+    }
+
+    /// The text of a column, with any separators that it holds.
+    pub fn whole_text(&self, column: usize) -> &'a str {
+        let first = self.cell_index(column);
+        let last = self.cell_index(column + 1) - 1;
+        if first < last { self.row.stretch(first, last) } else { self.row.cell(first) }
     }
 
     /// The field's best count that is above 0.
