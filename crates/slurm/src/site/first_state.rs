@@ -17,6 +17,8 @@ use crate::Built;
 const LEAST_SHARE_MISSING: f64 = 0.05;
 /// A dump was cut if a beginning like its own has less than this chance on an empty machine.
 const LEAST_CHANCE: f64 = 1e-5;
+/// If the ids show that other jobs came before, a cut is likely from the outset.
+const LEAST_CHANCE_AFTER_OTHER_JOBS: f64 = 0.05;
 /// On an empty machine, a job starts sooner than this.
 const LONGEST_IDLE_WAIT: Time = Time::from_secs(120);
 
@@ -34,16 +36,21 @@ pub(super) fn window_start(log: &Log<'_>) -> Option<Time> {
         return Some(log.last_moment + Time::TICK);
     };
     let chance = chance_of_missing_ids(log, first_end) * chance_of_no_end(log, first_end);
-    (chance < LEAST_CHANCE || waits_for_missing_jobs(log)).then_some(first_end)
+    let has_first_id = log.jobs.iter().any(|job| job.id.number.is_none_or(|number| number <= 1));
+    let is_cut = if has_first_id {
+        chance < LEAST_CHANCE
+    } else {
+        chance < LEAST_CHANCE_AFTER_OTHER_JOBS || waits_on_empty_machine(log)
+    };
+    is_cut.then_some(first_end)
 }
 
-/// Whether a job waited before any job of the dump had started, and lower ids show that there were others.
-fn waits_for_missing_jobs(log: &Log<'_>) -> bool {
-    let has_first_id = log.jobs.iter().any(|job| job.id.number.is_none_or(|number| number <= 1));
+/// Whether a job waited before any job of the dump had started.
+fn waits_on_empty_machine(log: &Log<'_>) -> bool {
     let first_eligible = log.runs().filter_map(|(_, row, _)| row.eligible).min();
     let first_start = log.runs().map(|(_, _, run)| run.start).min();
     let wait = first_start.zip(first_eligible).map(|(start, eligible)| start - eligible);
-    !has_first_id && wait > Some(LONGEST_IDLE_WAIT)
+    wait > Some(LONGEST_IDLE_WAIT)
 }
 
 /// The chance that so many ids are missing before `time`, if they go missing as often as they do later.

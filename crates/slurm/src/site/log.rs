@@ -1,5 +1,6 @@
 //! The rows of one or more dumps, gathered into jobs.
 
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -147,7 +148,7 @@ impl<'a> Log<'a> {
     }
 
     /// Each recorded run, with its start and its end. One that goes on ends at the dump's last moment.
-    pub fn runs(&self) -> impl Iterator<Item = (&Job<'a>, &'a DumpRow, std::ops::Range<Time>)> {
+    pub fn runs(&self) -> impl Iterator<Item = (&Job<'a>, &'a DumpRow, Range<Time>)> {
         let rows = self.jobs.iter().flat_map(|job| job.rows().map(move |row| (job, row)));
         rows.filter_map(|(job, row)| {
             let start = self.start_of(row)?;

@@ -1,11 +1,13 @@
 //! A site's dumps and settings, as a cluster and the jobs that were submitted to it.
 
+mod arrays;
 mod dependencies;
 mod first_state;
 pub(crate) mod log;
 mod logged;
 pub(crate) mod names;
 mod present;
+mod release;
 mod remarks;
 mod request;
 mod run_times;

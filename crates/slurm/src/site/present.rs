@@ -2,6 +2,8 @@
 //!
 //! The jobs of a forecast are made from these rows, so nothing that happened later can reach them.
 
+use std::sync::Arc;
+
 use gridloom_base::Time;
 use gridloom_formats::slurm::{DumpRow, JobState, Resources};
 
@@ -11,7 +13,11 @@ use super::log::{Job, Log};
 pub(super) fn rows_at(log: &Log<'_>, now: Time) -> Vec<Vec<DumpRow>> {
     let known_rows = |job: &Job<'_>| {
         let later = job.rows().skip(1).filter(|row| row.submit <= now);
-        [job.first()].into_iter().chain(later).map(|row| row_at(log, row, now)).collect()
+        [job.first()]
+            .into_iter()
+            .chain(later)
+            .map(|row| with_names_of(job.last, row_at(log, row, now)))
+            .collect()
     };
     log.jobs.iter().take_while(|job| job.submit <= now).map(known_rows).collect()
 }
@@ -23,6 +29,16 @@ pub(super) fn log_of<'a>(whole: &Log<'a>, rows: &'a [Vec<DumpRow>]) -> Log<'a> {
         Some(Job { submit: job.submit, id: job.id, earlier, last, line: job.line.clone() })
     };
     Log::of_jobs(whole.jobs.iter().zip(rows).filter_map(job_of).collect())
+}
+
+/// A job can be moved between its runs. It keeps the names of its last row, as the cluster may lack any others.
+fn with_names_of(last: &DumpRow, row: DumpRow) -> DumpRow {
+    DumpRow {
+        account: Arc::clone(&last.account),
+        partition: Arc::clone(&last.partition),
+        qos: Arc::clone(&last.qos),
+        ..row
+    }
 }
 
 fn row_at(log: &Log<'_>, row: &DumpRow, now: Time) -> DumpRow {

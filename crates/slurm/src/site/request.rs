@@ -1,7 +1,9 @@
 //! What a job asks for: from its submit line first, then from the dump's columns, and then from the defaults.
 
+use gridloom_base::Time;
 use gridloom_cluster::{Cluster, Gpus, Memory, PartitionIndex, Request};
 use gridloom_formats::slurm::{DumpRow, RequestedMemory, Resources};
+use gridloom_schema::limits::MAX_PROCESSORS;
 
 use crate::PartitionDefaults;
 use crate::submit_line::{GpuOption, Per, SubmitLine};
@@ -29,7 +31,7 @@ impl PartitionFacts {
         }
     }
 
-    pub fn default_limit(&self) -> Option<gridloom_base::Time> {
+    pub fn default_limit(&self) -> Option<Time> {
         self.defaults.time
     }
 }
@@ -59,6 +61,9 @@ impl<'a> Evidence<'a> {
             add_cpus_for_memory(&mut request, most);
         }
         round_to_cores(&mut request, defaults.cpus_per_core.max(1));
+        // No cluster has more, so the job still never runs, and no sum of its tasks overflows.
+        request.tasks = request.tasks.min(MAX_PROCESSORS);
+        request.min_nodes = request.min_nodes.min(MAX_PROCESSORS);
         request
     }
 

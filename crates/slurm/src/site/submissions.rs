@@ -3,18 +3,20 @@
 use std::sync::Arc;
 
 use gridloom_base::Time;
-use gridloom_cluster::{ArrayTask, PartitionIndex, PreemptType, Request, Submission};
+use gridloom_cluster::{PartitionIndex, PreemptType, Request, Submission};
 use gridloom_formats::slurm::JobState;
 use gridloom_schema::scenario::Status;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::arrays::array_tasks;
 use super::dependencies::Resolver;
 use super::log::{Job, Log};
 use super::names::Names;
+use super::release;
 use super::remarks::{Remark, Remarks};
 use super::request::{Evidence, PartitionFacts};
 use super::run_times::RunTimes;
-use crate::submit_line::{Constraint, SubmitLine, begin_time};
+use crate::submit_line::{Constraint, SubmitLine};
 use crate::{Built, DumpClock, SiteError};
 
 /// Slurm plans a job without a time limit as if it had one of a year.
@@ -71,31 +73,6 @@ fn facts_by_partition(baseline: &Built, built: &Built) -> Vec<PartitionFacts> {
         .collect()
 }
 
-/// A dump with only `JobIDRaw` shows the tasks of an array by their common submit line.
-fn array_tasks(log: &Log<'_>) -> Vec<Option<ArrayTask>> {
-    let mut numbers = FxHashMap::default();
-    let mut throttles = Vec::new();
-    let mut arrays = Vec::with_capacity(log.jobs.len());
-    for job in &log.jobs {
-        let key = match &job.line {
-            _ if job.id.task.is_some() => job.last.id.split('_').next(),
-            Some(line) if line.is_array => Some(&*job.last.submit_line),
-            _ => None,
-        };
-        let array = key.map(|key| {
-            let array =
-                *numbers.entry((key, &job.last.user, job.submit)).or_insert(throttles.len());
-            throttles.resize(throttles.len().max(array + 1), None);
-            let typed = job.line.as_ref().and_then(|line| line.throttle);
-            throttles[array] = throttles[array].or(typed).or(job.last.throttle);
-            array
-        });
-        arrays.push(array);
-    }
-    let task = |array: usize| ArrayTask { array: array as u32, throttle: throttles[array] };
-    arrays.into_iter().map(|array| array.map(task)).collect()
-}
-
 struct Maker<'a, 'b> {
     log: &'b Log<'a>,
     built: &'a Built,
@@ -138,10 +115,14 @@ impl<'a> Maker<'a, '_> {
         let partitions = self.partitions(job)?;
         let resolved = self.resolver.next(self.log, index)?;
         self.remarks.count_job(job, line, resolved.is_partial);
+        let (begin, remark) = release::of_job(self.log, job, line, resolved.is_partial, self.clock);
+        if let Some(remark) = remark {
+            self.remarks.count(remark);
+        }
         let estimate = self.estimated_run(job);
         let mut submission = Submission {
             submit: job.submit,
-            begin: self.begin(job, line, resolved.is_partial),
+            begin,
             run: estimate.unwrap_or(job.last.elapsed),
             limit: job.last.limit.or(line.limit).unwrap_or(NO_LIMIT),
             succeeds: succeeds(job.last.state),
@@ -220,32 +201,6 @@ impl<'a> Maker<'a, '_> {
             self.remarks.count_unmodelled("reservations that the files do not describe");
         }
         found
-    }
-
-    /// `Eligible` is partly an outcome of the schedule, so it counts only where the submit line leaves a wait open.
-    fn begin(&mut self, job: &Job<'a>, line: &SubmitLine<'a>, lacks_parent: bool) -> Time {
-        let typed = Some(line.begin).filter(|text| !text.is_empty());
-        let typed = typed.and_then(|text| begin_time(text, job.submit, self.clock));
-        let has_open_wait = line.is_held || (typed.is_none() && !line.begin.is_empty());
-        let names_wait = typed.is_some() || !line.dependency.is_empty() || line.is_array;
-        let by_line = typed.unwrap_or(job.submit).max(job.submit);
-        if (line.is_complete || names_wait) && !has_open_wait && !lacks_parent {
-            return by_line;
-        }
-        let row = job.first();
-        if let Some(eligible) = row.eligible {
-            return eligible.max(by_line);
-        }
-        // A task that is not eligible yet is most likely behind its array's throttle.
-        let may_be_held = line.is_held || (self.log.has_eligible_times && job.id.task.is_none());
-        if may_be_held && !self.log.has_run(row) {
-            self.remarks.count(Remark::NeverEligible);
-            return Time::MAX;
-        }
-        if has_open_wait {
-            self.remarks.count(Remark::UnknownRelease);
-        }
-        by_line
     }
 
     /// Gives `None` if the job's last run is its whole run.

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::f64::consts::LN_2;
 
 use gridloom_base::Time;
-use gridloom_cluster::{Cluster, Memory, Multifactor, Priority, Submission};
+use gridloom_cluster::{Cluster, Memory, Multifactor, Node, Priority, Submission};
 use gridloom_formats::slurm::DumpRow;
 
 use super::log::Log;
@@ -112,7 +112,7 @@ fn billing(cluster: &Cluster, settings: &Multifactor, job: &Submission, row: &Du
     let partition = partition.unwrap_or(&cluster.partitions[job.partitions[0]]);
     let allocated = &row.allocated;
     let nodes = f64::from(allocated.nodes.max(request.min_nodes));
-    let of_whole_nodes = |amount: fn(&gridloom_cluster::Node) -> u64| {
+    let of_whole_nodes = |amount: fn(&Node) -> u64| {
         let largest = partition.nodes.iter().map(|&node| amount(&cluster.nodes[node])).max();
         nodes * largest.unwrap_or(0) as f64
     };

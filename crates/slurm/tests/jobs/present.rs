@@ -70,7 +70,7 @@ fn a_dump_with_running_jobs_ends_at_the_present() {
 #[test]
 fn a_requeued_job_is_pending_between_its_runs() {
     let site = site(&[
-        "JobID=1 Start=10 End=100 ElapsedRaw=90 State=PREEMPTED",
+        "JobID=1 Start=10 End=100 ElapsedRaw=90 State=PREEMPTED QOS=retired",
         "JobID=1 Submit=100 Eligible=221 Start=400 End=900 ElapsedRaw=500",
     ]);
     let start_at = |now| site.as_of(at(now)).jobs[0].given_start.as_ref().map(|given| given.time);

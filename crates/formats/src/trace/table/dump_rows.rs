@@ -3,8 +3,9 @@
 use gridloom_jobs::Labels;
 use gridloom_schema::scenario::Status;
 
+use super::destination::Destination;
 use super::fields::Field;
-use super::rows::{self, Destination, RowParser, RowReader};
+use super::rows::{self, RowParser, RowReader};
 use super::slurm;
 use super::values::{Cell, Cells};
 use crate::Cause;

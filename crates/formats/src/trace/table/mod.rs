@@ -1,6 +1,7 @@
 //! Tables of jobs: Slurm's `sacct` output, what centres publish, and what people type or paste.
 
 pub(crate) mod dates;
+mod destination;
 mod details;
 mod dump_rows;
 mod evidence;
@@ -15,12 +16,13 @@ mod units;
 mod values;
 
 use dates::DateOrder;
+use destination::Destination;
 use evidence::Evidence;
 use fields::Field;
 use gridloom_schema::report::{ColumnUse, SkipReason};
 use jiff::tz::TimeZone;
 use layout::{Layout, Writer};
-use rows::{Destination, OtherNumbers, RowReader};
+use rows::{OtherNumbers, RowReader};
 use survey::Survey;
 
 use super::WallClock;

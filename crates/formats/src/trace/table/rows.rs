@@ -29,32 +29,6 @@ pub(crate) struct RowReader {
     pub(super) other_numbers: OtherNumbers,
 }
 
-/// What a table's rows are read into: the jobs of a trace, or the rows of a dump.
-pub(crate) trait Destination {
-    fn take(&mut self, reader: &mut RowReader, row: &Row<'_>) -> Result<(), Cause>;
-
-    /// Takes a line with too few cells as more of the record before it, or says that it is not.
-    fn continues_record(&mut self, reader: &RowReader, row: &Row<'_>, text: &str) -> bool;
-
-    /// Where the faulty records are counted.
-    fn account(&mut self) -> &mut Collector;
-}
-
-impl Destination for Collector {
-    #[inline]
-    fn take(&mut self, reader: &mut RowReader, row: &Row<'_>) -> Result<(), Cause> {
-        reader.take(row, self)
-    }
-
-    fn continues_record(&mut self, _: &RowReader, _: &Row<'_>, _: &str) -> bool {
-        false
-    }
-
-    fn account(&mut self) -> &mut Collector {
-        self
-    }
-}
-
 /// The numeric columns that give no field, with their values in the present row.
 pub(super) struct OtherNumbers {
     indices: Vec<usize>,
@@ -85,7 +59,7 @@ impl OtherNumbers {
 }
 
 impl RowReader {
-    fn take(&mut self, row: &Row<'_>, jobs: &mut Collector) -> Result<(), Cause> {
+    pub(super) fn take(&mut self, row: &Row<'_>, jobs: &mut Collector) -> Result<(), Cause> {
         let cells = match Cells::new(&self.layout, row, self.date_order) {
             Ok(cells) => cells,
             Err(reason) => return refuse(&self.layout, reason.into(), row.line, jobs),
