@@ -6,8 +6,8 @@ use gridloom_base::{JobId, Time};
 
 use crate::engine::{Depth, Engine};
 use crate::{
-    Cluster, PendingJob, Phases, PlannedStart, Replayed, Standing, Submission, WaitHistory,
-    WaitReason,
+    Cluster, Decisions, PendingJob, Phases, PlannedStart, Replayed, Standing, Submission,
+    WaitHistory, WaitReason,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,15 +86,15 @@ impl Replay {
         self.engine.standings()
     }
 
-    /// Gives the jobs that a pass would start now, in order, and leaves the replay as it is.
-    pub fn try_pass(&self, pass: Pass) -> Vec<JobId> {
+    /// Gives what a pass would do now, and leaves the replay as it is.
+    pub fn try_pass(&self, pass: Pass) -> Decisions {
         let mut engine = self.engine.clone();
         match pass {
             Pass::Main => engine.main_pass(Depth::Default),
             Pass::FullMain => engine.main_pass(Depth::Full),
             Pass::Backfill => engine.backfill_pass(),
         }
-        engine.starts_since(self.engine.run_count()).map(|(job, _)| job).collect()
+        engine.decisions_since(&self.engine)
     }
 
     /// Gives the starts that a pass of backfill would plan now, and leaves the replay as it is.

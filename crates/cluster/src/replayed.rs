@@ -106,6 +106,14 @@ pub struct PendingJob {
     pub priority: Option<PriorityParts>,
 }
 
+/// What one pass of a loop does.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Decisions {
+    /// The jobs are in the order in which they start.
+    pub started: Vec<(JobId, Allocation)>,
+    pub preempted: Vec<JobId>,
+}
+
 /// The nodes that backfill has promised to a job, as `squeue --start` would show them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PlannedStart {

@@ -4,6 +4,7 @@
 //! with the code under test, but no logic.
 
 pub mod batch;
+pub mod cluster;
 pub mod workflow;
 
 use std::path::PathBuf;

@@ -19,7 +19,7 @@ impl Engine {
     pub fn recalculate_priorities(&mut self, time: Time) {
         let Some(priorities) = &mut self.priorities else { return };
         priorities.fade(seconds_between(self.charged_until, time));
-        for &(_, index) in &self.machine.running {
+        for &index in &self.machine.running {
             let run = &self.runs[index as usize];
             let association = self.submissions[run.job.index()].association;
             let seconds = seconds_between(run.start.max(self.charged_until), time);

@@ -32,8 +32,13 @@ impl Engine {
     }
 
     pub(super) fn review_dependents(&mut self) {
-        while let Some(job) = self.to_review.pop() {
-            self.review(job);
+        while !self.to_review.is_empty() {
+            // In this order, copies of a job can join one line.
+            let mut jobs = std::mem::take(&mut self.to_review);
+            jobs.sort_unstable();
+            for job in jobs {
+                self.review(job);
+            }
         }
     }
 

@@ -41,16 +41,13 @@ impl Arrays {
     }
 
     pub fn is_throttled(&self, array: Option<ArrayIndex>) -> bool {
-        array.is_some_and(|array| {
-            let state = &self.states[array as usize];
-            state.running >= state.throttle
-        })
+        self.room(array) == 0
     }
 
     /// How many more of its tasks may run.
-    pub fn room(&self, array: ArrayIndex) -> u32 {
-        let state = &self.states[array as usize];
-        state.throttle.saturating_sub(state.running)
+    pub fn room(&self, array: Option<ArrayIndex>) -> u32 {
+        let state = array.map(|array| &self.states[array as usize]);
+        state.map_or(u32::MAX, |state| state.throttle.saturating_sub(state.running))
     }
 
     /// A throttled array is not eligible, so its tasks age only from when it last had room.

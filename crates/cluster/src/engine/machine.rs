@@ -2,9 +2,25 @@
 
 use std::collections::BTreeSet;
 
-use super::RunIndex;
+use super::{Run, RunIndex};
 use crate::selection::{Chooser, NodeSet, Part, Room, ShapeIndex, Shapes, node_set};
-use crate::{Cluster, NodeShare, Partition};
+use crate::{Cluster, NodeIndex, NodeShare, Partition};
+
+/// The end of a run's time limit. The runs that end in one second are taken in the order of their jobs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct LimitEnd {
+    pub second: i64,
+    job: usize,
+}
+
+impl LimitEnd {
+    /// This stands for room that is there already.
+    pub const NONE: Self = Self { second: i64::MIN, job: 0 };
+
+    fn of(run: &Run) -> Self {
+        Self { second: run.limit_end, job: run.job.index() }
+    }
+}
 
 #[derive(Clone)]
 pub(super) struct Machine {
@@ -16,8 +32,11 @@ pub(super) struct Machine {
     pub partitions: Vec<NodeSet>,
     /// The nodes with a free CPU. On a busy cluster they are few, and no other can take a job.
     pub open: NodeSet,
-    /// Each run under the second at which its time limit ends.
-    pub running: BTreeSet<(i64, RunIndex)>,
+    pub running: BTreeSet<RunIndex>,
+    /// The end of each run's limit, once for each of its nodes, in order.
+    pub ends: Vec<(LimitEnd, NodeIndex)>,
+    /// The same for each node, with what the run holds there.
+    tenants: Vec<Vec<(LimitEnd, NodeShare)>>,
     scratch: NodeSet,
 }
 
@@ -41,6 +60,8 @@ impl Machine {
             up,
             open,
             running: BTreeSet::new(),
+            ends: Vec::new(),
+            tenants: vec![Vec::new(); cluster.nodes.len()],
         }
     }
 
@@ -84,6 +105,59 @@ impl Machine {
         parts.iter().map(share_of).collect()
     }
 
+    /// The end of the limit after which a node will have room for a part of the job.
+    pub fn ready_at(&self, shape: ShapeIndex, node: NodeIndex) -> LimitEnd {
+        let shape = &self.shapes[shape];
+        let mut room = self.rooms[node];
+        let mut time = LimitEnd::NONE;
+        for (end, share) in &self.tenants[node] {
+            if shape.tasks_that_fit(node, &room) > 0 {
+                break;
+            }
+            room.give_back(share);
+            time = *end;
+        }
+        time
+    }
+
+    /// What will be free on a node once the runs whose limits end by `time` are gone.
+    pub fn room_at(&self, node: NodeIndex, time: LimitEnd) -> Room {
+        let mut room = self.rooms[node];
+        for (_, share) in self.tenants[node].iter().take_while(|(end, _)| *end <= time) {
+            room.give_back(share);
+        }
+        room
+    }
+
+    pub fn add_run(&mut self, index: RunIndex, run: &Run) {
+        self.take(&run.allocation.nodes);
+        self.running.insert(index);
+        for share in &run.allocation.nodes {
+            let end = (LimitEnd::of(run), share.node);
+            self.ends.insert(self.ends.partition_point(|&other| other < end), end);
+            let tenants = &mut self.tenants[share.node];
+            let position = tenants.partition_point(|&(end, _)| end <= LimitEnd::of(run));
+            tenants.insert(position, (LimitEnd::of(run), *share));
+        }
+    }
+
+    pub fn remove_run(&mut self, index: RunIndex, run: &Run) {
+        self.give_back(&run.allocation.nodes);
+        self.running.remove(&index);
+        for share in &run.allocation.nodes {
+            if let Ok(position) = self.ends.binary_search(&(LimitEnd::of(run), share.node)) {
+                self.ends.remove(position);
+            }
+            let tenants = &mut self.tenants[share.node];
+            if let Some(position) =
+                tenants.iter().position(|one| *one == (LimitEnd::of(run), *share))
+            {
+                tenants.remove(position);
+            }
+        }
+    }
+
+    /// Only what is free now changes. That is for trying out what a preemption would free.
     pub fn take(&mut self, shares: &[NodeShare]) {
         for share in shares {
             self.rooms[share.node].take(share);

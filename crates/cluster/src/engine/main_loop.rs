@@ -1,6 +1,8 @@
 //! The main loop, which starts jobs in order. The first job that finds too little room closes its partition, and
 //! withdraws the partition's nodes from all others, for the rest of the pass.
 
+use rustc_hash::FxHashSet;
+
 use super::queue::{Entry, Terms, Walk};
 use super::runs::Attempted;
 use super::{Engine, Phase};
@@ -54,6 +56,7 @@ impl Engine {
             closed: Vec::new(),
         };
 
+        let mut refused_arrays = FxHashSet::default();
         let mut walk = Walk::default();
         while let Some((_, entry)) = walk.next(&self.queue) {
             let terms = &entry.terms;
@@ -61,8 +64,14 @@ impl Engine {
                 continue;
             }
             let is_partition_done = Some(seen_by_partition[terms.partition]) == most_in_partition;
-            if is_partition_done || self.arrays.is_throttled(terms.array) {
+            let array = terms.array.map(|array| (array, terms.partition));
+            let has_refused_sibling = array.is_some_and(|array| refused_arrays.contains(&array));
+            if is_partition_done || has_refused_sibling {
                 walk.leave_line();
+                continue;
+            }
+            if self.arrays.is_throttled(terms.array) {
+                self.leave_unless_preemptive(&mut walk);
                 continue;
             }
             if most.is_some_and(|most| seen > most) {
@@ -78,12 +87,19 @@ impl Engine {
             if pass.closed.len() > closed_before && self.is_all_closed(&pass) {
                 break;
             }
-            // Slurm skips the siblings of a refused task. Other copies of the job would be refused one by one.
-            if terms.array.is_some() || !(counts_jobs || self.ranks.has_preemptors()) {
-                walk.leave_line();
+            refused_arrays.extend(array);
+            if !counts_jobs {
+                self.leave_unless_preemptive(&mut walk);
             }
         }
         self.queue.remove_leavers();
+    }
+
+    /// What holds a job back holds its copies back too, unless a preemption changes things within the pass.
+    pub(super) fn leave_unless_preemptive(&self, walk: &mut Walk) {
+        if !self.ranks.has_preemptors() {
+            walk.leave_line();
+        }
     }
 
     fn is_all_closed(&self, pass: &MainPass) -> bool {

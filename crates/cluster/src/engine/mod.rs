@@ -77,6 +77,7 @@ struct JobState {
     first_eligible: Option<Time>,
     /// Its begin time, or the end of its hold after a requeue.
     not_before: Time,
+    requeues: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,6 +114,7 @@ impl Engine {
             queued_at: Time::MIN,
             first_eligible: None,
             not_before: job.begin,
+            requeues: 0,
         };
         let mut agenda = Agenda::default();
         for reservation in &cluster.reservations {

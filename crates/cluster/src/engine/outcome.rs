@@ -9,8 +9,10 @@ use gridloom_schedule::{
 };
 
 use super::queue::Walk;
-use super::{Engine, Phase};
-use crate::{Amounts, PendingJob, PreemptType, PriorityParts, Replayed, Submission, Unstarted};
+use super::{Engine, Phase, Run};
+use crate::{
+    Amounts, Decisions, PendingJob, PreemptType, PriorityParts, Replayed, Submission, Unstarted,
+};
 
 impl Engine {
     /// The eligible jobs in the scheduler's order, and then those that are held.
@@ -40,13 +42,22 @@ impl Engine {
         self.priority_parts(&self.queue.entry_of(job)?)
     }
 
-    /// The jobs that have started since `count` runs had, each with its start.
-    pub fn starts_since(&self, count: usize) -> impl Iterator<Item = (JobId, Time)> {
-        self.runs[count..].iter().map(|run| (run.job, run.start))
+    /// Each run so far, as its job and its start.
+    pub fn starts(&self) -> impl Iterator<Item = (JobId, Time)> {
+        self.runs.iter().map(|run| (run.job, run.start))
     }
 
-    pub fn run_count(&self) -> usize {
-        self.runs.len()
+    /// What has been decided since this engine was as `earlier` is.
+    pub fn decisions_since(&self, earlier: &Self) -> Decisions {
+        let is_newly_preempted = |(now, before): &(&Run, &Run)| {
+            now.allocation.preempted_by != before.allocation.preempted_by
+        };
+        let preempted = self.runs.iter().zip(&earlier.runs).filter(is_newly_preempted);
+        let new_runs = &self.runs[earlier.runs.len()..];
+        Decisions {
+            started: new_runs.iter().map(|run| (run.job, run.allocation.clone())).collect(),
+            preempted: preempted.map(|(run, _)| run.job).collect(),
+        }
     }
 
     /// Every run must have ended.

@@ -13,6 +13,9 @@ use crate::{
     Amounts, Cluster, Partition, PartitionIndex, PreemptMode, PreemptType, Qos, QosIndex, StartedBy,
 };
 
+/// With a grace time, others can take the room that a job has made, again and again. This ends such a circle.
+const MOST_REQUEUES: u32 = 500;
+
 /// Who could preempt whom, by the settings alone.
 #[derive(Clone)]
 pub(super) struct PreemptionRanks {
@@ -89,7 +92,9 @@ impl Engine {
     fn preempt(&mut self, index: RunIndex, by: &Entry) -> bool {
         let run = &self.runs[index as usize];
         let (mode, grace_time) = self.preemption_terms(run);
-        let is_requeued = mode == PreemptMode::Requeue && self.submission(run.job).can_requeue;
+        let is_requeued = mode == PreemptMode::Requeue
+            && self.submission(run.job).can_requeue
+            && self.jobs[run.job.index()].requeues < MOST_REQUEUES;
         let ending = if is_requeued { Ending::Interrupted } else { Ending::Killed };
         if self.cut_short(index, self.now + grace_time, ending) {
             self.runs[index as usize].allocation.preempted_by = Some(by.job);
@@ -139,7 +144,7 @@ impl Engine {
             self.may_preempt(terms, run)
                 && run.allocation.nodes.iter().any(|share| usable[share.node])
         };
-        let running = self.machine.running.iter().map(|&(_, index)| index);
+        let running = self.machine.running.iter().copied();
         let mut candidates: Vec<RunIndex> = running.filter(is_candidate).collect();
         candidates.sort_by_key(|&index| {
             let run = &self.runs[index as usize];

@@ -92,8 +92,7 @@ impl Engine {
             starts_before_end: 0,
             owner: terms.owner,
         };
-        self.machine.take(&run.allocation.nodes);
-        self.machine.running.insert((run.limit_end, index));
+        self.machine.add_run(index, &run);
         self.ledger.take(run.owner, &run.allocation.nodes);
         self.arrays.note_start(job);
         self.dependencies.note_start(id, self.now, &mut self.to_review);
@@ -175,8 +174,7 @@ impl Engine {
         self.ended_runs.push(index);
         let run = &self.runs[index as usize];
         let job = &self.submissions[id.index()];
-        self.machine.give_back(&run.allocation.nodes);
-        self.machine.running.remove(&(run.limit_end, index));
+        self.machine.remove_run(index, run);
         self.ledger.give_back(run.owner, &run.allocation.nodes);
         self.arrays.note_end(job, self.now);
         self.timers.call_main_loop(self.now);
@@ -184,6 +182,7 @@ impl Engine {
         if run.ending == Ending::Interrupted {
             let state = &mut self.jobs[id.index()];
             state.phase = Phase::Held;
+            state.requeues += 1;
             state.not_before = self.now + self.cluster.scheduler.requeue_delay;
             self.to_review.push(id);
         } else {

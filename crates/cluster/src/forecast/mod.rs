@@ -78,9 +78,14 @@ impl Forecaster {
         &self.pending
     }
 
+    /// Leaves out the other pending jobs, so that no future has to go on until they have started.
+    pub fn watch_only(&mut self, is_wanted: impl Fn(JobId) -> bool) {
+        self.pending.retain(|&job| is_wanted(job));
+    }
+
     pub fn running_count(&self) -> usize {
-        let open_count = self.present.has_ended.iter().filter(|&&has_ended| !has_ended).count();
-        open_count - self.pending.len()
+        let jobs = self.present.jobs.iter().zip(&self.present.has_ended);
+        jobs.filter(|&(job, &has_ended)| job.given_start.is_some() && !has_ended).count()
     }
 
     /// Draws future number `index` of those that `seed` gives.
@@ -93,7 +98,7 @@ impl Forecaster {
             if !self.present.has_ended[origin] {
                 self.run_times.draw(job, self.present.elapsed(job), &mut random);
             }
-            if self.present.is_pending(origin) {
+            if self.pending.binary_search(&JobId::new(origin)).is_ok() {
                 watched.push(JobId::new(position));
             }
         }
@@ -185,7 +190,7 @@ impl Future {
     /// The first start of each pending job, or `None` if it never starts.
     pub fn starts(&self) -> Vec<Option<Time>> {
         let mut starts = vec![None; self.watched.len()];
-        for (job, start) in self.engine.starts_since(0) {
+        for (job, start) in self.engine.starts() {
             if let Ok(position) = self.watched.binary_search(&job) {
                 starts[position].get_or_insert(start);
             }
@@ -195,10 +200,13 @@ impl Future {
 }
 
 /// Gives the 10th, 50th and 90th percentiles of one job's starts, by nearest rank. Never counts as the latest.
+/// The outer two are moved outwards to whole minutes, as Slurm takes some seconds to act.
 pub fn interval(starts: &mut [Option<Time>]) -> [Option<Time>; 3] {
     starts.sort_unstable_by_key(|start| start.unwrap_or(Time::MAX));
-    [10, 50, 90].map(|percent| {
+    let [early, middle, late] = [10, 50, 90].map(|percent| {
         let rank = (starts.len() * percent).div_ceil(100);
         *starts.get(rank.saturating_sub(1))?
-    })
+    });
+    let minute_of = |time: Time| Time::from_secs(time.whole_secs().div_euclid(60) * 60);
+    [early.map(minute_of), middle, late.map(|time| minute_of(time) + Time::from_secs(60))]
 }

@@ -10,7 +10,7 @@ use crate::{Amounts, Dependencies, Submission};
 
 const HOUR: i64 = 3_600;
 const DAY: i64 = 24 * HOUR;
-/// The past is copied from, and the future filled for, at most this long.
+/// No older past than this is copied.
 const LONGEST_SPAN: i64 = 14 * DAY;
 /// A short past is cut into at least this many stretches.
 const FEWEST_STRETCHES: i64 = 12;
@@ -32,7 +32,8 @@ impl Newcomers {
         Self {
             past,
             stretch: (past / FEWEST_STRETCHES).clamp(1, HOUR),
-            horizon: (2 * longest_time_to_drain(present)).min(LONGEST_SPAN),
+            // An hour of overload must not be taken to go on for a day.
+            horizon: (2 * longest_time_to_drain(present)).min(past),
             first_free_array: arrays.max().map_or(0, |last| last.wrapping_add(1)),
         }
     }

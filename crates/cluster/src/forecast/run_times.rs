@@ -1,7 +1,10 @@
-//! How long a job will run, going by the part of their limits that earlier jobs used.
+//! How long a job will run, going by earlier jobs like it.
+//!
+//! A limit that is twice as long seldom means a run that is twice as long. So runs are compared as multiples of a
+//! power of their limits, whose exponent is fitted to the past.
 
 use gridloom_base::Time;
-use gridloom_base::random::{Random, uniform};
+use gridloom_base::random::{Random, log_uniform};
 use rand::RngExt;
 use rustc_hash::FxHashMap;
 
@@ -37,22 +40,28 @@ fn kinds_of(job: &Submission) -> impl Iterator<Item = Kind> + use<> {
 
 #[derive(Clone, Copy)]
 struct Precedent {
-    part_of_limit: f64,
+    multiple: f64,
     succeeded: bool,
 }
 
-/// Each kind's precedents, from the shortest.
-pub(super) struct RunTimes(FxHashMap<Kind, Vec<Precedent>>);
+pub(super) struct RunTimes {
+    exponent: f64,
+    /// Each kind's precedents, from the shortest.
+    kinds: FxHashMap<Kind, Vec<Precedent>>,
+}
 
 impl RunTimes {
     pub fn new(present: &Present) -> Self {
+        let jobs = present.jobs.iter().zip(&present.has_ended);
+        let ended = jobs.filter(|&(job, &has_ended)| has_ended && job.given_start.is_some());
+        let ended: Vec<&Submission> = ended.map(|(job, _)| job).collect();
+        let exponent = fitted_exponent(&ended);
         let mut kinds: FxHashMap<Kind, Vec<Precedent>> = FxHashMap::default();
-        for (job, &has_ended) in present.jobs.iter().zip(&present.has_ended).rev() {
-            if !has_ended || job.given_start.is_none() {
-                continue;
-            }
-            let precedent =
-                Precedent { part_of_limit: part_of_limit(job, job.run), succeeded: job.succeeds };
+        for job in ended.into_iter().rev() {
+            let precedent = Precedent {
+                multiple: job.run.secs() / scale(job, exponent),
+                succeeded: job.succeeds,
+            };
             for kind in kinds_of(job) {
                 let precedents = kinds.entry(kind).or_default();
                 if precedents.len() < MOST_KEPT {
@@ -61,22 +70,28 @@ impl RunTimes {
             }
         }
         for precedents in kinds.values_mut() {
-            precedents.sort_by(|a, b| a.part_of_limit.total_cmp(&b.part_of_limit));
+            precedents.sort_by(|a, b| a.multiple.total_cmp(&b.multiple));
         }
-        Self(kinds)
+        Self { exponent, kinds }
     }
 
     /// Gives a job that has run for `elapsed` a longer run, and an outcome.
     pub fn draw(&self, job: &mut Submission, elapsed: Time, random: &mut Random) {
-        let used = part_of_limit(job, elapsed);
+        let scale = scale(job, self.exponent);
+        let used = elapsed.secs() / scale;
         let precedent = self.draw_precedent(job, used, random).unwrap_or_else(|| Precedent {
-            part_of_limit: uniform(random, used.min(1.0), 1.0),
+            multiple: log_uniform(
+                random,
+                elapsed.secs().max(1.0),
+                job.limit.max(elapsed).secs().max(1.0),
+            ) / scale,
             succeeded: true,
         });
-        let seconds = job.limit.scaled(precedent.part_of_limit).whole_secs();
-        // Slurm stops a job within half a minute of its limit, however long that is.
-        let latest = job.limit + Time::from_secs(30);
-        job.run = Time::from_secs(seconds).min(latest).max(elapsed + Time::from_secs(1));
+        // Slurm stops a job within half a minute of its limit.
+        let run = Time::from_secs(
+            (precedent.multiple * scale).round().min(job.limit.secs() + 30.0) as i64,
+        );
+        job.run = run.max(elapsed + Time::from_secs(1));
         job.succeeds = precedent.succeeded;
     }
 
@@ -87,8 +102,8 @@ impl RunTimes {
         random: &mut Random,
     ) -> Option<Precedent> {
         for kind in kinds_of(job) {
-            let Some(precedents) = self.0.get(&kind) else { continue };
-            let longer = &precedents[precedents.partition_point(|one| one.part_of_limit < used)..];
+            let Some(precedents) = self.kinds.get(&kind) else { continue };
+            let longer = &precedents[precedents.partition_point(|one| one.multiple < used)..];
             let lots = (longer.len() + HALF_TRUSTED_COUNT) as u32;
             if let Some(&precedent) = longer.get(random.random_range(0..lots) as usize) {
                 return Some(precedent);
@@ -98,6 +113,22 @@ impl RunTimes {
     }
 }
 
-fn part_of_limit(job: &Submission, run: Time) -> f64 {
-    run.secs() / job.limit.secs().max(1.0)
+fn scale(job: &Submission, exponent: f64) -> f64 {
+    libm::pow(job.limit.secs().max(1.0), exponent)
+}
+
+/// The slope of the logarithm of the run on that of the limit, by least squares, from 0 to 1.
+fn fitted_exponent(ended: &[&Submission]) -> f64 {
+    let log = |time: Time| libm::log(time.secs().max(1.0));
+    let mean_limit =
+        ended.iter().map(|job| log(job.limit)).sum::<f64>() / ended.len().max(1) as f64;
+    // This much evidence for a slope of 1 is added, so that a short past gives no wild one.
+    let mut covariance = 1.0;
+    let mut variance = 1.0;
+    for job in ended {
+        let deviation = log(job.limit) - mean_limit;
+        covariance += deviation * log(job.run);
+        variance += deviation * deviation;
+    }
+    (covariance / variance).clamp(0.0, 1.0)
 }

@@ -30,7 +30,7 @@ impl Hopes {
 }
 
 impl Engine {
-    pub(super) fn has_hope(&mut self, hopes: &mut Hopes, pass: &mut BackfillPass) -> bool {
+    pub(super) fn has_hope(&mut self, hopes: &mut Hopes, pass: &mut BackfillPass<'_>) -> bool {
         while let Some(&line) = hopes.lines.last() {
             let terms = self.queue.line(line).terms;
             if !hopes.is_passed[line] && self.may_start_now(&terms, pass) {
@@ -41,7 +41,7 @@ impl Engine {
         false
     }
 
-    fn may_start_now(&mut self, terms: &Terms, pass: &mut BackfillPass) -> bool {
+    fn may_start_now(&mut self, terms: &Terms, pass: &mut BackfillPass<'_>) -> bool {
         let is_barred =
             self.arrays.is_throttled(terms.array) || self.barring_limit(terms).is_some();
         if is_barred || self.reservations.first_start(terms, pass.now) != Some(pass.now) {

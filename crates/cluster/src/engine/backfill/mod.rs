@@ -9,29 +9,34 @@ mod trial;
 
 use std::sync::Arc;
 
-use future::Releases;
+use future::Outlook;
 use hopes::Hopes;
 use plan::Plan;
 use quotas::Quotas;
 
-use super::queue::{Entry, Walk};
+use super::queue::{Terms, Walk};
 use super::{Engine, Phase};
 use crate::selection::NodeSet;
 use crate::{Limited, PlannedStart, WaitReason};
 
 /// Times are in whole seconds.
-struct BackfillPass {
+struct BackfillPass<'a> {
     now: i64,
     window_end: i64,
     plan: Plan,
-    releases: Releases,
+    outlook: Outlook,
     usable: NodeSet,
+    /// Where the plans are to be written down, if anywhere.
+    plans: Option<&'a mut Vec<PlannedStart>>,
 }
 
+#[derive(Clone, Copy)]
 enum Tested {
     Started,
     Planned,
     Refused,
+    /// At no time did the plans leave it enough nodes even to look for room on.
+    CrowdedOut,
 }
 
 impl Engine {
@@ -47,87 +52,51 @@ impl Engine {
         plans
     }
 
-    fn backfill(&mut self, mut plans: Option<&mut Vec<PlannedStart>>) {
+    fn backfill(&mut self, plans: Option<&mut Vec<PlannedStart>>) {
         let cluster = Arc::clone(&self.cluster);
-        let settings = &cluster.scheduler;
         let now = self.now.whole_secs();
-        let window_end = now + settings.bf_window.whole_secs();
+        let window_end = now + cluster.scheduler.bf_window.whole_secs();
         let mut pass = BackfillPass {
             now,
             window_end,
             plan: Plan::new(now, window_end, cluster.nodes.len()),
-            releases: Releases::default(),
+            outlook: Outlook::default(),
             usable: NodeSet::new(),
+            plans,
         };
         let mut quotas = Quotas::new(&cluster);
         let mut hopes = Hopes::new(&self.queue);
-        let mut plans_by_line = vec![0; self.queue.line_capacity()];
-        let mut starts_left = settings.bf_max_job_start.unwrap_or(u32::MAX);
-
         let mut walk = Walk::default();
-        while starts_left > 0 && !quotas.is_used_up() {
-            if plans.is_none() && !self.has_hope(&mut hopes, &mut pass) {
+        while !quotas.is_used_up() && !pass.plan.is_full(&cluster.scheduler) {
+            if pass.plans.is_none() && !self.has_hope(&mut hopes, &mut pass) {
                 break;
             }
             let Some((line, entry)) = walk.next(&self.queue) else { break };
             if self.phase(entry.job) == Phase::Queued {
-                let ended_before = self.ended_runs.len();
-                let goes_on = match self.admit_and_test(&entry, &mut quotas, &mut pass, &mut plans)
-                {
-                    None => false,
-                    Some(Tested::Refused) => entry.terms.array.is_none(),
-                    Some(Tested::Started) => {
-                        starts_left -= 1;
-                        true
+                if !self.is_testable(&entry.terms) {
+                    self.leave_unless_preemptive(&mut walk);
+                } else if quotas.admit(&entry.terms) {
+                    let ended_before = self.ended_runs.len();
+                    let tested = self.test(&entry, &mut pass);
+                    quotas.note(&entry.terms, tested, self.arrays.room(entry.terms.array));
+                    if self.ended_runs.len() > ended_before {
+                        hopes.revive(&self.queue);
                     }
-                    Some(Tested::Planned) => {
-                        plans_by_line[line] += 1;
-                        self.may_plan_sibling(&entry, plans_by_line[line])
-                    }
-                };
-                if !goes_on {
+                } else {
                     walk.leave_line();
-                }
-                if self.ended_runs.len() > ended_before {
-                    hopes.revive(&self.queue);
                 }
             }
             if walk.is_at_end_of_line(&self.queue) {
                 hopes.note_passed(line);
             }
-            if pass.plan.is_full(settings) {
-                break;
-            }
         }
         self.queue.remove_leavers();
     }
 
-    /// Gives `None` if the job is not even tested. Then no later job of its line is.
-    fn admit_and_test(
-        &mut self,
-        entry: &Entry,
-        quotas: &mut Quotas<'_>,
-        pass: &mut BackfillPass,
-        plans: &mut Option<&mut Vec<PlannedStart>>,
-    ) -> Option<Tested> {
-        let barring_limit = self.barring_limit(&entry.terms);
-        let has_too_many_jobs = matches!(barring_limit, Some(WaitReason::Limit(_, Limited::Jobs)));
-        if has_too_many_jobs || self.arrays.is_throttled(entry.terms.array) {
-            return None;
-        }
-        if !quotas.admit(&entry.terms) {
-            return None;
-        }
-        // Slurm sees a limit on resources only once it has chosen nodes, so such a job counts as tested.
-        if barring_limit.is_some() {
-            return Some(Tested::Refused);
-        }
-        Some(self.test(entry, pass, plans.as_deref_mut()))
-    }
-
-    /// An array gets no more plans than it could run tasks, and no more than `bf_max_job_array_resv`.
-    fn may_plan_sibling(&self, entry: &Entry, planned: u32) -> bool {
-        let most = self.cluster.scheduler.bf_max_job_array_resv;
-        entry.terms.array.is_none_or(|array| planned < most.min(self.arrays.room(array)))
+    /// Slurm sees a limit on resources only once it has chosen nodes, so a job that such a limit bars is tested.
+    fn is_testable(&self, terms: &Terms) -> bool {
+        let has_too_many_jobs =
+            matches!(self.barring_limit(terms), Some(WaitReason::Limit(_, Limited::Jobs)));
+        !has_too_many_jobs && !self.arrays.is_throttled(terms.array)
     }
 }

@@ -10,8 +10,6 @@ pub(super) struct Plan {
     /// Each slice lasts until the next begins, and the last until the end of the window.
     slices: Vec<Slice>,
     window_end: i64,
-    /// How many slices there have been, with those that were joined again.
-    slices_made: u32,
 }
 
 struct Slice {
@@ -22,12 +20,13 @@ struct Slice {
 impl Plan {
     pub fn new(now: i64, window_end: i64, node_count: usize) -> Self {
         let first = Slice { begin: now, promised: NodeSet::with_capacity(node_count) };
-        Self { slices: vec![first], window_end, slices_made: 1 }
+        Self { slices: vec![first], window_end }
     }
 
     /// Whether Slurm's table of slices has no room for another plan.
     pub fn is_full(&self, settings: &SchedulerParameters) -> bool {
-        self.slices_made >= settings.bf_node_space_size.unwrap_or(settings.bf_max_job_test).max(2)
+        let most = settings.bf_node_space_size.unwrap_or(settings.bf_max_job_test);
+        self.slices.len() >= most.max(2) as usize
     }
 
     fn position_of(&self, time: i64) -> usize {
@@ -95,7 +94,6 @@ impl Plan {
         }
         let promised = self.slices[position].promised.clone();
         self.slices.insert(position + 1, Slice { begin: time, promised });
-        self.slices_made += 1;
         position + 1
     }
 }

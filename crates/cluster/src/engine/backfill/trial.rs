@@ -12,13 +12,12 @@ use crate::{PlannedStart, StartedBy};
 
 impl Engine {
     /// Starts the job, or promises it nodes. It tries now, and then each time at which some of its nodes come free.
-    pub(super) fn test(
-        &mut self,
-        entry: &Entry,
-        pass: &mut BackfillPass,
-        plans: Option<&mut Vec<PlannedStart>>,
-    ) -> Tested {
+    pub(super) fn test(&mut self, entry: &Entry, pass: &mut BackfillPass<'_>) -> Tested {
         let terms = &entry.terms;
+        if self.barring_limit(terms).is_some() {
+            return Tested::Refused;
+        }
+        let mut outcome = Tested::CrowdedOut;
         let mut next_try = self.reservations.first_start(terms, pass.now);
         while let Some(from) = next_try.filter(|&from| from <= pass.window_end) {
             let until = from + terms.limit;
@@ -32,11 +31,17 @@ impl Engine {
             next_try = release.and_then(|time| self.reservations.first_start(terms, time));
             pass.plan.restrict(from, until, &mut pass.usable);
 
-            let Some(opening) = self.first_opening(terms, pass) else { continue };
+            if pass.usable.count_ones(..) < self.machine.shapes[terms.shape].min_nodes as usize {
+                continue;
+            }
+            outcome = Tested::Refused;
+            let latest = next_try.unwrap_or(pass.window_end);
+            let opening = self.first_opening(terms, &pass.usable, latest, &mut pass.outlook);
+            let Some(opening) = opening else { continue };
             let start = opening.start.max(from);
             if start == pass.now {
                 let attempted = self.try_to_start(entry, &pass.usable, StartedBy::Backfill);
-                pass.releases.forget();
+                pass.outlook.forget();
                 match attempted {
                     Attempted::Started => return Tested::Started,
                     Attempted::Barred(_) | Attempted::NoRoom => return Tested::Refused,
@@ -60,13 +65,13 @@ impl Engine {
                 continue;
             }
             pass.plan.promise(during, &opening.parts);
-            if let Some(plans) = plans {
+            if let Some(plans) = &mut pass.plans {
                 let nodes = opening.parts.iter().map(|part| part.node).collect();
                 plans.push(PlannedStart { job: entry.job, start: Time::from_secs(start), nodes });
             }
             return Tested::Planned;
         }
-        Tested::Refused
+        outcome
     }
 
     /// Moves the ends of a plan to multiples of `bf_resolution`.
