@@ -45,11 +45,10 @@ pub fn reasons(spans: &[WaitSpan]) -> Html {
     };
     let key = |Total { first, seconds }: &Total<'_>| {
         html! {
-            <li>
+            <li title={format!("It waited because {}.", first.meaning)}>
                 <span class={classes!("swatch", colour(&first.reason))} />
                 <strong>{ &first.reason }</strong>
                 <span>{ exact_duration(*seconds) }</span>
-                <span class="faint">{ &first.meaning }</span>
             </li>
         }
     };

@@ -96,6 +96,7 @@ fn baseline(editor: &Editor, report: Option<&Report>, failure: Option<&str>) -> 
     let workload = &editor.scenario.workload;
     let analysis = report.and_then(|report| report.cluster.as_ref());
     let repeats = analysis.map_or(String::new(), |analysis| analysis.repeats.to_string());
+    let in_use = workload.load != 1.0 || workload.shake.is_some() || workload.zone.is_some();
     html! {
         <Section title="Baseline">
             { lines(&bind!(editor, cluster.set), "Correction", "such as bf_window=2880", failure) }
@@ -103,8 +104,10 @@ fn baseline(editor: &Editor, report: Option<&Report>, failure: Option<&str>) -> 
             <p class="hint">{ "A correction overrides the files and the guesses, in every run." }</p>
             { bind!(editor, cluster.repeats)
                 .field_or(repeats, "Repeats", "", "Each has other timing. More make the intervals narrower.") }
-            <More title="Load and time zone" in_use={workload.zone.is_some() || workload.load != 1.0}>
+            <More title="Load, shake and time zone" {in_use}>
                 { bind!(editor, workload.load).field("Load", "×", "Jobs arrive this many times as fast.") }
+                { bind!(editor, workload.shake)
+                    .field_or("slight", "Shake", "", "Each submit moves by up to this much, in every repeat.") }
                 { bind!(editor, workload.zone)
                     .field_or("the dump's", "Time zone", "", "The zone of the dump's dates, such as Europe/Berlin.") }
             </More>
