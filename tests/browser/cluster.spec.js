@@ -20,6 +20,11 @@ async function openCluster(page) {
   await settled(page);
 }
 
+async function startForecast(page) {
+  await view(page).getByLabel("Forecast the pending jobs").check();
+  await typeIn(field(page, "Futures"), "12");
+}
+
 /** Checks that the page comes to show the figures that the command line gives for these arguments, and returns them. */
 async function expectSameReplay(page, ...args) {
   const expected = gridloom("cluster", ...args);
@@ -107,6 +112,17 @@ test("a what-if shows its effect and its lines, and a typo is flagged at its fie
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe("PriorityWeightAge=50000");
 });
 
+test("a what-if that is typed with a pause in it stays one line", async ({ page }) => {
+  await openCluster(page);
+  await field(page, "New what-if").pressSequentially("bf_window=6");
+  await expect(card(page, "What-if 1")).toBeVisible();
+  await page.keyboard.type("0\n");
+  await expect(field(page, "What-if 1")).toHaveValue("bf_window=60");
+  await expect(field(page, "New what-if")).toHaveValue("");
+  await page.goBack();
+  await expect(field(page, "What-if 1")).toHaveCount(0);
+});
+
 test("every starter runs", async ({ page }) => {
   await openCluster(page);
   const { starters } = gridloom("cluster").cluster;
@@ -135,12 +151,12 @@ test("a wait is explained in Slurm's reasons, and played back", async ({ page })
 
 test("the example is forecast from its longest queue, for one user", async ({ page }) => {
   await openCluster(page);
-  await view(page).getByLabel("Forecast the pending jobs").check();
+  await startForecast(page);
   const at = await field(page, "Look ahead from").inputValue();
-  const all = await expectSameReplay(page, "--forecast", "--at", at);
+  const all = await expectSameReplay(page, "--forecast", "--samples=12", "--at", at);
   const { user } = all.forecast[0];
   await typeIn(field(page, "Only users"), user);
-  const own = await expectSameReplay(page, "--forecast", "--at", at, "--user", user);
+  const own = await expectSameReplay(page, "--forecast", "--samples=12", "--at", at, "--user", user);
   expect(own.forecast.length).toBeLessThan(all.forecast.length);
   await expect(card(page, "Forecast").locator("tbody th")).toHaveText(own.forecast.map((job) => job.job_id));
 });
@@ -163,7 +179,7 @@ for (const [colorScheme, width] of [["light", 1440], ["dark", 390]]) {
     await drop(page, DUMP);
     await typeIn(field(page, "New what-if"), "bf_window=60");
     await expect(card(page, "What-if 1")).toBeVisible();
-    await view(page).getByLabel("Forecast the pending jobs").check();
+    await startForecast(page);
     await typeIn(field(page, "Find a job"), await card(page, "Forecast").locator("tbody th").last().textContent());
     await press(view(page), "Why did it wait?");
     await expect(card(page, "Reasons over time")).toBeVisible();

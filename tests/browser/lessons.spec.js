@@ -1,5 +1,5 @@
 // Each test performs a lesson's steps, and builds its sentences from what is then on screen.
-import { expect, settled, test, typeIn } from "./fixtures.js";
+import { download, expect, settled, test, typeIn } from "./fixtures.js";
 
 const view = (page) => page.locator(".view:visible");
 const press = (page, name) => view(page).getByRole("button", { name, exact: true }).click();
@@ -247,5 +247,45 @@ test("deadline against budget", async ({ page }) => {
   await setLimit("Deadline", "1h", "within 1 h");
   expect(await done()).toBe("200");
   lesson.says(`for only ${await cost()}.`);
+  lesson.isCovered();
+});
+
+test("what fair share does", async ({ page }) => {
+  const lesson = await openLesson(page, "fair-share", "fair-share");
+  const analysis = async () => JSON.parse(await download(page, "JSON")).cluster;
+  const byAccount = (breakdowns) => breakdowns.find(({ by }) => by === "account").groups;
+  const ranked = (groups, wait) => groups.toSorted((one, other) => wait(one) - wait(other)).map(({ name }) => name);
+
+  // The question gives the shares, and says who has used the most.
+  const [headings, ...jobs] = (await download(page, "Jobs CSV")).trim().split("\n").map((line) => line.split(","));
+  const of = (job, heading) => job[headings.indexOf(heading)];
+  const use = { a1: 0, a2: 0, a3: 0 };
+  for (const job of jobs) use[of(job, "account")] += of(job, "requested_number_of_resources") * of(job, "execution_time");
+  expect(use.a3).toBeGreaterThan(Math.max(use.a1, use.a2));
+
+  lesson.step(1, "How far to trust it", "account");
+  const trust = view(page).getByRole("region", { name: "How far to trust it" });
+  await trust.getByRole("button", { name: "account" }).click();
+  await expect(trust.getByRole("table", { name: "Mean wait by account" })).toContainText("a3");
+  const accounts = byAccount((await analysis()).waits);
+  expect(ranked(accounts, ({ waits }) => waits.simulated.mean).at(-1)).toBe("a3");
+  expect(ranked(accounts, ({ waits }) => waits.recorded).at(-1)).toBe("a3");
+  lesson.says("the jobs of a3 go to the back of the queue, and wait longest");
+
+  lesson.step(2, "What-if 1 turns fair share off");
+  const off = view(page).getByRole("region", { name: "What-if 1" });
+  await expect(off).toContainText("PriorityWeightFairshare=0");
+  await expect(off.getByText("Who gains")).toContainText("account a3");
+  await expect(off.getByText("Who loses")).toContainText(/accounts a[12] \(.*?\), a[12]/);
+  lesson.says("a3 gains, and both other accounts lose");
+  await expect(off).toContainText("The mean wait rises");
+  await expect(off.getByRole("row", { name: /^Longest wait/ }).getByRole("cell").last()).toHaveText(/^−.* to −/);
+  lesson.says("The mean wait rises, but the longest wait falls");
+
+  lesson.step(3, "Account=a3 Fairshare=1000");
+  await set(page, "New what-if", "Account=a3 Fairshare=1000");
+  const larger = byAccount((await analysis()).what_ifs[1].groups);
+  expect(ranked(larger, ({ mean_wait }) => mean_wait.changed)[0]).toBe("a3");
+  lesson.says("a3 waits least of all");
   lesson.isCovered();
 });

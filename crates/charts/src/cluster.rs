@@ -1,6 +1,7 @@
 //! A Slurm cluster's replay: its waits beside the recorded ones, who gains by a change, and when jobs will start.
 
 use gridloom_base::calendar::Calendar;
+use gridloom_base::text::exact_duration;
 use gridloom_schema::report::{
     ClusterAnalysis, EffectBreakdown, GroupEffect, SpanWaits, StartForecast, Waits,
 };
@@ -15,6 +16,9 @@ use crate::{Ink, Scene};
 
 /// A chart of groups or jobs has at most this many rows. Its table has them all.
 const MOST_ROWS: usize = 12;
+const WIDTH: f64 = 520.0;
+const FORECAST_WIDTH: f64 = 760.0;
+const WAIT_TICK_MINUTES: [u32; 11] = [0, 1, 5, 15, 60, 180, 480, 1_440, 4_320, 10_080, 43_200];
 /// Each of these is the index of a series' colour.
 const SIMULATED: usize = 0;
 const LOSES: usize = 1;
@@ -78,6 +82,7 @@ pub fn waits_by_group(analysis: &ClusterAnalysis, by: Grouping) -> Scene<'static
     let mut rows = vec![row("All jobs", overall)];
     rows.extend(groups.iter().take(MOST_ROWS).map(|group| row(&group.name, &group.waits)));
     let chart = Intervals {
+        width: WIDTH,
         title: format!("Mean wait by {by}"),
         axis_title: of_some("Mean wait", "first", groups.len()),
         entries: wait_entries(overall.recorded.is_some()),
@@ -108,6 +113,7 @@ pub fn effects(breakdown: &EffectBreakdown) -> Scene<'static> {
         rows.drain(MOST_ROWS / 2..rows.len() - MOST_ROWS / 2);
     }
     let chart = Intervals {
+        width: WIDTH,
         title: format!("Change in mean wait by {}", breakdown.by),
         axis_title: of_some("Change in mean wait", "outer", breakdown.groups.len()),
         entries: vec![
@@ -123,12 +129,13 @@ pub fn effects(breakdown: &EffectBreakdown) -> Scene<'static> {
 
 /// When the first jobs will start, counted from `now`. A job that may never start has no row.
 pub fn starts(jobs: &[StartForecast], now: f64) -> Scene<'static> {
+    let place = |start: f64| place_of_wait(start - now);
     let row = |job: &StartForecast| {
         Some(Row {
-            name: job.job_id.clone(),
-            value: job.p50? - now,
-            interval: Some((job.p10? - now, job.p90? - now)),
-            mark: job.recorded_start.map(|start| start - now),
+            name: format!("{} · {}", job.job_id, job.user),
+            value: place(job.p50?),
+            interval: Some((place(job.p10?), place(job.p90?))),
+            mark: job.recorded_start.map(place),
             series: SIMULATED,
         })
     };
@@ -140,8 +147,27 @@ pub fn starts(jobs: &[StartForecast], now: f64) -> Scene<'static> {
     if rows.iter().any(|row| row.mark.is_some()) {
         entries.push(Entry::swatch(Intervals::MARK, "recorded start"));
     }
-    let axis_title = of_some("Wait still to come", "first", jobs.len());
-    Intervals { title: "Forecast of starts".into(), axis_title, entries, rows }.draw(duration_ticks)
+    let chart = Intervals {
+        width: FORECAST_WIDTH,
+        title: "Forecast of starts".into(),
+        axis_title: of_some("Wait still to come, on a log scale", "first", jobs.len()),
+        entries,
+        rows,
+    };
+    chart.draw(wait_ticks)
+}
+
+/// The scale is logarithmic past a minute, as one job may wait for days beside others that wait for minutes.
+fn place_of_wait(seconds: f64) -> f64 {
+    libm::log1p(seconds.max(0.0) / 60.0)
+}
+
+fn wait_ticks(_: f64, to: f64) -> Vec<Tick> {
+    let tick = |minutes: u32| {
+        let seconds = f64::from(minutes) * 60.0;
+        Tick { value: place_of_wait(seconds), label: exact_duration(seconds) }
+    };
+    WAIT_TICK_MINUTES.into_iter().map(tick).take_while(|tick| tick.value <= to).collect()
 }
 
 /// Says in an axis's title that the chart leaves rows out, if it does.
@@ -155,7 +181,7 @@ fn of_some(title: &str, which: &str, all: usize) -> String {
 
 fn signed_duration_ticks(from: f64, to: f64) -> Vec<Tick> {
     let signed = |Tick { value, .. }| {
-        let length = gridloom_base::text::exact_duration(f64::abs(value));
+        let length = exact_duration(f64::abs(value));
         let label = match value {
             0.0 => "0".into(),
             ..0.0 => format!("−{length}"),

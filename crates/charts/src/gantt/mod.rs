@@ -42,6 +42,9 @@ fn legend_entries(layout: &Layout, view: &GanttView) -> Vec<Entry> {
         Content::Bars(bars) => {
             let width = layout.plot.width() - RARE_WIDTH;
             let mut entries = colours::entries(layout.colouring, &view.names, width);
+            if !bars.iter().any(|bar| colours::ink(layout.colouring, bar) == Ink::Lost) {
+                entries.retain(|entry| !matches!(entry, Entry::Swatch(Ink::Lost, _)));
+            }
             for (ink, name) in RARE_INKS {
                 let is_in_use = match ink {
                     Ink::Down => is_ever_down,

@@ -59,19 +59,28 @@ fn open_site(services: &Services, files: &[File], verdicts: Vec<Verdict>) {
     let mut settings = Vec::new();
     let mut dumps = Vec::new();
     let mut left_out = Vec::new();
+    let mut causes = Vec::new();
     for (file, verdict) in files.iter().zip(&verdicts) {
         match verdict {
             Ok(Opened::Dump) => dumps.push(services.files.add(file.clone())),
             _ if is_site_settings(verdict) => settings.push(services.files.add(file.clone())),
-            _ => left_out.push(file.name()),
+            Ok(_) => left_out.push(file.name()),
+            Err(cause) => {
+                left_out.push(file.name());
+                causes.push(cause);
+            }
         }
     }
     services.dispatch.emit(Action::OpenSiteFiles { settings, dumps });
     if !left_out.is_empty() {
         let names = left_out.join(", ");
-        services.dispatch.emit(Action::ShowError(format!(
-            "Left out, as neither a sacct dump nor Slurm's settings: {names}."
-        )));
+        let mut message =
+            format!("Left out, as neither a sacct dump nor Slurm's settings: {names}.");
+        // A lone failure may be the dump itself, cut short or of the wrong kind.
+        if let [cause] = causes.as_slice() {
+            message += &format!("\n{cause}");
+        }
+        services.dispatch.emit(Action::ShowError(message));
     }
 }
 

@@ -57,7 +57,7 @@ pub fn Snippet(SnippetProps { label, text, children }: &SnippetProps) -> Html {
                 <button {onclick}>{ if was_copied == Some(true) { "Copied" } else { "Copy" } }</button>
                 { children.clone() }
             </div>
-            <textarea ref={field} readonly=true aria-label={label} wrap="off" {rows} value={text} />
+            <textarea ref={field} readonly=true aria-label={label} {rows} value={text} />
             if was_copied == Some(false) { <p class="hint" role="alert">{ NOT_COPIED }</p> }
         </div>
     }

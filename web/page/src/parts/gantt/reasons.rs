@@ -88,6 +88,12 @@ pub fn priority(parts: &[PriorityPart]) -> Html {
                         <td />
                     </tr></thead>
                     <tbody>{ for parts.iter().map(row) }</tbody>
+                    <tfoot><tr>
+                        <th scope="row">{ "Sum" }</th>
+                        <td>{ points(parts.iter().map(|part| part.at_submit).sum()) }</td>
+                        <td>{ points(parts.iter().map(|part| part.at_start).sum()) }</td>
+                        <td />
+                    </tr></tfoot>
                 </table>
             </section>
         }

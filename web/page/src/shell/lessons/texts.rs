@@ -157,9 +157,9 @@ const FAIR_SHARE: Text = Text {
     explanation: &[
         "The account that uses more than its share does. Fair Tree ranks the accounts by their share over their \
          recent use, so the jobs of a3 go to the back of the queue, and wait longest.",
-        "Without fair share, the oldest jobs go first. Then a3 gains, and the others lose. A priority makes no \
-         processors: it only decides who waits.",
-        "A larger share also shortens the waits of a3, though it submits the same jobs. What counts is use \
-         against share, and not use alone.",
+        "Without fair share, age and size set the order. Then a3 gains, and both other accounts lose. The mean wait \
+         rises, but the longest wait falls, as no job is kept at the back.",
+        "With the larger share, a3 waits least of all, though it submits the same jobs. What counts is use against \
+         share, and not use alone.",
     ],
 };

@@ -1,5 +1,6 @@
 //! What the replay had to guess, what it leaves out, and the jobs that it cannot run.
 
+use gridloom_base::text::counted;
 use gridloom_present::cluster::never_ran_lines;
 use gridloom_schema::report::{ClusterAnalysis, Guess};
 use web_sys::HtmlInputElement;
@@ -10,9 +11,12 @@ use crate::parts::form::use_editor;
 use crate::state::corrections;
 
 pub fn guesses(guesses: &[Guess]) -> Html {
+    let things = counted(guesses.len() as u64, "thing");
+    let subtitle =
+        format!("{things} that no file states. Type over a guess to correct it, or add the files.");
     html! {
         if !guesses.is_empty() {
-            <Card title="Guesses" subtitle="No file states these. Type over one to correct it, or add the files.">
+            <Card title="Guesses" {subtitle}>
                 <ul class="guesses">for guess in guesses { <GuessRow guess={guess.clone()} /> }</ul>
             </Card>
         }

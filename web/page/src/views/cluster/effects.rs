@@ -39,19 +39,17 @@ pub fn EffectCard(&EffectCardProps { ref shown, index }: &EffectCardProps) -> Ht
     let by_group = chosen.or(what_if.groups.first()).map(|breakdown| {
         let groupings = what_if.groups.iter().map(|breakdown| breakdown.by);
         let controls = grouping_switch(groupings, breakdown.by, grouping.setter());
-        chart_pane(&effects(breakdown), controls, cluster::group_effect_table(breakdown))
+        chart_pane(&effects(breakdown), controls, cluster::group_effect_table(breakdown), false)
     });
     html! {
         <Card title={report.row_name(index + 1)} subtitle={what_if.name.clone()}>
             <p class="answer">{ &what_if.sentence }</p>
             <ul class="remarks">for remark in remarks { <li>{ remark }</li> }</ul>
-            <div class="pair panes">
-                <div>
-                    <DataTable table={Rc::new(cluster::effect_table(what_if))} caption="Effect" />
-                    { instructions(what_if) }
-                </div>
+            <div class="panes">
+                <div><DataTable table={Rc::new(cluster::effect_table(what_if))} caption="Effect" /></div>
                 { by_group }
             </div>
+            { instructions(what_if) }
         </Card>
     }
 }
@@ -61,9 +59,11 @@ fn instructions(what_if: &WhatIfEffect) -> Html {
         html! { if !lines.is_empty() { <Snippet {label} text={lines.join("\n")} /> } }
     };
     html! {
-        <div class="card-body instructions">
-            { snippet("In slurm.conf", &what_if.conf_lines) }
-            { snippet("Commands", &what_if.commands) }
-        </div>
+        if !what_if.conf_lines.is_empty() || !what_if.commands.is_empty() {
+            <div class="card-body instructions">
+                { snippet("In slurm.conf", &what_if.conf_lines) }
+                { snippet("Commands", &what_if.commands) }
+            </div>
+        }
     }
 }

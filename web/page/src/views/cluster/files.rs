@@ -16,17 +16,17 @@ pub fn site_files(editor: &Editor) -> Html {
     let (title, hint) = if files.value.is_empty() {
         (
             "Choose or drop your site's files",
-            "A sacct dump is enough. slurm.conf and the rest make it exact.",
+            "A sacct dump is enough. The settings bring the replay closer.",
         )
     } else {
-        ("Add more files", "One of the same name replaces the old one.")
+        ("Add more files", "A file replaces one of the same name.")
     };
     let row = |(index, name): (usize, &String)| {
         let remove = files.on_click(move |names| _ = names.remove(index));
         html! {
             <li key={name.as_str()}>
                 <span>
-                    { name }
+                    <span>{ name }</span>
                     if let Some(&id) = editor.input.files.get(name) {
                         <Description {id} />
                     } else if editor.state.files.are_listed {
@@ -89,7 +89,8 @@ pub fn GatherScript() -> Html {
     html! {
         <>
             <p class="hint">
-                { "Run this on a login node, and drop what it writes here. It only reads, and needs no privileges." }
+                { "Run this on a login node, and drop the two files that it writes. It needs no privileges. " }
+                { "With -n, it replaces people's names." }
             </p>
             <Snippet label="The script" text={String::from_utf8_lossy(script).into_owned()}>
                 <Download label="Save the script" name="gather.sh" request={Request::GatherScript} />

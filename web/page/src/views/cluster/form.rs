@@ -7,7 +7,10 @@ use yew::prelude::*;
 
 use super::files::{GatherScript, site_files};
 use super::lines::lines;
-use crate::parts::form::{Bound, Check, Editor, ExampleMenu, More, Section, bind, mistake_line};
+use crate::parts::form::{
+    Bound, Check, Editor, ExampleMenu, Look, More, Section, TextField, Typed, bind, mistake_line,
+    typing,
+};
 use crate::parts::run::{Interruption, Run};
 
 pub fn sections(editor: &Editor, run: &Run) -> Html {
@@ -84,7 +87,8 @@ fn forecast_fields(forecast: &Bound<Forecast>, span_hint: String) -> Html {
     let samples = forecast.part(".samples", |forecast| &mut forecast.samples);
     html! {
         <>
-            { at.field_or("the dump's end", "Look ahead from", "", span_hint) }
+            <TextField look={Look::Above} label="Look ahead from" value={at.value.show()} setting={at.setting}
+                placeholder="the end of the dump" hint={span_hint} ontype={typing(Typed::read, at.set)} />
             { users.field_or("all", "Only users", "", "") }
             { jobs.field_or("all", "Only jobs", "", "With commas between them. An array's id means all its tasks.") }
             { samples.field_or("automatic", "Futures", "", "Each draws other run times and arrivals.") }

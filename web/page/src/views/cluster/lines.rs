@@ -31,8 +31,9 @@ pub fn lines(
         };
         let set = part(&list.value, &list.set, move |lines, line| put(lines, index, line));
         let remove = list.on_click(move |lines| _ = lines.remove(index));
+        // The key keeps the cursor in its field when that field's text becomes a line, and a new field follows it.
         html! {
-            <div class="row line">
+            <div key={index} class="row line">
                 <span class="faint">{ if index < count { (index + 1).to_string() } else { "+".into() } }</span>
                 <TextField look={Look::Bare} wraps=true label={label.clone()} value={line} placeholder={example}
                     setting={format!("{}[{index}]", list.setting)} {refusal} ontype={typing(read, set)} />

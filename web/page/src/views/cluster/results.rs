@@ -45,7 +45,7 @@ fn Replay(ReplayProps { shown }: &ReplayProps) -> Html {
     let effect = |index: usize| {
         let is_last = index + 1 == analysis.what_ifs.len();
         let node = if is_last { last_effect.clone() } else { NodeRef::default() };
-        html! { <div ref={node}><EffectCard shown={Rc::clone(shown)} {index} /></div> }
+        html! { <div key={index} ref={node}><EffectCard shown={Rc::clone(shown)} {index} /></div> }
     };
     // The settings that are not modelled have a card of their own.
     let mut other_warnings = report.warnings.clone();

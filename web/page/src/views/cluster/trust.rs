@@ -15,7 +15,10 @@ use super::results::ReplayProps;
 use crate::parts::card::{Card, switch};
 use crate::parts::download::{Download, json_button};
 use crate::parts::figure::figure;
-use crate::parts::table::{DataTable, as_table, file_stem};
+use crate::parts::table::{DataTable, file_stem};
+
+/// A longer table than this is folded away under its chart.
+const MOST_OPEN_ROWS: usize = 4;
 
 #[component]
 pub fn TrustCard(ReplayProps { shown }: &ReplayProps) -> Html {
@@ -40,12 +43,14 @@ pub fn TrustCard(ReplayProps { shown }: &ReplayProps) -> Html {
     let controls = grouping_switch(groupings, by, grouping.setter());
     let over_time = waits_over_time(&trust.over_time, report.calendar.as_ref());
     let by_group = waits_by_group(analysis, by);
+    let group_table = cluster::waits_table(analysis, by);
+    let is_short = group_table.rows.len() <= MOST_OPEN_ROWS;
     html! {
         <Card title="How far to trust it" {actions}>
             <p class="answer"><span class={classes!("verdict", class)}>{ verdict }</span>{ &trust.sentence }</p>
-            <div class="pair panes">
-                { chart_pane(&over_time, Html::default(), cluster::over_time_table(report, analysis)) }
-                { chart_pane(&by_group, controls, cluster::waits_table(analysis, by)) }
+            <div class="panes trust">
+                { chart_pane(&over_time, Html::default(), cluster::over_time_table(report, analysis), false) }
+                { chart_pane(&by_group, controls, group_table, is_short) }
             </div>
         </Card>
     }
@@ -61,15 +66,18 @@ pub fn grouping_switch(
     html! { <div class="pickers" role="group" aria-label="Group by">{ buttons }</div> }
 }
 
-/// Shows a chart under its title and its `controls`, with its table folded away below it.
-pub fn chart_pane(scene: &Scene<'_>, controls: Html, table: Table) -> Html {
+/// Shows a chart under its title and its `controls`, with its table below it.
+pub fn chart_pane(scene: &Scene<'_>, controls: Html, table: Table, is_unfolded: bool) -> Html {
     let (chart, save) = figure(scene, &file_stem(&scene.title), Vec::new());
     html! {
-        <div>
+        <div class="chart-pane">
             <div class="table-caption"><h4>{ &scene.title }</h4>{ save }</div>
             { controls }
             { chart }
-            { as_table(html! { <DataTable table={Rc::new(table)} caption={scene.title.clone()} /> }) }
+            <details class="as-table" open={is_unfolded}>
+                <summary>{ "As a table" }</summary>
+                <DataTable table={Rc::new(table)} caption={scene.title.clone()} />
+            </details>
         </div>
     }
 }
