@@ -107,7 +107,7 @@ test("a what-if shows its effect and its lines, and a typo is flagged at its fie
   const effect = card(page, "What-if 1");
   await expect(effect).toContainText(cluster.what_ifs[0].sentence);
   await expect(effect.getByRole("heading", { name: "What-if 1" })).toBeInViewport();
-  await press(effect, "Copy");
+  await press(effect.getByRole("group", { name: "In slurm.conf" }), "Copy");
   await expect(effect.getByRole("button", { name: "Copied" })).toBeVisible();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe("PriorityWeightAge=50000");
 });

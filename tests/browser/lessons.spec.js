@@ -256,11 +256,12 @@ test("what fair share does", async ({ page }) => {
   const byAccount = (breakdowns) => breakdowns.find(({ by }) => by === "account").groups;
   const ranked = (groups, wait) => groups.toSorted((one, other) => wait(one) - wait(other)).map(({ name }) => name);
 
-  // The question gives the shares, and says who has used the most.
+  // The question says who has used the most.
   const [headings, ...jobs] = (await download(page, "Jobs CSV")).trim().split("\n").map((line) => line.split(","));
   const of = (job, heading) => job[headings.indexOf(heading)];
   const use = { a1: 0, a2: 0, a3: 0 };
-  for (const job of jobs) use[of(job, "account")] += of(job, "requested_number_of_resources") * of(job, "execution_time");
+  const ACCOUNTS = { u1: "a1", u2: "a1", u3: "a2", u4: "a2", u5: "a3", u6: "a3" };
+  for (const job of jobs) use[ACCOUNTS[of(job, "user")]] += of(job, "requested_number_of_resources") * of(job, "execution_time");
   expect(use.a3).toBeGreaterThan(Math.max(use.a1, use.a2));
 
   lesson.step(1, "How far to trust it", "account");
@@ -275,8 +276,8 @@ test("what fair share does", async ({ page }) => {
   lesson.step(2, "What-if 1 turns fair share off");
   const off = view(page).getByRole("region", { name: "What-if 1" });
   await expect(off).toContainText("PriorityWeightFairshare=0");
-  await expect(off.getByText("Who gains")).toContainText("account a3");
-  await expect(off.getByText("Who loses")).toContainText(/accounts a[12] \(.*?\), a[12]/);
+  await expect(off.getByText("Who gains, by account")).toContainText("a3");
+  await expect(off.getByText("Who loses, by account")).toContainText(/a[12] \(.*?\), a[12]/);
   lesson.says("a3 gains, and both other accounts lose");
   await expect(off).toContainText("The mean wait rises");
   await expect(off.getByRole("row", { name: /^Longest wait/ }).getByRole("cell").last()).toHaveText(/^−.* to −/);

@@ -16,8 +16,6 @@ use crate::{Ink, Scene};
 
 /// A chart of groups or jobs has at most this many rows. Its table has them all.
 const MOST_ROWS: usize = 12;
-const WIDTH: f64 = 520.0;
-const FORECAST_WIDTH: f64 = 760.0;
 const WAIT_TICK_MINUTES: [u32; 11] = [0, 1, 5, 15, 60, 180, 480, 1_440, 4_320, 10_080, 43_200];
 /// Each of these is the index of a series' colour.
 const SIMULATED: usize = 0;
@@ -82,7 +80,6 @@ pub fn waits_by_group(analysis: &ClusterAnalysis, by: Grouping) -> Scene<'static
     let mut rows = vec![row("All jobs", overall)];
     rows.extend(groups.iter().take(MOST_ROWS).map(|group| row(&group.name, &group.waits)));
     let chart = Intervals {
-        width: WIDTH,
         title: format!("Mean wait by {by}"),
         axis_title: of_some("Mean wait", "first", groups.len()),
         entries: wait_entries(overall.recorded.is_some()),
@@ -113,7 +110,6 @@ pub fn effects(breakdown: &EffectBreakdown) -> Scene<'static> {
         rows.drain(MOST_ROWS / 2..rows.len() - MOST_ROWS / 2);
     }
     let chart = Intervals {
-        width: WIDTH,
         title: format!("Change in mean wait by {}", breakdown.by),
         axis_title: of_some("Change in mean wait", "outer", breakdown.groups.len()),
         entries: vec![
@@ -148,7 +144,6 @@ pub fn starts(jobs: &[StartForecast], now: f64) -> Scene<'static> {
         entries.push(Entry::swatch(Intervals::MARK, "recorded start"));
     }
     let chart = Intervals {
-        width: FORECAST_WIDTH,
         title: "Forecast of starts".into(),
         axis_title: of_some("Wait still to come, on a log scale", "first", jobs.len()),
         entries,

@@ -4,6 +4,7 @@ use crate::axis::Tick;
 use crate::legend::{Entry, legend};
 use crate::{Anchor, Ink, Label, Rect, Scene, Shape};
 
+const WIDTH: f64 = 520.0;
 const ROW_HEIGHT: f64 = 22.0;
 const BAR_HEIGHT: f64 = 9.0;
 const DOT_RADIUS: f64 = 3.5;
@@ -21,7 +22,6 @@ pub(crate) struct Row {
 }
 
 pub(crate) struct Intervals {
-    pub width: f64,
     pub title: String,
     pub axis_title: String,
     pub entries: Vec<Entry>,
@@ -49,14 +49,14 @@ impl Intervals {
     /// `ticks_between` gives the ticks of the axis from its ends.
     pub fn draw(self, ticks_between: impl Fn(f64, f64) -> Vec<Tick>) -> Scene<'static> {
         let (from, to) = self.extent();
-        let legend = legend(&self.entries, 6.0, self.width, 2.0);
+        let legend = legend(&self.entries, 6.0, WIDTH, 2.0);
         let names: Vec<_> =
             self.rows.iter().map(|row| Label::shortened(&row.name, LONGEST_NAME)).collect();
         let top = legend.height + 8.0;
         let area = Rect {
             left: 16.0 + Label::widest(&names),
             top,
-            right: self.width - 18.0,
+            right: WIDTH - 18.0,
             bottom: top + ROW_HEIGHT * self.rows.len() as f64,
         };
         let x = |value: f64| area.left + (value - from) / (to - from) * area.width();
@@ -72,7 +72,7 @@ impl Intervals {
             let ink = if value == 0.0 { Ink::FaintText } else { Ink::Rule };
             shapes.push(upright(value, (area.top, area.bottom + 4.0), ink, 1.0));
             let reach = Label::width_of(&label) / 2.0;
-            if x(value) - reach >= free_from && x(value) + reach <= self.width {
+            if x(value) - reach >= free_from && x(value) + reach <= WIDTH {
                 shapes
                     .push(Label::new(label, (x(value), area.bottom + 13.0), Anchor::Middle).into());
                 free_from = x(value) + reach + LABEL_GAP;
@@ -100,6 +100,6 @@ impl Intervals {
         let (middle, _) = area.centre();
         let axis_title = Label::new(self.axis_title, (middle, area.bottom + 31.0), Anchor::Middle);
         shapes.push(axis_title.heading().into());
-        Scene { width: self.width, height: area.bottom + 42.0, title: self.title, shapes }
+        Scene { width: WIDTH, height: area.bottom + 42.0, title: self.title, shapes }
     }
 }

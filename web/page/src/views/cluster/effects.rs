@@ -44,7 +44,7 @@ pub fn EffectCard(&EffectCardProps { ref shown, index }: &EffectCardProps) -> Ht
     html! {
         <Card title={report.row_name(index + 1)} subtitle={what_if.name.clone()}>
             <p class="answer">{ &what_if.sentence }</p>
-            <ul class="remarks">for remark in remarks { <li>{ remark }</li> }</ul>
+            <ul class="remarks of-effect">for remark in remarks { <li>{ remark }</li> }</ul>
             <div class="panes">
                 <div><DataTable table={Rc::new(cluster::effect_table(what_if))} caption="Effect" /></div>
                 { by_group }
