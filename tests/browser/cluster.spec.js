@@ -79,6 +79,15 @@ test("a wrong line is named, and the mended file takes its place", async ({ page
   await expectSameReplay(page, DUMP, SETTINGS[0]);
 });
 
+test("an included file is asked for, and is taken even if it holds only a comment", async ({ page }) => {
+  await openCluster(page);
+  const conf = scratchFile("slurm.conf", `${readFileSync(SETTINGS[0], "utf8")}\nInclude /etc/slurm/local.conf\n`);
+  await view(page).locator(".drop-zone input").setInputFiles([DUMP, conf]);
+  await expect(view(page).getByRole("main").getByRole("alert")).toContainText("local.conf");
+  await drop(page, scratchFile("local.conf", "# Nothing yet.\n"));
+  await expectSameReplay(page, DUMP, SETTINGS[0]);
+});
+
 test("a log is replayed from its dump alone, and a guess is corrected in place", async ({ page }) => {
   await openTrace(page, DUMP);
   await press(view(page), "Replay it as a Slurm cluster");

@@ -266,7 +266,6 @@ test("what fair share does", async ({ page }) => {
 
   lesson.step(1, "How far to trust it", "account");
   const trust = view(page).getByRole("region", { name: "How far to trust it" });
-  await trust.getByRole("button", { name: "account" }).click();
   await expect(trust.getByRole("table", { name: "Mean wait by account" })).toContainText("a3");
   const accounts = byAccount((await analysis()).waits);
   expect(ranked(accounts, ({ waits }) => waits.simulated.mean).at(-1)).toBe("a3");

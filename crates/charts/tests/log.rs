@@ -5,7 +5,7 @@ use gridloom_charts::log::waits_by_hour;
 use gridloom_charts::{Label, Scene, Shape};
 use gridloom_schema::report::{Breakdown, LoggedGroup};
 use gridloom_schema::scenario::{Grouping, Site};
-use gridloom_schema::view::{Content, GanttView, NodeRows};
+use gridloom_schema::view::{Content, GanttView, NodeRows, Owners};
 
 fn labels<'a>(scene: &'a Scene<'_>) -> impl Iterator<Item = &'a Label> {
     scene.shapes.iter().filter_map(|shape| match shape {
@@ -46,7 +46,8 @@ fn node_names(layout: &Layout, count: u32) -> Vec<(String, f64)> {
         utilization: vec![0.0],
         queue: vec![0],
         outages: Vec::new(),
-        users: Vec::new(),
+        names: Owners::default(),
+        closures: Vec::new(),
         nodes: (0..count).map(node).collect(),
     };
     let scene = draw(layout, Some(&view), &Marks::default());

@@ -9,6 +9,7 @@ pub use effects::{effect_sentence, effect_table, group_effect_table, movers_line
 pub use forecast::{forecast_summary, forecast_table};
 use gridloom_base::{Named, Unit, text};
 use gridloom_schema::report::{Capacity, ClusterAnalysis, Guess, MetricSpread, NeverRan, Report};
+use gridloom_schema::scenario::Grouping;
 pub use trust::{Doubts, over_time_table, trust_sentence, waits_table};
 pub use wait::{priority_table, reason_table};
 
@@ -28,6 +29,12 @@ pub fn summary(report: &Report) -> String {
         }
         None => format!("{jobs} on {hardware}, over {length}"),
     }
+}
+
+/// The first of partition, account and user by which the jobs fall into more than one group.
+pub fn telling_grouping(analysis: &ClusterAnalysis) -> Grouping {
+    let has_several = |&by: &Grouping| analysis.waits_by(by).len() > 1;
+    [Grouping::Partition, Grouping::Account].into_iter().find(has_several).unwrap_or(Grouping::User)
 }
 
 /// Gives, for example, `8 nodes (128 CPUs, 8 GPUs)`.

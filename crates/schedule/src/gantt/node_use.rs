@@ -1,4 +1,4 @@
-//! What an engine that knows nodes adds to a chart: their names, what each attempt was given, and when they were closed.
+//! What an engine that knows nodes adds to a chart: their names, their closures, and what each attempt was given.
 
 use gridloom_base::text::count;
 use gridloom_schema::view::{Closure, NodeRows};

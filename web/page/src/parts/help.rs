@@ -81,6 +81,12 @@ fn in_log(title: &str) -> Option<&'static str> {
 fn in_cluster(title: &str) -> &'static str {
     match title {
         "Schedule" | "Selection" | "Gained most" | "Lost most" => "page.md#the-gantt-chart",
+        "Files" => "cluster-settings.md#gathering-the-files",
+        "Baseline" | "Guesses" => "cluster-settings.md#edits",
+        "Not modelled" => "cluster-settings.md#what-is-not",
+        "How far to trust it" => "cluster.md#how-far-to-trust-it",
+        "When will my job start?" | "Forecast" => "cluster.md#when-will-my-job-start",
+        _ if title.starts_with("What") => "cluster.md#what-if",
         _ => "page.md#the-cluster-view",
     }
 }

@@ -39,6 +39,13 @@ pub fn open(services: &Services, files: Vec<File>) {
 }
 
 fn open_known(services: &Services, files: &[File], mut verdicts: Vec<Verdict>) {
+    // A file that slurm.conf includes may hold only comments, and then nothing but its name tells what it is.
+    if let [file] = files
+        && file.name().ends_with(".conf")
+        && matches!(verdicts[0], Err(_) | Ok(Opened::Input(InputKind::Trace)))
+    {
+        verdicts[0] = Ok(Opened::Input(InputKind::Cluster));
+    }
     if verdicts.iter().any(is_site_settings) {
         return open_site(services, files, verdicts);
     }

@@ -18,7 +18,9 @@ pub use details::{TooltipText, tooltip};
 pub use gesture::{Gesture, zoom_buttons};
 use gridloom_charts::gantt::Camera;
 use gridloom_messages::{Query, Reply};
+use gridloom_present::cluster::telling_grouping;
 use gridloom_schema::report::{Report, Run};
+use gridloom_schema::scenario::Grouping;
 use gridloom_schema::view::{Colouring, JobDetails};
 use minimap::Minimap;
 use panels::{Movers, Selection, Why};
@@ -73,11 +75,12 @@ impl GanttProps {
     }
 }
 
-/// A cluster's chart opens in the colours of its partitions, or of its accounts if it has only one partition.
+/// A cluster's chart opens in the colours of the first grouping that tells its jobs apart.
 fn first_colouring(report: &Report) -> Colouring {
-    match &report.cluster {
-        Some(cluster) if cluster.partitions.len() > 1 => Colouring::Partition,
-        Some(_) => Colouring::Account,
+    match report.cluster.as_deref().map(telling_grouping) {
+        Some(Grouping::Partition) => Colouring::Partition,
+        Some(Grouping::Account) => Colouring::Account,
+        Some(_) => Colouring::User,
         None => Colouring::default(),
     }
 }

@@ -150,7 +150,7 @@ const FAIR_SHARE: Text = Text {
     question: "On this real Slurm, the accounts a1, a2 and a3 own 60%, 30% and 10% of the machine, but a3 has used \
         the most. Who pays for that?",
     steps: &[
-        "Under How far to trust it, press *account*, and compare the waits of the three.",
+        "Under *How far to trust it*, compare the waits of the three accounts.",
         "What-if 1 turns fair share off. Read who gains and who loses.",
         "Under What if, type *Account=a3 Fairshare=1000* as a new what-if, and press Enter.",
     ],

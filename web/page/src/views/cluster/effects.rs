@@ -23,7 +23,7 @@ pub struct EffectCardProps {
 
 #[component]
 pub fn EffectCard(&EffectCardProps { ref shown, index }: &EffectCardProps) -> Html {
-    let grouping = use_state_eq(|| Grouping::Account);
+    let grouping = use_state_eq(|| None::<Grouping>);
     let report = &shown.report;
     let Some(analysis) = &report.cluster else { return Html::default() };
     let what_if = &analysis.what_ifs[index];
@@ -35,7 +35,9 @@ pub fn EffectCard(&EffectCardProps { ref shown, index }: &EffectCardProps) -> Ht
     if what_if.lost_jobs > 0 {
         remarks.extend(cluster::never_ran_lines(&what_if.never_ran));
     }
-    let chosen = what_if.groups.iter().find(|breakdown| breakdown.by == *grouping);
+    let has_accounts = analysis.waits_by(Grouping::Account).len() > 1;
+    let by = grouping.unwrap_or(if has_accounts { Grouping::Account } else { Grouping::User });
+    let chosen = what_if.groups.iter().find(|breakdown| breakdown.by == by);
     let by_group = chosen.or(what_if.groups.first()).map(|breakdown| {
         let groupings = what_if.groups.iter().map(|breakdown| breakdown.by);
         let controls = grouping_switch(groupings, breakdown.by, grouping.setter());

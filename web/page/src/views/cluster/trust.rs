@@ -22,7 +22,7 @@ const MOST_OPEN_ROWS: usize = 4;
 
 #[component]
 pub fn TrustCard(ReplayProps { shown }: &ReplayProps) -> Html {
-    let grouping = use_state_eq(|| Grouping::Partition);
+    let grouping = use_state_eq(|| None::<Grouping>);
     let report = &shown.report;
     let Some(analysis) = &report.cluster else { return Html::default() };
     let trust = &analysis.trust;
@@ -38,7 +38,7 @@ pub fn TrustCard(ReplayProps { shown }: &ReplayProps) -> Html {
             { json_button(shown) }
         </>
     };
-    let by = *grouping;
+    let by = grouping.unwrap_or_else(|| cluster::telling_grouping(analysis));
     let groupings = analysis.waits.iter().map(|breakdown| breakdown.by);
     let controls = grouping_switch(groupings, by, grouping.setter());
     let over_time = waits_over_time(&trust.over_time, report.calendar.as_ref());
@@ -59,10 +59,10 @@ pub fn TrustCard(ReplayProps { shown }: &ReplayProps) -> Html {
 pub fn grouping_switch(
     groupings: impl Iterator<Item = Grouping>,
     chosen: Grouping,
-    setter: UseStateSetter<Grouping>,
+    setter: UseStateSetter<Option<Grouping>>,
 ) -> Html {
     let choices = groupings.map(|by| (by, by.name()));
-    let buttons = switch(choices, chosen, &Callback::from(move |by| setter.set(by)));
+    let buttons = switch(choices, chosen, &Callback::from(move |by| setter.set(Some(by))));
     html! { <div class="pickers" role="group" aria-label="Group by">{ buttons }</div> }
 }
 
