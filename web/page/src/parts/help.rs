@@ -82,7 +82,8 @@ fn in_cluster(title: &str) -> &'static str {
     match title {
         "Schedule" | "Selection" | "Gained most" | "Lost most" => "page.md#the-gantt-chart",
         "Files" => "cluster-settings.md#gathering-the-files",
-        "Baseline" | "Guesses" => "cluster-settings.md#edits",
+        "Baseline" => "cluster-settings.md#edits",
+        "Guesses" => "cluster-jobs.md#guesses",
         "Not modelled" => "cluster-settings.md#what-is-not",
         "How far to trust it" => "cluster.md#how-far-to-trust-it",
         "When will my job start?" | "Forecast" => "cluster.md#when-will-my-job-start",

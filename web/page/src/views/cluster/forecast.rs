@@ -9,24 +9,14 @@ use crate::parts::card::Card;
 use crate::parts::figure::figure;
 use crate::parts::table::text_table;
 
-const TITLE: &str = "Forecast";
-const NONE_PENDING: &str =
-    "No job is pending at that moment. Type an earlier one under Look ahead from.";
-const NONE_CHOSEN: &str = "None of the pending jobs matches Only users and Only jobs.";
-
 pub fn forecast_card(report: &Report, jobs: &[StartForecast]) -> Html {
     let Some(outlook) = report.cluster.as_ref().and_then(|analysis| analysis.outlook) else {
         return Html::default();
     };
-    let summary = html! { <p class="answer">{ cluster::forecast_summary(report) }</p> };
-    if jobs.is_empty() {
-        let cause = if outlook.pending == 0 { NONE_PENDING } else { NONE_CHOSEN };
-        return html! { <Card title={TITLE}>{ summary }<p class="answer">{ cause }</p></Card> };
-    }
     let (chart, save) = figure(&starts(jobs, outlook.now), "forecast", Vec::new());
     html! {
-        <Card title={TITLE} actions={save}>
-            { summary }
+        <Card title="Forecast" actions={save}>
+            <p class="answer">{ cluster::forecast_summary(report) }</p>
             { chart }
             <div class="long">{ text_table(cluster::forecast_table(report, jobs)) }</div>
         </Card>
