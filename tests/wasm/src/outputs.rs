@@ -70,7 +70,8 @@ fn questions_to_a_cluster() -> Scenario {
     let settings = &mut scenario.cluster;
     settings.repeats = Some(3);
     settings.what_if = vec!["PriorityWeightAge=50000; PriorityDecayHalfLife=30; load=1.2".into()];
-    settings.forecast = Some(Forecast { samples: Some(10), ..Forecast::default() });
+    let at = Some("2026-01-05T00:30".into());
+    settings.forecast = Some(Forecast { at, samples: Some(10), ..Forecast::default() });
     scenario
 }
 
