@@ -23,8 +23,8 @@ pub(super) struct Outlooks {
     forecaster: Forecaster,
     now: Time,
     pub samples: usize,
-    /// The jobs that were asked about, by their places among the pending ones.
-    listed: Vec<usize>,
+    /// All the pending jobs count here. The forecaster watches only those that were asked about.
+    pending_count: usize,
 }
 
 impl Outlooks {
@@ -37,36 +37,39 @@ impl Outlooks {
             }
             None => site.last_moment,
         };
-        let forecaster = Forecaster::new(site.as_of(now));
+        let mut forecaster = Forecaster::new(site.as_of(now));
         let pending: Vec<&LoggedJob> =
             forecaster.pending().iter().map(|job| &site.logged[job.index()]).collect();
         let moment = show(now, site);
         if pending.is_empty() {
             return Err(nothing_pending(&moment, site));
         }
-        let listed = listed(settings, &pending, &moment)?;
+        check_names(settings, &pending, &moment)?;
+        forecaster.watch_only(|job| is_listed(settings, &site.logged[job.index()]));
         let open_count = pending.len() + forecaster.running_count();
         let usual = (JOBS_REPLAYED / open_count).clamp(FEWEST_USUAL_SAMPLES, MOST_USUAL_SAMPLES);
         let samples = settings.samples.map_or(usual, |asked| asked as usize);
-        if pending.len() as u64 * samples as u64 > MAX_KEPT_STARTS {
+        if forecaster.pending().len() as u64 * samples as u64 > MAX_KEPT_STARTS {
             return Err(StudyError::Unsuited(format!(
                 "The pending jobs times the futures are past the limit of {}. Ask for fewer futures.",
                 count(MAX_KEPT_STARTS)
             )));
         }
-        Ok(Self { forecaster, now, samples, listed })
+        Ok(Self { forecaster, now, samples, pending_count: pending.len() })
     }
 
     pub fn future(&self, seed: u64, number: usize) -> Future {
         self.forecaster.future(seed, number as u32)
     }
 
-    /// Each of the `futures` has a start for each pending job.
+    /// Each of the `futures` has a start for each listed job.
     pub fn starts(&self, site: &Site, futures: &[Vec<Option<Time>>]) -> Vec<StartForecast> {
-        let forecast = |&place: &usize| {
+        let forecast = |place: usize| {
             let mut starts: Vec<Option<Time>> =
                 futures.iter().map(|starts| starts[place]).collect();
-            let [p10, p50, p90] = interval(&mut starts).map(|start| start.map(Time::secs));
+            // The interval begins on a whole minute, which may be past.
+            let not_past = |start: Time| start.max(self.now).secs();
+            let [p10, p50, p90] = interval(&mut starts).map(|start| start.map(not_past));
             let job = self.forecaster.pending()[place].index();
             let logged = &site.logged[job];
             // A job that was requeued has an earlier start too, which is not the one in question.
@@ -86,7 +89,7 @@ impl Outlooks {
                     .map(Time::secs),
             }
         };
-        self.listed.iter().map(forecast).collect()
+        (0..self.forecaster.pending().len()).map(forecast).collect()
     }
 
     pub fn outlook(&self, starts: &[StartForecast]) -> Outlook {
@@ -97,7 +100,7 @@ impl Outlooks {
         Outlook {
             now: self.now.secs(),
             running: self.forecaster.running_count() as u32,
-            pending: self.forecaster.pending().len() as u32,
+            pending: self.pending_count as u32,
             samples: self.samples as u32,
             recorded: starts.iter().filter(|job| job.recorded_start.is_some()).count() as u32,
             inside: starts.iter().filter(is_inside).count() as u32,
@@ -165,16 +168,25 @@ fn parse_moment(typed: &str, site: &Site) -> Result<Time, StudyError> {
     Ok(moment)
 }
 
-/// Picks the `pending` jobs that the settings ask about, and refuses a name that picks none.
-fn listed(
+/// The id of an array stands for all its tasks.
+fn has_id(job: &LoggedJob, id: &str) -> bool {
+    &*job.id == id || job.id.split_once('_').is_some_and(|(array, _)| array == id)
+}
+
+fn is_listed(settings: &Forecast, job: &LoggedJob) -> bool {
+    let keeps_all = settings.users.is_empty() && settings.jobs.is_empty();
+    keeps_all
+        || settings.users.iter().any(|user| *job.user == **user)
+        || settings.jobs.iter().any(|id| has_id(job, id))
+}
+
+/// Refuses a user or an id that picks none of the `pending` jobs.
+fn check_names(
     settings: &Forecast,
     pending: &[&LoggedJob],
     moment: &str,
-) -> Result<Vec<usize>, StudyError> {
+) -> Result<(), StudyError> {
     let refuse = |what: String| Err(StudyError::Unsuited(what));
-    let has_id = |job: &LoggedJob, id: &str| {
-        &*job.id == id || job.id.split_once('_').is_some_and(|(array, _)| array == id)
-    };
     for user in &settings.users {
         if !pending.iter().any(|job| *job.user == **user) {
             let nearest = did_you_mean(user, pending.iter().map(|job| &*job.user));
@@ -186,11 +198,5 @@ fn listed(
             return refuse(format!("No job with the id {id} is pending at {moment}."));
         }
     }
-    let keeps_all = settings.users.is_empty() && settings.jobs.is_empty();
-    let is_listed = |job: &LoggedJob| {
-        keeps_all
-            || settings.users.iter().any(|user| *job.user == **user)
-            || settings.jobs.iter().any(|id| has_id(job, id))
-    };
-    Ok((0..pending.len()).filter(|&place| is_listed(pending[place])).collect())
+    Ok(())
 }

@@ -126,7 +126,7 @@ pub struct ClusterOutput(Output);
 
 enum Output {
     Repeat(Box<Repeat>),
-    /// The start of each pending job, in one future.
+    /// The start of each listed job, in one future.
     Starts(Vec<Option<Time>>),
 }
 
