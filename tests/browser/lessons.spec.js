@@ -256,13 +256,13 @@ test("what fair share does", async ({ page }) => {
   const byAccount = (breakdowns) => breakdowns.find(({ by }) => by === "account").groups;
   const ranked = (groups, wait) => groups.toSorted((one, other) => wait(one) - wait(other)).map(({ name }) => name);
 
-  // The question says who has used the most.
+  // The question says that a3, which owns a tenth, uses over twice that.
   const [headings, ...jobs] = (await download(page, "Jobs CSV")).trim().split("\n").map((line) => line.split(","));
   const of = (job, heading) => job[headings.indexOf(heading)];
   const use = { a1: 0, a2: 0, a3: 0 };
   const ACCOUNTS = { u1: "a1", u2: "a1", u3: "a2", u4: "a2", u5: "a3", u6: "a3" };
   for (const job of jobs) use[ACCOUNTS[of(job, "user")]] += of(job, "requested_number_of_resources") * of(job, "execution_time");
-  expect(use.a3).toBeGreaterThan(Math.max(use.a1, use.a2));
+  expect(use.a3 / (use.a1 + use.a2 + use.a3)).toBeGreaterThan(0.2);
 
   lesson.step(1, "How far to trust it", "account");
   const trust = view(page).getByRole("region", { name: "How far to trust it" });

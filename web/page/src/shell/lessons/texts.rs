@@ -147,8 +147,8 @@ const MARKET: Text = Text {
 
 const FAIR_SHARE: Text = Text {
     title: "What fair share does",
-    question: "On this real Slurm, the accounts a1, a2 and a3 own 60%, 30% and 10% of the machine, but a3 has used \
-        the most. Who pays for that?",
+    question: "On this real Slurm, the accounts a1, a2 and a3 own 60%, 30% and 10% of the machine, but a3 uses \
+        over twice its share. Who pays for that?",
     steps: &[
         "Under *How far to trust it*, compare the waits of the three accounts.",
         "What-if 1 turns fair share off. Read who gains and who loses.",
