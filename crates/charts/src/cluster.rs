@@ -47,7 +47,7 @@ pub fn waits_over_time(spans: &[SpanWaits], calendar: Option<&Calendar>) -> Scen
 
     let heights = most.iter().chain(&recorded).map(|&(_, wait)| wait);
     let y = Axis::new("Mean wait", Scale::Duration, heights.chain([0.0, 1.0]));
-    let mut plot = Plot::new(x, y, &wait_entries(!recorded.is_empty()), 0.0);
+    let mut plot = Plot::new(x, y, &wait_entries(!recorded.is_empty(), least != most), 0.0);
     plot.polygon(least.into_iter().chain(most.into_iter().rev()), Ink::Band(SIMULATED));
     for (line, ink) in [(recorded, Intervals::MARK), (simulated, Ink::Series(SIMULATED))] {
         for &point in &line {
@@ -58,11 +58,13 @@ pub fn waits_over_time(spans: &[SpanWaits], calendar: Option<&Calendar>) -> Scen
     plot.finish("Mean wait over time")
 }
 
-fn wait_entries(has_record: bool) -> Vec<Entry> {
+fn wait_entries(has_record: bool, has_range: bool) -> Vec<Entry> {
     let mut entries =
         Vec::from_iter(has_record.then(|| Entry::swatch(Intervals::MARK, "recorded")));
     entries.push(Entry::swatch(Ink::Series(SIMULATED), "simulated"));
-    entries.push(Entry::swatch(Ink::Band(SIMULATED), "range of the repeats"));
+    if has_range {
+        entries.push(Entry::swatch(Ink::Band(SIMULATED), "range of the repeats"));
+    }
     entries
 }
 
@@ -82,7 +84,7 @@ pub fn waits_by_group(analysis: &ClusterAnalysis, by: Grouping) -> Scene<'static
     let chart = Intervals {
         title: format!("Mean wait by {by}"),
         axis_title: of_some("Mean wait", "first", groups.len()),
-        entries: wait_entries(overall.recorded.is_some()),
+        entries: wait_entries(overall.recorded.is_some(), analysis.repeats > 1),
         rows,
     };
     chart.draw(duration_ticks)

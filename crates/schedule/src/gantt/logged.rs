@@ -1,6 +1,6 @@
 //! What a job's details show of its record, beside its times.
 
-use gridloom_base::text::{exact_duration, number};
+use gridloom_base::text::{exact_duration, number, whole};
 use gridloom_jobs::Record;
 use gridloom_schema::Named;
 use gridloom_schema::scenario::Status;
@@ -11,7 +11,7 @@ pub(super) fn facts(Record { labels, details, .. }: &Record<'_>) -> Vec<(String,
         |value: f64, show: fn(f64) -> String| if value > 0.0 { show(value) } else { String::new() };
     let status = if labels.status == Status::Unknown { "" } else { labels.status.name() };
     let nodes = match details.node_list {
-        "" => if_known(details.node_count.into(), number),
+        "" => if_known(details.node_count.into(), whole),
         list => list.into(),
     };
     let mut facts = vec![
