@@ -16,7 +16,7 @@ fn replayed(cluster: &Cluster, jobs: &[Submission], seed: u64) -> Replayed {
 fn every_run_equals_the_twins() {
     let mut backfilled = 0;
     let mut preempted = 0;
-    for seed in 0..std::env::var("N").map_or(1_000, |n| n.parse().unwrap()) {
+    for seed in 0..1_000 {
         let (cluster, jobs) = arbitrary::site(seed);
         let replayed = replayed(&cluster, &jobs, seed);
         let ends = replayed.schedule.attempts.iter().map(|attempt| attempt.finish);

@@ -17,7 +17,7 @@ use quotas::Quotas;
 use super::queue::{Terms, Walk};
 use super::{Engine, Phase};
 use crate::selection::NodeSet;
-use crate::{Limited, PlannedStart, WaitReason};
+use crate::{Amounts, PlannedStart};
 
 /// Times are in whole seconds.
 struct BackfillPass<'a> {
@@ -95,8 +95,7 @@ impl Engine {
 
     /// Slurm sees a limit on resources only once it has chosen nodes, so a job that such a limit bars is tested.
     fn is_testable(&self, terms: &Terms) -> bool {
-        let has_too_many_jobs =
-            matches!(self.barring_limit(terms), Some(WaitReason::Limit(_, Limited::Jobs)));
+        let has_too_many_jobs = self.ledger.bars(terms.owner, &Amounts::default(), &[]).is_some();
         !has_too_many_jobs && !self.arrays.is_throttled(terms.array)
     }
 }
