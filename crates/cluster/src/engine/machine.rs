@@ -37,6 +37,9 @@ pub(super) struct Machine {
     pub ends: Vec<(LimitEnd, NodeIndex)>,
     /// The same for each node, with what the run holds there.
     tenants: Vec<Vec<(LimitEnd, NodeShare)>>,
+    /// How often runs have come or gone, and what that count was when one last did on each node.
+    pub change_count: u64,
+    pub changed_at: Vec<u64>,
     scratch: NodeSet,
 }
 
@@ -61,6 +64,8 @@ impl Machine {
             open,
             running: BTreeSet::new(),
             ends: Vec::new(),
+            change_count: 0,
+            changed_at: vec![0; cluster.nodes.len()],
             tenants: vec![Vec::new(); cluster.nodes.len()],
         }
     }
@@ -132,6 +137,7 @@ impl Machine {
     pub fn add_run(&mut self, index: RunIndex, run: &Run) {
         self.take(&run.allocation.nodes);
         self.running.insert(index);
+        self.note_change(run);
         for share in &run.allocation.nodes {
             let end = (LimitEnd::of(run), share.node);
             self.ends.insert(self.ends.partition_point(|&other| other < end), end);
@@ -144,6 +150,7 @@ impl Machine {
     pub fn remove_run(&mut self, index: RunIndex, run: &Run) {
         self.give_back(&run.allocation.nodes);
         self.running.remove(&index);
+        self.note_change(run);
         for share in &run.allocation.nodes {
             if let Ok(position) = self.ends.binary_search(&(LimitEnd::of(run), share.node)) {
                 self.ends.remove(position);
@@ -154,6 +161,13 @@ impl Machine {
             {
                 tenants.remove(position);
             }
+        }
+    }
+
+    fn note_change(&mut self, run: &Run) {
+        self.change_count += 1;
+        for share in &run.allocation.nodes {
+            self.changed_at[share.node] = self.change_count;
         }
     }
 

@@ -19,6 +19,7 @@ use std::sync::Arc;
 
 use agenda::{Agenda, Event};
 use arrays::Arrays;
+use backfill::Outlook;
 use dependencies::DependencyGraph;
 use gridloom_base::{JobId, Time};
 use machine::Machine;
@@ -50,6 +51,7 @@ pub(crate) struct Engine {
     timers: Timers,
     queue: Queue,
     machine: Machine,
+    outlook: Outlook,
     reservations: Reservations,
     ledger: Ledger,
     arrays: Arrays,
@@ -134,6 +136,7 @@ impl Engine {
             timers: Timers::new(&cluster, phases, passes_from.max(first_submit), charged_until),
             queue: Queue::default(),
             machine: Machine::new(&cluster),
+            outlook: Outlook::default(),
             reservations: Reservations::new(&cluster),
             ledger: Ledger::new(&cluster, &submissions),
             arrays: Arrays::new(&submissions),

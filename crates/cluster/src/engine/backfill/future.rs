@@ -6,7 +6,7 @@
 use crate::engine::Engine;
 use crate::engine::machine::{LimitEnd, Machine};
 use crate::engine::queue::Terms;
-use crate::selection::{NodeSet, Part, Room, ShapeIndex};
+use crate::selection::{NodeSet, Part, ShapeIndex};
 
 const FIRST_WINDOW: i64 = 30;
 /// A run that is past its limit is expected to end this long after it, which is the usual `KillWait`.
@@ -17,68 +17,6 @@ pub(super) struct Opening {
     pub parts: Vec<Part>,
 }
 
-/// When each node will have room for a part of one shape. It is kept while a pass tests copies of a job.
-#[derive(Default)]
-pub(super) struct Outlook {
-    shape: Option<ShapeIndex>,
-    ready_at: Vec<Option<LimitEnd>>,
-    /// These are kept only to spare allocating them.
-    times: Vec<LimitEnd>,
-    ready: NodeSet,
-    rooms: Vec<Room>,
-}
-
-impl Outlook {
-    /// It must be told whenever the runs change.
-    pub fn forget(&mut self) {
-        self.shape = None;
-    }
-
-    /// When the job will first have a part's room on as many `usable` nodes as it needs.
-    fn earliest(
-        &mut self,
-        machine: &Machine,
-        shape: ShapeIndex,
-        usable: &NodeSet,
-    ) -> Option<LimitEnd> {
-        if self.shape.replace(shape) != Some(shape) {
-            self.ready_at.clear();
-            self.ready_at.resize(usable.len(), None);
-        }
-        self.times.clear();
-        for node in usable.ones() {
-            self.times
-                .push(*self.ready_at[node].get_or_insert_with(|| machine.ready_at(shape, node)));
-        }
-        match machine.shapes[shape].min_nodes as usize {
-            1 => self.times.iter().copied().min(),
-            count if count <= self.times.len() => {
-                Some(*self.times.select_nth_unstable(count - 1).1)
-            }
-            _ => None,
-        }
-    }
-
-    fn choose_at(
-        &mut self,
-        time: LimitEnd,
-        machine: &mut Machine,
-        shape: ShapeIndex,
-        usable: &NodeSet,
-    ) -> Option<Vec<Part>> {
-        if self.rooms.is_empty() {
-            self.rooms.clone_from(&machine.rooms);
-            self.ready.grow(usable.len());
-        }
-        self.ready.clear();
-        for node in usable.ones().filter(|&node| self.ready_at[node] <= Some(time)) {
-            self.ready.insert(node);
-            self.rooms[node] = machine.room_at(node, time);
-        }
-        machine.chooser.choose(&machine.shapes[shape], &self.ready, &self.rooms)
-    }
-}
-
 impl Engine {
     /// Finds room on the `usable` nodes, now or once some runs have ended. It may leave out room after `latest`.
     pub(super) fn first_opening(
@@ -86,11 +24,10 @@ impl Engine {
         terms: &Terms,
         usable: &NodeSet,
         latest: i64,
-        outlook: &mut Outlook,
     ) -> Option<Opening> {
         let preemptable = self.preemptable_runs(terms, usable);
         if preemptable.is_empty() {
-            return self.opening_among_runs(terms.shape, usable, latest, outlook);
+            return self.opening_among_runs(terms.shape, usable, latest);
         }
         if let Some(parts) = self.machine.choose(terms.shape, usable) {
             return Some(Opening { start: self.now.whole_secs(), parts });
@@ -98,9 +35,7 @@ impl Engine {
         for &index in &preemptable {
             self.machine.remove_run(index, &self.runs[index as usize]);
         }
-        outlook.forget();
-        let opening = self.opening_among_runs(terms.shape, usable, latest, outlook);
-        outlook.forget();
+        let opening = self.opening_among_runs(terms.shape, usable, latest);
         for &index in &preemptable {
             self.machine.add_run(index, &self.runs[index as usize]);
         }
@@ -112,11 +47,10 @@ impl Engine {
         shape: ShapeIndex,
         usable: &NodeSet,
         latest: i64,
-        outlook: &mut Outlook,
     ) -> Option<Opening> {
         let now = self.now.whole_secs();
         let earliest =
-            outlook.earliest(&self.machine, shape, usable).filter(|end| end.second <= latest)?;
+            self.outlook.earliest(&self.machine, shape, usable).filter(|end| end.second <= latest)?;
         if earliest == LimitEnd::NONE
             && let Some(parts) = self.machine.choose(shape, usable)
         {
@@ -127,7 +61,7 @@ impl Engine {
         loop {
             let end = batches.next_end(&self.machine, usable).filter(|end| end.second <= latest)?;
             if end >= earliest
-                && let Some(parts) = outlook.choose_at(end, &mut self.machine, shape, usable)
+                && let Some(parts) = self.outlook.choose_at(end, &mut self.machine, shape, usable)
             {
                 let start = if end.second > now {
                     end.second

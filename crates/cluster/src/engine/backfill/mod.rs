@@ -3,13 +3,14 @@
 
 mod future;
 mod hopes;
+mod outlook;
 mod plan;
 mod quotas;
 mod trial;
 
 use std::sync::Arc;
 
-use future::Outlook;
+pub(super) use outlook::Outlook;
 use hopes::Hopes;
 use plan::Plan;
 use quotas::Quotas;
@@ -24,7 +25,6 @@ struct BackfillPass<'a> {
     now: i64,
     window_end: i64,
     plan: Plan,
-    outlook: Outlook,
     usable: NodeSet,
     /// Where the plans are to be written down, if anywhere.
     plans: Option<&'a mut Vec<PlannedStart>>,
@@ -60,7 +60,6 @@ impl Engine {
             now,
             window_end,
             plan: Plan::new(now, window_end, cluster.nodes.len()),
-            outlook: Outlook::default(),
             usable: NodeSet::new(),
             plans,
         };
