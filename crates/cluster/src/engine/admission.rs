@@ -114,6 +114,7 @@ impl Engine {
             },
             partition,
             choice: choice as u32,
+            has_other_partitions: job.partitions.len() > 1,
             association: job.association,
             shape,
             owner: self.ledger.index_of(owner),

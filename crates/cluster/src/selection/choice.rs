@@ -65,6 +65,10 @@ impl Chooser {
                 self.offers.push(Offer { node, tasks, cpus, weight: self.weights[node] });
             }
         }
+        if shape.max_nodes == 1 && !shape.prefers_least_loaded {
+            return tightest(&self.offers)
+                .map(|offer| vec![Part { node: offer.node, tasks: shape.tasks }]);
+        }
         if !self.suffice_up_to(shape, u32::MAX) {
             return None;
         }
@@ -187,12 +191,24 @@ fn take_adjacent_without_smallest(shape: &Shape, offers: &[Offer]) -> Option<Vec
     }
 }
 
+fn is_adjacent(a: &Offer, b: &Offer) -> bool {
+    a.node + 1 == b.node && a.weight == b.weight
+}
+
+fn cpus_of(run: &[Offer]) -> i64 {
+    run.iter().map(|offer| i64::from(offer.cpus)).sum()
+}
+
+/// What [`take_adjacent`] comes to for a job on one node, which any of the offers can hold.
+fn tightest(offers: &[Offer]) -> Option<&Offer> {
+    let run = offers.chunk_by(is_adjacent).min_by_key(|run| (run[0].weight, cpus_of(run)))?;
+    run.iter().min_by_key(|offer| offer.cpus)
+}
+
 /// Takes runs of adjacent nodes: of the lowest weight, the tightest run that suffices, or else the largest.
 fn take_adjacent(shape: &Shape, offers: &[Offer]) -> Option<Vec<Part>> {
-    let is_adjacent = |a: &Offer, b: &Offer| a.node + 1 == b.node && a.weight == b.weight;
-    let size = |run: &[Offer]| run.iter().map(|offer| i64::from(offer.cpus)).sum::<i64>();
     let mut runs: Vec<(&[Offer], i64)> =
-        offers.chunk_by(is_adjacent).map(|run| (run, size(run))).collect();
+        offers.chunk_by(is_adjacent).map(|run| (run, cpus_of(run))).collect();
 
     let mut filling = Filling::new(shape);
     while filling.wants_more() {

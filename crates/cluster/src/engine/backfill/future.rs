@@ -49,8 +49,10 @@ impl Engine {
         latest: i64,
     ) -> Option<Opening> {
         let now = self.now.whole_secs();
-        let earliest =
-            self.outlook.earliest(&self.machine, shape, usable).filter(|end| end.second <= latest)?;
+        let earliest = self
+            .outlook
+            .earliest(&self.machine, shape, usable)
+            .filter(|end| end.second <= latest)?;
         if earliest == LimitEnd::NONE
             && let Some(parts) = self.machine.choose(shape, usable)
         {
@@ -97,14 +99,27 @@ impl Batches {
         while ends.first()?.0.second > self.anchor + self.window {
             self.window *= 2;
         }
-        let (last_within, _) =
-            ends[ends.partition_point(|&(end, _)| end.second <= self.anchor + self.window) - 1];
-        let (earlier, later) = ends.split_at(ends.partition_point(|&(end, _)| end < last_within));
+        let within = count_while(ends, |end| end.second <= self.anchor + self.window);
+        let (last_within, _) = ends[within - 1];
+        let (earlier, later) = ends.split_at(
+            within
+                - ends[..within].iter().rev().take_while(|&&(end, _)| end == last_within).count(),
+        );
         let is_usable = |&&(_, node): &&(LimitEnd, usize)| usable[node];
         let &(last, _) =
             later.iter().find(is_usable).or_else(|| earlier.iter().rfind(is_usable))?;
-        self.position += ends.partition_point(|&(end, _)| end <= last);
+        self.position += count_while(ends, |end| end <= last);
         self.window *= 2;
         Some(last)
     }
+}
+
+/// Counts the first `ends` for which a bound `holds`. They are few as a rule, so it doubles its way out from the start.
+fn count_while(ends: &[(LimitEnd, usize)], holds: impl Fn(LimitEnd) -> bool) -> usize {
+    let mut reach = 1;
+    while ends.get(reach).is_some_and(|&(end, _)| holds(end)) {
+        reach *= 2;
+    }
+    let known = reach / 2;
+    known + ends[known..reach.min(ends.len())].partition_point(|&(end, _)| holds(end))
 }

@@ -11,11 +11,17 @@ pub(super) struct Hopes {
     /// The next line to ask is the last.
     lines: Vec<LineIndex>,
     is_passed: Vec<bool>,
+    /// The line that was last found to be within its quotas.
+    within_quota: Option<LineIndex>,
 }
 
 impl Hopes {
     pub fn new(queue: &Queue) -> Self {
-        let mut hopes = Self { lines: Vec::new(), is_passed: vec![false; queue.line_capacity()] };
+        let mut hopes = Self {
+            lines: Vec::new(),
+            is_passed: vec![false; queue.line_capacity()],
+            within_quota: None,
+        };
         hopes.revive(queue);
         hopes
     }
@@ -33,12 +39,34 @@ impl Engine {
     pub(super) fn has_hope(&mut self, hopes: &mut Hopes, pass: &mut BackfillPass<'_>) -> bool {
         while let Some(&line) = hopes.lines.last() {
             let terms = self.queue.line(line).terms;
-            if !hopes.is_passed[line] && self.may_start_now(&terms, pass) {
+            let is_hopeful = !hopes.is_passed[line]
+                && self.may_start_now(&terms, pass)
+                && (hopes.within_quota == Some(line) || !self.is_beyond_quota(line));
+            if is_hopeful {
+                hopes.within_quota = Some(line);
                 return true;
             }
             hopes.lines.pop();
         }
         false
+    }
+
+    /// Whether so many of its owner's jobs are ahead of the line that a `bf_max_job_…` quota must end before it.
+    /// A job counts only if nothing can pass it over that would not pass the line over too.
+    fn is_beyond_quota(&self, line: LineIndex) -> bool {
+        let settings = &self.cluster.scheduler;
+        let quotas = [
+            settings.bf_max_job_user,
+            settings.bf_max_job_user_part,
+            settings.bf_max_job_assoc,
+            settings.bf_max_job_part,
+        ];
+        let Some(quota) = quotas.into_iter().flatten().min() else { return false };
+        let owner = self.queue.line(line).terms.owner;
+        let counts = |other: &Terms| {
+            other.owner == owner && other.array.is_none() && !other.has_other_partitions
+        };
+        !self.ranks.has_preemptors() && self.queue.count_ahead(line, counts) >= quota as usize
     }
 
     fn may_start_now(&mut self, terms: &Terms, pass: &mut BackfillPass<'_>) -> bool {

@@ -10,8 +10,8 @@ mod trial;
 
 use std::sync::Arc;
 
-pub(super) use outlook::Outlook;
 use hopes::Hopes;
+pub(super) use outlook::Outlook;
 use plan::Plan;
 use quotas::Quotas;
 

@@ -53,7 +53,12 @@ impl Outlook {
     }
 
     /// When the job will first have a part's room on as many `usable` nodes as it needs.
-    pub fn earliest(&mut self, machine: &Machine, shape: ShapeIndex, usable: &NodeSet) -> Option<LimitEnd> {
+    pub fn earliest(
+        &mut self,
+        machine: &Machine,
+        shape: ShapeIndex,
+        usable: &NodeSet,
+    ) -> Option<LimitEnd> {
         self.refresh(machine, shape);
         let mut nodes = self.orders[&shape].nodes.iter().filter(|&&(_, node)| usable[node]);
         nodes.nth(machine.shapes[shape].min_nodes as usize - 1).map(|&(end, _)| end)
@@ -80,4 +85,3 @@ impl Outlook {
         machine.chooser.choose(&machine.shapes[shape], &self.ready, &self.rooms)
     }
 }
-

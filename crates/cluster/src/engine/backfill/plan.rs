@@ -68,6 +68,9 @@ impl Plan {
             for (own, promised) in usable.iter_mut().zip(slice) {
                 *own &= !promised;
             }
+            if usable.iter().all(|&block| block == 0) {
+                return;
+            }
         }
     }
 
@@ -76,14 +79,20 @@ impl Plan {
     pub fn next_release(&self, start: i64, end: i64, nodes: &NodeSet) -> Option<i64> {
         let last = self.begins.get(self.position_of(end) + 2).copied().unwrap_or(i64::MAX);
         let later = &self.releases[self.releases.partition_point(|&(time, _)| time <= start)..];
-        let frees_a_node =
-            |&&(time, node): &&(i64, usize)| nodes[node] && !self.is_promised(self.position_of(time), node);
-        later.iter().take_while(|&&(time, _)| time <= last).find(frees_a_node).map(|&(time, _)| time)
+        let frees_a_node = |&&(time, node): &&(i64, usize)| {
+            nodes[node] && !self.is_promised(self.position_of(time), node)
+        };
+        later
+            .iter()
+            .take_while(|&&(time, _)| time <= last)
+            .find(frees_a_node)
+            .map(|&(time, _)| time)
     }
 
     /// Whether one of the parts' nodes is promised at some time `during` a plan.
     pub fn clashes(&self, during: &Range<i64>, parts: &[Part]) -> bool {
-        let slices = self.position_of(during.start)..self.begins.partition_point(|&begin| begin < during.end);
+        let slices = self.position_of(during.start)
+            ..self.begins.partition_point(|&begin| begin < during.end);
         let mut nodes = parts.iter().map(|part| part.node).filter(|&node| self.ever_promised[node]);
         nodes.any(|node| slices.clone().any(|position| self.is_promised(position, node)))
     }
@@ -99,13 +108,16 @@ impl Plan {
         if during.end < self.window_end {
             after = self.split_at(during.end);
             let position = self.releases.partition_point(|&(time, _)| time <= during.end);
-            self.releases.splice(position..position, parts.iter().map(|part| (during.end, part.node)));
+            self.releases
+                .splice(position..position, parts.iter().map(|part| (during.end, part.node)));
         }
         let blocks = self.blocks(first..after);
         for part in parts {
             self.ever_promised.insert(part.node);
             let (block, bit) = bit_of(part.node);
-            for promised in self.promised[blocks.clone()][block..].iter_mut().step_by(self.blocks_per_slice) {
+            for promised in
+                self.promised[blocks.clone()][block..].iter_mut().step_by(self.blocks_per_slice)
+            {
                 *promised |= bit;
             }
         }

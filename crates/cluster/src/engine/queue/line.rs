@@ -17,6 +17,7 @@ pub(in crate::engine) struct Terms {
     pub partition: PartitionIndex,
     /// The partition's place among those that the job names.
     pub choice: u32,
+    pub has_other_partitions: bool,
     pub association: AssociationIndex,
     pub shape: ShapeIndex,
     pub owner: OwnerIndex,
@@ -100,16 +101,26 @@ impl Line {
         self.members.binary_search_by_key(&job, |member| member.job).ok()
     }
 
+    pub(super) fn count_ahead_of(&self, rank: Rank) -> usize {
+        self.members.partition_point(|&member| self.rank_of(member) < rank)
+    }
+
     pub fn entry(&self, position: usize) -> Entry {
         let Member { job, ages_from } = self.members[position];
         let age = self.aging.age(ages_from);
-        let fixed = f64::from_bits(self.terms.fixed_priority);
-        let priority = priority::total(age, self.aging.fair_share, fixed);
-        Entry { job, terms: self.terms, ages_from, age, priority }
+        Entry { job, terms: self.terms, ages_from, age, priority: self.priority(age) }
+    }
+
+    fn priority(&self, age: f64) -> u32 {
+        priority::total(age, self.aging.fair_share, f64::from_bits(self.terms.fixed_priority))
     }
 
     pub(super) fn rank(&self, position: usize) -> Rank {
-        let entry = self.entry(position);
-        (Reverse(self.terms.precedence), Reverse(entry.priority), entry.job, self.terms.choice)
+        self.rank_of(self.members[position])
+    }
+
+    fn rank_of(&self, member: Member) -> Rank {
+        let priority = self.priority(self.aging.age(member.ages_from));
+        (Reverse(self.terms.precedence), Reverse(priority), member.job, self.terms.choice)
     }
 }

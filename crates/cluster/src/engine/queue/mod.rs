@@ -47,6 +47,15 @@ impl Queue {
         self.lines.len()
     }
 
+    /// How many jobs are ahead of a whole line, of those whose terms `count`.
+    pub fn count_ahead(&self, index: LineIndex, counts: impl Fn(&Terms) -> bool) -> usize {
+        let front = self.lines[index].rank(0);
+        let earlier = self.fronts.iter().take_while(|&&(rank, _)| rank < front);
+        let counted =
+            earlier.map(|&(_, other)| &self.lines[other]).filter(|line| counts(&line.terms));
+        counted.map(|line| line.count_ahead_of(front)).sum()
+    }
+
     /// A job's entry in the partition in which it comes first.
     pub fn entry_of(&self, job: JobId) -> Option<Entry> {
         let place_in = |&index: &LineIndex| Some((index, self.lines[index].position_of(job)?));
