@@ -1,6 +1,7 @@
 //! The speed targets. Each is a ratio of two things measured side by side in this run, or a size.
 
 mod brokers;
+mod cluster;
 mod log;
 mod measure;
 mod models;
@@ -56,6 +57,7 @@ const GROUPS: &[Group] = &[
     ("optimize", optimize::figures),
     ("workflow", workflow::figures),
     ("models", models::figures),
+    ("cluster", cluster::figures),
     ("studies", studies::figures),
 ];
 
