@@ -37,6 +37,7 @@ show scontrol show config
 show scontrol -a show nodes
 show scontrol -a show partition
 show scontrol show reservation
+show sacctmgr -P show reservation "Start=now-${days}days" format=Name,Start,End,NodeNames,Flags
 show sacctmgr -P show qos
 show sacctmgr -P show assoc format=Cluster,Account,User,Partition,ParentName,Share,$limits
 show sshare -a -l -P
@@ -109,6 +110,7 @@ FILENAME ~ /sacct.txt$/ {
     else if (/^[0-9]/) row("sacct.txt", mark)
     next
 }
+/^Name\|/ { if (/TimeStart/) KINDS["Name"] = "reservation"; else delete KINDS["Name"] }
 /^(Name|Cluster|Account)\|/ { header("settings.txt", "|"); in_table = 1; next }
 in_table { row("settings.txt", "|"); next }
 /^(Configuration data as of|No reservations|$)/ { print > "settings.txt"; next }

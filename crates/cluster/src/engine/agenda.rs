@@ -15,7 +15,7 @@ pub(super) enum Event {
     /// A held job may have become eligible.
     Review(JobId),
     GivenStart(JobId),
-    /// A reservation begins or ends.
+    /// A reservation begins or ends. That does not call the main loop, so jobs wait for a timer.
     ReservationEdge,
 }
 

@@ -219,7 +219,7 @@ impl Engine {
                 Event::Cancel(job) => self.cancel(job),
                 Event::Review(job) => self.review(job),
                 Event::GivenStart(job) => self.start_as_given(job),
-                Event::ReservationEdge => self.timers.call_main_loop(self.now),
+                Event::ReservationEdge => self.timers.note_change(),
             }
             self.review_dependents();
         }

@@ -17,7 +17,8 @@ const DAY: i64 = 86_400;
 /// The Unix time of 2026-01-05, on which the week begins.
 const FIRST_DAY: i64 = 1_767_571_200;
 /// Each new node is like those whose names begin as its own does.
-const TEN_TIMES_THE_NODES: &str = "NodeName=n[088-870],m[097-960],b[025-240],g[009-080],gn[003-020]";
+const TEN_TIMES_THE_NODES: &str =
+    "NodeName=n[088-870],m[097-960],b[025-240],g[009-080],gn[003-020]";
 
 fn replay(dump: &Path) -> Command {
     let mut command = gridloom();
@@ -37,7 +38,8 @@ fn weeks(week: &str, count: i64, days: i64) -> String {
             id += 1;
             let mut cells: Vec<String> = row.split('|').map(String::from).collect();
             cells[0] = id.to_string();
-            cells[submit_column] = (unix_time(&cells[submit_column]) + number * days * DAY).to_string();
+            cells[submit_column] =
+                (unix_time(&cells[submit_column]) + number * days * DAY).to_string();
             dump += &(cells.join("|") + "\n");
         }
     }
@@ -47,7 +49,11 @@ fn weeks(week: &str, count: i64, days: i64) -> String {
 /// Takes a time in the week's month.
 fn unix_time(date: &str) -> i64 {
     let two_digits = |at: usize| date[at..at + 2].parse::<i64>().unwrap();
-    FIRST_DAY + (two_digits(8) - 5) * DAY + two_digits(11) * 3_600 + two_digits(14) * 60 + two_digits(17)
+    FIRST_DAY
+        + (two_digits(8) - 5) * DAY
+        + two_digits(11) * 3_600
+        + two_digits(14) * 60
+        + two_digits(17)
 }
 
 pub fn figures() -> Vec<Figure> {
@@ -69,9 +75,24 @@ pub fn figures() -> Vec<Figure> {
     let backlog = cost(&mut replay(&saved("in-a-row.txt", weeks(&week, 10, 7))));
     let week = one_week.seconds;
     vec![
-        Figure::slowdown("A week of a Slurm cluster, against EASY on a pool", week, easy.seconds, 100.0),
+        Figure::slowdown(
+            "A week of a Slurm cluster, against EASY on a pool",
+            week,
+            easy.seconds,
+            100.0,
+        ),
         Figure::slowdown("The same on ten times the nodes", more_nodes.seconds, week, 15.0),
-        Figure::slowdown("Ten such weeks, with time between them to empty the queue", ten_weeks.seconds, week, 15.0),
-        Figure::slowdown("Ten such weeks in a row, as the queue grows", backlog.seconds, week, 15.0),
+        Figure::slowdown(
+            "Ten such weeks, with time between them to empty the queue",
+            ten_weeks.seconds,
+            week,
+            15.0,
+        ),
+        Figure::slowdown(
+            "Ten such weeks in a row, as the queue grows",
+            backlog.seconds,
+            week,
+            15.0,
+        ),
     ]
 }

@@ -24,6 +24,7 @@ pub use built::{Built, Instructions, JobDefaults, PartitionDefaults};
 use gridloom_base::text::did_you_mean;
 use gridloom_formats::slurm::Part;
 use hosts::Members;
+pub(crate) use load::OCCURRENCE_MARK;
 use settings::{Settings, quoted};
 
 use crate::edit::Subject;

@@ -1,5 +1,6 @@
 //! Finds the things that a dump names among those of a cluster.
 
+use gridloom_base::Time;
 use gridloom_cluster::{AssociationIndex, NodeIndex, PartitionIndex, QosIndex, ReservationIndex};
 use gridloom_schedule::recorded::hostlist;
 use gridloom_schema::limits::MAX_NODE_USES;
@@ -7,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::log::Job;
 use crate::Built;
+use crate::configuration::OCCURRENCE_MARK;
 
 /// These stand in where a dump names no user, and where nothing gives a user an account.
 const NO_USER: &str = "nobody";
@@ -16,7 +18,8 @@ pub(crate) struct Names<'a> {
     built: &'a Built,
     partitions: FxHashMap<&'a str, PartitionIndex>,
     qos: FxHashMap<&'a str, QosIndex>,
-    reservations: FxHashMap<&'a str, ReservationIndex>,
+    /// Each name has one reservation for each time that it recurs.
+    reservations: FxHashMap<&'a str, Vec<ReservationIndex>>,
     /// The key is a user and an account.
     associations: FxHashMap<(&'a str, &'a str), AssociationIndex>,
     nodes: FxHashMap<&'a str, NodeIndex>,
@@ -37,13 +40,16 @@ impl<'a> Names<'a> {
                 associations.entry((user.as_str(), association.account.as_str())).or_insert(index);
             }
         }
+        let mut reservations: FxHashMap<&str, Vec<ReservationIndex>> = FxHashMap::default();
+        for (index, reservation) in cluster.reservations.iter().enumerate() {
+            let name = reservation.name.split(OCCURRENCE_MARK).next().unwrap_or_default();
+            reservations.entry(name).or_default().push(index);
+        }
         Self {
             built,
             partitions: positions(cluster.partitions.iter().map(|partition| &partition.name)),
             qos: positions(cluster.qos.iter().map(|qos| &qos.name)),
-            reservations: positions(
-                cluster.reservations.iter().map(|reservation| &reservation.name),
-            ),
+            reservations,
             associations,
             nodes: positions(cluster.nodes.iter().map(|node| &node.name)),
             node_lists: FxHashMap::default(),
@@ -60,8 +66,11 @@ impl<'a> Names<'a> {
         self.qos.get(name).or_else(|| self.qos.get(&*name.to_lowercase())).copied()
     }
 
-    pub fn reservation(&self, name: &str) -> Option<ReservationIndex> {
-        self.reservations.get(name).copied()
+    /// Of a reservation that recurs, this is the first time that was not over at `submit`.
+    pub fn reservation(&self, name: &str, submit: Time) -> Option<ReservationIndex> {
+        let end_of = |index: ReservationIndex| self.built.cluster.reservations[index].during.end;
+        let occurrences = self.reservations.get(name)?.iter().copied();
+        occurrences.min_by_key(|&index| (end_of(index) <= submit, end_of(index)))
     }
 
     pub fn user_and_account(&self, job: &Job<'a>) -> (&'a str, &'a str) {

@@ -196,7 +196,7 @@ impl<'a> Maker<'a, '_> {
 
     fn reservation(&mut self, job: &Job<'a>) -> Option<usize> {
         let list = job.label(&job.last.reservation, |line| line.reservation);
-        let found = list.split(',').find_map(|name| self.names.reservation(name));
+        let found = list.split(',').find_map(|name| self.names.reservation(name, job.last.submit));
         if found.is_none() && !list.is_empty() {
             self.remarks.count_unmodelled("reservations that the files do not describe");
         }

@@ -138,3 +138,26 @@ fn other_separators_and_fixed_widths_give_the_same() {
         built("Account|User|ParentName|Share\na1||root|60\na1|u1||2")
     );
 }
+
+#[test]
+fn past_reservations_are_joined_where_they_changed_and_kept_apart_where_they_recur() {
+    let table = "Name|TimeStart|TimeEnd|NodeName|Flags
+class|2026-01-06T09:00:00|2026-01-06T10:00:00|n1|DAILY,SPEC_NODES
+class|2026-01-05T09:00:00|2026-01-05T09:20:00|n1|DAILY,SPEC_NODES
+class|2026-01-05T09:20:00|2026-01-05T10:00:00|n[1-2],retired|DAILY,SPEC_NODES
+licences|2026-01-05T09:00:00|2026-01-05T10:00:00||LICENSE_ONLY
+";
+    let files = [("slurm.conf", "NodeName=n[1-2] CPUs=4"), ("past.txt", table)];
+    let reservations = crate::build(&crate::configure(&files).unwrap()).cluster.reservations;
+    let found: Vec<_> = reservations
+        .iter()
+        .map(|one| {
+            (one.name.as_str(), (one.during.end - one.during.start).whole_secs(), one.nodes.len())
+        })
+        .collect();
+    assert_eq!(found, [("class", 3_600, 2), ("class#2", 3_600, 1)]);
+
+    let without_nodes =
+        "Cluster|Name|TRES|TimeStart|TimeEnd|UnusedWall\nlab|a|cpu=4|2026-01-05|2026-01-06|0\n";
+    assert!(crate::read("past.txt", without_nodes).unwrap_err().contains("lack their nodes"));
+}

@@ -24,12 +24,17 @@ case "$(basename "$0") $*" in
     scontrol*nodes) cat nodes.txt ;;
     scontrol*partition) cat partitions.txt ;;
     scontrol*reservation) cat reservations.txt ;;
+    sacctmgr*reservation*) cat past.txt ;;
     sacctmgr*assoc*) cat assoc.txt ;;
     sacctmgr*qos) cat qos.txt ;;
     sshare*) cat sshare.txt ;;
     *) exit 1 ;;
 esac
 "#;
+/// Slurm 22.05 printed this after the reservation was over, but for the name.
+const PAST_RESERVATIONS: &str = "Name|TimeStart|TimeEnd|NodeName|Flags
+secretmaint|2026-01-05T01:00:00|2026-01-05T01:15:00|g[1-3],n[1-5]|MAINT,SPEC_NODES,ALL_NODES
+";
 const SETTINGS: &str =
     "config.txt nodes.txt partitions.txt reservations.txt assoc.txt qos.txt sshare.txt";
 
@@ -50,6 +55,7 @@ impl LoginNode {
         let packed = fs::File::open(folder.join("sacct.txt.gz")).unwrap();
         flate2::read::GzDecoder::new(packed).read_to_string(&mut dump).unwrap();
         site.write("sacct.txt", &with_secret_names(&dump).replace('|', "\t"));
+        site.write("past.txt", PAST_RESERVATIONS);
         site.write("gather.sh", GATHER_SCRIPT);
         for command in ["sacct", "scontrol", "sacctmgr", "sshare"] {
             site.write(command, MOCK);
@@ -118,6 +124,18 @@ fn the_gathered_files_hold_all_that_the_commands_print() {
     assert_eq!(
         site.gathered("sacct.txt"),
         text_of(site.commands(), "sacct.txt").replace('\t', "|")
+    );
+}
+
+#[test]
+fn a_reservation_that_is_over_is_gathered_from_the_database() {
+    let site = LoginNode::new();
+    let expected = build(&configure_from(site.commands(), SETTINGS)).cluster.reservations;
+    site.write("reservations.txt", "No reservations in the system\n");
+    assert!(site.gather(&[]).status.success());
+    assert_eq!(
+        build(&configure_from(site.output.path(), "settings.txt")).cluster.reservations,
+        expected
     );
 }
 

@@ -15,13 +15,14 @@ const HEADINGS: &str = "Account Admin Cluster Comment DefAcct DefaultAccount Def
     MaxTRESPerUser MaxTRESPU MaxTRESRunMinsPA MaxTRESRunMinsPU MaxWall MinPrioThres MinTRES Name NormShares \
     NormUsage MaxCPUs MaxCPUsPU MaxNodes MaxNodesPU GrpCPUs GrpNodes GrpMem ParentID ParentName ParID ParName \
     Partition Preempt PreemptExemptTime PreemptMode Priority QOS RawShares RawUsage RGT Share Shares TRESRunMins \
-    UsageFactor UsageThres User";
+    UsageFactor UsageThres User NodeName TimeEnd TimeStart TRES UnusedWall";
 /// No table of jobs has one of these. A header that has one may have unknown headings too, from a later Slurm.
 const TELLING_HEADINGS: &str = "GrpJobs GrpTRES MaxTRES MaxTRESPU MaxWall RawShares";
 const MOST_HEADER_BYTES: usize = 4_000;
 const MARKS: [u8; 4] = *b"|\t;,";
 
 const USE_PARSABLE: &str = "Run the command again with -P, which prints every value in full.";
+const NAME_THE_NODES: &str = "the reservations lack their nodes. Run sacctmgr again with format=Name,Start,End,NodeNames,Flags.";
 
 pub(super) struct Table {
     pub part: Part,
@@ -64,6 +65,8 @@ fn header(line: &str) -> Option<(Part, Vec<String>, Option<u8>)> {
         Part::Associations
     } else if has("User") && has("DefAcct DefaultAccount") {
         Part::Users
+    } else if has("Name") && has("TimeStart") {
+        Part::PastReservations
     } else if has("Name") && !has("Account User") {
         Part::Qos
     } else {
@@ -76,6 +79,9 @@ impl Table {
     /// The table that `line` is the header of, if it is one.
     pub fn under(line: &str, next_line: Option<&String>) -> Result<Option<Self>, String> {
         let Some((part, headings, mark)) = header(line) else { return Ok(None) };
+        if part == Part::PastReservations && !headings.iter().any(|one| is_among(one, "NodeName")) {
+            return Err(NAME_THE_NODES.into());
+        }
         let separator = match mark {
             Some(b'|') => Separator::Unquoted("|".into()),
             Some(mark) => Separator::Quoted(mark),

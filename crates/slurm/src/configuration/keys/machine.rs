@@ -112,5 +112,12 @@ pub(crate) static RESERVATION: Vocabulary = Vocabulary {
         ("MaxStartDelay", "no other job runs into a reservation"),
     ],
     harmless: "Accounts Comment Groups Users",
-    aliases: &[("Account", "Accounts"), ("User", "Users"), ("Partition", "PartitionName")],
+    aliases: &[
+        ("Account", "Accounts"),
+        ("User", "Users"),
+        ("Partition", "PartitionName"),
+        ("NodeName", "Nodes"),
+        ("TimeEnd", "EndTime"),
+        ("TimeStart", "StartTime"),
+    ],
 };

@@ -5,11 +5,13 @@
 mod accounting;
 mod conf;
 mod includes;
+mod past_reservations;
 mod shown;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use gridloom_formats::slurm::{Entry, Field, Part, SettingsFile};
+pub(crate) use past_reservations::OCCURRENCE_MARK;
 
 use super::hosts::{self, Members};
 use super::keys::Vocabulary;
@@ -91,6 +93,7 @@ impl Configuration {
         loader.read_conf_groups(&conf)?;
         loader.read_shown_partitions(&entries_of(Part::ShownPartitions))?;
         loader.read_reservations(&entries_of(Part::Reservations))?;
+        loader.read_past_reservations(&entries_of(Part::PastReservations))?;
         loader.read_associations(&entries_of(Part::Associations))?;
         loader.read_shares(&entries_of(Part::Shares))?;
         loader.read_users(&entries_of(Part::Users));

@@ -99,7 +99,11 @@ impl Loader {
         Ok(())
     }
 
-    fn keep_reservation(&mut self, name: &str, mut settings: Settings) -> Result<(), String> {
+    pub(super) fn keep_reservation(
+        &mut self,
+        name: &str,
+        mut settings: Settings,
+    ) -> Result<(), String> {
         crate::configuration::build::check_reservation_times(&settings)?;
         let list = settings.remove("Nodes").unwrap_or_default();
         let mut members = self.members(&list)?;

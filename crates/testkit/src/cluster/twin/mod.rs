@@ -191,7 +191,7 @@ impl Slurm<'_> {
         }
         for reservation in &self.cluster.reservations {
             if reservation.during.start == now || reservation.during.end == now {
-                self.call_main_loop();
+                self.has_news_for_backfill = true;
             }
         }
     }
