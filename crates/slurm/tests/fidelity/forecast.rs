@@ -3,7 +3,7 @@
 use gridloom_base::Time;
 use gridloom_cluster::forecast::{Forecaster, interval};
 
-use crate::recording::{FIRST_EIGHT, FRESH, Recording};
+use crate::recording::{FIRST_EIGHT, FRESH, Recording, UNSEEN};
 
 const FUTURES: u32 = 50;
 const SECONDS_BETWEEN_FORECASTS: usize = 900;
@@ -69,4 +69,5 @@ fn forecasts_are_near_and_their_intervals_are_honest() {
 #[test]
 fn forecasts_hold_on_fresh_recordings() {
     check(&FRESH);
+    check(&UNSEEN);
 }

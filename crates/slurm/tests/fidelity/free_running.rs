@@ -6,7 +6,9 @@ use gridloom_base::Time;
 use gridloom_cluster::{Replay, ReplayOptions, Replayed, shaken};
 use gridloom_slurm::Site;
 
-use crate::recording::{FIRST_EIGHT, FRESH, PREEMPTING, Recording, Starts, mean, recorded_starts};
+use crate::recording::{
+    FIRST_EIGHT, FRESH, PREEMPTING, Recording, Starts, UNSEEN, mean, recorded_starts,
+};
 
 const REPEATS: u64 = 20;
 
@@ -48,11 +50,22 @@ fn mean_start_error(a: &Starts, b: &Starts) -> f64 {
     mean(in_order(a).iter().zip(&in_order(b)).map(|(a, b)| (a.1 - b.1).secs().abs()))
 }
 
-/// Gives the mean relative error of the mean wait, and the model's start error as a multiple of Slurm's own.
+/// The repeat whose starts are nearest to those of the others, which is the one that users are shown.
+fn typical(repeats: &[Starts]) -> &Starts {
+    let distance = |one: &Starts, other: &Starts| {
+        one.values().zip(other.values()).map(|(a, b)| (a.1 - b.1).millis().abs()).sum::<i64>()
+    };
+    let distance_to_all =
+        |one: &&Starts| repeats.iter().map(|other| distance(one, other)).sum::<i64>();
+    repeats.iter().min_by_key(distance_to_all).unwrap()
+}
+
+/// Gives the mean relative error of the mean wait, and the typical repeat's start error as a multiple of Slurm's own.
 fn errors_on(scenarios: &[&str]) -> (f64, f64) {
     let mut wait_errors = Vec::new();
     let mut slurms_start_error = 0.0;
     let mut own_start_error = 0.0;
+    let mut any_repeats_error = 0.0;
     for scenario in scenarios {
         let recordings = Recording::pair(scenario);
         let recorded = recordings.each_ref().map(|one| recorded_starts(&one.site()));
@@ -63,7 +76,8 @@ fn errors_on(scenarios: &[&str]) -> (f64, f64) {
         let wait_error = wait / mean(waits) - 1.0;
         let slurms = mean_start_error(&recorded[0], &recorded[1]);
         let against_both = |own| mean(recorded.iter().map(|one| mean_start_error(own, one)));
-        let own = mean(simulated.iter().map(against_both));
+        let own = against_both(typical(&simulated));
+        any_repeats_error += mean(simulated.iter().map(against_both));
         println!(
             "{scenario:18} waits {waits:4.0?}, model {wait:4.0} ({:+.1}%); start errors {slurms:3.0}, model {own:3.0}",
             100.0 * wait_error
@@ -78,6 +92,7 @@ fn errors_on(scenarios: &[&str]) -> (f64, f64) {
         100.0 * errors.0,
         errors.1
     );
+    println!("The average repeat's are off by {:.2} times", any_repeats_error / slurms_start_error);
     errors
 }
 
@@ -90,9 +105,10 @@ fn schedules_are_as_near_to_slurms_as_those_are_to_each_other() {
 
 #[test]
 fn schedules_are_as_near_on_fresh_recordings() {
-    let (wait_error, start_error) = errors_on(&FRESH);
-    assert!(wait_error <= 0.07);
-    assert!(start_error <= 1.1);
+    for (wait_error, start_error) in [errors_on(&FRESH), errors_on(&UNSEEN)] {
+        assert!(wait_error <= 0.07);
+        assert!(start_error <= 1.1);
+    }
 }
 
 #[test]

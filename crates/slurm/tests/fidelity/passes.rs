@@ -7,7 +7,7 @@ use gridloom_base::Time;
 use gridloom_cluster::{Decisions, Pass};
 
 use crate::controller_log::{ControllerLog, Event, Line};
-use crate::recording::{FIRST_EIGHT, FRESH, PREEMPTING, Recording};
+use crate::recording::{FIRST_EIGHT, FRESH, PREEMPTING, Recording, UNSEEN};
 
 #[derive(Clone, Copy, Default)]
 struct Tally {
@@ -116,10 +116,11 @@ fn passes_start_the_jobs_that_slurm_started() {
 
 #[test]
 fn passes_agree_on_fresh_recordings() {
-    let agreement = agreement_on(&FRESH);
-    assert!(agreement.main.share() >= 0.99);
-    assert!(agreement.backfill.share() >= 0.92);
-    assert!(agreement.nodes.share() >= 0.95);
+    for agreement in [agreement_on(&FRESH), agreement_on(&UNSEEN)] {
+        assert!(agreement.main.share() >= 0.99);
+        assert!(agreement.backfill.share() >= 0.92);
+        assert!(agreement.nodes.share() >= 0.95);
+    }
 }
 
 #[test]

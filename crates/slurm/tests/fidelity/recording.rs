@@ -17,6 +17,15 @@ pub const FIRST_EIGHT: [&str; 8] =
 /// These have other seeds and shapes. Each was recorded twice, too.
 pub const FRESH: [&str; 5] =
     ["fresh-whole", "fresh-shared", "fresh-fairtree", "fresh-everything", "fresh-features"];
+/// These were recorded once the rules were settled, with yet other seeds.
+pub const UNSEEN: [&str; 6] = [
+    "unseen-whole",
+    "unseen-gpus",
+    "unseen-limits",
+    "unseen-maintenance",
+    "unseen-everything",
+    "unseen-shallow",
+];
 pub const PREEMPTING: [&str; 2] = ["preempt-partition", "preempt-qos"];
 
 /// The columns that tell what Slurm decided.
