@@ -97,7 +97,7 @@ impl ControllerLog {
     }
 }
 
-/// A start is logged a moment late, at times in the next second. Slurm counts the limit from the second that the dump has.
+/// A start is logged a moment late, at times in the next second. The limit counts from the dump's second.
 fn within_recorded_second(time: Time, job: &str, site: &Site) -> Time {
     let start =
         site.logged.iter().find(|logged| *logged.id == *job).and_then(|logged| logged.last_start);

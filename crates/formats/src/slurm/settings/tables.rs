@@ -22,7 +22,8 @@ const MOST_HEADER_BYTES: usize = 4_000;
 const MARKS: [u8; 4] = *b"|\t;,";
 
 const USE_PARSABLE: &str = "Run the command again with -P, which prints every value in full.";
-const NAME_THE_NODES: &str = "the reservations lack their nodes. Run sacctmgr again with format=Name,Start,End,NodeNames,Flags.";
+const NAME_THE_NODES: &str = "the reservations lack their nodes. Run sacctmgr again with \
+    format=Name,Start,End,NodeNames,Flags.";
 
 pub(super) struct Table {
     pub part: Part,

@@ -181,3 +181,11 @@ fn reserved_time(settings: &Settings, clock: &DumpClock) -> Result<Range<Time>, 
 pub(in crate::configuration) fn check_reservation_times(settings: &Settings) -> Result<(), String> {
     reserved_time(settings, &DumpClock::default()).map(drop)
 }
+
+/// Whether the times of two reservations overlap or touch.
+pub(in crate::configuration) fn reserved_times_meet(a: &Settings, b: &Settings) -> bool {
+    match [a, b].map(|settings| reserved_time(settings, &DumpClock::default())) {
+        [Ok(a), Ok(b)] => a.start <= b.end && b.start <= a.end,
+        _ => false,
+    }
+}

@@ -8,7 +8,7 @@ mod scheduler;
 
 use gridloom_cluster::Cluster;
 use gridloom_formats::slurm::DumpClock;
-pub(super) use machine::check_reservation_times;
+pub(super) use machine::{check_reservation_times, reserved_times_meet};
 
 use super::{Built, Configuration, JobDefaults};
 use crate::SiteError;

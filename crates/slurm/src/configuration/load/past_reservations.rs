@@ -2,6 +2,7 @@
 
 use super::{Loader, Located};
 use crate::SiteError;
+use crate::configuration::build::reserved_times_meet;
 use crate::configuration::keys::RESERVATION;
 use crate::configuration::settings::Settings;
 
@@ -28,7 +29,7 @@ impl Loader {
         let mut shown =
             self.configuration.reservations.iter().filter(|one| one.name == occurrence.name);
         // What `scontrol` shows of the same time is fuller.
-        if shown.any(|one| overlap(&one.settings, settings)) {
+        if shown.any(|one| reserved_times_meet(&one.settings, settings)) {
             return Ok(());
         }
         // Some of its nodes may have left the cluster since.
@@ -52,12 +53,7 @@ fn is_recurrence(flag: &str) -> bool {
     ["HOURLY", "DAILY", "WEEKDAY", "WEEKEND", "WEEKLY"].contains(&flag)
 }
 
-/// Dates as Slurm prints them sort as text.
-fn overlap(a: &Settings, b: &Settings) -> bool {
-    a.text("StartTime") <= b.text("EndTime") && b.text("StartTime") <= a.text("EndTime")
-}
-
-/// A change to a reservation in force ends one row and begins another. Such rows are joined, with the later one's nodes.
+/// A change to a reservation in force ends one row and begins another. Such rows are joined, with the later nodes.
 fn occurrences<'a>(rows: &[Located<'a>]) -> Result<Vec<Occurrence<'a>>, SiteError> {
     let mut listed = Vec::new();
     for &row in rows {
@@ -74,8 +70,9 @@ fn occurrences<'a>(rows: &[Located<'a>]) -> Result<Vec<Occurrence<'a>>, SiteErro
 
     let mut joined: Vec<Occurrence<'a>> = Vec::new();
     for mut next in listed {
-        let earlier =
-            joined.pop_if(|last| last.name == next.name && overlap(&last.settings, &next.settings));
+        let earlier = joined.pop_if(|last| {
+            last.name == next.name && reserved_times_meet(&last.settings, &next.settings)
+        });
         if let Some(start) = earlier.as_ref().and_then(|earlier| earlier.settings.text("StartTime"))
         {
             next.settings.set("StartTime", start);
