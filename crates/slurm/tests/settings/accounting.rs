@@ -157,6 +157,10 @@ licences|2026-01-05T09:00:00|2026-01-05T10:00:00||LICENSE_ONLY
         .collect();
     assert_eq!(found, [("class", 3_600, 2), ("class#2", 3_600, 1)]);
 
+    let nameless = table.replace("class", "");
+    let error = crate::configure(&[("past.txt", &nameless)]).err().unwrap();
+    assert!(error.contains("line 2: the reservation has no name"), "{error}");
+
     let without_nodes =
         "Cluster|Name|TRES|TimeStart|TimeEnd|UnusedWall\nlab|a|cpu=4|2026-01-05|2026-01-06|0\n";
     assert!(crate::read("past.txt", without_nodes).unwrap_err().contains("lack their nodes"));

@@ -62,7 +62,9 @@ fn occurrences<'a>(rows: &[Located<'a>]) -> Result<Vec<Occurrence<'a>>, SiteErro
             settings.set(key, value);
         }
         // A reservation of licences has no nodes.
-        if let Some(name) = row.entry.value("Name").filter(|_| settings.has("Nodes")) {
+        if settings.has("Nodes") {
+            let name = row.entry.value("Name");
+            let name = name.ok_or_else(|| row.error("the reservation has no name.".into()))?;
             listed.push(Occurrence { name, row, settings });
         }
     }
