@@ -56,6 +56,7 @@ impl Engine {
             closed: Vec::new(),
         };
 
+        // Once a task is refused, Slurm skips the rest of its array in that partition.
         let mut refused_arrays = FxHashSet::default();
         let mut walk = Walk::default();
         while let Some((_, entry)) = walk.next(&self.queue) {
@@ -88,6 +89,7 @@ impl Engine {
                 break;
             }
             refused_arrays.extend(array);
+            // The job's copies would be refused too, but each of them counts against a depth.
             if !counts_jobs {
                 self.leave_unless_preemptive(&mut walk);
             }

@@ -106,10 +106,6 @@ impl Configuration {
         position_of(&self.reservations, name).is_some()
     }
 
-    pub fn has_qos(&self, name: &str) -> bool {
-        self.qos.contains_key(name)
-    }
-
     pub fn has_account(&self, name: &str) -> bool {
         self.accounts.contains_key(name)
     }
@@ -121,11 +117,6 @@ impl Configuration {
     /// Whether anything has been set for the whole cluster.
     pub fn has_scheduler_settings(&self) -> bool {
         !self.globals.is_empty()
-    }
-
-    /// Whether a key for the whole cluster, such as `PriorityType`, has been set.
-    pub fn has_setting(&self, key: &str) -> bool {
-        keys::GLOBAL.find(key).is_some_and(|key| self.globals.has(key.name))
     }
 
     /// Whether the files include the table of `sacctmgr show assoc`.

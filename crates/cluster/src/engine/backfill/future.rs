@@ -101,10 +101,9 @@ impl Batches {
         }
         let within = count_while(ends, |end| end.second <= self.anchor + self.window);
         let (last_within, _) = ends[within - 1];
-        let (earlier, later) = ends.split_at(
-            within
-                - ends[..within].iter().rev().take_while(|&&(end, _)| end == last_within).count(),
-        );
+        // A run has an entry for each of its nodes.
+        let its_entries = ends[..within].iter().rev().take_while(|&&(end, _)| end == last_within);
+        let (earlier, later) = ends.split_at(within - its_entries.count());
         let is_usable = |&&(_, node): &&(LimitEnd, usize)| usable[node];
         let &(last, _) =
             later.iter().find(is_usable).or_else(|| earlier.iter().rfind(is_usable))?;

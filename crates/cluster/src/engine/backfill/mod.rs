@@ -1,8 +1,8 @@
 //! Backfill, which plans a start for each job in order, from nothing on each pass. A job starts now if that takes no
 //! node which is promised to an earlier one.
 
+mod candidates;
 mod future;
-mod hopes;
 mod outlook;
 mod plan;
 mod quotas;
@@ -10,7 +10,7 @@ mod trial;
 
 use std::sync::Arc;
 
-use hopes::Hopes;
+use candidates::Candidates;
 pub(super) use outlook::Outlook;
 use plan::Plan;
 use quotas::Quotas;
@@ -64,10 +64,10 @@ impl Engine {
             plans,
         };
         let mut quotas = Quotas::new(&cluster);
-        let mut hopes = Hopes::new(&self.queue);
+        let mut candidates = Candidates::new(&self.queue);
         let mut walk = Walk::default();
         while !quotas.is_used_up() && !pass.plan.is_full(&cluster.scheduler) {
-            if pass.plans.is_none() && !self.has_hope(&mut hopes, &mut pass) {
+            if pass.plans.is_none() && !self.has_candidate(&mut candidates, &mut pass) {
                 break;
             }
             let Some((line, entry)) = walk.next(&self.queue) else { break };
@@ -79,14 +79,14 @@ impl Engine {
                     let tested = self.test(&entry, &mut pass);
                     quotas.note(&entry.terms, tested, self.arrays.room(entry.terms.array));
                     if self.ended_runs.len() > ended_before {
-                        hopes.revive(&self.queue);
+                        candidates.reconsider_all(&self.queue);
                     }
                 } else {
                     walk.leave_line();
                 }
             }
             if walk.is_at_end_of_line(&self.queue) {
-                hopes.note_passed(line);
+                candidates.note_passed(line);
             }
         }
         self.queue.remove_leavers();

@@ -36,12 +36,10 @@ impl Engine {
             }
             outcome = Tested::Refused;
             let latest = next_try.unwrap_or(pass.window_end);
-            let opening = self.first_opening(terms, &pass.usable, latest);
-            let Some(opening) = opening else { continue };
+            let Some(opening) = self.first_opening(terms, &pass.usable, latest) else { continue };
             let start = opening.start.max(from);
             if start == pass.now {
-                let attempted = self.try_to_start(entry, &pass.usable, StartedBy::Backfill);
-                match attempted {
+                match self.try_to_start(entry, &pass.usable, StartedBy::Backfill) {
                     Attempted::Started => return Tested::Started,
                     Attempted::Barred(_) | Attempted::NoRoom => return Tested::Refused,
                     Attempted::AwaitsVictims => {}

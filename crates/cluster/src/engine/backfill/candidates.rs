@@ -7,7 +7,7 @@ use super::BackfillPass;
 use crate::engine::Engine;
 use crate::engine::queue::{LineIndex, Queue, Terms};
 
-pub(super) struct Hopes {
+pub(super) struct Candidates {
     /// The next line to ask is the last.
     lines: Vec<LineIndex>,
     is_passed: Vec<bool>,
@@ -15,18 +15,18 @@ pub(super) struct Hopes {
     within_quota: Option<LineIndex>,
 }
 
-impl Hopes {
+impl Candidates {
     pub fn new(queue: &Queue) -> Self {
-        let mut hopes = Self {
+        let mut candidates = Self {
             lines: Vec::new(),
             is_passed: vec![false; queue.line_capacity()],
             within_quota: None,
         };
-        hopes.revive(queue);
-        hopes
+        candidates.reconsider_all(queue);
+        candidates
     }
 
-    pub fn revive(&mut self, queue: &Queue) {
+    pub fn reconsider_all(&mut self, queue: &Queue) {
         self.lines = queue.lines().map(|(index, _)| index).collect();
     }
 
@@ -36,17 +36,21 @@ impl Hopes {
 }
 
 impl Engine {
-    pub(super) fn has_hope(&mut self, hopes: &mut Hopes, pass: &mut BackfillPass<'_>) -> bool {
-        while let Some(&line) = hopes.lines.last() {
+    pub(super) fn has_candidate(
+        &mut self,
+        candidates: &mut Candidates,
+        pass: &mut BackfillPass<'_>,
+    ) -> bool {
+        while let Some(&line) = candidates.lines.last() {
             let terms = self.queue.line(line).terms;
-            let is_hopeful = !hopes.is_passed[line]
+            let is_candidate = !candidates.is_passed[line]
                 && self.may_start_now(&terms, pass)
-                && (hopes.within_quota == Some(line) || !self.is_beyond_quota(line));
-            if is_hopeful {
-                hopes.within_quota = Some(line);
+                && (candidates.within_quota == Some(line) || !self.is_beyond_quota(line));
+            if is_candidate {
+                candidates.within_quota = Some(line);
                 return true;
             }
-            hopes.lines.pop();
+            candidates.lines.pop();
         }
         false
     }
