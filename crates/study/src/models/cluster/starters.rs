@@ -15,12 +15,13 @@ pub(super) fn starters(site: &Site) -> Vec<Starter> {
     let cluster = &site.cluster;
     let last_node = cluster.nodes.iter().rfind(|node| !node.is_down).map(|node| &node.name);
     let added = cluster.nodes.len().div_ceil(NODES_FOR_EACH_ADDED);
+    let new_nodes = if added == 1 { "added1".into() } else { format!("added[1-{added}]") };
     let tested = (cluster.scheduler.bf_max_job_test / 50).max(1);
     let all = [
         ("A weight", Some(weight(cluster))),
         ("A limit", limit(site)),
         ("Shallower backfill", Some(format!("bf_max_job_test={tested}"))),
-        ("More nodes", last_node.map(|node| format!("NodeName=added[1-{added}] Like={node}"))),
+        ("More nodes", last_node.map(|node| format!("NodeName={new_nodes} Like={node}"))),
         ("A node less", last_node.map(|node| format!("NodeName={node} State=DOWN"))),
         ("A partition first", partition_first(cluster)),
         ("Maintenance", Some(maintenance(site))),
