@@ -5,7 +5,7 @@
 pub mod calendar;
 mod ids;
 mod interval;
-mod named;
+pub mod named;
 pub mod random;
 pub mod spreadsheet;
 pub mod text;

@@ -49,6 +49,6 @@ fn edit_distance(choice: impl Named, wanted: &str) -> usize {
 }
 
 /// The text without the differences that parsing ignores.
-fn folded(text: &str) -> String {
+pub fn folded(text: &str) -> String {
     text.replace([' ', '-', '_'], "").to_lowercase()
 }

@@ -23,7 +23,8 @@
 //!
 //! # Order of events
 //! Each instant has one or more rounds. In a round, all finishes come first; then failures, and
-//! repairs; then arrivals, in order; then one pass at each site where something finished, arrived or
+//! repairs; then corrections of predictions; then arrivals, in order;
+//! then one pass at each site where something finished, arrived or
 //! was repaired, or whose policy asked to be woken, in the order of the sites. A job of no length
 //! finishes in the next round of the instant in which it starts.
 //!
@@ -35,11 +36,13 @@ mod broker;
 mod engine;
 pub mod federation;
 pub mod generate;
+mod knowledge;
 mod local;
 mod machine;
 mod offline;
 mod outages;
 mod policy;
+mod predictor;
 mod running;
 mod setup;
 mod site;
@@ -49,7 +52,8 @@ mod undefined;
 mod user_limits;
 
 pub use engine::{Action, Decision, Simulation, Status, simulate};
-pub use local::backfills_by_arrival;
+pub use knowledge::JobAttributes;
+pub use local::{backfills_by_arrival, reads_users};
 pub use offline::{AllocationKey, Allocator, SitesOfJobs};
 pub use outages::DownTimes;
 pub use policy::{Pass, Policy, PolicyError, Waiting};

@@ -58,6 +58,11 @@ impl Machine {
         self.free += running.width;
     }
 
+    pub fn move_planned_end(&mut self, running: Running, planned_end: Time) {
+        self.running.remove(&running);
+        self.running.insert(Running { planned_end, ..running });
+    }
+
     /// Ends every job whose planned end has come, as if estimates were true.
     pub fn release_due(&mut self, now: Time) {
         while let Some(due) = self.running.pop_due(now) {

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use gridloom_base::{SiteId, Time};
 use gridloom_jobs::Job;
 use gridloom_schedule::story::{Event, Happening, Observer};
-use gridloom_schema::{Broker, LocalPolicy, Strategy};
+use gridloom_schema::scenario::Predict;
+use gridloom_schema::{Broker, LocalPolicy, PolicyName, Strategy};
 
 use crate::local::Rules;
 use crate::{PolicyError, Setup, Simulation};
@@ -19,7 +20,7 @@ pub type SitesOfJobs = Arc<[Option<SiteId>]>;
 #[derive(PartialEq)]
 pub struct AllocationKey {
     broker: Broker,
-    planner: LocalPolicy,
+    planner: PolicyName,
     sizes: Vec<u32>,
     /// Each job's width and estimate.
     requests: Vec<(u32, Time)>,
@@ -37,6 +38,8 @@ impl AllocationKey {
             wall_limit,
             user_limits,
             formulas: _,
+            policies: _,
+            attributes: _,
             overrun: _,
             seed: _,
         } = setup;
@@ -45,13 +48,14 @@ impl AllocationKey {
         let plans_slowly = match Rules::of(planner) {
             Rules::Easy(_) | Rules::Conservative | Rules::Sorted(_) => true,
             Rules::Fcfs => false,
-            Rules::Formula => return None,
+            Rules::Parts(_) => return None,
         };
         let is_slow = broker.plans() && plans_slowly && sizes.len() > 1;
         let are_placed_at_once = jobs.first()?.submit == jobs.last()?.submit
             && !outages.can_occur()
             && user_limits.is_none();
-        if !is_slow || !are_placed_at_once || broker == Broker::Formula {
+        let predicts = setup.parts(strategy.local()).predict != Predict::Estimate;
+        if !is_slow || !are_placed_at_once || predicts || broker == Broker::Formula {
             return None;
         }
         let request =
@@ -76,7 +80,7 @@ impl Allocator {
     pub fn new(key: AllocationKey) -> Self {
         let job = |&(width, estimate)| Job { submit: Time::ZERO, run: estimate, estimate, width };
         let jobs: Vec<Job> = key.requests.iter().map(job).collect();
-        let strategy = Strategy::new(key.broker, Some(key.planner), LocalPolicy::Fcfs);
+        let strategy = Strategy::new(key.broker, None, LocalPolicy::Fcfs).with_planner(key.planner);
         let simulation = Simulation::new(jobs.into(), &Setup::new(&key.sizes, strategy));
         Self { key, simulation, choices: Choices(Vec::new()) }
     }

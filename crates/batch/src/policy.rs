@@ -71,6 +71,7 @@ pub trait Policy {
 pub struct Waiting {
     pub job: JobId,
     pub width: u32,
+    /// The length that is believed: its estimate, or a prediction that takes the place of that.
     pub estimate: Time,
 }
 

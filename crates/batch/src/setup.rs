@@ -1,10 +1,10 @@
 //! The settings of one run, as the engine reads them.
 
 use gridloom_base::Time;
-use gridloom_schema::scenario::{Formulas, Outages};
-use gridloom_schema::{Overrun, Strategy};
+use gridloom_schema::scenario::{Formulas, Outages, Policies, PolicyParts};
+use gridloom_schema::{Overrun, PolicyName, Strategy};
 
-use crate::UserLimits;
+use crate::{JobAttributes, UserLimits};
 
 #[derive(Clone, Debug)]
 pub struct Setup {
@@ -12,6 +12,8 @@ pub struct Setup {
     pub sizes: Vec<u32>,
     pub strategy: Strategy,
     pub formulas: Formulas,
+    pub policies: Policies,
+    pub attributes: JobAttributes,
     pub overrun: Overrun,
     pub outages: Outages,
     /// An attempt is killed after this long, and no estimate passes it.
@@ -27,11 +29,18 @@ impl Setup {
             sizes: sizes.to_vec(),
             strategy,
             formulas: Formulas::default(),
+            policies: Policies::new(),
+            attributes: JobAttributes::default(),
             overrun: Overrun::default(),
             outages: Outages::default(),
             wall_limit: Time::MAX,
             user_limits: None,
             seed: 0,
         }
+    }
+
+    pub fn parts(&self, name: PolicyName) -> PolicyParts {
+        let parts = PolicyParts::of(name, &self.policies, &self.formulas);
+        parts.expect("a scenario is checked before it runs")
     }
 }

@@ -110,6 +110,12 @@ impl Site {
         }
     }
 
+    /// Moves the planned end of a running job whose prediction has run out.
+    pub fn expect_longer(&mut self, running: Running, planned_end: Time) {
+        self.changes += 1;
+        self.machine.move_planned_end(running, planned_end);
+    }
+
     /// Lets `decide` act on the site, given its policy, and leaves in `decided` what it did.
     #[inline(always)]
     pub fn pass(

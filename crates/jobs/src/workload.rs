@@ -184,6 +184,12 @@ impl Workload {
     }
 }
 
+impl AsRef<Self> for Workload {
+    fn as_ref(&self) -> &Self {
+        self
+    }
+}
+
 impl<'a> FromIterator<Record<'a>> for Workload {
     fn from_iter<I: IntoIterator<Item = Record<'a>>>(records: I) -> Self {
         let mut builder = WorkloadBuilder::default();

@@ -111,14 +111,17 @@ fn the_chart_shows_the_nodes_and_partitions_that_the_engine_chose() {
 struct ByArrival;
 
 impl Engine for ByArrival {
-    fn sort_queue(&self, _: SiteId, _: &mut Vec<QueuedJob>, _: Time) {}
+    fn sort_queue(&self, _: SiteId, _: &mut Vec<QueuedJob>, _: &[Event], _: Time) {}
 }
 
 #[test]
 fn a_wait_is_explained_from_the_recorded_events() {
     let workload = workload();
     let schedule = schedule(&workload);
-    let queued = |seconds| Happening::Queued { estimate: Time::from_secs(seconds) };
+    let queued = |seconds| Happening::Queued {
+        estimate: Time::from_secs(seconds),
+        limit: Time::from_secs(seconds),
+    };
     let mut recording = Recording::default();
     for (seconds, job, what) in [
         (0, 0, queued(10)),

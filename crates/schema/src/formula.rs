@@ -1,5 +1,12 @@
 //! The values that users' own formulas can read.
 
+use gridloom_base::named::folded;
+use gridloom_base::text::did_you_mean;
+use gridloom_formula::Formula;
+pub use gridloom_formula::FormulaError;
+
+use crate::Named;
+
 named_enum! {
     /// What the order of a queue can depend on. Times are seconds.
     JobValue, "value" {
@@ -8,6 +15,20 @@ named_enum! {
         Width = "width": "Its processors.",
         Submit = "submit": "When it was submitted.",
         Size = "size": "The site's processors.",
+        Prediction = "prediction": "How long the scheduler believes that it will run.",
+        Priority = "priority": "Its priority in the log, or 0.",
+        Nodes = "nodes": "Its nodes in the log, or 0.",
+        Gpus = "gpus": "Its GPUs in the log, or 0.",
+        Memory = "memory": "Its memory in the log, in MiB, or 0.",
+        UserQueued = "user_queued": "Its user's queued jobs, itself among them.",
+        UserRunning = "user_running": "Its user's running jobs.",
+        UserUsage = "user_usage": "The processor-seconds that its user has used, which decay by the half-life.",
+    }
+}
+
+impl JobValue {
+    pub fn is_of_the_user(self) -> bool {
+        matches!(self, Self::UserQueued | Self::UserRunning | Self::UserUsage)
     }
 }
 
@@ -16,6 +37,7 @@ named_enum! {
     SiteValue, "value" {
         Width = "width": "The job's processors.",
         Estimate = "estimate": "The job's estimate.",
+        Prediction = "prediction": "How long the local policy believes that the job will run.",
         Site = "site": "The site's number, from 0.",
         Size = "size": "Its processors.",
         Free = "free": "Those that are free.",
@@ -29,75 +51,74 @@ named_enum! {
     }
 }
 
+/// A name in the formula of an order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OrderValue {
+    Job(JobValue),
+    /// An index into the headings of the workload's numeric columns.
+    Column(usize),
+}
+
+/// The workload's own numeric columns.
+#[derive(Clone, Copy)]
+pub enum Columns<'a> {
+    /// The log has not been read, so any name may be a column.
+    Unknown,
+    /// Their headings.
+    These(&'a [String]),
+}
+
+impl Columns<'_> {
+    pub fn find(self, name: &str) -> Option<usize> {
+        let Self::These(headings) = self else { return Some(0) };
+        let wanted = folded(&column_name(name));
+        headings.iter().position(|heading| folded(&column_name(heading)) == wanted)
+    }
+
+    /// Says that `name` is neither a column nor among `choices`.
+    pub(crate) fn unknown(self, kind: &str, name: &str, mut choices: Vec<String>) -> String {
+        if let Self::These(headings) = self {
+            choices.extend(headings.iter().map(|heading| column_name(heading)));
+        }
+        let hint = did_you_mean(name, choices.iter().map(String::as_str));
+        format!("Unknown {kind} \"{name}\".{hint} The choices are {}.", choices.join(", "))
+    }
+}
+
+/// How a formula spells a column: `Model (s)` is `model_s`.
+pub fn column_name(heading: &str) -> String {
+    let words = heading.split(|character: char| !character.is_alphanumeric());
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_").to_lowercase()
+}
+
+pub fn parse_order(typed: &str, columns: Columns<'_>) -> Result<Formula<OrderValue>, FormulaError> {
+    Formula::parse_with(typed, |name| {
+        let column = || columns.find(name).map(OrderValue::Column);
+        JobValue::find(name).map(OrderValue::Job).or_else(column).ok_or_else(|| {
+            columns.unknown("value", name, JobValue::ALL.iter().map(ToString::to_string).collect())
+        })
+    })
+}
+
 #[cfg(test)]
 mod tests {
-    use gridloom_formula::Formula;
-
     use super::*;
 
     #[test]
-    fn follows_the_usual_rules_of_arithmetic() {
-        let value = |name| match name {
-            JobValue::Wait => 6.0,
-            JobValue::Estimate => 3.0,
-            _ => 4.0,
-        };
-        for (typed, expected) in [
-            ("-(wait / estimate)^3 * width", -32.0),
-            ("-Wait + 2^(3^2) % 5", -4.0),
-            ("2^-1 * 4 + 1", 3.0),
-            ("wait / -estimate * 2", -4.0),
-            ("10 * (width >= 4) - (wait < 1)", 10.0),
-            ("-2^2", -4.0),
-            ("max(log2(width), 1e1) - sqrt(size) - 1", 7.0),
-            ("sqrt(-wait)", f64::INFINITY),
-            ("wait^9^9^9", f64::INFINITY),
-        ] {
-            let evaluation = Formula::parse(typed).unwrap().evaluate(&mut Vec::new(), value);
-            assert_eq!(evaluation.value, expected, "{typed}");
-        }
+    fn a_name_is_a_value_or_else_a_column() {
+        let headings = ["Width".to_string(), "Model (s)".to_string()];
+        let formula = parse_order("WIDTH * model_s", Columns::These(&headings)).unwrap();
+        let expected = [OrderValue::Job(JobValue::Width), OrderValue::Column(1)];
+        assert_eq!(formula.variables().collect::<Vec<_>>(), expected);
     }
 
     #[test]
-    fn a_part_with_no_value_is_noticed_even_where_the_result_hides_it() {
-        let value = |name: JobValue| if name == JobValue::Wait { 0.0 } else { 1_000.0 };
-        for (typed, is_defined) in [
-            ("wait / wait", false),
-            ("sqrt(-width) > 1", false),
-            ("max(ln(-width), 1)", false),
-            ("width % wait", false),
-            ("exp(estimate)", false),
-            ("2 * ln(wait)", true),
-            ("estimate / wait", true),
-        ] {
-            let evaluation = Formula::parse(typed).unwrap().evaluate(&mut Vec::new(), value);
-            assert_eq!(evaluation.is_defined, is_defined, "{typed}");
-        }
-    }
-
-    #[test]
-    fn mistakes_name_the_cause() {
-        for (typed, cause) in [
-            ("wiat", "Did you mean wait?"),
-            ("(wait", "never closed"),
-            ("wait *", "value is missing"),
-            ("", "value is missing"),
-            ("wait = 2", "out of place"),
-            ("1,5 * wait", "out of place"),
-            ("wait // 60", "floor(a / b)"),
-            ("wait /* width */", "/* means nothing"),
-            ("sqrt(-1)", "never a finite number"),
-            ("wait + ln(1 - 1)", "never a finite number"),
-            ("wait * nan", "never a finite number"),
-            ("9^9^9^9", "never a finite number"),
-            ("width / (2 - 2)", "divides by 0"),
-            ("width % 0", "divides by 0"),
-            ("min(1)", "2 values"),
-            ("sqr(2)", "Did you mean sqrt?"),
-            (&"(".repeat(999), "at most"),
-        ] {
-            let message = Formula::<JobValue>::parse(typed).unwrap_err();
-            assert!(message.contains(cause), "{typed}: {message}");
+    fn a_slip_is_answered_with_the_nearest_value_or_column() {
+        let headings = ["Deadline".to_string()];
+        for (typed, hint) in [("wiat", "Did you mean wait?"), ("dedline", "Did you mean deadline?")]
+        {
+            let error = parse_order(typed, Columns::These(&headings)).unwrap_err();
+            assert!(error.message.contains(hint), "{error}");
         }
     }
 }

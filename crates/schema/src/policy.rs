@@ -1,5 +1,7 @@
 //! The names of the batch model's rules.
 
+use crate::scenario::{Formulas, PolicyParts, Predict, Reservations};
+
 named_enum! {
     /// How a site picks jobs from its own queue.
     LocalPolicy, "local policy" {
@@ -10,6 +12,47 @@ named_enum! {
         Sjbf = "SJBF" | "EASY-SJBF": "EASY that backfills the shortest estimates first.",
         Conservative = "Conservative": "Backfilling in which every queued job holds a reservation.",
         Formula = "Formula": "Your own order for the queue, lowest value first.",
+        EasyPlusPlus = "EASY++": "SJBF that believes the mean of the user's last two jobs, and corrects that in steps.",
+        Saf = "SAF": "EASY with the smallest area first: estimate times processors.",
+        Wfp3 = "WFP3": "EASY that favours wide jobs, and those that have waited long for their length.",
+        Unicep = "UNICEP" | "UNICEF": "EASY that favours narrow jobs, and those that have waited long for their length.",
+        F1 = "F1": "EASY in the first order that Carastan-Santos and de Camargo learned.",
+        F2 = "F2": "EASY in the second order that Carastan-Santos and de Camargo learned.",
+        F3 = "F3": "EASY in the third order that Carastan-Santos and de Camargo learned.",
+        F4 = "F4": "EASY in the fourth order that Carastan-Santos and de Camargo learned.",
+    }
+}
+
+impl LocalPolicy {
+    /// The parts that make this policy. Those of Conservative only come near it, as it keeps its reservations
+    /// from pass to pass.
+    pub fn parts(self, formulas: &Formulas) -> PolicyParts {
+        let easy = PolicyParts::default();
+        let ordered = |order: &str| PolicyParts { order: Some(order.into()), ..easy.clone() };
+        let blocking = |parts| PolicyParts { reservations: Reservations::NONE, ..parts };
+        match self {
+            Self::Fcfs => blocking(easy),
+            Self::Lsf => blocking(ordered("-width")),
+            Self::Easy => easy,
+            Self::Sjf => blocking(ordered("estimate")),
+            Self::Sjbf => PolicyParts { backfill_order: Some("estimate".into()), ..easy },
+            Self::Conservative => PolicyParts { reservations: Reservations::All, ..easy },
+            Self::Formula if formulas.backfill => ordered(&formulas.order),
+            Self::Formula => blocking(ordered(&formulas.order)),
+            Self::EasyPlusPlus => PolicyParts {
+                backfill_order: Some("prediction".into()),
+                predict: Predict::LastTwo,
+                ..easy
+            },
+            Self::Saf => ordered("estimate * width"),
+            Self::Wfp3 => ordered("-(wait / max(estimate, 1))^3 * width"),
+            // The logarithm of one processor is 0, so such a job counts as having two.
+            Self::Unicep => ordered("-wait / (log2(max(width, 2)) * max(estimate, 1))"),
+            Self::F1 => ordered("log10(max(estimate, 1)) * width + 870 * log10(max(submit, 1))"),
+            Self::F2 => ordered("sqrt(estimate) * width + 25600 * log10(max(submit, 1))"),
+            Self::F3 => ordered("estimate * width + 6860000 * log10(max(submit, 1))"),
+            Self::F4 => ordered("estimate * sqrt(width) + 530000 * log10(max(submit, 1))"),
+        }
     }
 }
 

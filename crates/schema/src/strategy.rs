@@ -3,8 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::scenario::{Change, Forwarding};
-use crate::{Broker, LocalPolicy, Named};
+use crate::scenario::{Change, Formulas, Forwarding, Policies, PolicyParts};
+use crate::{Broker, LocalPolicy, Named, OwnName, PolicyName};
 
 /// A strategy is written `Broker+Planner-Local`. The broker picks a job's site, the planner is the policy by which
 /// it forecasts each site's schedule, and the local policy starts the jobs.
@@ -13,8 +13,8 @@ use crate::{Broker, LocalPolicy, Named};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Strategy {
     broker: Option<Broker>,
-    planner: Option<LocalPolicy>,
-    local: LocalPolicy,
+    planner: Option<PolicyName>,
+    local: PolicyName,
     /// Whether this stands for the schedule in the log, so that nothing is simulated.
     is_recorded: bool,
 }
@@ -22,18 +22,22 @@ pub struct Strategy {
 const RECORDED_NAME: &str = "Recorded";
 
 impl Strategy {
-    pub const EASY: Self = Self::bare(LocalPolicy::Easy);
+    pub const EASY: Self = Self {
+        broker: None,
+        planner: None,
+        local: PolicyName::BuiltIn(LocalPolicy::Easy),
+        is_recorded: false,
+    };
     pub const RECORDED: Self = Self { is_recorded: true, ..Self::EASY };
 
     /// A strategy that names only its local policy.
-    pub const fn bare(local: LocalPolicy) -> Self {
-        Self { broker: None, planner: None, local, is_recorded: false }
+    pub fn bare(local: impl Into<PolicyName>) -> Self {
+        Self::EASY.with_local(local)
     }
 
     /// A broker that reads no tentative schedule drops the planner.
-    pub fn new(broker: Broker, planner: Option<LocalPolicy>, local: LocalPolicy) -> Self {
-        let planner = if broker.plans() { planner } else { None };
-        Self { broker: Some(broker), planner, local, is_recorded: false }
+    pub fn new(broker: Broker, planner: Option<LocalPolicy>, local: impl Into<PolicyName>) -> Self {
+        Self { planner: planner.map(PolicyName::BuiltIn), ..Self::bare(local) }.with_broker(broker)
     }
 
     pub fn is_recorded(self) -> bool {
@@ -44,36 +48,46 @@ impl Strategy {
         self.broker.unwrap_or(Broker::MinLb)
     }
 
-    pub fn planner(self) -> LocalPolicy {
+    pub fn planner(self) -> PolicyName {
         self.planner.unwrap_or(self.local)
     }
 
-    pub fn local(self) -> LocalPolicy {
+    pub fn local(self) -> PolicyName {
         self.local
     }
 
     pub fn with_broker(self, broker: Broker) -> Self {
-        Self::new(broker, self.planner, self.local)
+        let planner = self.planner.filter(|_| broker.plans());
+        Self { broker: Some(broker), planner, local: self.local, is_recorded: false }
     }
 
-    pub fn with_planner(self, planner: LocalPolicy) -> Self {
-        Self::new(self.broker(), Some(planner), self.local)
+    pub fn with_planner(self, planner: impl Into<PolicyName>) -> Self {
+        Self { planner: Some(planner.into()), ..self }.with_broker(self.broker())
     }
 
     pub fn orders_by_formula(self) -> bool {
-        [self.local(), self.planner()].contains(&LocalPolicy::Formula)
+        self.local() == LocalPolicy::Formula || self.planner() == LocalPolicy::Formula
     }
 
-    pub fn with_local(self, local: LocalPolicy) -> Self {
-        Self { local, is_recorded: false, ..self }
+    pub fn with_local(self, local: impl Into<PolicyName>) -> Self {
+        Self { local: local.into(), is_recorded: false, ..self }
     }
 
     /// Explains each part of the name, on a line of its own.
     pub fn explanation(self) -> String {
+        self.explanation_with(&Policies::new())
+    }
+
+    fn explanation_with(self, policies: &Policies) -> String {
         if self.is_recorded {
             return "The schedule as it ran: each job starts when its log says that it did.".into();
         }
-        let local = format!("{}: {}", self.local, self.local.summary());
+        let summary = match self.local {
+            PolicyName::BuiltIn(policy) => policy.summary().into(),
+            own => PolicyParts::of(own, policies, &Formulas::default())
+                .map_or_else(|| "A policy of your own.".into(), |parts| parts.summary()),
+        };
+        let local = format!("{}: {summary}", self.local);
         let Some(broker) = self.broker else { return local };
         let planning = if broker.plans() {
             format!(" It plans with {}.", self.planner())
@@ -88,7 +102,11 @@ impl fmt::Display for Strategy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.broker, self.planner) {
             _ if self.is_recorded => f.write_str(RECORDED_NAME),
-            (Some(broker), Some(planner)) => write!(f, "{broker}+{planner}-{}", self.local),
+            (Some(broker), Some(planner)) => {
+                // The first hyphen ends the planner's name, and an underscore stands for the same.
+                let planner = planner.to_string().replace('-', "_");
+                write!(f, "{broker}+{planner}-{}", self.local)
+            }
             (Some(broker), None) => write!(f, "{broker}-{}", self.local),
             (None, _) => write!(f, "{}", self.local),
         }
@@ -109,15 +127,21 @@ impl FromStr for Strategy {
             return Err(format!("{broker} is a broker. Add a local policy, as in {broker}-EASY."));
         }
         let Some((brokering, local)) = text.split_once('-') else {
-            return LocalPolicy::parse(text).map(Self::bare).map_err(|why| {
+            return text.parse::<PolicyName>().map(Self::bare).map_err(|why| {
                 format!("{why} A full strategy reads Broker+Planner-Local, as in Min_CT+FCFS-EASY.")
             });
         };
+        // A name of the user's own may have hyphens.
+        if Broker::find(brokering).is_none()
+            && let Ok(own) = text.parse::<OwnName>()
+        {
+            return Ok(Self::bare(own));
+        }
         let (broker, planner) = match brokering.split_once('+') {
-            Some((broker, planner)) => (Broker::parse(broker)?, Some(LocalPolicy::parse(planner)?)),
+            Some((broker, planner)) => (Broker::parse(broker)?, Some(planner.parse()?)),
             None => (Broker::parse(brokering)?, None),
         };
-        let strategy = Self::new(broker, planner, LocalPolicy::parse(local)?);
+        let strategy = Self { planner, local: local.parse()?, ..Self::EASY }.with_broker(broker);
         if planner.is_some() && !broker.plans() {
             return Err(format!(
                 "{broker} makes no plan, so it takes no planner. Write {strategy}."
@@ -158,12 +182,16 @@ impl RunName {
     }
 
     pub fn explanation(self) -> String {
+        self.explanation_with(&Policies::new())
+    }
+
+    pub(crate) fn explanation_with(self, policies: &Policies) -> String {
         match self {
-            Self::Brokered(strategy) => strategy.explanation(),
+            Self::Brokered(strategy) => strategy.explanation_with(policies),
             Self::Other(scheduler) => scheduler.summary().into(),
             Self::Federated(rule) => rule.summary().into(),
             Self::WhatIf(Change { policy: Some(strategy), .. }) => {
-                format!("The first run, with this change.\n{}", strategy.explanation())
+                format!("The first run, with this change.\n{}", strategy.explanation_with(policies))
             }
             Self::WhatIf(_) => "The first strategy, with this change.".into(),
             Self::Replay(0) => "The cluster as its files describe it.".into(),
@@ -208,6 +236,7 @@ serde_as_text!(RunName);
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Scenario;
 
     #[test]
     fn reads_every_spelling() {
@@ -220,6 +249,9 @@ mod tests {
             ("MIN_LP - lsf", "Min_Lp-LSF"),
             ("Min_ST-EASY-SJBF", "Min_ST-SJBF"),
             ("Min_ST+EASY-SJBF", "Min_ST+EASY-SJBF"),
+            ("min_st+easy++-easy++", "Min_ST+EASY++-EASY++"),
+            ("small-first", "small-first"),
+            ("min_ct+mine-small-first", "Min_CT+mine-small-first"),
         ] {
             assert_eq!(typed.parse::<Strategy>().unwrap().to_string(), name);
         }
@@ -236,11 +268,20 @@ mod tests {
         for (typed, cause) in [
             ("ESAY", "Did you mean EASY?"),
             ("Min_CTT+FCFS-EASY", "Did you mean Min_CT?"),
+            ("Min_CTT-EASY", "Did you mean Min_CT?"),
+            ("Min_CT+FCSF-EASY", "Did you mean FCFS?"),
             ("Min_CT", "Add a local policy"),
             ("Min_LB+FCFS-EASY", "Write Min_LB-EASY"),
             ("", "Unknown local policy"),
         ] {
-            let message = typed.parse::<Strategy>().unwrap_err();
+            let message = match typed.parse() {
+                Ok(strategy) => {
+                    let scenario =
+                        Scenario { strategies: vec![strategy], ..Scenario::for_trace("log") };
+                    scenario.mistakes().remove(0).message
+                }
+                Err(message) => message,
+            };
             assert!(message.contains(cause), "{message}");
         }
     }

@@ -6,6 +6,7 @@ mod score;
 mod tentative;
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use gridloom_base::random::{self, Random, Stream};
 use gridloom_base::{JobId, SiteId, Time, text};
@@ -19,12 +20,15 @@ use rand::RngExt;
 pub(crate) use score::Score;
 use tentative::{Planner, Reads};
 
-use crate::local::{FormulaOrder, Rules};
+use crate::knowledge::Knowledge;
+use crate::local::Rules;
 use crate::site::Site;
 use crate::{Setup, Waiting};
 
 pub(crate) struct Arrival<'a> {
     pub job: Waiting,
+    /// The job's estimate, whatever is believed of it.
+    pub limit: Time,
     pub now: Time,
     /// Plans read the submit times of these jobs.
     pub jobs: &'a [Job],
@@ -40,14 +44,19 @@ pub(crate) struct Brokering {
 }
 
 impl Brokering {
-    pub fn new(setup: &Setup, order: &FormulaOrder) -> Self {
+    pub fn new(setup: &Setup, knowledge: &Rc<Knowledge>) -> Self {
         let broker = setup.strategy.broker();
         let rules = Rules::of(setup.strategy.planner());
         Self {
             broker,
             formula: Formula::parse(&setup.formulas.score)
                 .expect("a scenario is checked before it runs"),
-            planner: Planner::new(rules, order, setup.sizes.len(), reads(broker)),
+            planner: Planner::new(
+                rules,
+                rules.policy(setup, knowledge),
+                setup.sizes.len(),
+                reads(broker),
+            ),
             random: random::stream(setup.seed, Stream::Broker),
             undefined: BTreeSet::new(),
         }
@@ -123,7 +132,8 @@ impl Brokering {
         let mut plan = || *made.get_or_insert_with(|| self.planner.plan(arrival, id, site));
         let evaluation = self.formula.evaluate(&mut Vec::new(), |name| match name {
             SiteValue::Width => arrival.job.width.into(),
-            SiteValue::Estimate => arrival.job.estimate.secs(),
+            SiteValue::Estimate => arrival.limit.secs(),
+            SiteValue::Prediction => arrival.job.estimate.secs(),
             SiteValue::Site => id.index() as f64,
             SiteValue::Size => site.size.into(),
             SiteValue::Free => site.machine.free().into(),

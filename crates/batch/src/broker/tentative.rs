@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::Arrival;
 use super::delays::Delays;
 use super::forecast::Forecast;
-use crate::local::{Candidates, FormulaOrder, Rules};
+use crate::local::{Candidates, Rules};
 use crate::policy::Decided;
 use crate::site::Site;
 use crate::{Pass, Policy, Waiting};
@@ -101,7 +101,8 @@ pub(super) struct Planner {
 }
 
 impl Planner {
-    pub fn new(rules: Rules, order: &FormulaOrder, sites: usize, reads: Reads) -> Self {
+    /// `policy` is the one that the rules make.
+    pub fn new(rules: Rules, policy: Box<dyn Policy>, sites: usize, reads: Reads) -> Self {
         let (method, keeps_plans) = match rules {
             Rules::Fcfs => (Method::Forecast { backfills: false }, true),
             Rules::Easy(Candidates::ByArrival) => (Method::Forecast { backfills: true }, true),
@@ -109,11 +110,11 @@ impl Planner {
                 (Method::Rebuild, true)
             }
             // A formula can tell apart two jobs of one width and estimate.
-            Rules::Formula => (Method::Rebuild, false),
+            Rules::Parts(_) => (Method::Rebuild, false),
         };
         Self {
             method,
-            policy: rules.policy(order),
+            policy,
             decided: Decided::default(),
             caches: std::iter::repeat_with(SiteCache::default).take(sites).collect(),
             keeps_plans,

@@ -35,7 +35,7 @@ impl Simulation {
             let Schedule { attempts, setbacks, .. } = &mut self.timeline.schedule;
             let ending = self.failures.interrupt(index, &attempt, setbacks.get_or_insert_default());
             attempts[index].ending = ending;
-            observer.event(self.timeline.event(attempt.job, Some(site), Happening::Ended(ending)));
+            self.tell(attempt.job, site, Happening::Ended(ending), observer);
             if ending == Ending::Failed {
                 self.settle(attempt.job);
             } else {
@@ -49,11 +49,12 @@ impl Simulation {
     }
 
     fn requeue(&mut self, jobs: &[JobId], site: SiteId, observer: &mut impl Observer) {
-        let jobs: Vec<Waiting> = jobs.iter().map(|&id| self.waiting(id)).collect();
+        let jobs: Vec<Waiting> = jobs.iter().map(|&id| self.arriving(id)).collect();
         // Each goes to the head of the queue, so the one that ends up first is reported last.
         for job in jobs.iter().rev() {
-            let requeued = Happening::Requeued { estimate: job.estimate };
-            observer.event(self.timeline.event(job.job, Some(site), requeued));
+            let requeued =
+                Happening::Requeued { estimate: job.estimate, limit: self.knowledge.limit(job) };
+            self.tell(job.job, site, requeued, observer);
         }
         self.sites[site.index()].admit_at_head(&jobs);
     }

@@ -1,10 +1,12 @@
 //! The event loop. Policies decide, and the engine applies what they decided.
 
+mod belief;
 mod decision;
 mod interruption;
 mod timers;
 
 use std::collections::VecDeque;
+use std::rc::Rc;
 use std::sync::Arc;
 
 pub use decision::{Action, Decision};
@@ -15,13 +17,15 @@ use gridloom_schedule::{Attempt, Schedule, Setbacks};
 use timers::Timers;
 
 use crate::broker::{Arrival, Brokering};
-use crate::local::{FormulaOrder, Rules};
+use crate::knowledge::Knowledge;
+use crate::local::Rules;
 use crate::outages::Failures;
 use crate::policy::{Decided, Start};
+use crate::predictor::Predictor;
 use crate::site::Site;
 use crate::timeline::Timeline;
 use crate::user_limits::UserLimiter;
-use crate::{Policy, PolicyError, Running, Setup, SitesOfJobs, Undefined, Waiting};
+use crate::{Policy, PolicyError, Running, Setup, SitesOfJobs, Undefined};
 
 /// Runs one of the built-in strategies to its end.
 pub fn simulate(jobs: impl Into<Arc<Vec<Job>>>, setup: &Setup) -> Schedule {
@@ -43,7 +47,8 @@ pub enum Status {
 pub struct Simulation {
     jobs: Arc<Vec<Job>>,
     sites: Vec<Site>,
-    formula_order: FormulaOrder,
+    knowledge: Rc<Knowledge>,
+    predictor: Option<Box<Predictor>>,
     broker: Brokering,
     /// The broker's choices, if they are known beforehand.
     allocation: Option<SitesOfJobs>,
@@ -71,17 +76,18 @@ impl Simulation {
         debug_assert!(jobs.is_sorted_by_key(|job| job.submit));
         let mut timeline = Timeline::new(&jobs, setup);
         timeline.schedule.setbacks = setup.outages.can_occur().then(Setbacks::default);
-        let formula_order = FormulaOrder::new(&setup.formulas, &jobs);
+        let knowledge = Rc::new(Knowledge::new(&jobs, setup));
         let rules = Rules::of(setup.strategy.local());
         let first_submit = jobs.first().map_or(Time::ZERO, |job| job.submit);
         Self {
             sites: setup
                 .sizes
                 .iter()
-                .map(|&size| Site::new(size, rules.policy(&formula_order)))
+                .map(|&size| Site::new(size, rules.policy(setup, &knowledge)))
                 .collect(),
-            broker: Brokering::new(setup, &formula_order),
-            formula_order,
+            broker: Brokering::new(setup, &knowledge),
+            knowledge,
+            predictor: Predictor::new(jobs.len(), setup).map(Box::new),
             allocation: None,
             timeline,
             failures: Failures::new(&setup.outages, setup.seed, setup.sizes.len(), first_submit),
@@ -150,7 +156,7 @@ impl Simulation {
 
     /// The jobs for which a user's formula has had no value so far.
     pub fn undefined(&self) -> Undefined {
-        Undefined { order: self.formula_order.undefined(), score: self.broker.undefined.clone() }
+        Undefined { order: self.knowledge.undefined(), score: self.broker.undefined.clone() }
     }
 
     pub fn into_schedule(self) -> Schedule {
@@ -167,10 +173,11 @@ impl Simulation {
         self.failures.remainder(id, self.jobs[id.index()])
     }
 
+    /// Tells the observer, and whatever the orders read, of something that happens to a job now.
     #[inline(always)]
-    fn waiting(&self, id: JobId) -> Waiting {
-        let job = self.remainder(id);
-        Waiting { job: id, width: job.width, estimate: job.estimate.min(self.timeline.wall_limit) }
+    fn tell(&self, job: JobId, site: SiteId, what: Happening, observer: &mut impl Observer) {
+        self.knowledge.hear(job, what);
+        observer.event(self.timeline.event(job, Some(site), what));
     }
 
     /// Notes that a job has ended for good.
@@ -190,17 +197,21 @@ impl Simulation {
         if next_of_a_job == Time::MAX {
             self.check_idle_grid()?;
         }
-        let now = next_of_a_job.min(self.failures.next_change()).min(self.timers.next());
+        let next_other =
+            self.failures.next_change().min(self.timers.next()).min(self.next_expiry());
+        let now = next_of_a_job.min(next_other);
         self.timeline.begin_round(now);
+        self.knowledge.set_present(now);
         while let Some(attempt) = self.timeline.pop_finished() {
             self.release(&attempt);
             self.settle(attempt.job);
-            let ended = Happening::Ended(attempt.ending);
-            observer.event(self.timeline.event(attempt.job, Some(attempt.site), ended));
+            self.learn_from(&attempt);
+            self.tell(attempt.job, attempt.site, Happening::Ended(attempt.ending), observer);
         }
         if self.failures.next_change() == now {
             self.fail_and_repair(observer);
         }
+        self.correct_predictions(observer);
         while let Some(site) = self.timers.pop_due(now) {
             self.awaiting_pass.push(site);
         }
@@ -244,7 +255,8 @@ impl Simulation {
 
     /// Gives the effort spent.
     fn send_to_broker(&mut self, id: JobId, observer: &mut impl Observer) -> u64 {
-        let job = self.waiting(id);
+        let job = self.arriving(id);
+        let limit = self.knowledge.limit(&job);
         let mut effort = 1;
         let chosen = if let Some(known) = &self.allocation {
             known[id.index()]
@@ -252,14 +264,13 @@ impl Simulation {
             // Most logs run on one site, where the broker would only cost time.
             (job.width <= only.size).then_some(SiteId::new(0))
         } else {
-            let arrival = Arrival { job, now: self.timeline.now, jobs: &self.jobs };
+            let arrival = Arrival { job, limit, now: self.timeline.now, jobs: &self.jobs };
             let chosen = self.broker.choose(&arrival, &self.sites, observer);
             effort = self.sites.len() as u64 + self.broker.take_effort();
             chosen
         };
         if let Some(site) = chosen {
-            let queued = Happening::Queued { estimate: job.estimate };
-            observer.event(self.timeline.event(id, chosen, queued));
+            self.tell(id, site, Happening::Queued { estimate: job.estimate, limit }, observer);
             self.sites[site.index()].admit(job);
             self.awaiting_pass.push(site);
         } else {
@@ -317,6 +328,11 @@ impl Simulation {
         for start in &self.decided.starts {
             let job = start.job.job;
             self.timeline.start(job, &self.remainder(job), site);
+            self.knowledge.hear(job, Happening::Started(start.reason));
+            if let Some(predictor) = &mut self.predictor {
+                let attempts = &self.timeline.schedule.attempts;
+                predictor.watch(attempts.len() - 1, &attempts[attempts.len() - 1]);
+            }
         }
         if O::IS_LISTENING {
             self.report_decided(site, observer);

@@ -221,8 +221,11 @@ impl Federating {
         self.awaiting_pass.push(scheduler);
         let Waiting { job, estimate, .. } = ticket.job;
         let is_new = ticket.forwards == 0;
-        let what =
-            if is_new { Happening::Queued { estimate } } else { Happening::Landed { estimate } };
+        let what = if is_new {
+            Happening::Queued { estimate, limit: estimate }
+        } else {
+            Happening::Landed { estimate }
+        };
         observer.event(self.timeline.event(job, Some(self.schedulers[scheduler].home()), what));
     }
 

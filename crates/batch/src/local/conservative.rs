@@ -6,9 +6,6 @@ use gridloom_schedule::story::{Obstacle, Reason};
 use super::profile::Profile;
 use crate::{Pass, Policy, Running, Waiting};
 
-/// Walking this many steps of the profile costs about as much as one event.
-const STEPS_PER_EFFORT: usize = 64;
-
 #[derive(Default)]
 pub(super) struct Conservative {
     /// The jobs are in order of arrival.
@@ -67,7 +64,7 @@ impl Conservative {
             for reservation in &mut self.queue {
                 if all_may_move || reservation.start.is_none() {
                     has_moved |= reservation.move_to_earliest(&mut self.profile, now);
-                    pass.add_effort(1 + (self.profile.len() / STEPS_PER_EFFORT) as u64);
+                    pass.add_effort(self.profile.effort());
                 }
             }
         }

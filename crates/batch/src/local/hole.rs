@@ -26,8 +26,9 @@ impl Hole {
         }
     }
 
-    pub fn fits(&self, job: &Waiting) -> bool {
-        job.width <= self.free && (job.estimate <= self.length || job.width <= self.extra)
+    /// The longest job of this width that fits, if any does.
+    pub fn longest(&self, width: u32) -> Option<Time> {
+        (width <= self.free).then_some(if width <= self.extra { Time::MAX } else { self.length })
     }
 
     /// Starts a job that fits, which shrinks the hole.

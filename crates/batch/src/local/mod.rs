@@ -4,23 +4,26 @@ mod backfill_queue;
 mod conservative;
 mod easy;
 mod fcfs;
-mod formula;
 mod hole;
 mod lane;
+mod parts;
 mod profile;
 mod sorted;
+
+use std::rc::Rc;
 
 use conservative::Conservative;
 use easy::Easy;
 pub(crate) use easy::{Candidates, reserve};
 pub(crate) use fcfs::Fcfs;
-use formula::ByFormula;
-pub(crate) use formula::FormulaOrder;
 use gridloom_base::Time;
-use gridloom_schema::LocalPolicy;
+use gridloom_schema::{LocalPolicy, PolicyName};
+pub use parts::reads_users;
+use parts::{FromParts, Orders};
 use sorted::{Rank, Sorted};
 
-use crate::{Policy, Waiting};
+use crate::knowledge::Knowledge;
+use crate::{Policy, Setup, Waiting};
 
 /// How a named policy works. All else that the engine knows of a policy follows from this.
 #[derive(Clone, Copy)]
@@ -30,11 +33,13 @@ pub(crate) enum Rules {
     Conservative,
     /// The job of the lowest rank goes first, and blocks all behind it.
     Sorted(Rank),
-    Formula,
+    /// The policy is made of the parts that the setup has under this name.
+    Parts(PolicyName),
 }
 
 impl Rules {
-    pub fn of(policy: LocalPolicy) -> Self {
+    pub fn of(name: PolicyName) -> Self {
+        let PolicyName::BuiltIn(policy) = name else { return Self::Parts(name) };
         match policy {
             LocalPolicy::Fcfs => Self::Fcfs,
             LocalPolicy::Lsf => Self::Sorted(|job| -i64::from(job.width)),
@@ -42,18 +47,29 @@ impl Rules {
             LocalPolicy::Easy => Self::Easy(Candidates::ByArrival),
             LocalPolicy::Sjbf => Self::Easy(Candidates::ShortestFirst),
             LocalPolicy::Conservative => Self::Conservative,
-            LocalPolicy::Formula => Self::Formula,
+            LocalPolicy::Formula
+            | LocalPolicy::EasyPlusPlus
+            | LocalPolicy::Saf
+            | LocalPolicy::Wfp3
+            | LocalPolicy::Unicep
+            | LocalPolicy::F1
+            | LocalPolicy::F2
+            | LocalPolicy::F3
+            | LocalPolicy::F4 => Self::Parts(name),
         }
     }
 
     /// Makes the policy for one site, with an empty queue.
-    pub fn policy(self, formula: &FormulaOrder) -> Box<dyn Policy> {
+    pub fn policy(self, setup: &Setup, knowledge: &Rc<Knowledge>) -> Box<dyn Policy> {
         match self {
             Self::Fcfs => Box::new(Fcfs::default()),
             Self::Easy(candidates) => Box::new(Easy::new(candidates)),
             Self::Conservative => Box::new(Conservative::default()),
             Self::Sorted(rank) => Box::new(Sorted::new(rank)),
-            Self::Formula => Box::new(ByFormula::new(formula.clone())),
+            Self::Parts(name) => {
+                let parts = setup.parts(name);
+                Box::new(FromParts::new(Orders::new(&parts, knowledge), parts.reservations.count()))
+            }
         }
     }
 
@@ -63,23 +79,28 @@ impl Rules {
         queue: &[Waiting],
         now: Time,
         size: u32,
-        formula: &FormulaOrder,
+        setup: &Setup,
+        knowledge: &Rc<Knowledge>,
     ) -> Vec<usize> {
+        let ranks: Vec<i128> = match self {
+            Self::Fcfs | Self::Easy(_) | Self::Conservative => vec![0; queue.len()],
+            Self::Sorted(rank) => queue.iter().map(|job| rank(job).into()).collect(),
+            Self::Parts(name) => {
+                let mut orders = Orders::new(&setup.parts(name), knowledge);
+                queue.iter().map(|job| orders.line_rank(job, now, size).into()).collect()
+            }
+        };
         let mut places: Vec<usize> = (0..queue.len()).collect();
-        match self {
-            Self::Fcfs | Self::Easy(_) | Self::Conservative => {}
-            Self::Sorted(rank) => places.sort_by_key(|&place| rank(&queue[place])),
-            Self::Formula => places = formula.order(queue, now, size).collect(),
-        }
+        places.sort_by_key(|&place| ranks[place]);
         places
     }
 }
 
 /// Whether a policy serves jobs in order of arrival and backfills, as real schedulers roughly do.
-pub fn backfills_by_arrival(policy: LocalPolicy) -> bool {
+pub fn backfills_by_arrival(policy: PolicyName) -> bool {
     match Rules::of(policy) {
         Rules::Easy(_) | Rules::Conservative => true,
-        Rules::Fcfs | Rules::Sorted(_) | Rules::Formula => false,
+        Rules::Fcfs | Rules::Sorted(_) | Rules::Parts(_) => false,
     }
 }
 

@@ -2,6 +2,9 @@
 
 use gridloom_base::Time;
 
+/// Walking this many steps of the profile costs about as much as one event.
+const STEPS_PER_EFFORT: usize = 64;
+
 /// Each step holds until the next; the last holds for ever, with the whole site free.
 #[derive(Default)]
 pub(super) struct Profile {
@@ -36,8 +39,15 @@ impl Profile {
         self.steps[0].from = now;
     }
 
-    pub fn len(&self) -> usize {
-        self.steps.len()
+    /// What one walk through the profile costs, in simple events.
+    pub fn effort(&self) -> u64 {
+        1 + (self.steps.len() / STEPS_PER_EFFORT) as u64
+    }
+
+    /// For how long from now this many processors stay free.
+    pub fn free_for(&self, width: u32) -> Time {
+        let too_few = self.steps.iter().find(|step| step.free < width.into());
+        too_few.map_or(Time::MAX, |step| step.from - self.steps[0].from)
     }
 
     /// Gives the earliest start of a job that is known to fit from `known` on. It costs O(steps).

@@ -4,12 +4,15 @@ mod observers;
 
 use std::cmp::Reverse;
 use std::ops::Range;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use gridloom_base::{JobId, SiteId, Time};
 use gridloom_jobs::Job;
 use gridloom_schedule::Schedule;
-use gridloom_schedule::story::{Engine, QueuedJob, Recording, Refusal, Routing, Story};
+use gridloom_schedule::story::{
+    Engine, Event, Happening, QueuedJob, Recording, Refusal, Routing, Story,
+};
 use gridloom_schema::scenario::{Federation, Forwarding};
 use gridloom_schema::view::SiteScore;
 use gridloom_schema::{Named, Overrun, Strategy};
@@ -17,7 +20,8 @@ use observers::{Forwards, OneChoice, OneStay, Renumbered};
 
 use crate::broker::show_score;
 use crate::federation::{Entrant, Federating};
-use crate::local::{FormulaOrder, Rules};
+use crate::knowledge::Knowledge;
+use crate::local::Rules;
 use crate::{Setup, Simulation, SitesOfJobs, Status, Waiting};
 
 const REPEATS: &str = "a run that has ended without an error does so again";
@@ -123,33 +127,46 @@ impl Replay {
 struct GridEngine {
     jobs: Arc<Vec<Job>>,
     setup: Setup,
-    formula: FormulaOrder,
     replay: Replay,
 }
 
 impl GridEngine {
     fn new(schedule: &Schedule, setup: &Setup, replay: Replay) -> Self {
-        let jobs = Arc::clone(&schedule.jobs);
-        Self {
-            formula: FormulaOrder::new(&setup.formulas, &jobs),
-            jobs,
-            setup: setup.clone(),
-            replay,
+        Self { jobs: Arc::clone(&schedule.jobs), setup: setup.clone(), replay }
+    }
+
+    /// What the orders could read at `now`, after the events `past`.
+    fn knowledge(&self, past: &[Event], now: Time) -> Knowledge {
+        let knowledge = Knowledge::new(&self.jobs, &self.setup);
+        if knowledge.follows_users() {
+            for event in past {
+                knowledge.set_present(event.time);
+                knowledge.hear(event.job, event.what);
+            }
         }
+        knowledge.set_present(now);
+        knowledge
     }
 }
 
 impl Engine for GridEngine {
-    fn sort_queue(&self, site: SiteId, queue: &mut Vec<QueuedJob>, now: Time) {
-        let waiting = |&QueuedJob { job, estimate }| Waiting {
-            job,
-            width: self.jobs[job.index()].width,
-            estimate,
+    fn sort_queue(&self, site: SiteId, queue: &mut Vec<QueuedJob>, past: &[Event], now: Time) {
+        // A pass ranks its queue once, before its first start.
+        let is_in_this_pass = |event: &&Event| {
+            event.time == now
+                && event.site == Some(site)
+                && matches!(event.what, Happening::Started(_))
         };
-        let arrived: Vec<Waiting> = queue.iter().map(waiting).collect();
+        let before_pass = past.len() - past.iter().rev().take_while(is_in_this_pass).count();
+        let knowledge = Rc::new(self.knowledge(&past[..before_pass], now));
+        let mut arrived = Vec::new();
+        for &QueuedJob { job, estimate, limit } in queue.iter() {
+            knowledge.note_limit(job, limit);
+            arrived.push(Waiting { job, width: self.jobs[job.index()].width, estimate });
+        }
         let size = self.setup.sizes[site.index()];
-        let order =
-            Rules::of(self.setup.strategy.local()).order(&arrived, now, size, &self.formula);
+        let rules = Rules::of(self.setup.strategy.local());
+        let order = rules.order(&arrived, now, size, &self.setup, &knowledge);
         *queue = order.into_iter().map(|place| queue[place]).collect();
     }
 
@@ -190,7 +207,7 @@ struct FederationEngine {
 }
 
 impl Engine for FederationEngine {
-    fn sort_queue(&self, _: SiteId, queue: &mut Vec<QueuedJob>, _: Time) {
+    fn sort_queue(&self, _: SiteId, queue: &mut Vec<QueuedJob>, _: &[Event], _: Time) {
         queue.sort_by_key(|queued| {
             (Reverse(self.entrants[queued.job.index()].priority), queued.job)
         });

@@ -8,6 +8,7 @@ mod operators;
 mod optimisers;
 mod outages;
 mod own_policies;
+mod parts;
 mod policies;
 mod story;
 mod twin;

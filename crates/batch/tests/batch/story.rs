@@ -60,6 +60,8 @@ proptest! {
                 Reason::FirstInLine
             } else if setup.strategy.local() == LocalPolicy::Conservative {
                 Reason::ReservationDue
+            } else if setup.parts(setup.strategy.local()).reservations.count() > 1 {
+                Reason::DelaysNoReservation
             } else {
                 let (shadow_time, extra) = plain_reservation(&schedule, &scene, event.time);
                 let recorded = scene.reservation.unwrap();
@@ -96,6 +98,7 @@ proptest! {
                         prop_assert_eq!(scene.reservation.map(|made| made.extra), Some(extra));
                     }
                     Obstacle::NoBackfilling => prop_assert!(schedule.job(scene.queue[0].job).width > scene.free),
+                    Obstacle::SomeReservation => prop_assert!(scene.reservation.is_some()),
                     Obstacle::Reservations { own_start } => prop_assert!(own_start > refusal.time),
                 }
             }

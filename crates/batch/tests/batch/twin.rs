@@ -28,7 +28,7 @@ proptest! {
     #![proptest_config(seeded(120))]
 
     #[test]
-    fn deep_queues_equal_the_twin(jobs in arbitrary::jobs(90), local in arbitrary::named()) {
+    fn deep_queues_equal_the_twin(jobs in arbitrary::jobs(90), local in arbitrary::named::<LocalPolicy>()) {
         let setup = Setup::new(&[16], Strategy::bare(local));
         let schedule = simulate(jobs.clone(), &setup);
         prop_assert_eq!(plain::placements(&schedule), plain::simulate(&jobs, &setup));

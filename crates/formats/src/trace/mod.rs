@@ -50,6 +50,12 @@ pub struct Trace {
     pub clock: Option<WallClock>,
 }
 
+impl AsRef<Workload> for Trace {
+    fn as_ref(&self) -> &Workload {
+        &self.workload
+    }
+}
+
 impl Trace {
     /// The calendar of the trace, from its first arrival until `end`.
     pub fn calendar(&self, end: Time) -> Option<Calendar> {

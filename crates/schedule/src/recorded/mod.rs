@@ -51,7 +51,7 @@ pub fn story(schedule: &Schedule) -> Story {
         let end_phase = if job.run == Time::ZERO { Phase::Start } else { Phase::End };
         events.push((
             Phase::Arrival,
-            event(job.submit, Happening::Queued { estimate: job.estimate }),
+            event(job.submit, Happening::Queued { estimate: job.estimate, limit: job.estimate }),
         ));
         events.push((Phase::Start, event(attempt.start, Happening::Started(Reason::Recorded))));
         events.push((end_phase, event(attempt.finish, Happening::Ended(attempt.ending))));
@@ -70,5 +70,5 @@ pub fn story(schedule: &Schedule) -> Story {
 struct UnknownScheduler;
 
 impl Engine for UnknownScheduler {
-    fn sort_queue(&self, _site: SiteId, _queue: &mut Vec<QueuedJob>, _now: Time) {}
+    fn sort_queue(&self, _site: SiteId, _queue: &mut Vec<QueuedJob>, _past: &[Event], _now: Time) {}
 }

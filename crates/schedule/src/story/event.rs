@@ -14,15 +14,18 @@ pub struct Event {
     pub what: Happening,
 }
 
-/// Where a job joins a queue, `estimate` is its length as that queue's policy sees it.
+/// Where a job joins a queue, `estimate` is its length as that queue's policy sees it. That is a prediction
+/// if it is less than `limit`, the time that the job asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Happening {
     Queued {
         estimate: Time,
+        limit: Time,
     },
     /// After an outage, the job goes back to the head of its site's queue.
     Requeued {
         estimate: Time,
+        limit: Time,
     },
     /// The job is sent to another scheduler. One that is too wide for its own goes without having queued.
     Forwarded {
@@ -36,6 +39,11 @@ pub enum Happening {
     },
     Rejected,
     Started(Reason),
+    /// The job still runs at the end of its prediction, which was `ran`, and is now believed to take `prediction`.
+    Corrected {
+        ran: Time,
+        prediction: Time,
+    },
     Ended(Ending),
 }
 
@@ -47,6 +55,8 @@ pub enum Reason {
     EndsBeforeShadow,
     /// The job uses only processors that the reservation of the first in line leaves over.
     UsesExtraProcessors,
+    /// The job delays none of the several jobs that hold reservations.
+    DelaysNoReservation,
     /// The job holds a reservation of its own, whose time has come.
     ReservationDue,
     /// The policy gave no reason, other than that the job fits.
@@ -62,6 +72,8 @@ pub enum Obstacle {
     NoBackfilling,
     /// The job would outlast the shadow time of the first in line, on more than the extra processors.
     ShadowTime,
+    /// The job would delay one of the several jobs that hold reservations.
+    SomeReservation,
     /// The job would delay the reservation of another, so its own is for later.
     Reservations { own_start: Time },
 }

@@ -145,6 +145,7 @@ impl Narrator<'_> {
         let instant: Vec<&Event> = latest_first
             .take_while(|event| event.time == now)
             .filter(|event| self.story.is_at(event, site))
+            .filter(|event| !matches!(event.what, Happening::Corrected { .. }))
             .collect();
         let ends = instant.iter().filter(|event| matches!(event.what, Happening::Ended(_)));
         let ended: Vec<JobId> = ends.map(|event| event.job).collect();

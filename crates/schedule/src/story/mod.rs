@@ -49,8 +49,9 @@ pub enum Routing {
 ///
 /// The public `gridloom::Report` holds stories, and these bounds keep its auto traits.
 pub trait Engine: Send + Sync + UnwindSafe + RefUnwindSafe {
-    /// Puts a site's queue, which comes in order of arrival, in the order that its policy gives it at `now`.
-    fn sort_queue(&self, site: SiteId, queue: &mut Vec<QueuedJob>, now: Time);
+    /// Puts a site's queue, which comes in order of arrival, in the order that its policy gives it at `now`,
+    /// after the events `past`.
+    fn sort_queue(&self, site: SiteId, queue: &mut Vec<QueuedJob>, past: &[Event], now: Time);
 
     /// The scores by which a broker chose a job's site, when it did so for the `nth` time, from 0.
     /// Instants are told from `origin`. The names of the sites are left for the story to fill in.

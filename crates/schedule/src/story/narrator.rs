@@ -55,8 +55,12 @@ impl Narrator<'_> {
                 format!("is rejected: no site within reach has {size}")
             }
             Happening::Rejected => format!("is rejected: no site has {size}"),
-            Happening::Queued { estimate } => {
-                let length = exact_duration(estimate.secs());
+            Happening::Queued { estimate, limit } => {
+                let mut length = exact_duration(limit.secs());
+                if estimate < limit {
+                    length +=
+                        &format!(", is predicted to take {}", exact_duration(estimate.secs()));
+                }
                 format!("asks for {size} for {length}, and {}", self.way_to_queue(&place))
             }
             Happening::Requeued { .. } => format!("goes back to the head of the queue of {place}"),
@@ -76,6 +80,12 @@ impl Narrator<'_> {
             Happening::Started(reason) => {
                 format!("starts at {place}: {}", self.reason(step, reason))
             }
+            Happening::Corrected { ran, prediction } => format!(
+                "outlasts its prediction of {}, which is corrected to {}: it should now end at {}",
+                exact_duration(ran.secs()),
+                exact_duration(prediction.secs()),
+                self.clock(time + prediction - ran)
+            ),
             Happening::Ended(Ending::Completed) => format!("ends, and frees {size} at {place}"),
             Happening::Ended(Ending::Killed) => {
                 format!("is killed at its limit, and frees {size} at {place}")
@@ -123,6 +133,10 @@ impl Narrator<'_> {
             (Reason::EndsBeforeShadow | Reason::UsesExtraProcessors, None) => {
                 format!("it is backfilled, and {fits}")
             }
+            (Reason::DelaysNoReservation, _) => format!(
+                "it is backfilled, as it should end at {}, and delays no job that holds a reservation",
+                self.clock(time + self.story.estimate_at_start(site, step))
+            ),
             (Reason::ReservationDue, _) => {
                 "its reservation is due, and it delays no job ahead of it".into()
             }

@@ -37,8 +37,9 @@ impl Narrator<'_> {
 
     fn refusal(&self, job: JobId, site: SiteId, refusal: &Refusal) -> Option<String> {
         let scene = self.story.scene(site, refusal.steps, refusal.time);
-        let estimate = scene.queue.iter().find(|queued| queued.job == job)?.estimate;
-        let end = self.clock(refusal.time + estimate);
+        let queued = scene.queue.iter().find(|queued| queued.job == job)?;
+        let belief = if queued.estimate < queued.limit { "prediction" } else { "estimate" };
+        let end = self.clock(refusal.time + queued.estimate);
         let cause = match refusal.obstacle {
             Obstacle::NoBackfilling => format!(
                 "this policy does not backfill, and job {} was first in line",
@@ -47,13 +48,16 @@ impl Narrator<'_> {
             Obstacle::ShadowTime => {
                 let reservation = scene.reservation?;
                 format!(
-                    "it was not backfilled: by its estimate it would end at {end}, after job {}'s shadow time of {}, \
+                    "it was not backfilled: by its {belief} it would end at {end}, after job {}'s shadow time of {}, \
                      and that job would leave {}",
                     self.id(reservation.job),
                     self.clock(reservation.shadow_time),
                     too_few_extra(reservation.extra)
                 )
             }
+            Obstacle::SomeReservation => format!(
+                "it was not backfilled: to run until {end} would delay a job that holds a reservation"
+            ),
             Obstacle::Reservations { own_start } => format!(
                 "it was not backfilled: to run until {end} would delay another job's reservation, \
                  so its own was for {}",

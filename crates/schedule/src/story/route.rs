@@ -52,7 +52,7 @@ impl Narrator<'_> {
         for event in events.iter().filter(|event| self.story.is_at(event, site)) {
             let Some((_, newcomer)) = joined_queue(event) else { continue };
             let mut pair = vec![waiting, newcomer];
-            self.story.engine.sort_queue(site, &mut pair, event.time);
+            self.story.engine.sort_queue(site, &mut pair, &[], event.time);
             if pair[0] == newcomer {
                 overtakers.push(newcomer.job);
             }
@@ -62,8 +62,8 @@ impl Narrator<'_> {
 }
 
 fn joined_queue(event: &Event) -> Option<(SiteId, QueuedJob)> {
-    let (Happening::Queued { estimate } | Happening::Landed { estimate }) = event.what else {
+    let (Happening::Queued { estimate, .. } | Happening::Landed { estimate }) = event.what else {
         return None;
     };
-    Some((event.site?, QueuedJob { job: event.job, estimate }))
+    Some((event.site?, QueuedJob { job: event.job, estimate, limit: estimate }))
 }

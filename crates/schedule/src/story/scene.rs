@@ -10,7 +10,10 @@ const NEVER: u32 = u32::MAX;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct QueuedJob {
     pub job: JobId,
+    /// The length that is believed.
     pub estimate: Time,
+    /// The time that it asks for.
+    pub limit: Time,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +39,7 @@ impl Scene {
     }
 }
 
-/// A job's time in one queue, or on one site's processors.
+/// A job's time in one queue, or on one site's processors under one belief about its length.
 struct Stay {
     /// The step that began it.
     began: u32,
@@ -44,6 +47,7 @@ struct Stay {
     ended: u32,
     /// The latest end among this stay and all that began before it, which lets a search skip those.
     latest_end: u32,
+    /// For how long the job is believed to run, from its start or from a correction that began the stay.
     estimate: Time,
 }
 
@@ -109,8 +113,8 @@ impl Story {
                 last_estimate = stay.estimate;
             }
             open[event.job.index()] = match event.what {
-                Happening::Queued { estimate }
-                | Happening::Requeued { estimate }
+                Happening::Queued { estimate, .. }
+                | Happening::Requeued { estimate, .. }
                 | Happening::Landed { estimate } => {
                     let site = self.queue_of(site);
                     let index = self.sites[site.index()].queued.begin(step, estimate);
@@ -118,6 +122,10 @@ impl Story {
                 }
                 Happening::Started(_) => {
                     let index = self.sites[site.index()].running.begin(step, last_estimate);
+                    Some(OpenStay::Running { site, index })
+                }
+                Happening::Corrected { ran, prediction } => {
+                    let index = self.sites[site.index()].running.begin(step, prediction - ran);
                     Some(OpenStay::Running { site, index })
                 }
                 Happening::Forwarded { .. } | Happening::Rejected | Happening::Ended(_) => None,
@@ -181,7 +189,11 @@ impl Story {
         let mut arrived = Vec::new();
         for stay in self.sites[self.queue_of(site).index()].queued.open_after(steps) {
             let event = self.events[stay.began as usize];
-            let job = QueuedJob { job: event.job, estimate: stay.estimate };
+            let limit = match event.what {
+                Happening::Queued { limit, .. } | Happening::Requeued { limit, .. } => limit,
+                _ => stay.estimate,
+            };
+            let job = QueuedJob { job: event.job, estimate: stay.estimate, limit };
             if matches!(event.what, Happening::Requeued { .. }) {
                 requeued.push(job);
             } else {
@@ -190,7 +202,7 @@ impl Story {
         }
         // Each requeued job went to the head, so the last of them is first.
         let mut queue: Vec<QueuedJob> = requeued.into_iter().rev().chain(arrived).collect();
-        self.engine.sort_queue(site, &mut queue, now);
+        self.engine.sort_queue(site, &mut queue, &self.events[..steps], now);
         queue
     }
 

@@ -11,6 +11,7 @@ mod market;
 mod optimize;
 mod outages;
 mod platform;
+mod policy;
 mod study;
 mod value;
 mod what_if;
@@ -31,6 +32,7 @@ pub use market::{Market, MarketStrategy, Resource, Task, TaskModel};
 pub use optimize::{Crossover, Genetic, Knows, Method, Mutation, Operator, Optimize, Weights};
 pub use outages::{DownWindow, Outages, Restart, SiteFailures};
 pub use platform::{Link, Node, Platform};
+pub use policy::{Correct, Policies, PolicyParts, Predict, Reservations};
 pub use study::{LOGS_KEY, Paper, Quick, Settings, Study, Sweep};
 pub use value::Value;
 pub use what_if::{Change, Grouping, Lever, Resize, UserLimit};
@@ -68,6 +70,9 @@ pub struct Scenario {
     pub grid: Grid,
     #[serde(skip_serializing_if = "is_default")]
     pub formulas: Formulas,
+    /// Local policies that are made of parts. Each name is a strategy.
+    #[serde(skip_serializing_if = "Policies::is_empty")]
+    pub policies: Policies,
     #[serde(skip_serializing_if = "is_default")]
     pub optimize: Optimize,
     #[serde(skip_serializing_if = "is_default")]
@@ -95,6 +100,7 @@ impl Default for Scenario {
             workload: Workload::default(),
             grid: Grid::default(),
             formulas: Formulas::default(),
+            policies: Policies::new(),
             optimize: Optimize::default(),
             workflow: Workflow::default(),
             market: Market::default(),

@@ -39,10 +39,21 @@ fn time(cell: &str) -> Time {
 #[test]
 #[ignore = "needs GRIDLOOM_DATA"]
 fn every_start_on_kth_matches_pyss() {
-    let trace = log("expected/kth-untied.swf.gz");
-    let expected = table("expected/kth-untied.starts.csv.gz");
+    matches_pyss("kth-untied", [("FCFS", 353_639.098), ("EASY", 6_837.471)]);
+}
+
+#[test]
+#[ignore = "needs GRIDLOOM_DATA"]
+fn so_does_every_start_under_sjbf_and_easy_plus_plus() {
+    matches_pyss("kth-users", [("SJBF", 5_911.821), ("EASY++", 6_155.397)]);
+}
+
+/// Each strategy comes with its mean wait, and has a column of starts.
+fn matches_pyss(name: &str, strategies: [(&str, f64); 2]) {
+    let trace = log(&format!("expected/{name}.swf.gz"));
+    let expected = table(&format!("expected/{name}.starts.csv.gz"));
     assert_eq!(expected.len(), 28_467);
-    for (column, strategy, mean_wait) in [(1, "FCFS", 353_639.098), (2, "EASY", 6_837.471)] {
+    for (column, (strategy, mean_wait)) in (1..).zip(strategies) {
         let result = run(&trace, |scenario| scenario.strategies = vec![strategy.parse().unwrap()]);
         let found = starts(&trace, result.schedule(0));
         for row in &expected {

@@ -6,11 +6,13 @@ use gridloom_batch::federation::Entrant;
 use gridloom_batch::{Setup, UserLimits};
 use gridloom_jobs::Job;
 use gridloom_schema::scenario::{DownWindow, Federation, Outages, SchedulerLink, Weights};
-use gridloom_schema::{Named, Span, Strategy};
+use gridloom_schema::{LocalPolicy, Named, Span, Strategy};
 use proptest::collection::vec;
 use proptest::prelude::Strategy as Arbitrary;
 use proptest::sample::select;
 use proptest::{option, prop_compose, prop_oneof};
+
+use super::arbitrary_parts::{attributes, parts, with_parts};
 
 pub fn jobs(most: usize) -> impl Arbitrary<Value = Vec<Job>> {
     let job = (0..4_i64, 1..=9_u32, 0..12_i64, 0..12_i64);
@@ -45,14 +47,22 @@ pub fn problem(most: usize) -> impl Arbitrary<Value = Problem> {
         .prop_filter("some job must fit", |problem| !problem.accepted().is_empty())
 }
 
-pub fn setup() -> impl Arbitrary<Value = Setup> {
-    (sizes(), named(), named(), named(), named(), 0..100_u64).prop_map(
-        |(sizes, broker, planner, local, overrun, seed)| Setup {
-            overrun,
-            seed,
-            ..Setup::new(&sizes, Strategy::new(broker, Some(planner), local))
-        },
-    )
+prop_compose! {
+    /// About half of these have a local policy that is made of parts, and a third have such a planner.
+    pub fn setup()(
+        sizes in sizes(),
+        strategy in (named(), named(), named::<LocalPolicy>()),
+        local_parts in option::of(parts()),
+        planner_parts in option::weighted(0.3, parts()),
+        attributes in attributes(),
+        overrun in named(),
+        seed in 0..100_u64,
+    ) -> Setup {
+        let (broker, planner, local) = strategy;
+        let strategy = Strategy::new(broker, Some(planner), local);
+        let setup = Setup { overrun, seed, attributes, ..Setup::new(&sizes, strategy) };
+        with_parts(setup, local_parts, planner_parts)
+    }
 }
 
 fn seconds(range: std::ops::Range<u32>) -> impl Arbitrary<Value = Span> {

@@ -1,10 +1,13 @@
 //! Twins, a validator and generators for rigid jobs on a grid.
 
 pub mod arbitrary;
+pub mod arbitrary_parts;
 mod twin;
 mod twin_allocation;
 mod twin_broker;
 mod twin_federation;
+mod twin_history;
+mod twin_parts;
 mod twin_site;
 mod validate;
 

@@ -9,6 +9,8 @@ use gridloom_schema::Overrun;
 use gridloom_schema::scenario::Restart;
 
 use super::twin_broker::score;
+use super::twin_history::{corrected, first_prediction, have_one_user, usage};
+use super::twin_parts::{Known, UserState};
 use super::twin_site::{Site, Start};
 
 /// One attempt of a job.
@@ -98,6 +100,7 @@ fn with_checkpoints(job: Job, setup: &Setup) -> Job {
 
 struct Grid<'a> {
     setup: &'a Setup,
+    submitted: &'a [Job],
     /// What is left of each job.
     jobs: Vec<Job>,
     /// The sites are lent the jobs only while they decide.
@@ -113,13 +116,18 @@ struct Grid<'a> {
     /// The running jobs, in the order in which they started.
     running: Vec<usize>,
     placed: Vec<Vec<Placement>>,
+    /// What was believed of each job when it last joined a queue.
+    predictions: Vec<Time>,
+    /// Each job that has run to its end or its limit, with its length, in the order in which they ended.
+    ended: Vec<(usize, Time)>,
     random: Random,
 }
 
 impl<'a> Grid<'a> {
-    fn new(jobs: &[Job], setup: &'a Setup) -> Self {
+    fn new(jobs: &'a [Job], setup: &'a Setup) -> Self {
         Self {
             setup,
+            submitted: jobs,
             jobs: jobs.iter().map(|&job| with_checkpoints(job, setup)).collect(),
             sites: setup.sizes.iter().map(|&size| Site::new(&[], size)).collect(),
             is_down: vec![false; setup.sizes.len()],
@@ -129,6 +137,8 @@ impl<'a> Grid<'a> {
             admitted: Vec::new(),
             running: Vec::new(),
             placed: vec![Vec::new(); jobs.len()],
+            predictions: vec![Time::ZERO; jobs.len()],
+            ended: Vec::new(),
             random: random::stream(setup.seed, Stream::Broker),
         }
     }
@@ -145,10 +155,46 @@ impl<'a> Grid<'a> {
         self.running.iter().map(|&job| self.last_attempt(job).finish).collect()
     }
 
-    /// The jobs as schedulers see them: no estimate passes the wall limit.
-    fn believed_jobs(&self) -> Vec<Job> {
-        let capped = |&job: &Job| Job { estimate: job.estimate.min(self.setup.wall_limit), ..job };
-        self.jobs.iter().map(capped).collect()
+    fn limit(&self, job: usize) -> Time {
+        self.jobs[job].estimate.min(self.setup.wall_limit)
+    }
+
+    fn predict(&mut self, job: usize) {
+        self.predictions[job] = first_prediction(self.setup, job, self.jobs[job], &self.ended);
+    }
+
+    /// The jobs as schedulers see them.
+    fn believed_jobs(&self, now: Time) -> Vec<Job> {
+        let mut jobs = self.jobs.clone();
+        for (job, &prediction) in jobs.iter_mut().zip(&self.predictions) {
+            job.estimate = prediction;
+        }
+        for &job in &self.running {
+            let ran = now - self.last_attempt(job).start;
+            jobs[job].estimate = corrected(self.setup, self.predictions[job], self.limit(job), ran);
+        }
+        jobs
+    }
+
+    fn known(&self, now: Time) -> Known<'a> {
+        let all = 0..self.jobs.len();
+        let user_state = |job: usize| {
+            let is_theirs = |other: &usize| have_one_user(self.setup, job, *other);
+            let queued = self.sites.iter().flat_map(|site| site.queue.clone());
+            let attempts = all.clone().filter(is_theirs).flat_map(|other| &self.placed[other]);
+            UserState {
+                queued: queued.filter(is_theirs).count(),
+                running: self.running.iter().copied().filter(is_theirs).count(),
+                usage: usage(self.setup, attempts, now),
+            }
+        };
+        // The users' states are slow to work out, and few policies read them.
+        let reads_users = self.setup.policies.values().any(gridloom_batch::reads_users);
+        Known {
+            setup: self.setup,
+            limits: all.clone().map(|job| self.limit(job)).collect(),
+            users: if reads_users { all.clone().map(user_state).collect() } else { Vec::new() },
+        }
     }
 
     fn user_has_room(&self, job: usize) -> bool {
@@ -185,7 +231,11 @@ impl<'a> Grid<'a> {
 
     fn finish(&mut self, now: Time) {
         for job in self.running.clone() {
-            if self.last_attempt(job).finish <= now {
+            let Placement { start, finish, ending, .. } = *self.last_attempt(job);
+            if finish <= now {
+                let is_whole = ending == Ending::Completed;
+                self.ended
+                    .push((job, if is_whole { self.submitted[job].run } else { finish - start }));
                 self.stop(job);
                 self.end_for_good(job);
             }
@@ -215,6 +265,9 @@ impl<'a> Grid<'a> {
             Restart::Broker => self.to_broker.extend(restarting),
             Restart::Site if restarting.is_empty() => {}
             Restart::Site => {
+                for &job in &restarting {
+                    self.predict(job);
+                }
                 self.sites[site].reservations.clear();
                 self.sites[site].queue.splice(..0, restarting);
             }
@@ -235,6 +288,7 @@ impl<'a> Grid<'a> {
     fn send_all_to_broker(&mut self, now: Time) {
         while !self.to_broker.is_empty() {
             let job = self.to_broker.remove(0);
+            self.predict(job);
             match self.choose_site(job, now) {
                 Some(site) => {
                     self.sites[site].queue.push(job);
@@ -254,11 +308,12 @@ impl<'a> Grid<'a> {
         if let [only] = eligible[..] {
             return Some(only);
         }
-        let jobs = self.believed_jobs();
+        let jobs = self.believed_jobs(now);
+        let known = self.known(now);
         let mut scored = Vec::new();
         for index in eligible {
             let site = Site { jobs: &jobs, ..self.sites[index].clone() };
-            scored.push((index, score(&site, job, now, self.setup.strategy, &mut self.random)));
+            scored.push((index, score(&site, job, now, &known, &mut self.random)));
         }
         let (best, _) = scored.into_iter().min_by(|(_, a), (_, b)| a.compare(b))?;
         Some(best)
@@ -269,9 +324,10 @@ impl<'a> Grid<'a> {
         if !needs_pass || self.is_down[index] {
             return;
         }
-        let jobs = self.believed_jobs();
+        let jobs = self.believed_jobs(now);
+        let known = self.known(now);
         let mut site = Site { jobs: &jobs, ..self.sites[index].clone() };
-        for job in site.pass(self.setup.strategy.local(), now) {
+        for job in known.pass(&mut site, self.setup.strategy.local(), now) {
             self.start(job, index, now);
         }
         let Site { size, queue, running, reservations, .. } = site;

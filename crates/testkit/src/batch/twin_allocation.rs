@@ -25,7 +25,7 @@ pub fn run_queues(
         let finish = |start: &Start| start.time + jobs[start.job].run;
         let mut now = Time::ZERO;
         while !site.queue.is_empty() {
-            for job in site.pass(LocalPolicy::Easy, now) {
+            for job in site.pass(LocalPolicy::Easy, now).unwrap_or_default() {
                 placed[job] = Some((index, now, now + jobs[job].run));
             }
             now = site.running.iter().map(finish).min().expect("a job runs");

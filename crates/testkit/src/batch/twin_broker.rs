@@ -4,9 +4,10 @@ use std::cmp::Ordering;
 
 use gridloom_base::Time;
 use gridloom_base::random::Random;
-use gridloom_schema::{Broker, LocalPolicy, Strategy};
+use gridloom_schema::Broker;
 use rand::RngExt;
 
+use super::twin_parts::Known;
 use super::twin_site::{Site, Start};
 
 #[derive(Clone, Copy)]
@@ -34,9 +35,10 @@ pub fn score(
     site: &Site<'_>,
     new: usize,
     now: Time,
-    strategy: Strategy,
+    known: &Known<'_>,
     random: &mut Random,
 ) -> Fraction {
+    let strategy = known.setup.strategy;
     let jobs = site.jobs;
     let size = u128::from(site.size);
     let mut held = site.queue.clone();
@@ -50,8 +52,7 @@ pub fn score(
     let remaining_work = queued_work + site.running.iter().map(work_left).sum::<u128>();
 
     let plans = strategy.broker().plans();
-    let plan =
-        if plans { tentative_schedule(site, new, now, strategy.planner()) } else { Vec::new() };
+    let plan = if plans { tentative_schedule(site, new, now, known) } else { Vec::new() };
     let sum = |term: &dyn Fn(Start) -> u128| plan.iter().map(|&start| term(start)).sum();
     let mean = |term: &dyn Fn(Start) -> u128| Fraction::new(sum(term), plan.len() as u128);
     let last_finish = plan.iter().map(|&start| finish(start)).max().unwrap_or(now);
@@ -85,7 +86,7 @@ pub fn score(
 }
 
 /// Gives the start of every held job and of the new one, if all ran as long as their estimates.
-fn tentative_schedule(site: &Site<'_>, new: usize, now: Time, planner: LocalPolicy) -> Vec<Start> {
+fn tentative_schedule(site: &Site<'_>, new: usize, now: Time, known: &Known<'_>) -> Vec<Start> {
     let mut plan = site.running.clone();
     let mut future = site.clone();
     future.reservations.clear();
@@ -93,7 +94,7 @@ fn tentative_schedule(site: &Site<'_>, new: usize, now: Time, planner: LocalPoli
     let mut time = now;
     while !future.queue.is_empty() {
         future.running.retain(|&start| site.believed_end(start, now) > time);
-        for job in future.pass(planner, time) {
+        for job in known.pass(&mut future, known.setup.strategy.planner(), time) {
             plan.push(Start { job, time });
         }
         let ends = future.running.iter().map(|&start| site.believed_end(start, now));

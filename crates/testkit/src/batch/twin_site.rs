@@ -46,14 +46,14 @@ impl<'a> Site<'a> {
         busy + self.jobs[job].width <= self.size
     }
 
-    fn start(&mut self, job: usize, now: Time) {
+    pub fn start(&mut self, job: usize, now: Time) {
         self.queue.retain(|&other| other != job);
         self.reservations.retain(|reserved| reserved.job != job);
         self.running.push(Start { job, time: now });
     }
 
-    /// Gives the jobs that it started.
-    pub fn pass(&mut self, policy: LocalPolicy, now: Time) -> Vec<usize> {
+    /// Gives the jobs that it started, or nothing for a policy that only its parts define.
+    pub fn pass(&mut self, policy: LocalPolicy, now: Time) -> Option<Vec<usize>> {
         let already_running = self.running.len();
         let mut order = self.queue.clone();
         match policy {
@@ -84,12 +84,26 @@ impl<'a> Site<'a> {
                 self.start_in_order(&mut order, now);
                 self.backfill(&order, now);
             }
+            LocalPolicy::EasyPlusPlus
+            | LocalPolicy::Saf
+            | LocalPolicy::Wfp3
+            | LocalPolicy::Unicep
+            | LocalPolicy::F1
+            | LocalPolicy::F2
+            | LocalPolicy::F3
+            | LocalPolicy::F4 => return None,
         }
-        self.running[already_running..].iter().map(|start| start.job).collect()
+        Some(self.running[already_running..].iter().map(|start| start.job).collect())
+    }
+
+    /// Whether a job fits, and would delay no reservation.
+    pub fn can_start_now(&self, job: usize, now: Time) -> bool {
+        let has_no_length = self.jobs[job].estimate == Time::ZERO;
+        self.fits(job) && (has_no_length || self.earliest_start(job, now) == now)
     }
 
     /// Starts jobs until one does not fit, and leaves in `order` that one and all behind it.
-    fn start_in_order(&mut self, order: &mut Vec<usize>, now: Time) {
+    pub fn start_in_order(&mut self, order: &mut Vec<usize>, now: Time) {
         while order.first().is_some_and(|&head| self.fits(head)) {
             self.start(order.remove(0), now);
         }
@@ -146,7 +160,7 @@ impl<'a> Site<'a> {
     }
 
     /// Finds the first time at which a job fits beside the running jobs and all other reservations.
-    fn earliest_start(&self, job: usize, now: Time) -> Time {
+    pub fn earliest_start(&self, job: usize, now: Time) -> Time {
         let length = |job: usize| self.jobs[job].estimate.max(Time::TICK);
         let width = |job: usize| self.jobs[job].width;
         let mut holds = Vec::new();

@@ -11,7 +11,7 @@ pub(super) fn check(check: &mut Check, scenario: &Scenario) {
     check.jobs_on_sites(scenario);
     check.nothing_that_only_simulate_has(scenario);
     check.federation(&scenario.federation, site_count(scenario));
-    check.formulas(&scenario.formulas);
+    check.policies(scenario);
     check.optimize(&scenario.optimize);
 }
 

@@ -14,7 +14,7 @@ pub(super) static MODEL: Model = Model {
     tab: Tab { label: "Federation", slug: "federation", first_example: Example::Ring },
     manual: "federation.md",
     check: check::check,
-    sections: &["federation", "workload", "grid", "formulas", LOGS_KEY],
+    sections: &["federation", "workload", "grid", "formulas", "policies", LOGS_KEY],
     strategies_key: Some("federation.forward"),
     variants: Variants::Together,
     gauges,

@@ -1,11 +1,9 @@
 //! Checks a grid's sites, limits, formulas and outages.
 
 use gridloom_base::text::count;
-use gridloom_formula::Formula;
 
-use crate::formula::{JobValue, SiteValue};
 use crate::limits::{MAX_PROCESSORS, MAX_RETRIES, MAX_SITES, MAX_STRATEGIES};
-use crate::scenario::{Check, Formulas, Outages, Site};
+use crate::scenario::{Check, Outages, Site};
 use crate::{Scenario, Span, Strategy};
 
 /// Times are counted in milliseconds, so a shorter duration would be none.
@@ -14,7 +12,7 @@ const LEAST_SECONDS: f64 = 0.001;
 pub(super) fn check(check: &mut Check, scenario: &Scenario) {
     check.jobs_on_sites(scenario);
     check.outages(&scenario.grid.outages, site_count(scenario));
-    check.formulas(&scenario.formulas);
+    check.policies(scenario);
     check.optimize(&scenario.optimize);
     if scenario.strategies.contains(&Strategy::RECORDED) {
         check.keeps_recorded_times("strategies", scenario);
@@ -79,15 +77,6 @@ impl Check {
         }
         if grid.outages != Outages::default() {
             self.refuse("grid.outages", "Only simulate models outages.");
-        }
-    }
-
-    pub(crate) fn formulas(&mut self, formulas: &Formulas) {
-        if let Err(cause) = Formula::<JobValue>::parse(&formulas.order) {
-            self.refuse("formulas.order", &cause);
-        }
-        if let Err(cause) = Formula::<SiteValue>::parse(&formulas.score) {
-            self.refuse("formulas.score", &cause);
         }
     }
 

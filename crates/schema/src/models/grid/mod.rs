@@ -1,6 +1,7 @@
 //! Describes the model of rigid jobs on a grid, with a central broker.
 
 mod check;
+mod check_policies;
 
 pub(super) use check::site_count;
 
@@ -10,7 +11,7 @@ use super::descriptor::is_under;
 use super::{Command, Example, Model, Role, Tab, Variants};
 use crate::report::Gauge;
 use crate::scenario::{Forwarding, Generator, InputKind, LOGS_KEY};
-use crate::{Broker, Metric, MetricScope, Named, RunName, Scenario, Scheduler};
+use crate::{Broker, Metric, MetricScope, Named, PolicyName, RunName, Scenario, Scheduler};
 
 pub(super) const USUAL_METRICS: &[&str] = &["mean_wait", "mean_bounded_slowdown", "makespan"];
 pub(super) const RISING_LOAD: &str = "workload.load=0.5 to 1.25 by 0.25";
@@ -21,7 +22,7 @@ pub(super) static MODEL: Model = Model {
     tab: Tab { label: "Grid", slug: "grid", first_example: Example::ThreeSites },
     manual: "grid.md",
     check: check::check,
-    sections: &["workload", "grid", "formulas", "strategies", "what_if", LOGS_KEY],
+    sections: &["workload", "grid", "formulas", "policies", "strategies", "what_if", LOGS_KEY],
     strategies_key: Some("strategies"),
     variants: Variants::EachStrategy(independent_strategies),
     gauges,
@@ -31,6 +32,7 @@ pub(super) static MODEL: Model = Model {
         ("strategies", Role::Policy),
         ("what_if", Role::Policy),
         ("formulas", Role::Policy),
+        ("policies", Role::Policy),
         ("grid.user_limit", Role::Policy),
         ("workload.load", Role::Demand),
         ("workload.shake", Role::Demand),
@@ -88,6 +90,11 @@ pub(super) fn reads_setting(strategy: &str, key: &str) -> Result<bool, String> {
         RunName::WhatIf(_) => !is_under(key, &["what_if"]),
         RunName::Brokered(strategy) if key == "formulas.score" => {
             strategy.broker() == Broker::Formula
+        }
+        RunName::Brokered(strategy) if is_under(key, &["policies"]) => {
+            let mut own =
+                [strategy.local(), strategy.planner()].into_iter().filter_map(PolicyName::own);
+            own.any(|own| key.split('.').nth(1).is_none_or(|name| own.matches(name)))
         }
         RunName::Brokered(strategy) => strategy.orders_by_formula() && is_under(key, &["formulas"]),
         RunName::Federated(Forwarding::None) => false,

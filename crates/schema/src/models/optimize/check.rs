@@ -7,7 +7,7 @@ use crate::scenario::{Check, Optimize};
 pub(super) fn check(check: &mut Check, scenario: &Scenario) {
     check.jobs_on_sites(scenario);
     check.nothing_that_only_simulate_has(scenario);
-    check.formulas(&scenario.formulas);
+    check.policies(scenario);
     check.require(
         scenario.workload.measure.is_whole(),
         "workload.measure",

@@ -85,7 +85,7 @@ impl GridStudy {
                 "Groups by the hour of the week need a log with dates.".into(),
             ));
         }
-        let variants = variants(&scenario, &baseline.grid, &selection.trace.workload, &summary)?;
+        let variants = variants(&scenario, &baseline.grid, &selection.trace, &summary)?;
         if variants.iter().any(|variant| variant.name.is_recorded()) {
             recorded::check_starts(&selection)?;
         }

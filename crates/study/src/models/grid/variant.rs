@@ -1,7 +1,10 @@
 //! What differs between the runs of one study: the strategy, and under a what-if the sites and limits.
 
+use std::sync::Arc;
+
 use gridloom_base::Time;
-use gridloom_batch::{Setup, UserLimits};
+use gridloom_batch::{JobAttributes, Setup, UserLimits};
+use gridloom_formats::Trace;
 use gridloom_jobs::Workload;
 use gridloom_schema::report::WorkloadSummary;
 use gridloom_schema::scenario::{Command, Grid, UserLimit};
@@ -23,9 +26,14 @@ pub(super) struct Variant {
 pub(super) fn variants(
     scenario: &Scenario,
     baseline: &Grid,
-    workload: &Workload,
+    trace: &Arc<Trace>,
     summary: &WorkloadSummary,
 ) -> Result<Vec<Variant>, StudyError> {
+    let workload = &trace.workload;
+    let mistakes = scenario.mistakes_with_columns(workload.number_headings());
+    if !mistakes.is_empty() {
+        return Err(StudyError::Settings(mistakes));
+    }
     let mut variants = Vec::new();
     let usual_limits = user_limits(baseline.user_limit, workload)?;
     let strategies: &[Strategy] = match scenario.command {
@@ -39,7 +47,7 @@ pub(super) fn variants(
         if strategy.is_recorded() {
             grid.sites = recorded::machine(scenario.command, &baseline.sites, summary);
         }
-        let setup = setup(strategy, &grid, usual_limits.clone(), scenario);
+        let setup = setup(strategy, &grid, usual_limits.clone(), scenario, trace);
         variants.push(Variant { name: RunName::Brokered(strategy), grid, setup });
     }
     let first_simulated = strategies.iter().copied().find(|strategy| !strategy.is_recorded());
@@ -50,7 +58,8 @@ pub(super) fn variants(
         }
         let grid = changed.grid;
         let strategy = change.policy.or(first_simulated).unwrap_or(Strategy::EASY);
-        let setup = setup(strategy, &grid, user_limits(grid.user_limit, workload)?, scenario);
+        let setup =
+            setup(strategy, &grid, user_limits(grid.user_limit, workload)?, scenario, trace);
         variants.push(Variant { name: RunName::WhatIf(change), grid, setup });
     }
     Ok(variants)
@@ -61,6 +70,7 @@ fn setup(
     grid: &Grid,
     user_limits: Option<UserLimits>,
     scenario: &Scenario,
+    trace: &Arc<Trace>,
 ) -> Setup {
     Setup {
         sizes: grid.sites.iter().map(|site| site.processors).collect(),
@@ -70,6 +80,8 @@ fn setup(
         wall_limit: grid.wall_limit.map_or(Time::MAX, Time::from),
         user_limits,
         formulas: scenario.formulas.clone(),
+        policies: scenario.policies.clone(),
+        attributes: JobAttributes::of(Arc::clone(trace)),
         seed: scenario.seed,
     }
 }

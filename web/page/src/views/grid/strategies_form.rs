@@ -1,6 +1,6 @@
 //! The list of strategies to compare, and the metrics that rank them.
 
-use gridloom_schema::{Broker, LocalPolicy, Metric, MetricScope, Named, Strategy};
+use gridloom_schema::{Broker, LocalPolicy, Metric, MetricScope, Named, PolicyName, Strategy};
 use yew::prelude::*;
 
 use crate::parts::form::{
@@ -24,8 +24,14 @@ pub fn StrategiesForm(props: &StrategiesFormProps) -> Html {
         let remove = part(strategies, &set, move |all, _| _ = all.remove(index));
         let label = |part: &str| format!("{part} of strategy {}", index + 1);
         let set_broker = replace.reform(move |broker| strategy.with_broker(broker));
-        let set_planner = replace.reform(move |planner| strategy.with_planner(planner));
-        let set_local = replace.reform(move |local| strategy.with_local(local));
+        // A policy of the scenario's own shows as Formula.
+        let shown = |name: PolicyName| match name {
+            PolicyName::BuiltIn(policy) => policy,
+            PolicyName::Own(_) => LocalPolicy::Formula,
+        };
+        let set_planner =
+            replace.reform(move |planner: LocalPolicy| strategy.with_planner(planner));
+        let set_local = replace.reform(move |local: LocalPolicy| strategy.with_local(local));
         let remove_button = html! {
             <button class="quiet" aria-label={format!("Remove strategy {}", index + 1)}
                 disabled={strategies.len() == 1} onclick={remove}>{ "✕" }</button>
@@ -41,13 +47,13 @@ pub fn StrategiesForm(props: &StrategiesFormProps) -> Html {
             <div class="row strategy">
                 { choice(label("Broker"), Look::Bare, strategy.broker(), set_broker) }
                 if strategy.broker().plans() {
-                    { choice(label("Planner"), Look::Bare, strategy.planner(), set_planner) }
+                    { choice(label("Planner"), Look::Bare, shown(strategy.planner()), set_planner) }
                 } else {
                     <select disabled=true aria-label={label("Planner")} title="This broker makes no plan.">
                         <option>{ "–" }</option>
                     </select>
                 }
-                { choice(label("Local policy"), Look::Bare, strategy.local(), set_local) }
+                { choice(label("Local policy"), Look::Bare, shown(strategy.local()), set_local) }
                 { remove_button }
             </div>
         }

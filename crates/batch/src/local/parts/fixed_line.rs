@@ -1,0 +1,159 @@
+//! A line in which each job is ranked once, and then kept in indexes. No pass sorts or scans it.
+//!
+//! For backfilling, jobs of one width share a lane. A search looks at each lane that is narrow enough.
+
+use super::order::{Orders, STARVING};
+use super::ranked_list::{By, Entry, RankedList};
+use super::{Line, Room};
+use crate::local::list_by_turn;
+use crate::{Pass, Waiting};
+
+struct Lane {
+    width: u32,
+    jobs: RankedList,
+}
+
+pub(super) struct FixedLine {
+    orders: Orders,
+    /// The jobs that have come since the last pass. A formula can read the site's size, which only a pass tells.
+    unranked: Vec<Waiting>,
+    narrowest_unranked: u32,
+    /// The number of jobs that have been ranked.
+    turns: u64,
+    line: RankedList,
+    /// There is one for each width that is queued, narrowest first.
+    lanes: Vec<Lane>,
+    /// The lists of lanes that have become empty, which keep their memory for the next.
+    spare_lists: Vec<RankedList>,
+    /// The jobs that can starve, and do not yet.
+    not_starving: RankedList,
+    /// The job that this pass came to last.
+    current: Option<Entry>,
+}
+
+impl FixedLine {
+    pub fn new(orders: Orders) -> Self {
+        Self {
+            orders,
+            unranked: Vec::new(),
+            narrowest_unranked: u32::MAX,
+            turns: 0,
+            line: RankedList::new(By::Line),
+            lanes: Vec::new(),
+            spare_lists: Vec::new(),
+            not_starving: RankedList::new(By::Starvation),
+            current: None,
+        }
+    }
+
+    fn ranked(&mut self, job: Waiting, turn: u64, pass: &Pass<'_>) -> Entry {
+        let in_line = self.orders.line_rank(&job, pass.now(), pass.size());
+        let for_backfilling = self.orders.backfill_rank(&job, in_line, pass.now(), pass.size());
+        Entry { job, turn, ranks: [in_line, for_backfilling, self.orders.starvation_rank(&job)] }
+    }
+
+    fn rank_arrivals(&mut self, pass: &Pass<'_>) {
+        for index in 0..self.unranked.len() {
+            self.turns += 1;
+            let entry = self.ranked(self.unranked[index], self.turns, pass);
+            self.insert(entry);
+        }
+        self.unranked.clear();
+        self.narrowest_unranked = u32::MAX;
+    }
+
+    fn promote_the_starving(&mut self, pass: &Pass<'_>) {
+        while let Some(&entry) = self.not_starving.first()
+            && self.orders.starves_at(&entry.job).is_some_and(|time| time <= pass.now())
+        {
+            self.remove(&entry);
+            let promoted = self.ranked(entry.job, entry.turn, pass);
+            self.insert(promoted);
+        }
+    }
+
+    fn can_yet_starve(&self, entry: &Entry) -> bool {
+        entry.ranks[By::Line as usize] != STARVING && self.orders.starves_at(&entry.job).is_some()
+    }
+
+    /// Where the lane of this width is, or would go.
+    fn lane_index(&self, width: u32) -> usize {
+        self.lanes.partition_point(|lane| lane.width < width)
+    }
+
+    fn insert(&mut self, entry: Entry) {
+        let width = entry.job.width;
+        let index = self.lane_index(width);
+        if self.lanes.get(index).is_none_or(|lane| lane.width != width) {
+            let jobs = self.spare_lists.pop().unwrap_or_else(|| RankedList::new(By::Backfill));
+            self.lanes.insert(index, Lane { width, jobs });
+        }
+        self.lanes[index].jobs.insert(entry);
+        self.line.insert(entry);
+        if self.can_yet_starve(&entry) {
+            self.not_starving.insert(entry);
+        }
+    }
+
+    fn remove(&mut self, entry: &Entry) {
+        let index = self.lane_index(entry.job.width);
+        self.lanes[index].jobs.remove(entry);
+        if self.lanes[index].jobs.first().is_none() {
+            self.spare_lists.push(self.lanes.remove(index).jobs);
+        }
+        self.line.remove(entry);
+        if self.can_yet_starve(entry) {
+            self.not_starving.remove(entry);
+        }
+    }
+}
+
+impl Line for FixedLine {
+    fn push(&mut self, job: Waiting) {
+        self.narrowest_unranked = self.narrowest_unranked.min(job.width);
+        self.unranked.push(job);
+    }
+
+    fn has_width_within(&self, free: u32) -> bool {
+        self.narrowest_unranked <= free || self.lanes.first().is_some_and(|lane| lane.width <= free)
+    }
+
+    fn open(&mut self, pass: &mut Pass<'_>) {
+        self.rank_arrivals(pass);
+        self.promote_the_starving(pass);
+        self.current = None;
+    }
+
+    fn next(&mut self) -> Option<Waiting> {
+        let next = match &self.current {
+            Some(current) => self.line.first_after(current.key(By::Line)),
+            None => self.line.first(),
+        };
+        let next = *next?;
+        self.current = Some(next);
+        Some(next.job)
+    }
+
+    fn take(&mut self) {
+        if let Some(current) = self.current {
+            self.remove(&current);
+        }
+    }
+
+    fn take_candidate(&mut self, room: Room<'_>, _: &Pass<'_>) -> Option<Waiting> {
+        let with_room = self.lanes.iter().map_while(|lane| Some((lane, room(lane.width)?)));
+        let first_of_each = with_room.filter_map(|(lane, longest)| lane.jobs.first_within(longest));
+        let best = *first_of_each.min_by_key(|entry| entry.key(By::Backfill))?;
+        self.remove(&best);
+        Some(best.job)
+    }
+
+    fn list(&self, into: &mut Vec<Waiting>) {
+        list_by_turn(self.line.iter().map(|entry| (entry.turn, entry.job)), into);
+        into.extend(&self.unranked);
+    }
+
+    fn clear(&mut self) {
+        *self = Self::new(self.orders.clone());
+    }
+}

@@ -1,0 +1,117 @@
+//! Checks a scenario's own policies, and that each strategy names a policy that exists.
+
+use gridloom_base::named::folded;
+use gridloom_base::text::did_you_mean;
+use gridloom_formula::Formula;
+
+use crate::formula::{Columns, SiteValue, parse_order};
+use crate::limits::{MAX_SECONDS, MAX_STRATEGIES};
+use crate::scenario::{Check, Mistake, PolicyParts, Predict};
+use crate::{Broker, Named, OwnName, RunName, Scenario, Strategy};
+
+impl Scenario {
+    /// The mistakes in its policies and formulas, for a workload whose numeric columns have these headings.
+    pub fn mistakes_with_columns(&self, headings: &[String]) -> Vec<Mistake> {
+        let mut check = Check::default();
+        check.formulas_and_parts(self, Columns::These(headings));
+        check.mistakes
+    }
+}
+
+impl Check {
+    pub(crate) fn policies(&mut self, scenario: &Scenario) {
+        // A log may have a column of any name, so a name in a formula can be judged only once the log is read.
+        let has_log = scenario.workload.generator.is_none();
+        self.formulas_and_parts(
+            scenario,
+            if has_log { Columns::Unknown } else { Columns::These(&[]) },
+        );
+        let count = scenario.policies.len() as f64;
+        self.within("policies", "The number of policies", count, 0.0, MAX_STRATEGIES as f64);
+        if count <= MAX_STRATEGIES as f64 {
+            self.policy_names(scenario);
+        }
+        for &strategy in &scenario.strategies {
+            self.is_defined("strategies", strategy, scenario);
+        }
+        for strategy in scenario.what_if.iter().filter_map(|change| change.policy) {
+            self.is_defined("what_if", strategy, scenario);
+        }
+    }
+
+    fn policy_names(&mut self, scenario: &Scenario) {
+        let mut earlier = Vec::new();
+        for name in scenario.policies.keys() {
+            let setting = format!("policies.{name}");
+            match name.parse::<OwnName>() {
+                Err(cause) => self.refuse(&setting, &cause),
+                Ok(own) if name.parse() != Ok(RunName::Brokered(Strategy::bare(own))) => {
+                    let message = format!("The name {name} means something else. Choose another.");
+                    self.refuse(&setting, &message);
+                }
+                Ok(_) => self.require(
+                    !earlier.contains(&folded(name)),
+                    &setting,
+                    "Another policy has this name. Letter case, - and _ do not tell names apart.",
+                ),
+            }
+            earlier.push(folded(name));
+        }
+    }
+
+    fn is_defined(&mut self, setting: &str, strategy: Strategy, scenario: &Scenario) {
+        let mut names = [strategy.local(), strategy.planner()].into_iter();
+        let Some(unknown) = names.find(|&name| scenario.parts(name).is_none()) else { return };
+        let unknown = unknown.to_string();
+        // A mistyped broker makes a whole strategy look like the name of a policy.
+        if let Some((broker, local)) = unknown.split_once('-')
+            && local.parse().is_ok_and(|local| scenario.parts(local).is_some())
+            && let Err(cause) = Broker::parse(broker)
+        {
+            return self.refuse(setting, &cause);
+        }
+        let known: Vec<String> = scenario.policy_names().iter().map(ToString::to_string).collect();
+        let hint = did_you_mean(&unknown, known.iter().map(String::as_str));
+        let choices = known.join(", ");
+        let message = format!(
+            "Unknown local policy \"{unknown}\".{hint} The choices are {choices}. \
+             A full strategy reads Broker+Planner-Local, as in Min_CT+FCFS-EASY."
+        );
+        self.refuse(setting, &message);
+    }
+
+    fn formulas_and_parts(&mut self, scenario: &Scenario, columns: Columns<'_>) {
+        self.order("formulas.order", &scenario.formulas.order, columns);
+        if let Err(cause) = Formula::<SiteValue>::parse(&scenario.formulas.score) {
+            self.refuse("formulas.score", &cause.to_string());
+        }
+        for (name, parts) in &scenario.policies {
+            self.parts(&format!("policies.{name}"), parts, columns);
+        }
+    }
+
+    fn order(&mut self, setting: &str, formula: &str, columns: Columns<'_>) {
+        if let Err(cause) = parse_order(formula, columns) {
+            self.refuse(setting, &cause.to_string());
+        }
+    }
+
+    fn parts(&mut self, path: &str, parts: &PolicyParts, columns: Columns<'_>) {
+        if let Some(order) = &parts.order {
+            self.order(&format!("{path}.order"), order, columns);
+        }
+        if let Some(order) = &parts.backfill_order {
+            self.order(&format!("{path}.backfill_order"), order, columns);
+        }
+        let half_life = parts.half_life.secs();
+        let setting = format!("{path}.half_life");
+        self.within(&setting, "The half-life, in seconds,", half_life, 1.0, MAX_SECONDS);
+        if let Predict::Column(name) = &parts.predict
+            && columns.find(name).is_none()
+        {
+            let built_in = Predict::BUILT_IN.map(|predict| predict.to_string());
+            let cause = columns.unknown("prediction", name, built_in.into());
+            self.refuse(&format!("{path}.predict"), &cause);
+        }
+    }
+}
