@@ -34,6 +34,7 @@ pub enum Stream {
     Tasks = 23,
     Shaking = 24,
     Resampling = 25,
+    Window = 26,
     Timers = 30,
     Forecast = 31,
 }

@@ -22,9 +22,12 @@ mod plot;
 pub mod report;
 mod scene;
 pub mod study;
+mod study_files;
 mod svg;
 pub mod workflow;
 
 pub use cursor::{Cursor, Direction, Lines};
 pub use ink::{Ink, Theme};
 pub use scene::{Anchor, Chart, FONT_FAMILY, Label, Point, Rect, Scene, Shape};
+pub use study_files::study_charts;
+pub use svg::is_chart;

@@ -115,14 +115,10 @@ fn charts(sweep: &SweepReport) -> String {
     let is_surface =
         sweep.axes.len() == 2 && sweep.axes[1].labels.len() > 2 && kinds.contains(&Kind::Heat);
     let kind = if is_surface { Kind::Heat } else { kinds[0] };
-    let strategies = if kind.needs_strategy(sweep) { sweep.strategies.len() } else { 1 };
 
     let mut html = String::new();
     for metric in 0..sweep.charted {
-        let slices = kind.held_points(sweep).flat_map(|point| {
-            (0..strategies).map(move |strategy| Slice { sweep, kind, metric, point, strategy })
-        });
-        for slice in slices.take(MOST_CHARTS) {
+        for slice in Slice::covering(sweep, kind, metric).take(MOST_CHARTS) {
             html += &slice.draw().to_svg();
         }
     }

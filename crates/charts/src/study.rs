@@ -90,7 +90,19 @@ pub struct Slice<'a> {
     pub strategy: usize,
 }
 
-impl Slice<'_> {
+impl<'a> Slice<'a> {
+    /// The charts of one kind that together show all of a sweep's means of one metric.
+    pub fn covering(
+        sweep: &'a SweepReport,
+        kind: Kind,
+        metric: usize,
+    ) -> impl Iterator<Item = Self> {
+        let strategies = if kind.needs_strategy(sweep) { sweep.strategies.len() } else { 1 };
+        kind.held_points(sweep).flat_map(move |point| {
+            (0..strategies).map(move |strategy| Self { sweep, kind, metric, point, strategy })
+        })
+    }
+
     pub fn has_point(&self, point: usize) -> bool {
         let levels = self.sweep.levels(point);
         let held = self.sweep.levels(self.point);

@@ -6,6 +6,13 @@ use crate::{Anchor, FONT_FAMILY, Ink, Label, Point, Rect, Scene, Shape, Theme};
 
 /// Shading is cut to this many levels, so that neighbouring cells merge.
 const SHADES: u32 = 8;
+const START: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" role="img" "#;
+
+/// Whether the start of a file is that of a chart which Gridloom wrote.
+pub fn is_chart(start: &str) -> bool {
+    let first_line = start.lines().next().unwrap_or_default();
+    first_line.starts_with(START) && first_line.contains(FONT_FAMILY)
+}
 
 impl Scene<'_> {
     /// The picture as a file, which is light so that it can be printed.
@@ -26,7 +33,7 @@ struct Svg<'a> {
 impl Display for Svg<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Scene { width, height, ref title, ref shapes } = *self.scene;
-        write!(f, r#"<svg xmlns="http://www.w3.org/2000/svg" role="img" "#)?;
+        f.write_str(START)?;
         write!(f, r#"width="{width}" height="{height}" viewBox="0 0 {width} {height}" "#)?;
         writeln!(f, r#"font-family="{FONT_FAMILY}" font-size="{}">"#, Label::SIZE)?;
         writeln!(f, "<title>{}</title>", Escaped(title))?;

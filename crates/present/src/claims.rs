@@ -3,7 +3,18 @@
 use gridloom_schema::Named;
 use gridloom_schema::report::{CaseFinding, StudyReport, Verdict};
 
+use crate::Table;
+
 pub const HEADINGS: [&str; 3] = ["Claim", "Verdict", "Measured in this run"];
+
+/// Each claim, with its verdict and what was measured.
+pub fn table(report: &StudyReport) -> Table {
+    let mut table = Table::new(HEADINGS);
+    for finding in &report.claims {
+        table.push(&finding.claim, [finding.verdict.summary(), &finding.measured]);
+    }
+    table
+}
 
 /// Counts the verdicts of each kind, as in `Holds: 2 · Does not hold: 1`.
 pub fn tally(report: &StudyReport) -> String {

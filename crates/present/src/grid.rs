@@ -2,10 +2,11 @@
 
 use gridloom_base::{Unit, text};
 use gridloom_schema::RunName;
-use gridloom_schema::report::{Report, Run, RunCounts};
+use gridloom_schema::report::{Report, RunCounts};
 use gridloom_schema::scenario::Site;
 use gridloom_schema::view::{JobDetails, Mover, Movers, SiteScore};
 
+use crate::metrics::bound_remark;
 use crate::{Cell, Datum, Heading, Row, Table};
 
 /// One line on the grid and its load.
@@ -31,7 +32,7 @@ fn grid_line(report: &Report, sites: &[Site], offered_load: Option<f64>) -> Stri
     if let Some(load) = offered_load {
         line += &format!(", offered load {}", text::percent(load));
     }
-    line
+    line + &bound_remark(&report.scenario)
 }
 
 /// Says what became of the jobs, as in `10 jobs completed, 2 rejected`. Other counts of zero are left out.
@@ -49,11 +50,6 @@ pub fn job_counts(counts: &RunCounts) -> String {
         }
     }
     line
-}
-
-/// A run's mean distance from the best values of the compared metrics.
-pub fn from_best(run: &Run) -> String {
-    Cell::from_best(run.mean_irms).text
 }
 
 /// The jobs that gain most and those that lose most, each list with its title.

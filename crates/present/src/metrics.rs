@@ -1,9 +1,9 @@
 //! A grid's metrics as tables: by run, by site, and by group of jobs.
 
-use gridloom_base::Named;
+use gridloom_base::{Named, text};
 use gridloom_schema::report::{Report, Run};
 use gridloom_schema::scenario::Grouping;
-use gridloom_schema::{Metric, MetricScope};
+use gridloom_schema::{Metric, MetricScope, Scenario, USUAL_SLOWDOWN_BOUND};
 
 use crate::{Cell, Heading, Table, log};
 
@@ -31,8 +31,30 @@ fn main_metrics(report: &Report) -> Vec<Metric> {
     rare.chain(MAIN_METRICS).chain(report.scenario.compare.iter().copied()).collect()
 }
 
-fn heading(metric: Metric, main: &[Metric]) -> Heading {
-    Heading { is_minor: !main.contains(&metric), ..Heading::of_metric(metric) }
+/// The scenario's slowdown bound in words, unless it is the usual one.
+fn own_bound(scenario: &Scenario) -> Option<String> {
+    let bound = scenario.slowdown_bound;
+    (bound != USUAL_SLOWDOWN_BOUND).then(|| text::exact_duration(bound.secs()))
+}
+
+/// The end of a report's first line. It is empty under the usual bound, with which readers compare other figures.
+pub(crate) fn bound_remark(scenario: &Scenario) -> String {
+    own_bound(scenario).map(|bound| format!(", slowdown bound {bound}")).unwrap_or_default()
+}
+
+/// The heading of a metric's column. A saved table leaves its scenario behind, so it names an unusual bound.
+pub fn metric_heading(metric: Metric, scenario: &Scenario) -> Heading {
+    let heading = Heading::of_metric(metric);
+    match own_bound(scenario).filter(|_| metric.depends_on_slowdown_bound()) {
+        Some(bound) => heading
+            .explained(format!("{} Here the bound is {bound}.", metric.summary()))
+            .saved_as([format!("{} (bound {bound})", metric.label())]),
+        None => heading,
+    }
+}
+
+fn heading(report: &Report, metric: Metric, main: &[Metric]) -> Heading {
+    Heading { is_minor: !main.contains(&metric), ..metric_heading(metric, &report.scenario) }
 }
 
 /// Every metric of every run. The columns of all but the `main` metrics are minor, and an empty list stands for the
@@ -65,13 +87,14 @@ pub fn run_table(report: &Report, main: &[Metric]) -> Table {
     metrics.sort_by_key(|metric| metric.scope() == MetricScope::EveryRun);
     for metric in metrics {
         let cells = runs.iter().map(|run| compared_cell(runs, run, metric));
-        table.push_column(heading(metric, &main), cells);
+        table.push_column(heading(report, metric, &main), cells);
     }
     log::push_agreement(&mut table, runs);
     table
 }
 
-fn compared_cell(runs: &[Run], run: &Run, metric: Metric) -> Cell {
+/// A run's figure, marked if it is the best of the `runs`.
+pub fn compared_cell(runs: &[Run], run: &Run, metric: Metric) -> Cell {
     let mut cell = Cell::figure(metric.unit(), run.metric(metric));
     let has_best_value = |run: &Run| run.irms[&metric] == Some(0.0);
     // A value that all share sets no run apart.
@@ -93,7 +116,7 @@ pub fn site_table(report: &Report, row: usize) -> Table {
     // Every site shares the grid's makespan.
     for &metric in results[0].metrics.keys().filter(|&&metric| metric != Metric::Makespan) {
         let cells = results.iter().map(|site| Cell::figure(metric.unit(), site.metrics[&metric]));
-        table.push_column(heading(metric, &main), cells);
+        table.push_column(heading(report, metric, &main), cells);
     }
     table
 }

@@ -3,6 +3,7 @@
 use gridloom_base::{Unit, text};
 use gridloom_schema::report::{Cell, Estimate, Gauge, Ranking, StudyReport, SweepReport};
 
+use crate::metrics::bound_remark;
 use crate::table::or_dash;
 use crate::{Cell as TableCell, Datum, Heading, Row, Table, glossary};
 
@@ -38,7 +39,7 @@ pub fn summary(report: &StudyReport) -> String {
     if report.scenario.study.as_ref().is_some_and(|study| study.quick_in_force().is_some()) {
         line += ", at the quick size";
     }
-    line
+    line + &bound_remark(&report.scenario)
 }
 
 /// A sentence for each cell in which a run failed, in all the sweeps.

@@ -49,6 +49,25 @@ impl TraceFormat {
 }
 
 named_enum! {
+    /// What a table of results can be written as.
+    TableFormat, "format" {
+        Csv = "csv": "Unrounded figures, with their units in the headings.",
+        Markdown = "markdown" | "md": "A table in GitHub's Markdown, with the figures as they are shown.",
+        Latex = "latex" | "tex": "A tabular that needs no package, with the figures as they are shown.",
+    }
+}
+
+impl TableFormat {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Csv => "csv",
+            Self::Markdown => "md",
+            Self::Latex => "tex",
+        }
+    }
+}
+
+named_enum! {
     /// A study's CSV files.
     StudyTable, "table" {
         Results = "results.csv": "One row for each strategy in each run.",

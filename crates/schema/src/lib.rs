@@ -20,7 +20,7 @@ mod strategy;
 pub mod view;
 
 pub use gridloom_base::Named;
-pub use metric::{Metric, MetricScope, Metrics};
+pub use metric::{Metric, MetricScope, Metrics, USUAL_SLOWDOWN_BOUND};
 pub use policy::{Broker, Estimates, LocalPolicy, Overrun};
 pub use policy_name::{OwnName, PolicyName};
 pub use scenario::Scenario;

@@ -4,6 +4,11 @@ use std::collections::BTreeMap;
 
 use gridloom_base::{Better, Named, Unit};
 
+use crate::Span;
+
+/// Unless a scenario sets another bound, a shorter job counts as this long in its bounded slowdown.
+pub const USUAL_SLOWDOWN_BOUND: Span = Span::from_secs(10.0);
+
 /// Each value is in its metric's unit. A figure that would divide by zero is `None`.
 pub type Metrics = BTreeMap<Metric, Option<f64>>;
 
@@ -22,7 +27,8 @@ named_enum! {
         MeanResponseRatio = "mean_response_ratio":
             "The mean of (wait + p) / p, where p is the time run but at least 1 s.",
         MeanBoundedSlowdown = "mean_bounded_slowdown":
-            "The mean of turnaround over time run. A job counts as at least 10 s long, and its slowdown as at least 1.",
+            "The mean of turnaround over time run, and at least 1 for each job. A job counts as at least as long as \
+             the slowdown bound, which is 10 s unless you set it.",
         CompetitiveRatio = "competitive_ratio": "The makespan over a lower bound on it. 1 cannot be beaten.",
         LowerBound = "lower_bound": "No allocation of these jobs has a shorter makespan.",
         Restarts = "restarts": "How many times a job went back to a queue because its site failed.",
@@ -30,6 +36,10 @@ named_enum! {
             "Processor time that failures threw away: all since a job's last checkpoint, and all of a job that failed.",
         KilledWork = "killed_work": "Processor time that went to jobs which were then killed.",
         Goodput = "goodput": "The share of the processor time used that was not lost.",
+        UserFairness = "user_fairness":
+            "Jain's index of the users' mean bounded slowdowns. It is 1 if all are equal, and nears 1/n if one of n \
+             users bears all the slowdown.",
+        WorstUserSlowdown = "worst_user_slowdown": "The highest of the users' mean bounded slowdowns.",
     }
 }
 
@@ -79,6 +89,8 @@ impl Metric {
             Self::LostWork => define("Lost work", ProcessorSeconds, Lower, WithOutages),
             Self::KilledWork => define("Killed work", ProcessorSeconds, Lower, WithWallLimit),
             Self::Goodput => define("Goodput", Share, Higher, WithOutages),
+            Self::UserFairness => define("Fairness", RatioToBound, Higher, EveryRun),
+            Self::WorstUserSlowdown => define("Worst user's slowdown", Number, Lower, EveryRun),
         }
     }
 
@@ -105,6 +117,10 @@ impl Metric {
 
     pub fn higher_is_better(self) -> bool {
         self.better() == Better::Higher
+    }
+
+    pub fn depends_on_slowdown_bound(self) -> bool {
+        matches!(self, Self::MeanBoundedSlowdown | Self::UserFairness | Self::WorstUserSlowdown)
     }
 
     /// Shows a value in the metric's unit, or a dash if it is undefined.

@@ -11,6 +11,7 @@ pub fn paper(paper: Paper) -> Scenario {
         Paper::He => include_str!("../scenarios/papers/he.toml"),
         Paper::Yu => include_str!("../scenarios/papers/yu.toml"),
         Paper::Lisitskaya => include_str!("../scenarios/papers/lisitskaya.toml"),
+        Paper::Gaussier => include_str!("../scenarios/papers/gaussier.toml"),
     };
     scenario_toml::read(text.as_bytes()).expect("a test reads every study")
 }

@@ -29,7 +29,7 @@ const USAGE: &str = "usage: cargo xtask TASK
                  try the page in Firefox and in WebKit
   lint [KIND]    run every linter, or those for workflows, javascript, python or rust
   fuzz [FORMAT]  fuzz each reader, or one, for ten minutes
-  papers [DIR]   run the five papers at full size into DIR, and write their verdicts in docs/papers.md
+  papers [DIR]   run the papers at full size into DIR, and write their verdicts in docs/papers.md
   bench [WORD]   measure the speed targets, or those whose name has WORD
   bench page     measure the page against native code";
 

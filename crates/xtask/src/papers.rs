@@ -1,4 +1,4 @@
-//! Runs the five papers at full size, and writes their verdicts into the manual.
+//! Runs the papers at full size, and writes their verdicts into the manual.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -10,8 +10,14 @@ use crate::checks::{Purpose, build_command_line};
 use crate::shell::Shell;
 
 /// Each paper's name, and whether it runs on logs. The quickest come first.
-const PAPERS: [(&str, bool); 5] =
-    [("yu", false), ("he", false), ("lisitskaya", true), ("ramirez", true), ("yaurima", true)];
+const PAPERS: [(&str, bool); 6] = [
+    ("yu", false),
+    ("gaussier", true),
+    ("he", false),
+    ("lisitskaya", true),
+    ("ramirez", true),
+    ("yaurima", true),
+];
 /// A claim with more cases than this is summed up, and they are not listed.
 const MOST_LISTED_CASES: usize = 6;
 
@@ -82,7 +88,7 @@ fn text<'a>(object: &'a Value, key: &str) -> Result<&'a str> {
 
 /// Replaces the first table after the paper's command.
 fn with_table(page: &str, name: &str, table: &str) -> Result<String> {
-    let command = format!("`gridloom run {name} --full");
+    let command = format!("`gridloom run {name} --");
     let section = page.find(&command).with_context(|| format!("the page lacks {command}`"))?;
     let start = section + page[section..].find("\n|").context("the page lacks its table")? + 1;
     let old_rows = page[start..].split_inclusive('\n').take_while(|line| line.starts_with('|'));

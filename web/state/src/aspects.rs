@@ -21,6 +21,7 @@ pub(crate) fn differences(one: &Scenario, other: &Scenario) -> Vec<&'static str>
     compare!("arrival": workload.arrival);
     compare!("joining": workload.join);
     compare!("window": workload.window);
+    compare!("random window": workload.random_window);
     compare!("warm-up": workload.measure);
     compare!("filters": workload.filter);
     compare!("load": workload.load);
@@ -31,6 +32,7 @@ pub(crate) fn differences(one: &Scenario, other: &Scenario) -> Vec<&'static str>
     compare!("rules": grid.offline, grid.overrun, workload.cut_overruns);
     compare!("strategies": strategies, workflow.strategies, market.strategies);
     compare!("ranking": compare);
+    compare!("slowdown bound": slowdown_bound);
     compare!("formulas": formulas);
     compare!("sites": grid.sites);
     compare!("outages": grid.outages);

@@ -61,7 +61,9 @@ fn a_makespan_of_zero_divides_nothing() {
     let grid = measured(&[1], &[(5, 1, 0, 0)]).grid;
     let undefined: Vec<Metric> =
         grid.keys().copied().filter(|metric| grid[metric].is_none()).collect();
-    assert_eq!(undefined, [Metric::Utilization, Metric::Throughput, Metric::CompetitiveRatio]);
+    let of_time = [Metric::Utilization, Metric::Throughput, Metric::CompetitiveRatio];
+    let of_users = [Metric::UserFairness, Metric::WorstUserSlowdown];
+    assert_eq!(undefined, [&of_time[..], &of_users].concat());
 }
 
 #[test]

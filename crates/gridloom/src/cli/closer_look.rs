@@ -3,10 +3,12 @@
 use anyhow::Result;
 use clap::Args;
 use gridloom_present::{cluster, grid};
+use gridloom_schema::view::SiteScore;
 use gridloom_study::{GridResult, to_json};
 
 use super::execute::{present, print_with_warnings};
-use super::table::{row, table, text_table};
+use super::printout::Printout;
+use super::table::aligned;
 use super::{BadUsage, Common};
 
 #[derive(Args)]
@@ -30,7 +32,7 @@ impl LookFlags {
         &self,
         result: &GridResult,
         common: &Common,
-        tables: impl FnOnce() -> String,
+        tables: impl FnOnce() -> Printout,
     ) -> Result<()> {
         match self.answer(result, common)? {
             Some(answer) => print_with_warnings(&answer, result, common),
@@ -38,11 +40,11 @@ impl LookFlags {
         }
     }
 
-    fn answer(&self, result: &GridResult, common: &Common) -> Result<Option<String>> {
+    fn answer(&self, result: &GridResult, common: &Common) -> Result<Option<Printout>> {
         if let Some(id) = &self.explain {
             explain(result, id, common).map(Some)
         } else if let Some(count) = self.events {
-            Ok(Some(events(result, count, common)))
+            Ok(Some(events(result, count, common).into()))
         } else if self.movers {
             movers(result, common).map(Some)
         } else {
@@ -51,25 +53,30 @@ impl LookFlags {
     }
 }
 
-fn explain(result: &GridResult, id: &str, common: &Common) -> Result<String> {
+fn explain(result: &GridResult, id: &str, common: &Common) -> Result<Printout> {
     let why = result.explain_named(0, id).map_err(anyhow::Error::msg)?;
     if common.json {
-        return Ok(to_json(&why));
+        return Ok(to_json(&why).into());
     }
-    let mut scores = Vec::new();
-    for score in &why.scores {
-        scores.push(row(&format!("Score of {}", score.site), [score.text.clone()]));
+    let mut printout = Printout::from(why.sentences.join("\n") + "\n");
+    if !why.scores.is_empty() {
+        printout.table_shown_as(&score_lines(&why.scores), "", grid::score_table(&why.scores));
     }
-    let mut text = why.sentences.join("\n") + "\n" + &table(&scores);
     for part in [
         cluster::reason_table(&result.report, &why.reasons),
         cluster::priority_table(&why.priority),
     ] {
         if !part.rows.is_empty() {
-            text += &format!("\n{}", text_table(&part));
+            printout.table(part);
         }
     }
-    Ok(text)
+    Ok(printout)
+}
+
+/// Each line says what it is, so the terminal needs no headings.
+fn score_lines(scores: &[SiteScore]) -> String {
+    let row = |score: &SiteScore| vec![format!("Score of {}", score.site), score.text.clone()];
+    aligned(&scores.iter().map(row).collect::<Vec<_>>())
 }
 
 fn events(result: &GridResult, count: u32, common: &Common) -> String {
@@ -77,16 +84,17 @@ fn events(result: &GridResult, count: u32, common: &Common) -> String {
     if common.json { to_json(&sentences) } else { sentences.join("\n") + "\n" }
 }
 
-fn movers(result: &GridResult, common: &Common) -> Result<String> {
+fn movers(result: &GridResult, common: &Common) -> Result<Printout> {
     let [one, other, ..] = &result.report.runs[..] else {
         return Err(BadUsage("--movers needs two strategies, or a what-if.".into()).into());
     };
     let movers = result.movers([0, 1]);
     if common.json {
-        return Ok(to_json(&movers));
+        return Ok(to_json(&movers).into());
     }
-    let tables = grid::mover_lists(&movers).map(|(title, jobs)| {
-        text_table(&grid::mover_table(title, jobs, [one.strategy, other.strategy]))
-    });
-    Ok(tables.join("\n"))
+    let mut printout = Printout::default();
+    for (title, jobs) in grid::mover_lists(&movers) {
+        printout.table(grid::mover_table(title, jobs, [one.strategy, other.strategy]));
+    }
+    Ok(printout)
 }

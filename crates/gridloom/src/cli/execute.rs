@@ -12,6 +12,7 @@ use gridloom_study::{Outcome, Runnable};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::files::{Output, folder_of};
+use super::printout::Printout;
 use super::{Common, terminal};
 use crate::driver::{OnProgress, Threads};
 
@@ -55,18 +56,18 @@ impl SaveFlag {
 pub(super) fn present(
     outcome: &dyn Outcome,
     common: &Common,
-    tables: impl FnOnce() -> String,
+    tables: impl FnOnce() -> Printout,
 ) -> Result<()> {
-    let text = if common.json { outcome.to_json() } else { tables() };
-    print_with_warnings(&text, outcome, common)
+    let printout = if common.json { outcome.to_json().into() } else { tables() };
+    print_with_warnings(&printout, outcome, common)
 }
 
 pub(super) fn print_with_warnings(
-    text: &str,
+    printout: &Printout,
     outcome: &dyn Outcome,
     common: &Common,
 ) -> Result<()> {
-    common.print(text)?;
+    common.show(printout)?;
     terminal::warn_of_all(outcome.warnings());
     Ok(())
 }

@@ -6,15 +6,16 @@ use anyhow::Result;
 use clap::Args;
 use gridloom_base::text::{duration, percent};
 use gridloom_formats::read_workflow;
-use gridloom_present::{Fact, log, workflow, workload};
+use gridloom_present::{Fact, Table, log, workflow, workload};
 use gridloom_schema::Scenario;
 use gridloom_schema::report::{Histogram, Profile, Warning, WorkloadSummary};
 use gridloom_schema::scenario::{Example, InputKind};
 use gridloom_study::{GridStudy, InTurn, Inputs, StudyError, run_to_end, summarise_graph, to_json};
 use serde::Serialize;
 
+use super::printout::Printout;
 use super::scenario_flags::WorkloadFlags;
-use super::table::{fact_list, text_table};
+use super::table::text_table;
 use super::{Common, terminal};
 use crate::driver;
 
@@ -35,11 +36,11 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
     let inputs = match only_file {
         Some(source) if source.format.input() == Some(InputKind::Workflow) => {
             let graph = summarise_graph(&read_workflow(source)?);
-            return common.print(&if common.json {
-                to_json(&graph)
-            } else {
-                listing(&graph.name, &graph.format, &workflow::facts(&graph), &graph.notes)
-            });
+            if common.json {
+                return common.print(&to_json(&graph));
+            }
+            let facts = workflow::facts(&graph);
+            return common.show(&listing(&graph.name, &graph.format, &facts, &graph.notes));
         }
         Some(source) => Inputs {
             files: [(scenario.workload.traces[0].clone(), driver::read(&scenario, source)?)].into(),
@@ -57,12 +58,12 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
     if common.json {
         return common.print(&to_json(&Inspection { summary, profile, warnings }));
     }
-    common.print(&describe(summary, profile))?;
+    common.show(&describe(summary, profile))?;
     terminal::warn_of_all(warnings);
     Ok(())
 }
 
-fn describe(summary: &WorkloadSummary, profile: &Profile) -> String {
+fn describe(summary: &WorkloadSummary, profile: &Profile) -> Printout {
     let mut facts = workload::facts(summary);
     if let Some(wait) = profile.simulated_mean_wait {
         facts.push(("Simulated mean wait", format!("{} (EASY on that machine)", duration(wait))));
@@ -70,22 +71,24 @@ fn describe(summary: &WorkloadSummary, profile: &Profile) -> String {
     if let Some(load) = profile.offered_load {
         facts.push(("Offered load", percent(load)));
     }
-    let mut text = listing(&summary.name, &summary.format, &facts, &workload::notes(summary));
-    text += &columns(summary, "Field");
+    let mut printout = listing(&summary.name, &summary.format, &facts, &workload::notes(summary));
+    add_columns(&mut printout, summary, "Field");
     for part in &summary.logs {
-        text += &columns(part, &format!("Field of {}", part.name));
+        add_columns(&mut printout, part, &format!("Field of {}", part.name));
     }
     for histogram in &profile.histograms {
-        text += &bars(histogram);
+        let table = workload::histogram_table(histogram);
+        printout.table_shown_as(&with_bars(&table, histogram), "", table);
     }
-    text
+    printout
 }
 
 /// Says which column and unit gave each field. `heading` stands over the fields.
-fn columns(summary: &WorkloadSummary, heading: &str) -> String {
-    let Some(mut table) = log::column_table(summary) else { return String::new() };
-    table.headings[0] = heading.into();
-    format!("\n{}", text_table(&table))
+fn add_columns(printout: &mut Printout, summary: &WorkloadSummary, heading: &str) {
+    if let Some(mut table) = log::column_table(summary) {
+        table.headings[0] = heading.into();
+        printout.table(table);
+    }
 }
 
 #[derive(Serialize)]
@@ -97,12 +100,12 @@ struct Inspection<'a> {
     warnings: &'a [Warning],
 }
 
-/// A table, with a bar for the first series.
-fn bars(histogram: &Histogram) -> String {
+/// A histogram's table, with a bar for the first series.
+fn with_bars(table: &Table, histogram: &Histogram) -> String {
     const LONGEST_BAR: u64 = 40;
     let (_, counts) = &histogram.series[0];
     let most = counts.iter().copied().max().unwrap_or(1);
-    let table = text_table(&workload::histogram_table(histogram));
+    let table = text_table(table);
     // The line of headings gets an empty bar.
     let line_counts = [0].iter().chain(counts);
     let mut text = String::from("\n");
@@ -115,11 +118,11 @@ fn bars(histogram: &Histogram) -> String {
     text
 }
 
-fn listing(name: &str, format: &str, facts: &[Fact], notes: &[String]) -> String {
-    let mut text = format!("{name} ({format})\n");
-    text += &fact_list(facts);
+fn listing(name: &str, format: &str, facts: &[Fact], notes: &[String]) -> Printout {
+    let mut printout = Printout::from(format!("{name} ({format})\n"));
+    printout.facts(facts);
     for note in notes {
-        text += &format!("{note}\n");
+        printout.text(&format!("{note}\n"));
     }
-    text
+    printout
 }

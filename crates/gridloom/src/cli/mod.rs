@@ -1,5 +1,6 @@
 //! The command line. Flags build a scenario; they hold no scheduling logic.
 
+mod bound_flag;
 mod closer_look;
 mod convert;
 mod execute;
@@ -9,6 +10,7 @@ mod grid_tables;
 mod inspect;
 mod models;
 mod named;
+mod printout;
 mod scenario_flags;
 mod schedule_files;
 mod selection_flags;
@@ -24,7 +26,10 @@ use anyhow::bail;
 use clap::{Args, Parser, Subcommand};
 use files::Files;
 use gridloom_messages::Remedy;
+use gridloom_schema::files::TableFormat;
 use gridloom_study::StudyError;
+use named::by_name;
+use printout::Printout;
 
 const BAD_USAGE: u8 = 2;
 
@@ -44,6 +49,9 @@ struct Common {
     /// Print JSON instead of tables
     #[arg(long, global = true)]
     json: bool,
+    /// Print only the tables, in this format. The sentences around them go to standard error
+    #[arg(long = "tables", global = true, value_name = "FORMAT", value_parser = by_name::<TableFormat>())]
+    table_format: Option<TableFormat>,
     /// The seed of all random draws [default: 0]
     #[arg(long, global = true, value_name = "N")]
     seed: Option<u64>,
@@ -64,9 +72,21 @@ impl Common {
         terminal::print(text)
     }
 
+    /// Prints a command's answer, with its tables in the format that was asked for.
+    fn show(&self, printout: &Printout) -> anyhow::Result<()> {
+        let Some(format) = self.table_format else { return self.print(printout.whole()) };
+        for line in printout.rest_beside(format).lines().filter(|line| !line.is_empty()) {
+            terminal::note(line);
+        }
+        self.print(&printout.tables_as(format))
+    }
+
     fn check_standard_output(&self) -> anyhow::Result<()> {
         if self.json && self.files.takes_standard_output() {
             bail!(BadUsage("--json and an output file cannot share standard output.".into()));
+        }
+        if self.table_format.is_some() && self.files.takes_standard_output() {
+            bail!(BadUsage("--tables and an output file cannot share standard output.".into()));
         }
         Ok(())
     }
@@ -134,6 +154,10 @@ fn way_out(error: &anyhow::Error) -> String {
 }
 
 fn run(Cli { command, common }: Cli) -> anyhow::Result<()> {
+    // Clap misses a conflict between two global flags if the command's name stands between them.
+    if common.json && common.table_format.is_some() {
+        bail!(BadUsage("Give either --json or --tables.".into()));
+    }
     let cores = std::thread::available_parallelism()?;
     let threads = common.threads.map_or(cores, |asked| asked.min(cores));
     rayon::ThreadPoolBuilder::new()

@@ -9,6 +9,7 @@ use gridloom_base::text;
 use gridloom_schema::scenario::{Example, Fluctuation, GridPreset, Site};
 use gridloom_schema::{Estimates, Named, Overrun, Scenario, Span};
 
+use super::bound_flag::BoundFlag;
 use super::generator_flags::GeneratorFlags;
 use super::named::by_name;
 use super::selection_flags::SelectionFlags;
@@ -90,10 +91,14 @@ pub struct GridFlags {
     /// Replace each run time by its estimate times a draw from C ± R, such as 0.8:0.3
     #[arg(long, value_name = "C:R")]
     fluctuation: Option<Fluctuation>,
+    #[command(flatten)]
+    bound: BoundFlag,
 }
 
 impl GridFlags {
-    pub fn apply(self, Scenario { grid, workload, .. }: &mut Scenario) {
+    pub fn apply(self, scenario: &mut Scenario) {
+        self.bound.apply(scenario);
+        let Scenario { grid, workload, .. } = scenario;
         if let Some(Sites(sites)) = self.sites {
             grid.sites = sites;
         }

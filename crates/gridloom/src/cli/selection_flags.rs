@@ -29,6 +29,9 @@ pub struct SelectionFlags {
     /// Divide the gaps between arrivals by this [default: 1]
     #[arg(long, value_name = "X")]
     load: Option<f64>,
+    /// Keep N consecutive jobs, from a seeded place among those that pass the window and the filters
+    #[arg(long, value_name = "N")]
+    random_window: Option<u32>,
     /// Move each submit by a seeded draw of up to this much, either way
     #[arg(long, value_name = "DURATION")]
     shake: Option<Span>,
@@ -78,6 +81,7 @@ impl SelectionFlags {
         set(&mut workload.join, self.join);
         set(&mut workload.align, self.align);
         set(&mut workload.load, self.load);
+        set_some(&mut workload.random_window, self.random_window);
         set_some(&mut workload.shake, self.shake);
         workload.resample |= self.resample;
         set_some(&mut workload.measure.from, self.measure_from);

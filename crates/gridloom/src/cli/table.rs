@@ -5,7 +5,7 @@ use gridloom_present::{Fact, Table};
 use super::terminal::without_escape_codes;
 
 /// Aligns the first column left and the others right.
-pub fn table(rows: &[Vec<String>]) -> String {
+pub fn aligned(rows: &[Vec<String>]) -> String {
     // Control characters are spelt out before cells are measured, so that columns stay straight.
     let shown = |cell: &String| without_escape_codes(cell).replace('\n', "\\n");
     let rows: Vec<Vec<String>> = rows.iter().map(|row| row.iter().map(shown).collect()).collect();
@@ -26,18 +26,13 @@ pub fn table(rows: &[Vec<String>]) -> String {
     rows.iter().map(line).collect()
 }
 
-/// A heading for a row, and its cells.
-pub fn row(heading: &str, cells: impl IntoIterator<Item = String>) -> Vec<String> {
-    [heading.to_owned()].into_iter().chain(cells).collect()
-}
-
-/// Lays out a table that the other front ends show too.
+/// Lays out a table in columns.
 pub fn text_table(shared: &Table) -> String {
     let mut lines = vec![shared.headings.iter().map(|heading| heading.label.clone()).collect()];
     for row in &shared.rows {
         lines.push(row.all_cells().map(|cell| cell.text.clone()).collect());
     }
-    table(&lines)
+    aligned(&lines)
 }
 
 /// An indented line for each label and its value.

@@ -9,6 +9,7 @@ mod cluster_files;
 mod errors;
 mod federate;
 mod figures;
+mod for_papers;
 mod inputs_survive;
 mod lessons;
 mod logs;
@@ -23,6 +24,7 @@ mod simulate;
 mod special_files;
 mod studies;
 mod study_folders;
+mod table_formats;
 mod traces;
 mod workflow;
 

@@ -1,7 +1,7 @@
 //! Holds today's results to those of a release, so that no upgrade changes a seeded result unnoticed.
 //!
-//! A later release may add JSON keys, CSV columns, histograms and warnings, and may change nothing else. The
-//! stored files are never edited: when a stored value was wrong, list it in `CORRECTED`, and test the right
+//! A later release may add JSON keys, CSV columns, metrics, histograms and warnings, and may change nothing else.
+//! The stored files are never edited: when a stored value was wrong, list it in `CORRECTED`, and test the right
 //! value in the module of its feature.
 
 use std::collections::BTreeMap;
@@ -84,6 +84,13 @@ fn find_differences(place: &str, released: &Value, today: &Value, found: &mut Ve
     }
 }
 
+/// A summary has rows for each metric, where other tables have a column.
+fn drop_new_metrics(released: &Value, today: &mut Value) {
+    let released_rows = released["rows"].as_array().unwrap();
+    let was_released = |row: &Value| released_rows.iter().any(|old| old["metric"] == row["metric"]);
+    today["rows"].as_array_mut().unwrap().retain(was_released);
+}
+
 /// How the files in `folder` differ from those of the same names in a folder of the release.
 fn differences(name: &str, stored: &str, folder: &Folder) -> Vec<String> {
     let files = stored_files(stored);
@@ -91,7 +98,10 @@ fn differences(name: &str, stored: &str, folder: &Folder) -> Vec<String> {
     let mut found = Vec::new();
     for (file, text) in files {
         let released = parse(&file, &text);
-        let today = parse(&file, &folder.read(&file));
+        let mut today = parse(&file, &folder.read(&file));
+        if file == "summary.csv" {
+            drop_new_metrics(&released, &mut today);
+        }
         find_differences(&format!("{name}/{file}"), &released, &today, &mut found);
     }
     found

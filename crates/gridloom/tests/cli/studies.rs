@@ -206,6 +206,7 @@ fn every_paper_runs_at_its_quick_size() {
         ("he", 4 * (9 + 8 + 4) + 2),
         ("yu", 56),
         ("lisitskaya", 7),
+        ("gaussier", 20),
     ] {
         let report = folder.json(&format!("run {name} --repeats 1 --out {name}"));
         assert_eq!([&report["finished"], &report["failed"]], [runs, 0], "{name}");

@@ -13,6 +13,7 @@ use gridloom_schema::scenario::Grouping;
 pub use trust::{Doubts, over_time_table, trust_sentence, waits_table};
 pub use wait::{priority_table, reason_table};
 
+use crate::metrics::bound_remark;
 use crate::{Cell, Heading, Table};
 
 /// One line on the dump: its jobs, its machine and its dates.
@@ -22,13 +23,14 @@ pub fn summary(report: &Report) -> String {
     let (from, to) = analysis.span;
     let hardware = hardware(analysis.hardware);
     let length = text::duration(to - from);
-    match &report.calendar {
+    let line = match &report.calendar {
         Some(calendar) => {
             let start = format!("{} {}", calendar.show(from), calendar.zone);
             format!("{jobs} on {hardware}, over {length} from {}", start.trim_end())
         }
         None => format!("{jobs} on {hardware}, over {length}"),
-    }
+    };
+    line + &bound_remark(&report.scenario)
 }
 
 /// The first of partition, account and user by which the jobs fall into more than one group.

@@ -1,10 +1,14 @@
-//! A table of results, which each front end lays out in its own way, and which can be saved as CSV.
+//! A table of results, which each front end lays out in its own way, and which can be saved as CSV, Markdown
+//! or LaTeX.
 //!
 //! A cell has a text for people, such as `4 h 43 min`, and the data behind that text for a file.
 
 mod cell;
 mod csv;
+mod format;
 mod heading;
+mod latex;
+mod markdown;
 
 pub use cell::{Cell, Datum};
 use gridloom_schema::report::Column;

@@ -1,14 +1,16 @@
 //! Figures over the jobs that ran. Sums are exact integers wherever the definition allows.
 
 mod totals;
+mod users;
 
 use std::ops::Range;
 
 use gridloom_base::{SiteId, Time};
-use gridloom_jobs::Job;
-use gridloom_schema::{Metric, Metrics};
+use gridloom_jobs::{Job, Workload};
+use gridloom_schema::{Metric, Metrics, USUAL_SLOWDOWN_BOUND};
 pub use totals::bounded_slowdown;
 use totals::{Totals, divide};
+use users::UserSlowdowns;
 
 use crate::{Attempt, Ending, Resource, Schedule};
 
@@ -52,6 +54,9 @@ pub struct Scope<'a> {
     schedule: &'a Schedule,
     measured: Range<usize>,
     resource: Resource,
+    slowdown_bound: Time,
+    /// It says whose each job is. Without it, the metrics of fairness are undefined.
+    records: Option<&'a Workload>,
     /// The period of the measured jobs.
     period: Option<Period>,
 }
@@ -59,7 +64,24 @@ pub struct Scope<'a> {
 impl<'a> Scope<'a> {
     pub fn new(schedule: &'a Schedule, measured: Range<usize>) -> Self {
         let period = period(schedule, &measured);
-        Self { schedule, measured, resource: Resource::Processors, period }
+        Self {
+            schedule,
+            measured,
+            resource: Resource::Processors,
+            slowdown_bound: USUAL_SLOWDOWN_BOUND.into(),
+            records: None,
+            period,
+        }
+    }
+
+    /// Counts a job that ran for less than `bound` as that long, in its bounded slowdown.
+    pub fn bounding_slowdown(self, bound: Time) -> Self {
+        Self { slowdown_bound: bound, ..self }
+    }
+
+    /// Measures fairness too. The `records` are those of the schedule's jobs, in the same order.
+    pub fn between_users_of(self, records: &'a Workload) -> Self {
+        Self { records: Some(records), ..self }
     }
 
     /// Counts utilization and all other figures of work in `resource`, in place of processors.
@@ -106,10 +128,14 @@ impl<'a> Scope<'a> {
         group_of: impl Fn(&Attempt) -> usize,
     ) -> Vec<GroupMetrics> {
         let mut totals = vec![Totals::default(); capacities.len()];
+        let mut users = self.records.and_then(UserSlowdowns::of);
         for attempt in &self.schedule.attempts {
             if attempt.is_last() && self.measured.contains(&attempt.job.index()) {
-                self.add_job(&mut totals, &group_of, attempt);
+                self.add_job(&mut totals, users.as_mut(), &group_of, attempt);
             }
+        }
+        for (group, mean) in users.iter().flat_map(UserSlowdowns::means) {
+            totals[group].users.add(mean);
         }
         let can_fail = self.schedule.setbacks.is_some();
         let mut groups = Vec::new();
@@ -128,7 +154,13 @@ impl<'a> Scope<'a> {
 
     /// A job counts in the group of its `last` attempt, and each attempt's work in that attempt's group.
     #[inline]
-    fn add_job(&self, totals: &mut [Totals], group_of: impl Fn(&Attempt) -> usize, last: &Attempt) {
+    fn add_job(
+        &self,
+        totals: &mut [Totals],
+        users: Option<&mut UserSlowdowns<'_>>,
+        group_of: impl Fn(&Attempt) -> usize,
+        last: &Attempt,
+    ) {
         let used = |length| self.schedule.used(self.resource, last.job, length);
         let mut time_run = Time::ZERO;
         for (attempt, saved) in self.schedule.before(last).chain([(last, last.length())]) {
@@ -139,7 +171,13 @@ impl<'a> Scope<'a> {
             group.restarts += u32::from(!attempt.is_last());
             time_run += attempt.length();
         }
-        totals[group_of(last)].add_job(self.schedule.job(last.job), last.finish, time_run);
+        let job = self.schedule.job(last.job);
+        let group = group_of(last);
+        let slowdown = bounded_slowdown(last.finish - job.submit, time_run, self.slowdown_bound);
+        totals[group].add_job(job, last.finish, time_run, slowdown);
+        if let Some(users) = users {
+            users.add_job(last.job.index(), group, slowdown);
+        }
     }
 
     /// Within a measured span, utilization and throughput count all that happens then, to any job.

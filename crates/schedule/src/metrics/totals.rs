@@ -5,11 +5,10 @@ use gridloom_jobs::Job;
 use gridloom_schema::{Metric, MetricScope, Metrics};
 
 use super::Period;
+use super::users::UserMeans;
 
 /// A shorter job counts as this long in its response ratio, which would otherwise have no bound.
 const RESPONSE_FLOOR: Time = Time::from_secs(1);
-/// A shorter job counts as this long in its bounded slowdown.
-const SLOWDOWN_FLOOR: Time = Time::from_secs(10);
 
 /// Times are in milliseconds, and work is in units of a resource times milliseconds.
 #[derive(Clone, Default)]
@@ -17,6 +16,7 @@ pub(super) struct Totals {
     pub work: u128,
     pub lost_work: u128,
     pub restarts: u32,
+    pub users: UserMeans,
     waits: Vec<Time>,
     turnarounds: u128,
     response_ratios: f64,
@@ -28,13 +28,13 @@ pub(super) struct Totals {
 impl Totals {
     /// `time_run` is the length of all the job's attempts together.
     #[inline]
-    pub fn add_job(&mut self, job: &Job, finish: Time, time_run: Time) {
+    pub fn add_job(&mut self, job: &Job, finish: Time, time_run: Time, slowdown: f64) {
         let turnaround = finish - job.submit;
         let wait = turnaround - time_run;
         self.waits.push(wait);
         self.turnarounds += turnaround.wide();
         self.response_ratios += 1.0 + ratio(wait, time_run.max(RESPONSE_FLOOR));
-        self.slowdowns += bounded_slowdown(turnaround, time_run);
+        self.slowdowns += slowdown;
         self.ideal_finish = self.ideal_finish.max(job.submit + time_run);
     }
 
@@ -83,6 +83,8 @@ impl Totals {
             Metric::Restarts => Some(self.restarts.into()),
             Metric::LostWork => Some(self.lost_work as f64 / 1000.0),
             Metric::Goodput => divide((self.work - self.lost_work) as f64, self.work as f64),
+            Metric::UserFairness => self.users.fairness(),
+            Metric::WorstUserSlowdown => self.users.worst(),
             // These depend on settings as well, so the model that has those settings adds them.
             Metric::Owa | Metric::LowerBound | Metric::KilledWork => None,
         }
@@ -96,9 +98,10 @@ impl Totals {
     }
 }
 
+/// A job that ran for less than `bound` counts as that long.
 #[inline]
-pub fn bounded_slowdown(turnaround: Time, time_run: Time) -> f64 {
-    ratio(turnaround, time_run.max(SLOWDOWN_FLOOR)).max(1.0)
+pub fn bounded_slowdown(turnaround: Time, time_run: Time, bound: Time) -> f64 {
+    ratio(turnaround, time_run.max(bound)).max(1.0)
 }
 
 #[inline]

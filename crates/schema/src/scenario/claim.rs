@@ -55,6 +55,9 @@ pub struct Claim {
     /// Whether the study's quick size is too small to give a verdict.
     #[serde(default, skip_serializing_if = "super::is_default")]
     pub needs_full_size: bool,
+    /// Whether it is about the study's logs, so that generated jobs give no verdict.
+    #[serde(default, skip_serializing_if = "super::is_default")]
+    pub needs_logs: bool,
 }
 
 named_enum! {

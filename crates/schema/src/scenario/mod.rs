@@ -43,7 +43,7 @@ pub use workload::{Align, Arrival, Filter, Fluctuation, Join, Status, Window, Wo
 
 pub use crate::files::InputKind;
 pub use crate::models::{Command, Example};
-use crate::{Metric, Strategy};
+use crate::{Metric, Span, Strategy, USUAL_SLOWDOWN_BOUND};
 
 /// The version of the stored format. Adding an optional key keeps it; any other change needs a
 /// new version and a migration.
@@ -59,6 +59,9 @@ pub struct Scenario {
     pub strategies: Vec<Strategy>,
     /// The metrics over which a strategy's distance from the best is averaged.
     pub compare: Vec<Metric>,
+    /// A shorter job counts as this long in its bounded slowdown.
+    #[serde(skip_serializing_if = "is_usual_bound")]
+    pub slowdown_bound: Span,
     /// Each is a further run, of the first strategy.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub what_if: Vec<Change>,
@@ -95,6 +98,7 @@ impl Default for Scenario {
             seed: 0,
             strategies: vec![Strategy::EASY],
             compare: vec![Metric::Makespan, Metric::MeanWait, Metric::MeanBoundedSlowdown],
+            slowdown_bound: USUAL_SLOWDOWN_BOUND,
             what_if: Vec::new(),
             by: None,
             workload: Workload::default(),
@@ -146,6 +150,10 @@ impl Scenario {
             ..Self::default()
         }
     }
+}
+
+fn is_usual_bound(bound: &Span) -> bool {
+    *bound == USUAL_SLOWDOWN_BOUND
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

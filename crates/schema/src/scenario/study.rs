@@ -174,5 +174,6 @@ named_enum! {
         He = "he": "He et al.: replicated workflows",
         Yu = "yu": "Yu et al.: deadline and budget",
         Lisitskaya = "lisitskaya": "Lisitskaya and Mashchenko: federated queues",
+        Gaussier = "gaussier": "Gaussier et al.: backfilling with predictions",
     }
 }

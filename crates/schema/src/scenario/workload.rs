@@ -35,6 +35,9 @@ pub struct Workload {
     /// The gaps between arrivals are divided by this.
     #[serde(skip_serializing_if = "is_one")]
     pub load: f64,
+    /// Only this many consecutive jobs are kept, from a seeded place among those that pass the window and filters.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub random_window: Option<u32>,
     /// Each submit moves by a seeded draw of up to this much, either way.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shake: Option<Span>,
@@ -69,6 +72,7 @@ impl Default for Workload {
             join: Join::default(),
             align: Align::default(),
             load: 1.0,
+            random_window: None,
             shake: None,
             resample: false,
             measure: Window::default(),
@@ -87,6 +91,7 @@ impl Workload {
     pub fn depends_on_seed(&self) -> bool {
         self.generator.is_some()
             || self.resample
+            || self.random_window.is_some()
             || self.shake.is_some_and(|shake| shake > Span::default())
             || self.fluctuation.is_some_and(|fluctuation| fluctuation.range > 0.0)
     }

@@ -4,6 +4,7 @@ mod arrival;
 mod cut;
 mod join;
 mod mix;
+mod random_window;
 mod redraw;
 mod summary;
 
@@ -18,6 +19,8 @@ use gridloom_jobs::{Job, Record};
 use gridloom_schema::report::{Machine, MachineSource, WorkloadSummary};
 use gridloom_schema::scenario::{Fluctuation, Generator, Window};
 use gridloom_schema::{Estimates, Scenario};
+
+pub use random_window::random_window;
 
 use crate::StudyError;
 
@@ -66,6 +69,7 @@ impl Selection {
             }
         };
         let trace = cut::cut(Arc::clone(&whole), scenario)?;
+        let trace = random_window::keep_window(trace, scenario)?;
         let trace = redraw::redraw(trace, scenario)?;
         Ok(Self {
             measured: measured(&trace.workload.jobs, scenario.workload.measure)?,

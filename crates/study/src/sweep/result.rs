@@ -6,6 +6,7 @@ use std::iter::once;
 
 use gridloom_base::text::count;
 use gridloom_formats::write_table;
+use gridloom_schema::Metric;
 use gridloom_schema::files::StudyTable;
 use gridloom_schema::report::{Cell, Levels, RunRecord, StudyReport, SweepReport, Warning};
 
@@ -93,13 +94,16 @@ impl StudyResult {
         keys.retain(|key| key != "seed");
         let readings = rows(&self.plan, &self.records).flat_map(|row| row.readings);
         let metrics = distinct(readings.map(|(key, _)| key.as_str()));
+        let (newer, older): (Vec<_>, Vec<_>) = metrics.into_iter().partition(|key| is_newer(key));
         let mut columns = vec!["strategy", "run", "repeat", "seed"];
-        columns.extend(metrics.iter().map(String::as_str));
+        columns.extend(older.iter().map(String::as_str));
         columns.extend(["warnings", "error"]);
+        columns.extend(newer.iter().map(String::as_str));
 
         let lines = rows(&self.plan, &self.records).map(|row| {
             let mut line = self.run_cells(&keys, &row);
-            line.extend(self.figures(&row, &metrics));
+            line.extend(self.figures(&row, &older));
+            line.extend(newer.iter().map(|key| number(row.value(key))));
             line
         });
         write_table(out, once(headings(&keys, &columns)).chain(lines))
@@ -163,6 +167,11 @@ impl StudyResult {
         cells.push(row.record.error.clone().unwrap_or_default());
         cells
     }
+}
+
+/// The metrics that came after the first release stand last in a table, so that the other columns keep their places.
+fn is_newer(key: &str) -> bool {
+    key.parse().is_ok_and(|metric: Metric| metric >= Metric::UserFairness)
 }
 
 /// A table names a kind of warning as the JSON does.

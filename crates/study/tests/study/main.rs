@@ -3,6 +3,7 @@
 mod cases;
 mod claims;
 mod dumps;
+mod fairness;
 mod logs;
 mod manual;
 mod optimizing;
@@ -14,6 +15,7 @@ mod statistics;
 mod sweeps;
 mod views;
 mod warnings;
+mod windows;
 mod workflows;
 
 use std::io::Cursor;

@@ -1,5 +1,6 @@
 //! `run` and `merge`.
 
+mod charts;
 mod journal;
 mod results;
 mod slurm;
@@ -8,6 +9,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use charts::ChartsFlag;
 use clap::Args;
 use gridloom_base::text;
 use gridloom_schema::report::RunRecord;
@@ -32,6 +34,8 @@ pub struct RunFlags {
     /// The folder for the results, and for the runs that have ended
     #[arg(long, value_name = "DIR", default_value = "results")]
     out: PathBuf,
+    #[command(flatten)]
+    charts: ChartsFlag,
     /// Also vary a setting, such as workload.load=0.5,1,2 or "seed=1 to 30"
     #[arg(long, value_name = "SETTING=VALUES")]
     vary: Vec<Axis>,
@@ -48,10 +52,11 @@ pub struct RunFlags {
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     /// Run nothing, and write a Slurm job array of N shards
-    #[arg(long, value_name = "N", conflicts_with = "shard", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", conflicts_with_all = ["shard", "charts"])]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     slurm: Option<u32>,
     /// Run nothing, and save the study, to edit or to open in the page
-    #[arg(long, value_name = "OUT.toml", conflicts_with = "slurm")]
+    #[arg(long, value_name = "OUT.toml", conflicts_with_all = ["slurm", "charts"])]
     save_scenario: Option<PathBuf>,
     /// Replace files in the folder even if Gridloom did not write them
     #[arg(long)]
@@ -66,6 +71,8 @@ pub struct MergeFlags {
     /// The folder for the results [default: the first]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    charts: ChartsFlag,
     /// Judge the claims of this scenario file or built-in study, in place of those that the runs were made with
     #[arg(long, value_name = "SCENARIO")]
     claims: Option<PathBuf>,
@@ -134,14 +141,14 @@ pub(super) fn run(flags: RunFlags, common: &Common) -> Result<()> {
     check_some_run_starts(&study)?;
 
     let out = &flags.out;
-    make_folder(out)?;
+    make_folder("--out", out)?;
     let mut gathered = Gathered { heading: Some(heading.clone()), ..Gathered::default() };
     if out.join("runs").exists() {
         gathered.add(out)?;
     }
     // A job array's shards are not given --force, so they would stop at such a file.
     let may_replace = flags.force && flags.slurm.is_none();
-    let results = ResultFiles::reserve(out, may_replace, common)?;
+    let results = ResultFiles::reserve(out, &flags.charts, may_replace, common)?;
     if let Some(shards) = flags.slurm {
         return slurm::write_script(&study.plan, &folder, out, shards, flags.force, common);
     }
@@ -228,14 +235,14 @@ pub(super) fn merge(flags: &MergeFlags, common: &Common) -> Result<()> {
         );
     }
     let out = flags.out.as_ref().unwrap_or(&flags.folders[0]);
-    make_folder(out)?;
-    let results = ResultFiles::reserve(out, flags.force, common)?;
+    make_folder("--out", out)?;
+    let results = ResultFiles::reserve(out, &flags.charts, flags.force, common)?;
     results.write(fold(gathered, plan, heading), common)
 }
 
-fn make_folder(out: &Path) -> Result<()> {
+fn make_folder(flag: &str, out: &Path) -> Result<()> {
     if out == Path::new("-") {
-        bail!(BadUsage("--out names a folder. For standard output, add --json.".into()));
+        bail!(BadUsage(format!("{flag} names a folder. For standard output, add --json.")));
     }
     std::fs::create_dir_all(out).with_context(|| format!("cannot make {}", out.display()))
 }

@@ -8,12 +8,13 @@ use gridloom_formats::scenario_toml;
 use gridloom_present::{claims, study};
 use gridloom_schema::Named;
 use gridloom_schema::files::StudyTable;
-use gridloom_schema::report::StudyReport;
+use gridloom_schema::report::{StudyReport, SweepReport};
 use gridloom_study::StudyResult;
 
+use super::charts::ChartsFlag;
 use crate::cli::execute::present;
 use crate::cli::files::Output;
-use crate::cli::table::text_table;
+use crate::cli::printout::Printout;
 use crate::cli::{Common, terminal};
 
 const MOST_ROWS: usize = 60;
@@ -23,11 +24,18 @@ pub struct ResultFiles<'a> {
     folder: &'a Path,
     tables: Vec<(StudyTable, Output)>,
     report: Output,
+    charts: &'a ChartsFlag,
+    force: bool,
 }
 
 impl<'a> ResultFiles<'a> {
     /// The user names only the folder, so a file that Gridloom did not write is replaced only by `force`.
-    pub fn reserve(folder: &'a Path, force: bool, common: &Common) -> Result<Self> {
+    pub fn reserve(
+        folder: &'a Path,
+        charts: &'a ChartsFlag,
+        force: bool,
+        common: &Common,
+    ) -> Result<Self> {
         let mut tables = Vec::new();
         for &table in StudyTable::ALL {
             let output = common.files.reserve(&folder.join(table.name()))?;
@@ -41,7 +49,8 @@ impl<'a> ResultFiles<'a> {
             report.check_replaces_only(is_report)?;
         }
         common.check_standard_output()?;
-        Ok(Self { folder, tables, report })
+        charts.prepare()?;
+        Ok(Self { folder, tables, report, charts, force })
     }
 
     pub fn write(&self, result: StudyResult, common: &Common) -> Result<()> {
@@ -52,7 +61,7 @@ impl<'a> ResultFiles<'a> {
         let settings = scenario_toml::write(&report.scenario).map_err(|cause| anyhow!(cause))?;
         self.report.write_text(&html(&report, &settings))?;
 
-        present(&result, common, || tables(&report))?;
+        present(&result, common, || tables(&report, common))?;
         for failure in study::failures(&report).take(MOST_FAILURES) {
             terminal::warn(&failure);
         }
@@ -63,7 +72,7 @@ impl<'a> ResultFiles<'a> {
         if report.failed == report.runs {
             bail!("every run failed.");
         }
-        Ok(())
+        self.charts.write(&report, self.force, common)
     }
 }
 
@@ -75,39 +84,49 @@ fn is_study_table(start: &str) -> bool {
 }
 
 /// Each claim follows its verdict, and has what was measured on the line below.
-fn verdicts(report: &StudyReport) -> String {
+fn add_verdicts(printout: &mut Printout, report: &StudyReport) {
     if report.claims.is_empty() {
-        return String::new();
+        return;
     }
-    let mut text = String::from("\n");
+    let mut lines = String::from("\n");
     for finding in &report.claims {
-        text += &format!(
-            "{}: {}\n    {}\n",
-            finding.verdict.summary(),
-            finding.claim,
-            finding.measured
-        );
+        let verdict = finding.verdict.summary();
+        lines += &format!("{verdict}: {}\n    {}\n", finding.claim, finding.measured);
     }
+    printout.table_shown_as(&lines, "", claims::table(report));
     if let Some(caveat) = claims::caveat(report) {
-        text += &format!("{caveat}\n");
+        printout.text(&format!("{caveat}\n"));
     }
-    text
 }
 
-fn tables(report: &StudyReport) -> String {
-    let mut text = format!("{}: {}\n", study::title(report), study::summary(report));
-    text += &verdicts(report);
+fn tables(report: &StudyReport, common: &Common) -> Printout {
+    let mut printout =
+        Printout::from(format!("{}: {}\n", study::title(report), study::summary(report)));
+    add_verdicts(&mut printout, report);
     for sweep in &report.sweeps {
-        if !sweep.name.is_empty() {
-            text += &format!("\n{}\n", sweep.name);
-        }
-        if sweep.cells.len() <= MOST_ROWS {
-            let means = text_table(&study::means_table(sweep, 0, MOST_ROWS));
-            text += &format!("\n{}\n{means}", sweep.gauge(0).label);
-        }
-        for ranking in &sweep.rankings {
-            text += &format!("\n{}", text_table(&study::ranking_table(ranking, MOST_ROWS)));
+        add_sweep(&mut printout, sweep, common.table_format.is_some());
+    }
+    printout
+}
+
+/// The terminal gets what fits a screen. Tables that go to a file have every row, and every charted metric.
+fn add_sweep(printout: &mut Printout, sweep: &SweepReport, is_for_file: bool) {
+    let most_rows = if is_for_file { usize::MAX } else { MOST_ROWS };
+    let metrics = if is_for_file { sweep.charted } else { 1 };
+    let mut caption_start = String::new();
+    if !sweep.name.is_empty() {
+        printout.paragraph(&format!("{}\n", sweep.name));
+        caption_start = format!("{}: ", sweep.name);
+    }
+    if sweep.cells.len() <= most_rows {
+        for metric in 0..metrics {
+            let label = sweep.gauge(metric).label;
+            let means = study::means_table(sweep, metric, most_rows);
+            printout.table_under(label, &format!("{caption_start}{label}"), means);
         }
     }
-    text
+    for ranking in &sweep.rankings {
+        let caption = format!("{caption_start}Ranking by {}", study::ranking_basis(ranking));
+        printout.table_about(&caption, study::ranking_table(ranking, most_rows));
+    }
 }

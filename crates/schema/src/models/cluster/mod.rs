@@ -14,7 +14,14 @@ pub(super) static MODEL: Model = Model {
     tab: Tab { label: "Cluster", slug: "cluster", first_example: Example::Cluster },
     manual: "cluster.md",
     check,
-    sections: &["cluster", "workload.load", "workload.shake", "workload.columns", "workload.zone"],
+    sections: &[
+        "cluster",
+        "workload.load",
+        "workload.shake",
+        "workload.columns",
+        "workload.zone",
+        "slowdown_bound",
+    ],
     strategies_key: None,
     variants: Variants::Together,
     gauges,
@@ -41,7 +48,8 @@ fn gauges() -> Vec<Gauge> {
     gauges
 }
 
-fn check(check: &mut Check, Scenario { cluster, workload, .. }: &Scenario) {
+fn check(check: &mut Check, Scenario { cluster, workload, slowdown_bound, .. }: &Scenario) {
+    check.slowdown_bound(*slowdown_bound);
     let names_other_jobs =
         !workload.traces.is_empty() || workload.table.is_some() || workload.generator.is_some();
     check.require(

@@ -40,6 +40,7 @@ impl Check {
         self.strategies("strategies", scenario.strategies.len());
         self.workload(&scenario.workload);
         self.sites(&scenario.grid.sites);
+        self.slowdown_bound(scenario.slowdown_bound);
         for change in &scenario.what_if {
             self.wall_limit("what_if", change.wall_limit);
         }
@@ -78,6 +79,14 @@ impl Check {
         if grid.outages != Outages::default() {
             self.refuse("grid.outages", "Only simulate models outages.");
         }
+    }
+
+    pub(crate) fn slowdown_bound(&mut self, bound: Span) {
+        self.require(
+            bound.secs() >= LEAST_SECONDS,
+            "slowdown_bound",
+            "The slowdown bound must be at least 0.001 s, as a job can take no time.",
+        );
     }
 
     fn wall_limit(&mut self, setting: &str, limit: Option<Span>) {

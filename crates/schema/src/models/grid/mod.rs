@@ -22,7 +22,16 @@ pub(super) static MODEL: Model = Model {
     tab: Tab { label: "Grid", slug: "grid", first_example: Example::ThreeSites },
     manual: "grid.md",
     check: check::check,
-    sections: &["workload", "grid", "formulas", "policies", "strategies", "what_if", LOGS_KEY],
+    sections: &[
+        "workload",
+        "grid",
+        "formulas",
+        "policies",
+        "strategies",
+        "what_if",
+        "slowdown_bound",
+        LOGS_KEY,
+    ],
     strategies_key: Some("strategies"),
     variants: Variants::EachStrategy(independent_strategies),
     gauges,
@@ -43,6 +52,8 @@ pub(super) static MODEL: Model = Model {
         // A rule that kills jobs changes the work, so it is not a policy.
         ("grid.overrun", Role::Demand),
         ("grid.wall_limit", Role::Demand),
+        // The bound changes the metric, so runs under different bounds are not rivals.
+        ("slowdown_bound", Role::Demand),
         ("workload", Role::Jobs),
         ("seed", Role::Jobs),
         (LOGS_KEY, Role::Jobs),

@@ -10,7 +10,7 @@ pub(super) static MODEL: Model = Model {
     tab: Tab { label: "Log", slug: "log", first_example: Example::SlurmLog },
     manual: "log.md",
     check,
-    sections: &["workload", "grid.sites", LOGS_KEY],
+    sections: &["workload", "grid.sites", "slowdown_bound", LOGS_KEY],
     strategies_key: None,
     variants: Variants::Together,
     gauges: grid::gauges,

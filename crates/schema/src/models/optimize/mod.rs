@@ -10,7 +10,7 @@ use crate::scenario::{Crossover, InputKind, LOGS_KEY, Mutation};
 use crate::{Metric, MetricScope, Named};
 
 const TAB: Tab = Tab { label: "Optimise", slug: "optimize", first_example: Example::Front };
-const SECTIONS: &[&str] = &["optimize", "workload", "grid", LOGS_KEY];
+const SECTIONS: &[&str] = &["optimize", "workload", "grid", "slowdown_bound", LOGS_KEY];
 const EVALUATIONS: Gauge = Gauge::of_count("evaluations", "Evaluations", Better::Lower);
 const KNOWLEDGE: &str = "optimize.knows=estimates, actual";
 

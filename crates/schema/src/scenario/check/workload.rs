@@ -38,6 +38,11 @@ impl Check {
         let window = workload.window;
         self.require(window.first != Some(0), "workload.window.first", "Keep at least 1 job.");
         self.require(
+            workload.random_window != Some(0),
+            "workload.random_window",
+            "Keep at least 1 job.",
+        );
+        self.require(
             window.to.is_none_or(|to| to > window.from.unwrap_or_default()),
             "workload.window.to",
             "The window must end after it starts.",

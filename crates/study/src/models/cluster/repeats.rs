@@ -30,6 +30,7 @@ pub(super) struct RepeatPlan {
     pub count: usize,
     seed: u64,
     own_shake: Option<Time>,
+    slowdown_bound: Time,
     /// How many repeats of each run keep their schedules.
     kept_count: usize,
 }
@@ -52,6 +53,7 @@ impl RepeatPlan {
             count: repeats,
             seed: scenario.seed,
             own_shake: scenario.workload.shake.map(Time::from),
+            slowdown_bound: scenario.slowdown_bound.into(),
             kept_count: (JOBS_IN_KEPT_SCHEDULES / jobs.max(1)).clamp(1, MOST_KEPT_SCHEDULES),
         })
     }
@@ -70,7 +72,7 @@ impl RepeatPlan {
         };
         let options = ReplayOptions { seed, passes_from: variant.site.passes_from };
         let replay = Replay::new(Arc::clone(&variant.site.cluster), Arc::clone(&jobs), options);
-        RepeatRun { replay, jobs, options, is_kept }
+        RepeatRun { replay, jobs, options, slowdown_bound: self.slowdown_bound, is_kept }
     }
 }
 
@@ -78,6 +80,7 @@ pub(super) struct RepeatRun {
     pub replay: Replay,
     jobs: Arc<Vec<Submission>>,
     options: ReplayOptions,
+    slowdown_bound: Time,
     is_kept: bool,
 }
 
@@ -90,7 +93,9 @@ impl RepeatRun {
             let submit = schedule.job(attempt.job).submit;
             let figures = &mut jobs[attempt.job.index()];
             let wait = figures.map_or((attempt.start - submit).secs() as f32, |first| first.wait);
-            let slowdown = bounded_slowdown(attempt.finish - submit, attempt.length()) as f32;
+            let turnaround = attempt.finish - submit;
+            let slowdown =
+                bounded_slowdown(turnaround, attempt.length(), self.slowdown_bound) as f32;
             *figures = Some(JobFigures { wait, slowdown });
         }
         let utilization = measure(schedule).grid.get(&Metric::Utilization).copied().flatten();

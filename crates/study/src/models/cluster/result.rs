@@ -41,6 +41,7 @@ pub(super) fn result(
         selection: Selection::whole(Arc::clone(&baseline.site.trace), baseline.measured()),
         jobs: Arc::clone(&baseline.site.trace.workload.jobs),
         by: scenario.by,
+        slowdown_bound: scenario.slowdown_bound.into(),
     };
     let calendar = calendar(&replays, futures);
     let mut rows: Vec<MeasuredSchedule> =

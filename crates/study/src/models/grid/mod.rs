@@ -91,7 +91,12 @@ impl GridStudy {
         }
         Ok(Self {
             variants,
-            workload: PreparedWorkload { selection, jobs, by: scenario.by },
+            workload: PreparedWorkload {
+                selection,
+                jobs,
+                by: scenario.by,
+                slowdown_bound: scenario.slowdown_bound.into(),
+            },
             summary,
             sites: baseline.grid.sites,
             sizes,

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use gridloom_base::Time;
 use gridloom_batch::federation::Entrant;
 use gridloom_batch::{Setup, Undefined};
 use gridloom_jobs::{Job, Workload};
@@ -23,6 +24,7 @@ pub struct PreparedWorkload {
     pub jobs: Arc<Vec<Job>>,
     /// What the metrics are split by.
     pub by: Option<Grouping>,
+    pub slowdown_bound: Time,
 }
 
 /// What made a schedule, so that it can be made again and explained.
@@ -58,8 +60,10 @@ impl PreparedWorkload {
         &self.selection.trace.workload
     }
 
-    pub(crate) fn scope<'a>(&self, schedule: &'a Schedule) -> Scope<'a> {
+    pub(crate) fn scope<'a>(&'a self, schedule: &'a Schedule) -> Scope<'a> {
         Scope::new(schedule, self.selection.measured.clone())
+            .bounding_slowdown(self.slowdown_bound)
+            .between_users_of(self.records())
     }
 
     pub(crate) fn measure(

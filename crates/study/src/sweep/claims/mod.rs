@@ -16,14 +16,14 @@ use gridloom_schema::scenario::{Claim, Study};
 use crate::statistics::Intervals;
 
 const NEEDS_FULL_SIZE: &str = "Only the full size can settle it.";
+const NEEDS_LOGS: &str = "Only the study's logs can settle it, and these are generated jobs.";
 
 /// Says, in a sentence, which runs a claim lacks.
 type Lack = String;
 
 pub(super) fn judge(study: &Study, sweeps: &[Evidence<'_>]) -> Vec<Finding> {
     let mut intervals = Intervals::default();
-    let is_quick = study.quick_in_force().is_some();
-    let finding = |claim: &Claim| match measure(claim, sweeps, is_quick, &mut intervals) {
+    let finding = |claim: &Claim| match measure(claim, sweeps, study, &mut intervals) {
         Ok(finding) => finding,
         Err(lack) => Finding {
             claim: claim.says.clone(),
@@ -38,12 +38,12 @@ pub(super) fn judge(study: &Study, sweeps: &[Evidence<'_>]) -> Vec<Finding> {
 fn measure(
     claim: &Claim,
     sweeps: &[Evidence<'_>],
-    is_quick: bool,
+    study: &Study,
     intervals: &mut Intervals,
 ) -> Result<Finding, Lack> {
     let cases = cases::all_of(claim, sweeps)?;
     let fewest_made = cases.iter().map(|case| case.sweep.report.repeats).min().unwrap_or(0);
-    let doubt = doubt(claim, is_quick, fewest_made);
+    let doubt = doubt(claim, study, fewest_made);
     let mut figures = Vec::new();
     let mut found = Vec::new();
     for (case, name) in cases.iter().zip(wording::case_names(&cases)) {
@@ -68,8 +68,11 @@ fn measure(
 }
 
 /// Says why the figures give no verdict, whatever they are.
-fn doubt(claim: &Claim, is_quick: bool, repeats: u32) -> Option<String> {
-    if is_quick && claim.needs_full_size {
+fn doubt(claim: &Claim, study: &Study, repeats: u32) -> Option<String> {
+    if claim.needs_logs && !study.logs {
+        return Some(NEEDS_LOGS.into());
+    }
+    if study.quick_in_force().is_some() && claim.needs_full_size {
         return Some(NEEDS_FULL_SIZE.into());
     }
     let needed = claim.fewest_repeats();

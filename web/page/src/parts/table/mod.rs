@@ -1,4 +1,4 @@
-//! Tables of results. Each can be saved as CSV, and explains its names.
+//! Tables of results. Each can be saved, and explains its names.
 
 mod charted;
 mod order;
@@ -10,7 +10,7 @@ pub use charted::use_charted;
 use gridloom_base::text::count;
 use gridloom_present::{Cell, Heading, Table};
 use order::Order;
-use save::CsvButton;
+use save::SaveButtons;
 pub use save::file_stem;
 use yew::prelude::*;
 
@@ -45,7 +45,7 @@ pub struct DataTableProps {
     /// This callback gives what a click on each row does, if anything.
     #[prop_or_default]
     pub row_action: Option<Callback<usize, Option<Callback<MouseEvent>>>>,
-    /// This takes the place of the CSV button, if only the worker has all the rows.
+    /// This takes the place of the buttons that save it, if only the worker has all the rows.
     #[prop_or_default]
     pub download: Option<Html>,
 }
@@ -106,7 +106,8 @@ pub fn DataTable(props: &DataTableProps) -> Html {
             if let Some(download) = &props.download {
                 { download.clone() }
             } else {
-                <CsvButton table={Rc::clone(table)} rows={rows.clone()} caption={props.caption.clone()} />
+                <SaveButtons table={Rc::clone(table)} rows={rows.clone()} is_unfolded={*is_unfolded}
+                    caption={props.caption.clone()} />
             }
         </>
     };

@@ -108,6 +108,7 @@ fn baseline(editor: &Editor, report: Option<&Report>, failure: Option<&str>) -> 
             <p class="hint">{ "A correction overrides the files and the guesses, in every run." }</p>
             { bind!(editor, cluster.repeats)
                 .field_or(repeats, "Repeats", "", "Each has other timing. More make the intervals narrower.") }
+            { crate::views::grid::slowdown_bound_field(editor) }
             <More title="Load, shake and time zone" {in_use}>
                 { bind!(editor, workload.load).field("Load", "×", "Jobs arrive this many times as fast.") }
                 { bind!(editor, workload.shake)

@@ -13,12 +13,13 @@ use crate::parts::run::ShownGrid;
 use crate::parts::table::DataTable;
 
 const MOST_ROWS: usize = 40;
-const METRICS: [Metric; 6] = [
+const METRICS: [Metric; 7] = [
     Metric::MeanWait,
     Metric::P95Wait,
     Metric::MaxWait,
     Metric::MeanTurnaround,
     Metric::MeanBoundedSlowdown,
+    Metric::UserFairness,
     Metric::Utilization,
 ];
 

@@ -16,11 +16,13 @@ mod workload_form;
 
 pub use reading_form::reading_fields;
 pub use results::{Comparison, Results, headline, jobs_read};
-pub use rules_form::RulesForm;
+pub use rules_form::{RulesForm, slowdown_bound_field};
 pub use sites_form::SitesForm;
 use strategies_form::StrategiesForm;
 pub use workload::WorkloadCard;
-pub use workload_form::{TRACE_FORMATS, WorkloadForm, filter_fields, window_fields};
+pub use workload_form::{
+    TRACE_FORMATS, WorkloadForm, filter_fields, random_window_field, window_fields,
+};
 use yew::prelude::*;
 
 use crate::parts::form::{ScenarioForm, use_editor};

@@ -4,7 +4,7 @@ use gridloom_base::text::parse_number;
 use gridloom_schema::scenario::Fluctuation;
 use yew::prelude::*;
 
-use crate::parts::form::{Check, Section, TextField, bind, part, typing, use_editor};
+use crate::parts::form::{Check, Editor, Section, TextField, bind, part, typing, use_editor};
 
 #[derive(PartialEq, Properties)]
 pub struct RulesFormProps {
@@ -33,8 +33,14 @@ pub fn RulesForm(props: &RulesFormProps) -> Html {
             <Check label="Run times fluctuate" checked={fluctuation.value.is_some()}
                 hint="Each run time becomes its estimate times a random factor." ontoggle={toggle_fluctuation} />
             if let Some(given) = fluctuation.value { { fluctuation_fields(given, &fluctuation.set.reform(Some)) } }
+            { slowdown_bound_field(&editor) }
         </Section>
     }
+}
+
+pub fn slowdown_bound_field(editor: &Editor) -> Html {
+    let hint = "A shorter job counts as this long in its bounded slowdown.";
+    bind!(editor, slowdown_bound).field("Slowdown bound", "", hint)
 }
 
 fn fluctuation_fields(given: Fluctuation, set: &Callback<Fluctuation>) -> Html {

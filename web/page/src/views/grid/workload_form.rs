@@ -61,8 +61,10 @@ pub fn WorkloadForm() -> Html {
 /// Shows the settings that select, shift or scale the jobs, whatever their source.
 fn selection_fields(editor: &Editor) -> Html {
     let workload = &editor.scenario.workload;
-    let has_warm_up_or_repeats =
-        !workload.measure.is_whole() || workload.shake.is_some() || workload.resample;
+    let has_warm_up_or_repeats = !workload.measure.is_whole()
+        || workload.shake.is_some()
+        || workload.resample
+        || workload.random_window.is_some();
     html! {
         <>
             { window_fields(editor) }
@@ -70,6 +72,7 @@ fn selection_fields(editor: &Editor) -> Html {
                 { bind!(editor, workload.measure.from)
                     .field_or("the start", "Measure from", "", "Earlier jobs run, but stay out of the metrics.") }
                 { bind!(editor, workload.measure.to).field_or("the end", "Measure to", "", "So do later ones.") }
+                { random_window_field(editor) }
                 { bind!(editor, workload.shake)
                     .field_or("none", "Shake", "", "Each submit moves by up to this much, so that seeds differ.") }
                 { bind!(editor, workload.resample)
@@ -81,6 +84,11 @@ fn selection_fields(editor: &Editor) -> Html {
             </More>
         </>
     }
+}
+
+pub fn random_window_field(editor: &Editor) -> Html {
+    let hint = "Keep this many consecutive jobs. Each seed draws another place.";
+    bind!(editor, workload.random_window).field_or("none", "Random window", "jobs", hint)
 }
 
 pub fn window_fields(editor: &Editor) -> Html {

@@ -14,6 +14,7 @@ use crate::parts::services::use_services;
 use crate::state::Action;
 use crate::state::View;
 use crate::views::cluster::site_files;
+use crate::views::grid::random_window_field;
 
 #[component]
 pub fn StudyForm() -> Html {
@@ -79,6 +80,7 @@ fn own_input(editor: &Editor) -> Html {
                 { drop_zone(&files, "log", "In place of these jobs.") }
                 { bind!(editor, workload.shake)
                     .field_or("none", "Shake", "", "Each submit moves by up to this much, so that repeats differ.") }
+                { random_window_field(editor) }
             </>
         },
     }
@@ -91,7 +93,7 @@ fn sweep_section(editor: &Editor, sweep: &Bound<Sweep>) -> Html {
     let repeats_hint = match quick {
         Some(quick) => format!("At the quick size, at most {}.", quick.repeats),
         None => {
-            "Each has the next seed. A fixed log differs only if it is shaken or resampled.".into()
+            "Each has the next seed. A fixed log differs only by a random window, a shake or resampling.".into()
         }
     };
     let title = if sweep.value.name.is_empty() { "Sweep".into() } else { sweep.value.name.clone() };

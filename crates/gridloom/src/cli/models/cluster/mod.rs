@@ -14,6 +14,7 @@ use gridloom_schema::{Scenario, Span};
 use gridloom_study::models::cluster::{GATHER_SCRIPT, GROUPINGS, ReplayCluster};
 
 use crate::api::gantt_svg;
+use crate::cli::bound_flag::BoundFlag;
 use crate::cli::closer_look::LookFlags;
 use crate::cli::execute::SaveFlag;
 use crate::cli::named::names;
@@ -45,6 +46,8 @@ pub struct Flags {
     /// How often each run is repeated, with other timing [default: 20, and fewer for a large dump]
     #[arg(long, value_name = "N")]
     repeats: Option<u32>,
+    #[command(flatten)]
+    bound: BoundFlag,
     #[command(flatten)]
     dump: DumpFlags,
     #[command(flatten)]
@@ -135,6 +138,7 @@ pub fn run(flags: Flags, common: &Common) -> Result<()> {
     }
     let names_files = !flags.files.is_empty();
     let (mut scenario, folder) = flags.start.scenario(Example::Cluster, names_files, common)?;
+    flags.bound.apply(&mut scenario);
     flags.dump.apply(&mut scenario);
     flags.forecast.apply(&mut scenario);
     if names_files {

@@ -4,51 +4,48 @@ use gridloom_present::cluster;
 use gridloom_schema::report::{ClusterAnalysis, Guess, Report, WhatIfEffect};
 use gridloom_schema::scenario::Grouping;
 
-use crate::cli::table::text_table;
+use crate::cli::printout::Printout;
 
 /// How far to trust the replay comes first, and then the answers to what was asked.
-pub fn describe(report: &Report, analysis: &ClusterAnalysis) -> String {
+pub fn describe(report: &Report, analysis: &ClusterAnalysis) -> Printout {
     let by = report.scenario.by;
-    let mut parts = vec![
-        format!("{}: {}\n", report.workload.name, cluster::summary(report)),
-        format!("{}\n", analysis.trust.sentence),
-    ];
+    let mut printout = Printout::default();
+    printout.paragraph(&format!("{}: {}\n", report.workload.name, cluster::summary(report)));
+    printout.paragraph(&format!("{}\n", analysis.trust.sentence));
     if analysis.trust.overall.jobs > 0 {
-        parts.push(text_table(&cluster::waits_table(analysis, by.unwrap_or(Grouping::Partition))));
-        parts.push(text_table(&cluster::over_time_table(report, analysis)));
+        printout.table(cluster::waits_table(analysis, by.unwrap_or(Grouping::Partition)));
+        printout.table(cluster::over_time_table(report, analysis));
     }
-    parts.push(guesses(&analysis.guesses));
-    parts.push(lines(&cluster::never_ran_lines(&analysis.never_ran)));
+    printout.paragraph(&guesses(&analysis.guesses));
+    printout.paragraph(&lines(&cluster::never_ran_lines(&analysis.never_ran)));
     if analysis.what_ifs.is_empty() && report.forecast.is_none() && !analysis.metrics.is_empty() {
-        parts.push(text_table(&cluster::metrics_table(analysis)));
+        printout.table(cluster::metrics_table(analysis));
     }
     for (number, what_if) in (1..).zip(&analysis.what_ifs) {
-        parts.push(format!("What-if {number}: {}\n{}\n", what_if.name, what_if.sentence));
-        parts.extend(effects(what_if, by));
+        let title = format!("What-if {number}: {}", what_if.name);
+        printout.paragraph(&format!("{title}\n{}\n", what_if.sentence));
+        add_effects(&mut printout, &title, what_if, by);
     }
     if let Some((summary, jobs)) = cluster::forecast_summary(report).zip(report.forecast.as_ref()) {
-        parts.push(format!("{summary}\n"));
-        parts.push(text_table(&cluster::forecast_table(report, jobs)));
+        printout.paragraph(&format!("{summary}\n"));
+        printout.table(cluster::forecast_table(report, jobs));
     }
-    parts.retain(|part| !part.is_empty());
-    parts.join("\n")
+    printout
 }
 
-fn effects(what_if: &WhatIfEffect, by: Option<Grouping>) -> Vec<String> {
-    let mut parts = Vec::new();
+fn add_effects(printout: &mut Printout, title: &str, what_if: &WhatIfEffect, by: Option<Grouping>) {
     if what_if.lost_jobs > 0 {
-        parts.push(lines(&cluster::never_ran_lines(&what_if.never_ran)));
+        printout.paragraph(&lines(&cluster::never_ran_lines(&what_if.never_ran)));
     }
     if !what_if.metrics.is_empty() {
-        parts.push(text_table(&cluster::effect_table(what_if)));
+        printout.table_about(title, cluster::effect_table(what_if));
     }
-    parts.push(lines(&cluster::movers_lines(what_if)));
+    printout.paragraph(&lines(&cluster::movers_lines(what_if)));
     if let Some(breakdown) = what_if.groups.iter().find(|breakdown| Some(breakdown.by) == by) {
-        parts.push(text_table(&cluster::group_effect_table(breakdown)));
+        printout.table_about(title, cluster::group_effect_table(breakdown));
     }
-    parts.push(indented("In slurm.conf:", &what_if.conf_lines));
-    parts.push(indented("To run:", &what_if.commands));
-    parts
+    printout.paragraph(&indented("In slurm.conf:", &what_if.conf_lines));
+    printout.paragraph(&indented("To run:", &what_if.commands));
 }
 
 fn guesses(guesses: &[Guess]) -> String {

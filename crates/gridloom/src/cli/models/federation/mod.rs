@@ -6,7 +6,6 @@ use anyhow::Result;
 use clap::Args;
 use gridloom_charts::federation::topology;
 use gridloom_present::federation;
-use gridloom_schema::report::Monitoring;
 use gridloom_schema::scenario::{Entry, Example, Federation, Forwarding, SchedulerLink, Topology};
 use gridloom_schema::{Span, Strategy};
 use gridloom_study::models::federation::Federate;
@@ -18,7 +17,6 @@ use crate::cli::grid_tables::TableFlags;
 use crate::cli::named::{by_name, names};
 use crate::cli::scenario_flags::{GridFlags, WorkloadFlags};
 use crate::cli::schedule_files::ScheduleFlags;
-use crate::cli::table::text_table;
 use crate::cli::{Common, set, set_all, set_some};
 
 #[derive(Args)]
@@ -129,22 +127,17 @@ pub fn run(flags: Flags, common: &Common) -> Result<()> {
         let chart = topology(monitoring, report.scenario.federation.topology, FIGURE_WIDTH);
         graph.write_text(&chart.scene.to_svg())?;
     }
-    let mut notes = String::new();
-    for (rule, monitoring) in &federated {
-        notes += &format!("{rule}: {}\n", federation::summary(monitoring));
-        if flags.monitor {
-            notes += &tables(monitoring);
-        }
-    }
     flags.look.present(result, common, || {
-        format!("{}\n{notes}", flags.tables.show(report, &USUAL_METRICS))
+        let mut printout = flags.tables.show(report, &USUAL_METRICS);
+        printout.gap();
+        for (rule, monitoring) in &federated {
+            printout.text(&format!("{rule}: {}\n", federation::summary(monitoring)));
+            if flags.monitor {
+                printout.table_about(rule, federation::scheduler_table(monitoring));
+                printout.table_about(rule, federation::priority_table(monitoring));
+                printout.gap();
+            }
+        }
+        printout
     })
-}
-
-fn tables(monitoring: &Monitoring) -> String {
-    format!(
-        "\n{}\n{}\n",
-        text_table(&federation::scheduler_table(monitoring)),
-        text_table(&federation::priority_table(monitoring))
-    )
 }

@@ -13,6 +13,7 @@ use gridloom_schema::view::Colouring;
 use gridloom_study::models::log::Analyse;
 
 use crate::api::gantt_svg;
+use crate::cli::bound_flag::BoundFlag;
 use crate::cli::execute::{SaveFlag, present};
 use crate::cli::named::{by_name, names};
 use crate::cli::scenario_flags::{Sites, WorkloadFlags};
@@ -28,6 +29,8 @@ pub struct Flags {
     #[arg(long, value_name = "LIST")]
     sites: Option<Sites>,
     #[command(flatten)]
+    bound: BoundFlag,
+    #[command(flatten)]
     workload: WorkloadFlags,
     /// Write the findings, the charts and the tables as one page
     #[arg(long, value_name = "OUT.html", help_heading = "Output files")]
@@ -42,6 +45,7 @@ pub fn run(flags: Flags, common: &Common) -> Result<()> {
     let (mut scenario, folder) = flags.workload.scenario(Example::SlurmLog, common)?;
     set(&mut scenario.grid.sites, flags.sites.map(|Sites(sites)| sites));
     set_some(&mut scenario.by, flags.by);
+    flags.bound.apply(&mut scenario);
 
     let page = common.files.reserve_flag(flags.report.as_deref())?;
     let files = flags.files.reserve(&common.files, &names(&[Strategy::RECORDED]))?;

@@ -15,8 +15,8 @@ use gridloom_study::models::market::{MapMarket, PlanMarket};
 
 use crate::cli::execute::{FIGURE_WIDTH, SaveFlag, present};
 use crate::cli::named::{by_name, names};
+use crate::cli::printout::Printout;
 use crate::cli::start_flags::StartFlags;
-use crate::cli::table::text_table;
 use crate::cli::{Common, set, set_all};
 
 #[derive(Args)]
@@ -128,14 +128,8 @@ pub fn run(flags: Flags, common: &Common) -> Result<()> {
     if let Some(plot) = plot {
         plot.write_text(&spending(report).to_svg())?;
     }
-    present(result, common, || {
-        format!(
-            "{}: {}\n\n{}",
-            report.bag.name,
-            market::summary(report),
-            text_table(&market::run_table(report))
-        )
-    })
+    let title = format!("{}: {}", report.bag.name, market::summary(report));
+    present(result, common, || Printout::of_table(&title, market::run_table(report)))
 }
 
 #[derive(Args)]
@@ -174,6 +168,6 @@ pub fn run_heatmap(flags: HeatmapFlags, common: &Common) -> Result<()> {
     if let Some(plot) = plot {
         plot.write_text(&heatmap(report, contrast, None).0.to_svg())?;
     }
-    let table = text_table(&market::heatmap_table(report, contrast));
-    present(report, common, || format!("{}\n\n{table}", market::contrast_title(contrast)))
+    let table = market::heatmap_table(report, contrast);
+    present(report, common, || Printout::of_table(&market::contrast_title(contrast), table))
 }

@@ -14,8 +14,8 @@ use gridloom_study::models::optimize::Calibrate;
 
 use super::{AimFlags, GeneticFlags};
 use crate::cli::execute::{SaveFlag, present};
+use crate::cli::printout::Printout;
 use crate::cli::scenario_flags::{GridFlags, WorkloadFlags};
-use crate::cli::table::text_table;
 use crate::cli::{Common, set};
 
 #[derive(Args)]
@@ -52,21 +52,24 @@ pub fn run(flags: Flags, common: &Common) -> Result<()> {
         plot.write_text(&level_means(analysis).to_svg())?;
     }
     present(report, common, || {
-        let heading = format!(
-            "{}: {}\n\n{}\n",
+        let mut printout = Printout::default();
+        printout.paragraph(&format!(
+            "{}: {}\n",
             report.workload.name,
-            calibration::summary(report),
-            calibration::GUIDE
-        );
-        heading + &report.analyses.iter().map(tables).collect::<String>()
+            calibration::summary(report)
+        ));
+        printout.paragraph(&format!("{}\n", calibration::GUIDE));
+        for analysis in &report.analyses {
+            add_tables(&mut printout, analysis);
+        }
+        printout
     })
 }
 
-fn tables(analysis: &Analysis) -> String {
-    let mut lines =
-        format!("\n{} (best {})\n", analysis.metric.label(), text::duration(analysis.best));
-    for (caption, table) in calibration::tables(analysis) {
-        lines += &format!("\n{caption}\n{}", text_table(&table));
+fn add_tables(printout: &mut Printout, analysis: &Analysis) {
+    let metric = analysis.metric.label();
+    printout.paragraph(&format!("{metric} (best {})\n", text::duration(analysis.best)));
+    for (heading, table) in calibration::tables(analysis) {
+        printout.table_under(heading, &format!("{metric}: {heading}"), table);
     }
-    lines
 }

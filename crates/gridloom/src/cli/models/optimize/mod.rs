@@ -5,8 +5,8 @@ pub mod operator;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use gridloom_base::text;
-use gridloom_present::optimization;
+use gridloom_base::Unit;
+use gridloom_present::{Cell, Datum, Heading, Table, optimization};
 use gridloom_schema::Metric;
 use gridloom_schema::report::Optimization;
 use gridloom_schema::scenario::{Crossover, Example, Knows, Method, Mutation, Optimize, Weights};
@@ -18,7 +18,6 @@ use crate::cli::grid_tables::TableFlags;
 use crate::cli::named::by_name;
 use crate::cli::scenario_flags::{GridFlags, WorkloadFlags};
 use crate::cli::schedule_files::ScheduleFlags;
-use crate::cli::table::{row, table};
 use crate::cli::{BadUsage, Common, set};
 
 const USUAL_METRICS: [Metric; 4] =
@@ -145,30 +144,31 @@ pub fn run(flags: Flags, common: &Common) -> Result<()> {
     }
     // The front's size is known only now, so a wrong point still gets the search's tables.
     flags.look.present(result, common, || {
-        let table = flags.tables.show(&result.report, &USUAL_METRICS);
-        let front = if flags.front { front_table(found) } else { String::new() };
-        format!("{table}\n{}\n{front}", optimization::summary(found))
+        let mut printout = flags.tables.show(&result.report, &USUAL_METRICS);
+        printout.paragraph(&format!("{}\n", optimization::summary(found)));
+        if flags.front {
+            printout.table(front_table(found));
+        }
+        printout
     })?;
     ensure!(has_point, "--point must be below {points}, the size of the front.");
     Ok(())
 }
 
-fn front_table(found: &Optimization) -> String {
-    let headings = ["Makespan", "Mean turnaround", "Believed makespan", "Believed turnaround"];
-    let points = found.front.iter().enumerate().map(|(index, point)| {
-        let actual = [Metric::Makespan, Metric::MeanTurnaround]
-            .map(|metric| metric.show(point.run.metric(metric)));
-        let believed =
-            [point.believed.makespan, point.believed.mean_turnaround].map(text::duration);
-        row(
-            &format!("{index}{}", if index == found.best { " (best)" } else { "" }),
-            actual.into_iter().chain(believed),
-        )
-    });
-    format!(
-        "\n{}",
-        table(
-            &[row("Point", headings.map(Into::into))].into_iter().chain(points).collect::<Vec<_>>()
-        )
-    )
+fn front_table(found: &Optimization) -> Table {
+    let labels = ["Makespan", "Mean turnaround", "Believed makespan", "Believed turnaround"];
+    let mut table = Table::new(["Point"]);
+    table.headings.extend(labels.map(|label| Heading::with_unit(label, Unit::Seconds)));
+    for (index, point) in found.front.iter().enumerate() {
+        let name = if index == found.best { format!("{index} (best)") } else { index.to_string() };
+        let times = [
+            point.run.metric(Metric::Makespan),
+            point.run.metric(Metric::MeanTurnaround),
+            Some(point.believed.makespan),
+            Some(point.believed.mean_turnaround),
+        ];
+        let name = Cell::new(name, [Datum::Number(Some(index as f64))]);
+        table.push(name, times.map(|time| Cell::figure(Unit::Seconds, time)));
+    }
+    table
 }

@@ -17,7 +17,7 @@ use gridloom_study::to_json;
 
 use crate::cli::execute::{FIGURE_WIDTH, SaveFlag, present, print_with_warnings};
 use crate::cli::named::names;
-use crate::cli::table::text_table;
+use crate::cli::printout::Printout;
 use crate::cli::{Common, set};
 use flags::WorkflowFlags;
 
@@ -57,8 +57,8 @@ pub fn run(flags: Flags, common: &Common) -> Result<()> {
     let trouble = Trouble { faults: flags.kill, trial: flags.replay };
     let report = result.in_full(&trouble);
     // The answer comes first, as a schedule can be too large to draw.
-    let text = if common.json { to_json(&report) } else { tables(&report) };
-    let printed = print_with_warnings(&text, result, common);
+    let printout = if common.json { to_json(&report).into() } else { tables(&report) };
+    let printed = print_with_warnings(&printout, result, common);
 
     let view = |row: usize| {
         let view = result.view(row, &trouble, None);
@@ -78,7 +78,7 @@ pub fn run(flags: Flags, common: &Common) -> Result<()> {
     printed
 }
 
-fn tables(report: &WorkflowReport) -> String {
+fn tables(report: &WorkflowReport) -> Printout {
     let mut notes: String =
         report.workflow.notes.iter().map(|note| format!("\n{note}\n")).collect();
     for run in &report.runs {
@@ -91,8 +91,10 @@ fn tables(report: &WorkflowReport) -> String {
             notes += &format!("\n{}: {}\n{faults}", run.strategy, workflow::replay_summary(replay));
         }
     }
-    let table = text_table(&workflow::run_table(report));
-    format!("{}: {}\n\n{table}{notes}", report.workflow.name, workflow::summary(report))
+    let title = format!("{}: {}", report.workflow.name, workflow::summary(report));
+    let mut printout = Printout::of_table(&title, workflow::run_table(report));
+    printout.text(&notes);
+    printout
 }
 
 #[derive(Args)]
@@ -113,6 +115,6 @@ pub fn run_tradeoff(flags: TradeoffFlags, common: &Common) -> Result<()> {
     if let Some(plot) = plot {
         plot.write_text(&tradeoff(report).to_svg())?;
     }
-    let table = text_table(&workflow::tradeoff_table(report));
-    present(report, common, || format!("{}\n\n{table}", report.workflow.name))
+    let table = workflow::tradeoff_table(report);
+    present(report, common, || Printout::of_table(&report.workflow.name, table))
 }

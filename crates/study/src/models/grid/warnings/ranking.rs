@@ -20,13 +20,13 @@ use crate::statistics::{Intervals, mean};
 const STRETCHES: u64 = 400;
 const FEWEST_JOBS: usize = 1_000;
 
-/// A job's part in a mean, from its wait and its turnaround.
-type JobFigure = fn(Time, Time) -> f64;
+/// A job's part in a mean, from its wait, its turnaround and the slowdown bound.
+type JobFigure = fn(Time, Time, Time) -> f64;
 
 const MEANS: [(Metric, JobFigure); 2] = [
-    (Metric::MeanWait, |wait, _| wait.secs()),
-    (Metric::MeanBoundedSlowdown, |wait, turnaround| {
-        bounded_slowdown(turnaround, turnaround - wait)
+    (Metric::MeanWait, |wait, _, _| wait.secs()),
+    (Metric::MeanBoundedSlowdown, |wait, turnaround, bound| {
+        bounded_slowdown(turnaround, turnaround - wait, bound)
     }),
 ];
 
@@ -55,7 +55,7 @@ pub(super) fn unsettled(study: &GridStudy, rows: &[MeasuredSchedule]) -> Option<
     })
 }
 
-/// Generated, shaken and resampled jobs are already one draw of many, and offline no job arrives.
+/// Generated, shaken, resampled and randomly chosen jobs are already one draw of many, and offline no job arrives.
 fn is_single_replay(study: &GridStudy) -> bool {
     let settings = &study.scenario.workload;
     matches!(study.scenario.command, Command::Simulate | Command::Federate)
@@ -63,6 +63,7 @@ fn is_single_replay(study: &GridStudy) -> bool {
         && settings.generator.is_none()
         && settings.shake.is_none()
         && !settings.resample
+        && settings.random_window.is_none()
         && study.workload.selection.measured.len() >= FEWEST_JOBS
 }
 
@@ -80,6 +81,7 @@ fn best_two(rows: &[MeasuredSchedule], metric: Metric) -> Option<[&MeasuredSched
 /// What each stretch of the measured jobs adds to the run's mean.
 fn parts_by_stretch(study: &GridStudy, row: &MeasuredSchedule, figure: JobFigure) -> Vec<f64> {
     let measured = &study.workload.selection.measured;
+    let bound = study.workload.slowdown_bound;
     let mut totals = vec![0.0; STRETCHES as usize];
     let mut jobs_run = 0_u32;
     for attempt in &row.schedule.attempts {
@@ -88,7 +90,7 @@ fn parts_by_stretch(study: &GridStudy, row: &MeasuredSchedule, figure: JobFigure
             let job = &study.jobs()[index];
             let stretch = (index - measured.start) as u64 * STRETCHES / measured.len() as u64;
             totals[stretch as usize] +=
-                figure(row.schedule.wait(attempt), attempt.finish - job.submit);
+                figure(row.schedule.wait(attempt), attempt.finish - job.submit, bound);
             jobs_run += 1;
         }
     }
