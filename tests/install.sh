@@ -11,7 +11,8 @@ cargo install --quiet --locked --debug --root from-git --git "file://$checkout" 
 
 git clone --quiet "$checkout" clone
 (cd clone && cargo package --quiet --no-verify --workspace --exclude xtask --exclude 'gridloom-page*' \
-  --exclude gridloom-worker --exclude gridloom-testkit --exclude gridloom-fuzz --exclude gridloom-wasm-tests)
+  --exclude gridloom-worker --exclude gridloom-testkit --exclude gridloom-fuzz --exclude gridloom-wasm-tests \
+  --exclude gridloom-python)
 # The unpacked crates stand in for a registry.
 patches=()
 for crate in target/package/*.crate; do

@@ -29,6 +29,6 @@ mod driver;
 
 pub use api::{Error, Report, Run, Scenario};
 
-/// The command line's entry point. It is not part of the stable API.
+/// The command line's entry points. They are not part of the stable API.
 #[doc(hidden)]
-pub use cli::main as command_line;
+pub use cli::{hosted as hosted_command_line, main as command_line};

@@ -8,10 +8,10 @@ use anyhow::{Result, bail};
 use crate::server::Server;
 use crate::shell::{Job, Shell};
 use crate::tools::{self, WASM};
-use crate::{dist, layers, long_lines};
+use crate::{dist, layers, long_lines, python_package};
 
 /// A plain `test` runs these. It leaves out `other-browsers`, which needs much more of the system.
-pub const SUITES: [&str; 4] = ["native", "wasm", "browser", "peers"];
+pub const SUITES: [&str; 5] = ["native", "python", "wasm", "browser", "peers"];
 const WASM_PACKAGES: &str = "-p gridloom-page -p gridloom-worker -p gridloom-wasm-tests";
 
 /// These keep the browser from contacting its makers while it is tested.
@@ -32,6 +32,7 @@ pub enum Purpose {
 pub fn test(shell: &Shell, suite: &str, filters: &[&str]) -> Result<()> {
     match suite {
         "native" => natively(shell, filters),
+        "python" => python_package::test(shell, filters),
         "wasm" => in_wasm(shell, filters),
         "browser" => in_browser(shell, Purpose::Test, filters),
         "peers" => against_peers(shell, filters),
@@ -179,7 +180,8 @@ fn lint_python(shell: &Shell) -> Result<()> {
     tools::python(shell)?
         .words("-m mypy --strict --platform linux tests/slurm/recorder --cache-dir")
         .arg(shell.target_folder().join("mypy"))
-        .run()
+        .run()?;
+    python_package::lint(shell)
 }
 
 fn lint_rust(shell: &Shell) -> Result<()> {
@@ -187,7 +189,12 @@ fn lint_rust(shell: &Shell) -> Result<()> {
     shell.run("cargo fmt --all --check")?;
     long_lines::check(&shell.root)?;
     layers::check(&shell.root.join("web/page/src"))?;
-    shell.run("cargo clippy --locked --workspace --all-targets -- -D warnings")?;
+    // The Python package's bindings are checked against the stable ABI, which needs no interpreter.
+    shell
+        .command("cargo clippy --locked --workspace --all-targets")?
+        .words("--features gridloom-python/extension -- -D warnings")
+        .env("PYO3_NO_PYTHON", "1")
+        .run()?;
     shell
         .command("cargo clippy --locked --all-targets")?
         .args(["--target", WASM])

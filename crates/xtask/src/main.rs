@@ -7,6 +7,7 @@ mod layers;
 mod long_lines;
 mod manual;
 mod papers;
+mod python_package;
 mod server;
 mod shell;
 mod site;
@@ -24,7 +25,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   serve [PORT]   build the page and serve it on this computer (port 8080)
   build          build the page into dist/
   dist           build it, with its archive and the single gridloom.html
-  test [SUITE]   run every test, or one suite: native, wasm, browser or peers
+  test [SUITE]   run every test, or one suite: native, python, wasm, browser or peers
   test other-browsers
                  try the page in Firefox and in WebKit
   lint [KIND]    run every linter, or those for workflows, javascript, python or rust

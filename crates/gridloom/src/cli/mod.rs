@@ -19,6 +19,7 @@ mod study;
 mod table;
 mod terminal;
 
+use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
@@ -31,6 +32,8 @@ use gridloom_study::StudyError;
 use named::by_name;
 use printout::Printout;
 
+const SUCCESS: u8 = 0;
+const FAILURE: u8 = 1;
 const BAD_USAGE: u8 = 2;
 
 /// Study how jobs are scheduled on grids and clusters.
@@ -60,6 +63,9 @@ struct Common {
     threads: Option<NonZeroUsize>,
     #[arg(skip)]
     files: Files,
+    /// The words that start this program from a shell. There are none if it is an executable of its own.
+    #[arg(skip)]
+    launcher: Vec<OsString>,
 }
 
 impl Common {
@@ -121,23 +127,34 @@ impl std::fmt::Display for BadUsage {
 impl std::error::Error for BadUsage {}
 
 pub fn main() -> ExitCode {
-    let cli = match Cli::try_parse() {
-        Ok(cli) => cli,
-        Err(error) => return refuse_flags(&error),
-    };
-    let Err(error) = run(cli) else { return ExitCode::SUCCESS };
-    terminal::note(&format!("error: {error:#}{}", way_out(&error)));
-    if error.is::<BadUsage>() { BAD_USAGE.into() } else { ExitCode::FAILURE }
+    hosted(Vec::new(), std::env::args_os().skip(1).collect()).into()
 }
 
-fn refuse_flags(error: &clap::Error) -> ExitCode {
+/// Runs the command line inside another program, and returns its exit code. `launcher` is the words that start it
+/// from a shell, such as `python -m gridloom`. It takes over the process's threads and signals, so call it only once.
+pub fn hosted(launcher: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
+    let name = OsString::from("gridloom");
+    let mut cli = match Cli::try_parse_from([&name].into_iter().chain(&arguments)) {
+        Ok(cli) => cli,
+        Err(error) => return refuse_flags(&error, &arguments),
+    };
+    cli.common.launcher = launcher;
+    let Err(error) = run(cli) else { return SUCCESS };
+    terminal::note(&format!("error: {error:#}{}", way_out(&error)));
+    if error.is::<BadUsage>() { BAD_USAGE } else { FAILURE }
+}
+
+/// Clap also gives the help and the version as errors, which go to standard output.
+fn refuse_flags(error: &clap::Error, arguments: &[OsString]) -> u8 {
     // Clap quotes an argument as it is, and a file's name can hold escape codes.
-    let has_control = |word: std::ffi::OsString| word.to_string_lossy().contains(char::is_control);
-    if error.use_stderr() && std::env::args_os().any(has_control) {
+    let has_control = |word: &OsString| word.to_string_lossy().contains(char::is_control);
+    if error.use_stderr() && arguments.iter().any(has_control) {
         terminal::note(error.to_string().trim_end());
-        return BAD_USAGE.into();
+    } else {
+        // A closed stream leaves nobody to tell.
+        let _ = error.print();
     }
-    error.exit()
+    if error.use_stderr() { BAD_USAGE } else { SUCCESS }
 }
 
 /// Says which flags would mend the error, if any would.

@@ -108,13 +108,21 @@ pub fn node_script(shell: &Shell, script: &str) -> Result<Job> {
 /// Returns a Python that has the peers' packages.
 pub fn python(shell: &Shell) -> Result<Job> {
     let home = shell.cache.join("python");
-    virtual_environment(shell, &home, "requirements.txt", [3, 9].into())
+    let python = virtual_environment(shell, &home, "tests/peers/requirements.txt", [3, 9].into())?;
+    Ok(shell.program(&python))
+}
+
+/// Returns the path of a Python that has what the Python package needs. The package is installed in it, so each
+/// checkout has its own.
+pub fn package_python(shell: &Shell) -> Result<PathBuf> {
+    let home = shell.target_folder().join("python/environment");
+    virtual_environment(shell, &home, "crates/python/requirements.txt", [3, 10].into())
 }
 
 /// Sets up the simulators that the benchmarks run against, and returns the folder of their Pythons.
 pub fn rivals(shell: &Shell) -> Result<PathBuf> {
     let folder = shell.cache.join("rivals");
-    virtual_environment(shell, &folder.join("saga"), "saga.txt", [3, 11].into())?;
+    virtual_environment(shell, &folder.join("saga"), "tests/peers/saga.txt", [3, 11].into())?;
 
     // AccaSim imports names that Python 3.10 removed.
     let home = folder.join("accasim");
@@ -128,9 +136,9 @@ pub fn rivals(shell: &Shell) -> Result<PathBuf> {
     Ok(folder)
 }
 
-/// Returns the Python in `home`, which has the packages that `list` in `tests/peers` names.
-fn virtual_environment(shell: &Shell, home: &Path, list: &str, oldest: Version) -> Result<Job> {
-    let requirements = shell.root.join("tests/peers").join(list);
+/// Returns the path of the Python in `home`, which has the packages that the file `list` names.
+fn virtual_environment(shell: &Shell, home: &Path, list: &str, oldest: Version) -> Result<PathBuf> {
+    let requirements = shell.root.join(list);
     let python = home.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
     // An environment breaks when the Python that made it is upgraded or removed.
     let works = shell.program(&python).args(["-c", "import pip"]).read().is_some();
@@ -142,7 +150,7 @@ fn virtual_environment(shell: &Shell, home: &Path, list: &str, oldest: Version) 
         shell.program(&base.path).words("-m venv --clear").arg(home).run()?;
         pip_install(shell, &python, &requirements)
     })?;
-    Ok(shell.program(&python))
+    Ok(python)
 }
 
 fn pip_install(shell: &Shell, python: &Path, requirements: &Path) -> Result<()> {

@@ -34,26 +34,34 @@ pub fn write_script(
         settings.check_replaces_only(|start| has_earlier_script || start == settings_text)?;
     }
     settings.write_text(&settings_text)?;
-    script.write_text(&script_text(settings.path(), &out, shards)?)?;
+    script.write_text(&script_text(&program(common)?, settings.path(), &out, shards))?;
     warn_of_size(shards, plan.run_count());
     let path = quoted(script.path());
     common.print(&format!("Submit it, with your own --partition and --time:\n  sbatch {path}\n"))
 }
 
-fn script_text(settings: &Path, out: &Path, shards: u32) -> Result<String> {
-    let program = quoted(&std::env::current_exe()?);
+/// The words that start this program, quoted for the shell.
+fn program(common: &Common) -> Result<String> {
+    if common.launcher.is_empty() {
+        return Ok(quoted(&std::env::current_exe()?));
+    }
+    let words: Vec<String> = common.launcher.iter().map(|word| quoted(word.as_ref())).collect();
+    Ok(words.join(" "))
+}
+
+fn script_text(program: &str, settings: &Path, out: &Path, shards: u32) -> String {
     let settings = quoted(settings);
     let out = quoted(out);
     let share = format!(r#"--shard "$SLURM_ARRAY_TASK_ID/{shards}""#);
     let threads = r#"--threads "${SLURM_CPUS_PER_TASK:-1}""#;
-    Ok(format!(
+    format!(
         "{SCRIPT_START}\
          #SBATCH --array=1-{shards}\n\
          #SBATCH --cpus-per-task=1\n\
          #SBATCH --requeue\n\
          # A shard that is stopped resumes when it is submitted again. The last to end writes the results.\n\
          exec {program} run {settings} --out {out} {share} {threads}\n"
-    ))
+    )
 }
 
 fn warn_of_size(shards: u32, runs: usize) {

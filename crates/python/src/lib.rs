@@ -1,0 +1,22 @@
+//! `gridloom._native`: what the Python package needs of the `gridloom` crate. Users see only the package.
+//!
+//! `python/gridloom/_native.pyi` gives the types of this module, and a test holds the two together.
+
+#![cfg(feature = "extension")]
+
+use std::ffi::OsString;
+
+use pyo3::prelude::*;
+
+/// Runs the command line, and returns its exit code. `launcher` is the words that start it from a shell.
+#[pyfunction]
+fn command_line(py: Python<'_>, launcher: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| gridloom::hosted_command_line(launcher, arguments))
+}
+
+#[pymodule]
+fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add_function(wrap_pyfunction!(command_line, module)?)?;
+    Ok(())
+}
