@@ -9,7 +9,7 @@ use crate::Running;
 use crate::machine::Machine;
 
 /// No policy is woken later than this, which keeps every sum of times in range.
-const LATEST_WAKE: Time = Time::from_millis(1 << 61);
+pub const LATEST_WAKE: Time = Time::from_millis(1 << 61);
 
 /// One site's queue, and the rule by which its jobs start. It keeps whatever index it needs.
 ///
@@ -59,6 +59,9 @@ pub trait Policy {
 
     /// Hears that a job has ended before its estimate ran out.
     fn note_early_finish(&mut self, _: &Running) {}
+
+    /// Hears of every end of an attempt. Only a policy from outside is told.
+    fn note_finish(&mut self, _: &Running, _now: Time) {}
 
     /// Says why the pass that has just ended left this job waiting, though it fits. It is asked only for explanations.
     fn obstacle(&self, _: &Waiting) -> Option<Obstacle> {
@@ -157,6 +160,18 @@ impl<'a> Pass<'a> {
     #[inline]
     pub(crate) fn observed_if(self, is_observed: bool) -> Self {
         Self { is_observed, ..self }
+    }
+
+    /// The same pass, for a type that must hold one by value.
+    pub fn reborrow(&mut self) -> Pass<'_> {
+        let Self { now, machine, decided, queued, is_observed } = self;
+        Pass {
+            now: *now,
+            machine,
+            decided,
+            queued: queued.as_deref_mut(),
+            is_observed: *is_observed,
+        }
     }
 
     pub fn now(&self) -> Time {

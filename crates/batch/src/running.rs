@@ -22,7 +22,7 @@ impl Running {
         Self { planned_end: start + job.estimate, job: job.job, width: job.width, start }
     }
 
-    pub(crate) fn as_waiting(&self) -> Waiting {
+    pub fn as_waiting(&self) -> Waiting {
         Waiting { job: self.job, width: self.width, estimate: self.planned_end - self.start }
     }
 

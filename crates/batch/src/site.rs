@@ -56,6 +56,11 @@ impl Site {
         queue
     }
 
+    /// Every job has a width, so any that is held and takes no processors is queued.
+    pub fn has_queued_jobs(&self) -> bool {
+        self.held_width > u64::from(self.size - self.machine.free())
+    }
+
     /// The queued job that was submitted first, even if its policy has lost it.
     pub fn oldest_queued(&self) -> Option<Waiting> {
         match &self.checked_queue {
@@ -107,6 +112,9 @@ impl Site {
         self.machine.release(running);
         if now < running.planned_end {
             self.policy.note_early_finish(&running);
+        }
+        if self.checked_queue.is_some() {
+            self.policy.note_finish(&running, now);
         }
     }
 

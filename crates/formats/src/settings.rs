@@ -16,6 +16,14 @@ const RANGE_LEVELS_CHECKED: usize = 2;
 ///
 /// The change goes through the scenario's own parser, so whatever a file can say, a study can set.
 pub fn set(scenario: &Scenario, key: &str, value: &Value) -> Result<Scenario, String> {
+    if key.starts_with("study") {
+        return Err(format!("{key} cannot be {value}: a study cannot set that."));
+    }
+    set_any(scenario, key, value)
+}
+
+/// As [`set`], but it reaches the study's own settings too.
+pub fn set_any(scenario: &Scenario, key: &str, value: &Value) -> Result<Scenario, String> {
     if scenario.command == Command::Cluster && Cluster::is_slurm_key(key) {
         return Ok(with_edit(scenario, key, value));
     }
@@ -75,6 +83,9 @@ fn parse_changed(scenario: &Scenario, key: &str, value: &Value) -> Result<Scenar
     tree["market"] = json!(scenario.market);
     tree["workflow"] = json!(scenario.workflow);
     tree["federation"] = json!(scenario.federation);
+    if key.starts_with("study.") {
+        tree["study"] = json!(scenario.study.clone().unwrap_or_default());
+    }
     if key == "workload.traces" {
         // Traces take the place of the other sources of jobs.
         tree["workload"]["generator"] = Json::Null;
@@ -125,7 +136,7 @@ fn sites(value: &Value) -> Option<Vec<Site>> {
 
 /// Follows the path `key` into the tree, and adds any named part that is absent.
 fn node_at<'a>(tree: &'a mut Json, key: &str) -> Result<&'a mut Json, String> {
-    if key.len() > LONGEST_KEY || key.starts_with("study") || key == "version" {
+    if key.len() > LONGEST_KEY || key == "version" {
         return Err("a study cannot set that.".into());
     }
     let mut node = tree;
@@ -198,7 +209,7 @@ pub fn check_study(scenario: &Scenario) -> Result<(), (String, String)> {
 }
 
 /// Adds the nearest name to what serde says of an unknown one.
-pub(crate) fn explain(message: &str) -> String {
+pub fn explain(message: &str) -> String {
     // serde quotes the unknown name first, and then the names that it expected.
     let mut quoted = message.split('`').skip(1).step_by(2);
     if message.starts_with("unknown ")

@@ -1,82 +1,92 @@
-//! What the core leaves to its host: files and threads.
+//! What the core leaves to its host: threads and a clock.
 
-use std::fs::File;
-use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::Instant;
 
-use anyhow::{Context, Result, anyhow};
-use gridloom_formats::{Source, scenario_toml, sha256};
 use gridloom_schema::Scenario;
-
 use gridloom_study::{
-    Clock, Driver, Inputs, Loaded, Loading, Outcome, Search, Stepped, Study, StudyError,
-    SweepStudy, dispatch,
+    Clock, Driver, Inputs, Outcome, Search, Stepped, Study, StudyError, SweepStudy, dispatch,
 };
 use rayon::prelude::*;
-
-fn open(path: &Path) -> Result<File> {
-    File::open(path).with_context(|| format!("cannot open {}", path.display()))
-}
-
-/// Reads a scenario, and gives it with the folder from which its traces are looked for.
-pub fn open_scenario(path: &Path) -> Result<(Scenario, PathBuf)> {
-    let scenario =
-        scenario_toml::read(open(path)?).map_err(|cause| anyhow!("{}: {cause}", path.display()))?;
-    Ok((scenario, path.parent().map(Into::into).unwrap_or_default()))
-}
-
-pub fn open_source(path: &Path) -> Result<Source> {
-    let has_spare_thread = rayon::current_num_threads() > 1;
-    let begin = if has_spare_thread { Source::open_on_two_threads } else { Source::open_with };
-    let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
-    Ok(begin(&name, open(path)?, Some(gridloom_sheets::convert))?)
-}
-
-pub fn load(scenario: &Scenario, folder: &Path) -> Result<Inputs> {
-    StudyError::check(scenario)?;
-    let mut inputs = Inputs::default();
-    for name in scenario.input_files() {
-        let path = folder.join(&name);
-        if scenario.study.is_some() {
-            inputs.hashes.insert(name.clone(), sha256(&name, open(&path)?)?);
-        }
-        inputs.files.insert(name, read(scenario, open_source(&path)?)?);
-    }
-    Ok(inputs)
-}
-
-pub fn read(scenario: &Scenario, source: Source) -> Result<Loaded, StudyError> {
-    Ok(Loading::new(scenario, source)?.finish()?)
-}
 
 /// A function that hears each gain in progress, as a share of the whole.
 pub type OnProgress<'a> = &'a (dyn Fn(f64) + Sync);
 
 /// Runs any scenario, with or without a study.
-pub fn run_any(scenario: Scenario, inputs: &Inputs) -> Result<Box<dyn Outcome>> {
-    let threads = Threads { on_progress: &|_| {} };
+pub fn run_any(
+    scenario: Scenario,
+    inputs: &Inputs,
+    threads: Threads<'_>,
+) -> Result<Box<dyn Outcome>, StudyError> {
     if scenario.study.is_none() {
-        return Ok(dispatch(scenario, inputs, threads)?);
+        return dispatch(scenario, inputs, threads);
     }
     let study = SweepStudy::new(scenario, inputs, clock)?;
     Ok(Box::new(threads.run_all(&study)?))
 }
 
 /// Spreads a command's runs over the cores, and gives its result.
+#[derive(Clone, Copy)]
 pub struct Threads<'a> {
     pub on_progress: OnProgress<'a>,
+    /// It is asked after each step. Once it says so, all work ends with [`StudyError::Stopped`].
+    pub should_stop: &'a (dyn Fn() -> bool + Sync),
+    /// Whether all work stays on the calling thread.
+    pub is_serial: bool,
 }
 
-impl Threads<'_> {
-    fn run_all<S: Study>(&self, study: &S) -> Result<S::Result, StudyError> {
+impl<'a> Threads<'a> {
+    /// All the threads of rayon's current pool, which run to the end.
+    pub fn new(on_progress: OnProgress<'a>) -> Self {
+        Self { on_progress, should_stop: &|| false, is_serial: false }
+    }
+
+    /// The same, with nobody to hear of progress.
+    #[cfg(feature = "cli")]
+    pub fn silent() -> Self {
+        Self::new(&|_| {})
+    }
+
+    pub fn has_spare_thread(&self) -> bool {
+        !self.is_serial && rayon::current_num_threads() > 1
+    }
+
+    pub fn check_not_stopped(&self) -> Result<(), StudyError> {
+        if (self.should_stop)() { Err(StudyError::Stopped) } else { Ok(()) }
+    }
+
+    /// Does the work of each index. Of several errors, the first index's is given, whichever thread came first.
+    pub fn map<T: Send>(
+        &self,
+        count: usize,
+        work: impl Fn(usize) -> Result<T, StudyError> + Sync,
+    ) -> Result<Vec<T>, StudyError> {
+        let unless_stopped = |index| self.check_not_stopped().and_then(|()| work(index));
+        if self.is_serial {
+            return (0..count).map(unless_stopped).collect();
+        }
+        let ends: Vec<_> = (0..count).into_par_iter().with_max_len(1).map(unless_stopped).collect();
+        ends.into_iter().collect()
+    }
+
+    pub fn run_all<S: Study>(&self, study: &S) -> Result<S::Result, StudyError> {
         let count = study.run_count();
         let on_gain = |gain: f64| (self.on_progress)(gain / count as f64);
-        let run = |index| run_one(study.start(index), &on_gain);
-        let ends: Vec<_> = (0..count).into_par_iter().with_max_len(1).map(run).collect();
-        // Of several errors, the first run's is reported, whichever thread came first.
-        let outputs = ends.into_iter().collect::<Result<_, _>>()?;
+        let for_one_run = Threads { on_progress: &on_gain, ..*self };
+        let outputs = self.map(count, |index| for_one_run.run_one(study.start(index)))?;
         Ok(study.fold(outputs))
+    }
+
+    pub fn run_one<R: Stepped>(&self, mut run: R) -> Result<R::Output, StudyError> {
+        let mut reported = 0.0;
+        while !run.step()? {
+            let progress = run.progress().max(reported);
+            (self.on_progress)(progress - reported);
+            reported = progress;
+            self.check_not_stopped()?;
+        }
+        (self.on_progress)(1.0 - reported);
+        Ok(run.finish())
     }
 }
 
@@ -100,7 +110,7 @@ impl Driver for Threads<'_> {
     }
 
     fn search<S: Search>(self, search: S) -> Result<S::Output, StudyError> {
-        run_one(search, self.on_progress)
+        self.run_one(search)
     }
 
     fn boxed<R: Outcome>(result: R) -> Box<dyn Outcome> {
@@ -111,18 +121,4 @@ impl Driver for Threads<'_> {
 pub fn clock() -> f64 {
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);
     START.elapsed().as_secs_f64()
-}
-
-pub fn run_one<R: Stepped>(
-    mut run: R,
-    on_progress: OnProgress<'_>,
-) -> Result<R::Output, StudyError> {
-    let mut reported = 0.0;
-    while !run.step()? {
-        let progress = run.progress().max(reported);
-        on_progress(progress - reported);
-        reported = progress;
-    }
-    on_progress(1.0 - reported);
-    Ok(run.finish())
 }

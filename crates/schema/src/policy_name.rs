@@ -21,6 +21,19 @@ impl OwnName {
         str::from_utf8(&self.bytes[..self.length.into()]).expect("a name is made from text")
     }
 
+    /// Reads a strategy that names no built-in broker. One that is given as code may stand before `EASY++`, whose
+    /// signs are in no other name.
+    pub(crate) fn of_strategy(text: &str) -> Option<Self> {
+        let text = text.trim();
+        let (_, local) = text.rsplit_once('-')?;
+        let plain =
+            if LocalPolicy::find(local).is_some() { text.trim_end_matches('+') } else { text };
+        let mut name: Self = plain.parse().ok()?;
+        name.bytes.get_mut(..text.len())?.copy_from_slice(text.as_bytes());
+        name.length = text.len() as u8;
+        Some(name)
+    }
+
     /// Ignores letter case, hyphens and underscores, as the built-in names do.
     pub fn matches(&self, other: &str) -> bool {
         folded(self.as_str()) == folded(other)

@@ -133,7 +133,7 @@ impl FromStr for Strategy {
         };
         // A name of the user's own may have hyphens.
         if Broker::find(brokering).is_none()
-            && let Ok(own) = text.parse::<OwnName>()
+            && let Some(own) = OwnName::of_strategy(text)
         {
             return Ok(Self::bare(own));
         }

@@ -38,6 +38,12 @@ pub enum StudyError {
     /// Settings that do not suit the input.
     #[error("{0}")]
     Unsuited(String),
+    /// A policy did something illegal.
+    #[error("{0}")]
+    Policy(String),
+    /// Its driver stopped it.
+    #[error("The run was cancelled.")]
+    Stopped,
 }
 
 impl StudyError {

@@ -94,6 +94,8 @@ pub struct Inputs {
     /// Each file's SHA-256, which only a study's report needs.
     pub hashes: BTreeMap<String, String>,
     pub allocations: crate::models::grid::Allocations,
+    /// The policies and brokers that the scenario's `code` names.
+    pub code: Option<Arc<dyn crate::OwnCode>>,
 }
 
 impl Inputs {

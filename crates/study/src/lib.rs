@@ -18,7 +18,7 @@ pub use error::StudyError;
 pub use inputs::{Inputs, Loaded, Loading};
 pub use models::cluster::ClusterStudy;
 pub use models::federation::FederationStudy;
-pub use models::grid::{Allocations, GridResult, GridStudy};
+pub use models::grid::{Allocations, CodedRun, GridResult, GridStudy, OwnCode, Retelling};
 pub use models::log::LogStudy;
 pub use models::market::{HeatmapStudy, MarketResult, MarketStudy};
 pub use models::optimize::{CalibrationStudy, Optimizing, demonstrate};

@@ -1,5 +1,6 @@
 //! What the result of any command can do.
 
+use std::any::Any;
 use std::io;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
@@ -9,7 +10,7 @@ use gridloom_schema::report::{AnyReport, Column, Readings, Warning};
 use crate::GridResult;
 
 /// The result of a command. The public `gridloom::Report` holds one, and takes its auto traits from these bounds.
-pub trait Outcome: Send + Sync + UnwindSafe + RefUnwindSafe + 'static {
+pub trait Outcome: Any + Send + Sync + UnwindSafe + RefUnwindSafe {
     /// The part that the page gets. The schedules stay behind.
     fn report(&self) -> AnyReport;
     /// The report, with the rows that a chart of a recorded schedule needs. They take time to work out.

@@ -1,11 +1,13 @@
 //! Stopping at each decision, so that the caller can be the policy.
 
 use gridloom_base::{JobId, SiteId, Time};
+use gridloom_schedule::Schedule;
 use gridloom_schedule::story::{Observer, Reason};
 
 use super::Simulation;
 use crate::local::Fcfs;
-use crate::{PolicyError, Running, Waiting};
+use crate::outside::SiteState;
+use crate::{Pass, PolicyError, Running, Waiting};
 
 /// A site at which something has happened, and which has jobs in its queue.
 #[derive(Clone, Debug)]
@@ -93,11 +95,33 @@ impl Simulation {
         self.apply_decided(id, observer)
     }
 
+    /// Shows the site about which the caller is to decide, and copies nothing.
+    pub(crate) fn deciding_site(&self) -> Option<SiteState<'_>> {
+        Some(SiteState(&self.sites[self.deciding?.index()]))
+    }
+
+    /// Acts on that site as its policy would. The caller takes the jobs that start out of that policy's queue.
+    pub(crate) fn decide(&mut self, act: impl FnOnce(&mut Pass<'_>)) -> Result<(), PolicyError> {
+        let id = self.deciding.ok_or(PolicyError::NoDecision)?;
+        self.sites[id.index()]
+            .pass(self.timeline.now, false, &mut self.decided, |_, pass| act(pass));
+        self.apply_decided(id, &mut ())
+    }
+
+    pub(crate) fn now(&self) -> Time {
+        self.timeline.now
+    }
+
+    /// The schedule so far.
+    pub(crate) fn schedule(&self) -> &Schedule {
+        &self.timeline.schedule
+    }
+
     /// Says whether this round has another site to decide about.
     pub(super) fn open_next_decision(&mut self) -> bool {
         self.order_passes();
         while let Some(site) = self.next_site_to_pass() {
-            if !self.sites[site.index()].queue().is_empty() {
+            if self.sites[site.index()].has_queued_jobs() {
                 self.deciding = Some(site);
                 return true;
             }

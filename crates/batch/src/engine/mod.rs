@@ -25,7 +25,7 @@ use crate::predictor::Predictor;
 use crate::site::Site;
 use crate::timeline::Timeline;
 use crate::user_limits::UserLimiter;
-use crate::{Policy, PolicyError, Running, Setup, SitesOfJobs, Undefined};
+use crate::{Policy, PolicyError, Running, Setup, SitesOfJobs, Undefined, outside};
 
 /// Runs one of the built-in strategies to its end.
 pub fn simulate(jobs: impl Into<Arc<Vec<Job>>>, setup: &Setup) -> Schedule {
@@ -50,6 +50,8 @@ pub struct Simulation {
     knowledge: Rc<Knowledge>,
     predictor: Option<Box<Predictor>>,
     broker: Brokering,
+    /// It takes the place of the setup's broker.
+    outside_broker: Option<Box<dyn outside::Broker>>,
     /// The broker's choices, if they are known beforehand.
     allocation: Option<SitesOfJobs>,
     timeline: Timeline,
@@ -88,6 +90,7 @@ impl Simulation {
             broker: Brokering::new(setup, &knowledge),
             knowledge,
             predictor: Predictor::new(jobs.len(), setup).map(Box::new),
+            outside_broker: None,
             allocation: None,
             timeline,
             failures: Failures::new(&setup.outages, setup.seed, setup.sizes.len(), first_submit),
@@ -112,9 +115,20 @@ impl Simulation {
         self
     }
 
+    /// Asks a broker of the caller's, in place of the setup's.
+    pub fn with_broker(self, broker: Box<dyn outside::Broker>) -> Self {
+        Self { outside_broker: Some(broker), ..self }
+    }
+
     /// Sends each job to a site that is known beforehand, in place of asking the broker.
-    pub fn with_allocation(self, sites: SitesOfJobs) -> Self {
-        Self { allocation: Some(sites), ..self }
+    pub fn with_allocation(mut self, sites: SitesOfJobs) -> Self {
+        self.follow_allocation(sites);
+        self
+    }
+
+    /// As [`Self::with_allocation`], for a simulation that has not begun.
+    pub fn follow_allocation(&mut self, sites: SitesOfJobs) {
+        self.allocation = Some(sites);
     }
 
     /// Builds every tentative schedule afresh. That changes no result, so tests and benchmarks compare with it.
@@ -263,6 +277,9 @@ impl Simulation {
         } else if let [only] = &self.sites[..] {
             // Most logs run on one site, where the broker would only cost time.
             (job.width <= only.size).then_some(SiteId::new(0))
+        } else if let Some(broker) = &mut self.outside_broker {
+            effort = self.sites.len() as u64 + broker.effort();
+            broker.site_for(job, self.timeline.now, &self.sites)
         } else {
             let arrival = Arrival { job, limit, now: self.timeline.now, jobs: &self.jobs };
             let chosen = self.broker.choose(&arrival, &self.sites, observer);

@@ -6,7 +6,7 @@ use gridloom_schedule::story::Reason;
 use crate::{Pass, Waiting};
 
 /// A job fits if it is no wider than `free`, and either no longer than `length` or no wider than `extra`.
-pub(super) struct Hole {
+pub(crate) struct Hole {
     pub free: u32,
     /// The time from now until the shadow time.
     pub length: Time,
@@ -29,6 +29,10 @@ impl Hole {
     /// The longest job of this width that fits, if any does.
     pub fn longest(&self, width: u32) -> Option<Time> {
         (width <= self.free).then_some(if width <= self.extra { Time::MAX } else { self.length })
+    }
+
+    pub fn admits(&self, job: &Waiting) -> bool {
+        self.longest(job.width).is_some_and(|longest| job.estimate <= longest)
     }
 
     /// Starts a job that fits, which shrinks the hole.

@@ -18,6 +18,7 @@ pub(crate) use easy::{Candidates, reserve};
 pub(crate) use fcfs::Fcfs;
 use gridloom_base::Time;
 use gridloom_schema::{LocalPolicy, PolicyName};
+pub(crate) use hole::Hole;
 pub use parts::reads_users;
 use parts::{FromParts, Orders};
 use sorted::{Rank, Sorted};

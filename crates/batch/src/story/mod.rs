@@ -1,9 +1,11 @@
 //! Runs a finished simulation again with an observer, to get its story.
 
 mod observers;
+mod outside;
 
 use std::cmp::Reverse;
 use std::ops::Range;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -17,6 +19,7 @@ use gridloom_schema::scenario::{Federation, Forwarding};
 use gridloom_schema::view::SiteScore;
 use gridloom_schema::{Named, Overrun, Strategy};
 use observers::{Forwards, OneChoice, OneStay, Renumbered};
+pub use outside::of_outside;
 
 use crate::broker::show_score;
 use crate::federation::{Entrant, Federating};
@@ -32,17 +35,23 @@ const EFFORT_BETWEEN_LOOKS: u64 = 1_000;
 pub fn of_grid(schedule: &Schedule, setup: &Setup) -> Story {
     // Without outages each job meets the broker once, so its known choices spare it the work.
     let allocation = schedule.setbacks.is_none().then(|| schedule.last_sites().into());
-    let replay = Replay { jobs: Arc::clone(&schedule.jobs), allocation, order: None };
+    let replay = Replay { jobs: Arc::clone(&schedule.jobs), allocation, order: None, script: None };
+    told(schedule, setup, replay, routing_of(setup))
+}
+
+fn told(schedule: &Schedule, setup: &Setup, replay: Replay, routing: Routing) -> Story {
     let mut recording = Recording::default();
     replay.simulation(setup).advance(u64::MAX, &mut recording).expect(REPEATS);
+    Story::new(schedule, recording, routing, Box::new(GridEngine::new(schedule, setup, replay)))
+}
 
+fn routing_of(setup: &Setup) -> Routing {
     let broker = setup.strategy.broker();
-    let routing = if setup.sizes.len() > 1 {
+    if setup.sizes.len() > 1 {
         Routing::Broker { name: broker.to_string(), rule: broker.summary().to_lowercase() }
     } else {
         Routing::Direct
-    };
-    Story::new(schedule, recording, routing, Box::new(GridEngine::new(schedule, setup, replay)))
+    }
 }
 
 /// `schedule` is what EASY made of the queues that an optimiser chose. `positions` has each job's place
@@ -56,7 +65,7 @@ pub fn of_allocation(schedule: &Schedule, positions: &[Option<u32>], overrun: Ov
     let jobs: Vec<Job> = order.iter().map(|&job| schedule.jobs[job]).collect();
     let setup = Setup { overrun, ..Setup::new(&schedule.sizes, Strategy::EASY) };
     let allocation = Some(order.iter().map(|&job| sites[job]).collect());
-    let replay = Replay { jobs: jobs.into(), allocation, order: Some(order.clone()) };
+    let replay = Replay { jobs: jobs.into(), allocation, order: Some(order.clone()), script: None };
     let mut renumbered = Renumbered { order, recording: Recording::default() };
     replay.simulation(&setup).advance(u64::MAX, &mut renumbered).expect(REPEATS);
     let engine = GridEngine::new(schedule, &setup, replay);
@@ -104,13 +113,30 @@ struct Replay {
     allocation: Option<SitesOfJobs>,
     /// The own index of each of those jobs, if they have been reordered.
     order: Option<Vec<usize>>,
+    script: Option<Box<dyn Script>>,
+}
+
+/// Repeats the decisions that were made outside the engine. It is a trait so that the page links none of that.
+trait Script: Send + Sync + UnwindSafe + RefUnwindSafe {
+    fn with_policies(&self, simulation: Simulation) -> Simulation;
+    fn with_broker(&self, simulation: Simulation) -> Simulation;
 }
 
 impl Replay {
     fn simulation(&self, setup: &Setup) -> Simulation {
+        let simulation = self.asking_the_broker(setup);
+        match (&self.allocation, &self.script) {
+            (Some(sites), _) => simulation.with_allocation(Arc::clone(sites)),
+            (None, Some(script)) => script.with_broker(simulation),
+            (None, None) => simulation,
+        }
+    }
+
+    /// The setup's broker makes its choices again.
+    fn asking_the_broker(&self, setup: &Setup) -> Simulation {
         let simulation = Simulation::new(Arc::clone(&self.jobs), setup);
-        match &self.allocation {
-            Some(sites) => simulation.with_allocation(Arc::clone(sites)),
+        match &self.script {
+            Some(script) => script.with_policies(simulation),
             None => simulation,
         }
     }
@@ -173,9 +199,9 @@ impl Engine for GridEngine {
     /// Simulates up to that choice, as the story's own run may have gone without its broker.
     fn scores(&self, job: JobId, nth: usize, origin: Time) -> Vec<(SiteId, SiteScore)> {
         let mut choice = OneChoice { job, choices_left: nth + 1, scores: Vec::new() };
-        let mut simulation = Simulation::new(Arc::clone(&self.jobs), &self.setup);
+        let mut simulation = self.replay.asking_the_broker(&self.setup);
         while choice.choices_left > 0 {
-            if simulation.advance(1, &mut choice).expect(REPEATS) == Status::Ended {
+            if simulation.advance(1, &mut choice) != Ok(Status::Paused) {
                 break;
             }
         }

@@ -44,7 +44,7 @@ impl SaveFlag {
         common.check_standard_output()?;
         let inputs = common.files.load(&scenario, folder)?;
         let outcome =
-            with_bar(|on_progress| Ok(C::run(scenario, &inputs, Threads { on_progress })?))?;
+            with_bar(|on_progress| Ok(C::run(scenario, &inputs, Threads::new(on_progress))?))?;
         if let Some(output) = saved {
             save(outcome.report().scenario().clone(), folder, &output)?;
         }

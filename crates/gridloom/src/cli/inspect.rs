@@ -17,7 +17,8 @@ use super::printout::Printout;
 use super::scenario_flags::WorkloadFlags;
 use super::table::text_table;
 use super::{Common, terminal};
-use crate::driver;
+use crate::driver::Threads;
+use crate::input;
 
 #[derive(Args)]
 pub struct Flags {
@@ -43,7 +44,11 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
             return common.show(&listing(&graph.name, &graph.format, &facts, &graph.notes));
         }
         Some(source) => Inputs {
-            files: [(scenario.workload.traces[0].clone(), driver::read(&scenario, source)?)].into(),
+            files: [(
+                scenario.workload.traces[0].clone(),
+                input::read(&scenario, source, Threads::silent())?,
+            )]
+            .into(),
             ..Inputs::default()
         },
         None => common.files.load(&scenario, &folder)?,

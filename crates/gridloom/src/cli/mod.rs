@@ -159,7 +159,8 @@ fn refuse_flags(error: &clap::Error, arguments: &[OsString]) -> u8 {
 
 /// Says which flags would mend the error, if any would.
 fn way_out(error: &anyhow::Error) -> String {
-    match error.downcast_ref().and_then(StudyError::remedy) {
+    let of_reading = error.downcast_ref().and_then(|error: &crate::Error| error.remedy.clone());
+    match of_reading.or(error.downcast_ref().and_then(StudyError::remedy)) {
         Some(Remedy::First(first)) => format!(" Add --first {first}, or --from and --to."),
         Some(Remedy::Columns(rows)) => format!(
             "\nTo name its columns in order, add --columns, such as --columns id,submit,runtime,procs \

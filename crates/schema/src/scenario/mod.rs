@@ -4,6 +4,7 @@ mod axis;
 mod check;
 mod claim;
 mod cluster;
+mod code;
 mod federation;
 mod generator;
 mod grid;
@@ -25,6 +26,7 @@ pub(crate) use check::Check;
 pub use check::Mistake;
 pub use claim::{Claim, Figure, SECONDS_KEY};
 pub use cluster::{Cluster, Forecast, Recording};
+pub use code::{Code, CodedStrategy};
 pub use federation::{Entry, Federation, Forwarding, SchedulerLink, Topology};
 pub use generator::{Distribution, Generator, Lublin, Shape, Simple};
 pub use grid::{Formulas, Grid, GridPreset, Site};
@@ -77,6 +79,8 @@ pub struct Scenario {
     #[serde(skip_serializing_if = "Policies::is_empty")]
     pub policies: Policies,
     #[serde(skip_serializing_if = "is_default")]
+    pub code: Code,
+    #[serde(skip_serializing_if = "is_default")]
     pub optimize: Optimize,
     #[serde(skip_serializing_if = "is_default")]
     pub workflow: Workflow,
@@ -105,6 +109,7 @@ impl Default for Scenario {
             grid: Grid::default(),
             formulas: Formulas::default(),
             policies: Policies::new(),
+            code: Code::default(),
             optimize: Optimize::default(),
             workflow: Workflow::default(),
             market: Market::default(),

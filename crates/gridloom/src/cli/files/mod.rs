@@ -16,7 +16,8 @@ use gridloom_schema::Scenario;
 use gridloom_study::Inputs;
 
 use super::terminal;
-use crate::driver;
+use crate::driver::Threads;
+use crate::input::{self, Sources};
 
 /// This much of a file's start is enough to tell whether Gridloom wrote it.
 const RECOGNISED_BYTES: u64 = 64 * 1024;
@@ -31,18 +32,18 @@ impl Files {
     /// Gives the scenario, and the folder from which its files are looked for.
     pub fn open_scenario(&self, path: &Path) -> Result<(Scenario, PathBuf)> {
         self.note_input(path)?;
-        driver::open_scenario(path)
+        Ok(input::open_scenario(path)?)
     }
 
     pub fn open_source(&self, path: &Path) -> Result<Source> {
         self.note_input(path)?;
-        driver::open_source(path)
+        open_source(path)
     }
 
     /// Reads the files that a scenario names.
     pub fn load(&self, scenario: &Scenario, folder: &Path) -> Result<Inputs> {
         self.note_inputs_of(scenario, folder)?;
-        driver::load(scenario, folder)
+        Ok(Sources::of_folder(folder).load(scenario, Threads::silent())?)
     }
 
     pub fn note_inputs_of(&self, scenario: &Scenario, folder: &Path) -> Result<()> {
@@ -222,4 +223,9 @@ pub fn folder_of(path: &Path) -> &Path {
         Some(folder) if !folder.as_os_str().is_empty() => folder,
         _ => Path::new("."),
     }
+}
+
+/// Opens a file without noting it as an input.
+pub fn open_source(path: &Path) -> Result<Source> {
+    Ok(input::source_of(path, input::open(path)?, Threads::silent())?)
 }

@@ -23,7 +23,7 @@ use results::ResultFiles;
 use super::execute::{save, with_bar};
 use super::named::listing;
 use super::{BadUsage, Common, set, terminal};
-use crate::driver;
+use crate::driver::{self, Threads};
 
 #[derive(Args)]
 #[command(after_help = listing::<Paper>("Built-in studies"))]
@@ -200,7 +200,7 @@ fn run_all(study: &SweepStudy, runs: &[usize], journal: &Journal) -> Result<()> 
     with_bar(|on_progress| {
         runs.iter().par_bridge().try_for_each(|&run| {
             let on_gain = |gain| on_progress(gain / runs.len() as f64);
-            let attempt = AssertUnwindSafe(|| driver::run_one(study.start(run), &on_gain));
+            let attempt = AssertUnwindSafe(|| Threads::new(&on_gain).run_one(study.start(run)));
             let record = match catch_unwind(attempt) {
                 Ok(Ok(record)) => record,
                 Ok(Err(error)) => RunRecord::failed(run, error.to_string()),

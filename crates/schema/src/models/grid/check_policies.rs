@@ -6,7 +6,7 @@ use gridloom_formula::Formula;
 
 use crate::formula::{Columns, SiteValue, parse_order};
 use crate::limits::{MAX_SECONDS, MAX_STRATEGIES};
-use crate::scenario::{Check, Mistake, PolicyParts, Predict};
+use crate::scenario::{Check, Code, Mistake, PolicyParts, Predict};
 use crate::{Broker, Named, OwnName, RunName, Scenario, Strategy};
 
 impl Scenario {
@@ -26,7 +26,8 @@ impl Check {
             scenario,
             if has_log { Columns::Unknown } else { Columns::These(&[]) },
         );
-        let count = scenario.policies.len() as f64;
+        let Code { policies, brokers } = &scenario.code;
+        let count = (scenario.policies.len() + policies.len() + brokers.len()) as f64;
         self.within("policies", "The number of policies", count, 0.0, MAX_STRATEGIES as f64);
         if count <= MAX_STRATEGIES as f64 {
             self.policy_names(scenario);
@@ -41,7 +42,8 @@ impl Check {
 
     fn policy_names(&mut self, scenario: &Scenario) {
         let mut earlier = Vec::new();
-        for name in scenario.policies.keys() {
+        let Code { policies, brokers } = &scenario.code;
+        for name in scenario.policies.keys().chain(policies).chain(brokers) {
             let setting = format!("policies.{name}");
             match name.parse::<OwnName>() {
                 Err(cause) => self.refuse(&setting, &cause),
@@ -60,9 +62,18 @@ impl Check {
     }
 
     fn is_defined(&mut self, setting: &str, strategy: Strategy, scenario: &Scenario) {
+        if let Some(cause) = misuse_of_code(strategy, &scenario.code) {
+            return self.refuse(setting, &cause);
+        }
+        let strategy = scenario.coded(strategy).rest;
         let mut names = [strategy.local(), strategy.planner()].into_iter();
         let Some(unknown) = names.find(|&name| scenario.parts(name).is_none()) else { return };
         let unknown = unknown.to_string();
+        // What follows a broker that is code must be a local policy.
+        let after_broker = |(place, _)| {
+            scenario.code.broker_named(&unknown[..place]).map(|_| &unknown[place + 1..])
+        };
+        let unknown = unknown.rmatch_indices('-').find_map(after_broker).unwrap_or(&unknown);
         // A mistyped broker makes a whole strategy look like the name of a policy.
         if let Some((broker, local)) = unknown.split_once('-')
             && local.parse().is_ok_and(|local| scenario.parts(local).is_some())
@@ -70,8 +81,10 @@ impl Check {
         {
             return self.refuse(setting, &cause);
         }
-        let known: Vec<String> = scenario.policy_names().iter().map(ToString::to_string).collect();
-        let hint = did_you_mean(&unknown, known.iter().map(String::as_str));
+        let mut known: Vec<String> =
+            scenario.policy_names().iter().map(ToString::to_string).collect();
+        known.extend_from_slice(&scenario.code.policies);
+        let hint = did_you_mean(unknown, known.iter().map(String::as_str));
         let choices = known.join(", ");
         let message = format!(
             "Unknown local policy \"{unknown}\".{hint} The choices are {choices}. \
@@ -114,4 +127,17 @@ impl Check {
             self.refuse(&format!("{path}.predict"), &cause);
         }
     }
+}
+
+/// Says why a strategy cannot have code where it names some.
+fn misuse_of_code(strategy: Strategy, code: &Code) -> Option<String> {
+    let local = strategy.local();
+    if let Some(broker) = code.broker_named(&local.to_string()) {
+        return Some(format!("{broker} is a broker. Add a local policy, as in {broker}-EASY."));
+    }
+    let planner = code.policy_named(strategy.planner()).filter(|_| strategy.broker().plans())?;
+    let broker = strategy.broker();
+    Some(format!(
+        "{broker} cannot plan with {planner}, which is code. Name a planner, as in {broker}+EASY-{local}."
+    ))
 }

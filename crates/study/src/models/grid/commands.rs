@@ -24,7 +24,8 @@ impl Runnable for Simulate {
         driver: D,
     ) -> Result<D::Output<GridResult>, StudyError> {
         let traces = inputs.traces(&scenario)?;
-        driver.together(GridStudy::new(scenario, &traces)?.sharing(&inputs.allocations))
+        let study = GridStudy::with_code(scenario, &traces, inputs.code.clone())?;
+        driver.together(study.sharing(&inputs.allocations))
     }
 }
 

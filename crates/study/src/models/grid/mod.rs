@@ -8,6 +8,7 @@ mod grid_run;
 mod grouping;
 mod groups;
 mod node_engine;
+mod own_code;
 mod prepared;
 mod profile;
 mod recorded;
@@ -36,6 +37,7 @@ use gridloom_schema::scenario::{Grouping, Outages, Site};
 use gridloom_schema::{Metric, RunName, Scenario, Strategy};
 pub(crate) use grouping::JobGroups;
 pub(crate) use node_engine::NodeEngine;
+pub use own_code::{CodedRun, OwnCode, Retelling};
 pub(crate) use prepared::{MeasuredSchedule, Origin, PreparedWorkload};
 pub(crate) use profile::accuracy;
 pub use result::GridResult;
@@ -57,6 +59,7 @@ pub struct GridStudy {
     pub(crate) sizes: Vec<u32>,
     variants: Vec<Variant>,
     allocations: Allocations,
+    code: Option<Arc<dyn OwnCode>>,
 }
 
 /// The work of a class of jobs, over what its sites can do between the first and the last submit.
@@ -67,6 +70,15 @@ struct OfferedLoad {
 
 impl GridStudy {
     pub fn new(scenario: Scenario, traces: &[Arc<Trace>]) -> Result<Self, StudyError> {
+        Self::with_code(scenario, traces, None)
+    }
+
+    /// Its strategies may name the policies and brokers of `code`.
+    pub fn with_code(
+        scenario: Scenario,
+        traces: &[Arc<Trace>],
+        code: Option<Arc<dyn OwnCode>>,
+    ) -> Result<Self, StudyError> {
         StudyError::check(&scenario)?;
         let selection = Selection::new(traces, &scenario)?;
         let jobs = selection.jobs(&scenario)?;
@@ -86,6 +98,9 @@ impl GridStudy {
             ));
         }
         let variants = variants(&scenario, &baseline.grid, &selection.trace, &summary)?;
+        for variant in &variants {
+            own_code::check_given(scenario.coded(variant.setup.strategy), code.as_deref())?;
+        }
         if variants.iter().any(|variant| variant.name.is_recorded()) {
             recorded::check_starts(&selection)?;
         }
@@ -102,6 +117,7 @@ impl GridStudy {
             sizes,
             scenario,
             allocations: Allocations::default(),
+            code,
         })
     }
 
@@ -225,7 +241,8 @@ impl Study for GridStudy {
         if name.is_recorded() {
             GridRun::Recorded(recorded::run(&self.workload, &self.summary, &setup.sizes).into())
         } else {
-            GridRun::Simulated(self.run(*name, setup).into())
+            let coded = self.coded_run(&self.variants[index]);
+            GridRun::Simulated(coded.unwrap_or_else(|| self.run(*name, setup)).into())
         }
     }
 

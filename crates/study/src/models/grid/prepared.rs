@@ -12,8 +12,8 @@ use gridloom_schema::report::{Run, RunCounts, SiteRun};
 use gridloom_schema::scenario::{Forwarding, Grouping};
 use gridloom_schema::{Metrics, RunName};
 
-use super::NodeEngine;
 use super::groups::groups;
+use super::{NodeEngine, Retelling};
 use crate::Selection;
 
 /// It is cheap to clone.
@@ -31,6 +31,8 @@ pub struct PreparedWorkload {
 #[derive(Clone)]
 pub(crate) enum Origin {
     Grid(Setup),
+    /// A policy or a broker was given as code.
+    Code(Retelling),
     Federation {
         setup: Setup,
         rule: Forwarding,

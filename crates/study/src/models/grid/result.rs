@@ -170,6 +170,7 @@ impl GridResult {
         let scenario = &self.report.scenario;
         let story = self.rows[row].story.get_or_init(|| match origin {
             Origin::Grid(setup) => story::of_grid(schedule, setup),
+            Origin::Code(retelling) => retelling(schedule),
             Origin::Federation { setup, rule, entrants } => {
                 story::of_federation(schedule, entrants, setup, &scenario.federation, *rule)
             }
@@ -204,9 +205,11 @@ impl GridResult {
         let Gantt { workload, schedule, index } = self.gantt(row);
         let positions: &[Option<u32>] = match &self.rows[row].measured.origin {
             Origin::Optimiser { queue_positions } => queue_positions,
-            Origin::Grid(_) | Origin::Federation { .. } | Origin::Recorded | Origin::Cluster(_) => {
-                &[]
-            }
+            Origin::Grid(_)
+            | Origin::Code(_)
+            | Origin::Federation { .. }
+            | Origin::Recorded
+            | Origin::Cluster(_) => &[],
         };
         let placed = |index_of_attempt: u32| {
             let attempt = &schedule.attempts[index_of_attempt as usize];

@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use gridloom_batch::{
-    AllocationKey, Allocator, PolicyError, Setup, Simulation, SitesOfJobs, Status,
-};
+use gridloom_batch::{AllocationKey, Allocator, PolicyError, Setup, Simulation, Status};
 use gridloom_schema::RunName;
 
 use super::{Allocations, EFFORT_PER_STEP, MeasuredSchedule, Origin, PreparedWorkload};
@@ -16,7 +14,7 @@ const ALLOCATING_SHARE: f64 = 0.9;
 pub struct StrategyRun {
     name: RunName,
     workload: PreparedWorkload,
-    setup: Setup,
+    origin: Origin,
     allocations: Allocations,
     /// It runs before the simulation, where the allocation can be shared and is not known yet.
     allocator: Option<Allocator>,
@@ -31,18 +29,12 @@ impl StrategyRun {
         setup: &Setup,
         allocations: &Allocations,
     ) -> Self {
-        let mut run = Self {
-            name,
-            workload: workload.clone(),
-            setup: setup.clone(),
-            allocations: allocations.clone(),
-            allocator: None,
-            allocating_share: 0.0,
-            simulation: Simulation::new(Arc::clone(&workload.jobs), setup),
-        };
+        let simulation = Simulation::new(Arc::clone(&workload.jobs), setup);
+        let mut run = Self::of_simulation(name, workload, simulation, Origin::Grid(setup.clone()));
+        run.allocations = allocations.clone();
         let Some(key) = AllocationKey::of(&workload.jobs, setup) else { return run };
         if let Some(sites) = allocations.find(&key) {
-            run.follow_allocation(sites);
+            run.simulation.follow_allocation(sites);
         } else {
             run.allocator = Some(Allocator::new(key));
             run.allocating_share = ALLOCATING_SHARE;
@@ -50,9 +42,22 @@ impl StrategyRun {
         run
     }
 
-    fn follow_allocation(&mut self, sites: SitesOfJobs) {
-        let jobs = Arc::clone(&self.workload.jobs);
-        self.simulation = Simulation::new(jobs, &self.setup).with_allocation(sites);
+    /// A run that shares no allocation.
+    pub(super) fn of_simulation(
+        name: RunName,
+        workload: &PreparedWorkload,
+        simulation: Simulation,
+        origin: Origin,
+    ) -> Self {
+        Self {
+            name,
+            workload: workload.clone(),
+            origin,
+            allocations: Allocations::default(),
+            allocator: None,
+            allocating_share: 0.0,
+            simulation,
+        }
     }
 
     /// Says whether the run has ended.
@@ -63,7 +68,7 @@ impl StrategyRun {
         if allocator.advance(EFFORT_PER_STEP)? {
             let (key, sites) = allocator.finish();
             self.allocations.keep(key, Arc::clone(&sites));
-            self.follow_allocation(sites);
+            self.simulation.follow_allocation(sites);
         } else {
             self.allocator = Some(allocator);
         }
@@ -76,7 +81,7 @@ impl StrategyRun {
             Some(job) => format!("job {}", self.workload.records().record(job.index()).id),
             None => "the policy".into(),
         };
-        StudyError::Unsuited(format!("Under {}, {subject} {error}.", self.name))
+        StudyError::Policy(format!("Under {}, {subject} {error}.", self.name))
     }
 }
 
@@ -96,7 +101,7 @@ impl Stepped for StrategyRun {
     fn finish(self) -> MeasuredSchedule {
         let undefined = self.simulation.undefined();
         let schedule = self.simulation.into_schedule();
-        let measured = self.workload.measure(self.name, schedule, Origin::Grid(self.setup));
+        let measured = self.workload.measure(self.name, schedule, self.origin);
         MeasuredSchedule { undefined, ..measured }
     }
 }

@@ -69,6 +69,11 @@ impl WorkflowResult {
         (outcome, survivors)
     }
 
+    /// The view of a schedule that is too large to draw is empty.
+    pub fn can_draw(&self, row: usize) -> bool {
+        self.schedules[row].replicas.len().max(self.problem.graph.edges.len()) <= MOST_DRAWN
+    }
+
     pub fn view(&self, row: usize, trouble: &Trouble, focus: Option<u32>) -> WorkflowView {
         let schedule = &self.schedules[row];
         let graph = &self.problem.graph;
@@ -84,7 +89,7 @@ impl WorkflowResult {
             focus,
             replay,
         };
-        if schedule.replicas.len().max(graph.edges.len()) > MOST_DRAWN {
+        if !self.can_draw(row) {
             return view;
         }
         view.tasks.extend(graph.tasks.iter().zip(graph.depths()).map(|(task, depth)| TaskMark {

@@ -9,8 +9,8 @@ use gridloom_formats::{Format, ReadOptions};
 use gridloom_schema::Scenario;
 
 use crate::cli::files::folder_of;
+use crate::cli::files::open_source;
 use crate::cli::terminal;
-use crate::driver::open_source;
 
 /// The gathering script gives its dump this name.
 const MAIN_DUMPS: [&str; 2] = ["sacct.txt", "sacct.txt.gz"];
