@@ -37,6 +37,7 @@ pub enum Stream {
     Window = 26,
     Timers = 30,
     Forecast = 31,
+    Tuning = 40,
 }
 
 pub fn stream(seed: u64, stream: Stream) -> Random {

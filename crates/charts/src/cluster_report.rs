@@ -90,7 +90,7 @@ fn never_ran(reasons: &[NeverRan]) -> String {
 }
 
 /// A table that opens with a click on its `summary`.
-fn folded(summary: &str, mut rows: Table) -> String {
+pub(crate) fn folded(summary: &str, mut rows: Table) -> String {
     let caption =
         if rows.rows.len() > MOST_ROWS { "The first rows. The JSON has all." } else { "" };
     rows.rows.truncate(MOST_ROWS);

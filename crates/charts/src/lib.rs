@@ -24,6 +24,8 @@ mod scene;
 pub mod study;
 mod study_files;
 mod svg;
+pub mod tuning;
+pub mod tuning_report;
 pub mod workflow;
 
 pub use cursor::{Cursor, Direction, Lines};

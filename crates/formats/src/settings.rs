@@ -16,13 +16,13 @@ const RANGE_LEVELS_CHECKED: usize = 2;
 ///
 /// The change goes through the scenario's own parser, so whatever a file can say, a study can set.
 pub fn set(scenario: &Scenario, key: &str, value: &Value) -> Result<Scenario, String> {
-    if key.starts_with("study") {
+    if key.starts_with("study") || key.starts_with("tune") {
         return Err(format!("{key} cannot be {value}: a study cannot set that."));
     }
     set_any(scenario, key, value)
 }
 
-/// As [`set`], but it reaches the study's own settings too.
+/// As [`set`], but it reaches the settings of a study and of a search too.
 pub fn set_any(scenario: &Scenario, key: &str, value: &Value) -> Result<Scenario, String> {
     if scenario.command == Command::Cluster && Cluster::is_slurm_key(key) {
         return Ok(with_edit(scenario, key, value));
@@ -85,6 +85,9 @@ fn parse_changed(scenario: &Scenario, key: &str, value: &Value) -> Result<Scenar
     tree["federation"] = json!(scenario.federation);
     if key.starts_with("study.") {
         tree["study"] = json!(scenario.study.clone().unwrap_or_default());
+    }
+    if key.starts_with("tune.") {
+        tree["tune"] = json!(scenario.tune.clone().unwrap_or_default());
     }
     if key == "workload.traces" {
         // Traces take the place of the other sources of jobs.

@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 use std::time::Instant;
 
 use gridloom_schema::Scenario;
+use gridloom_schema::report::TuningReport;
 use gridloom_study::{
-    Clock, Driver, Inputs, Outcome, Search, Stepped, Study, StudyError, SweepStudy, dispatch,
+    Clock, Driver, Inputs, Outcome, Search, Stepped, Study, StudyError, SweepStudy, Trials, Tuning, dispatch,
 };
 use rayon::prelude::*;
 
@@ -18,11 +19,34 @@ pub fn run_any(
     inputs: &Inputs,
     threads: Threads<'_>,
 ) -> Result<Box<dyn Outcome>, StudyError> {
+    if scenario.tune.is_some() {
+        return Ok(Box::new(tune(&Tuning::new(scenario, inputs)?, threads)?));
+    }
     if scenario.study.is_none() {
         return dispatch(scenario, inputs, threads);
     }
     let study = SweepStudy::new(scenario, inputs, clock)?;
     Ok(Box::new(threads.run_all(&study)?))
+}
+
+fn tune(tuning: &Tuning, threads: Threads<'_>) -> Result<TuningReport, StudyError> {
+    let mut trials = Trials::default();
+    let mut reported = 0.0;
+    // A trial's own steps count for nothing, as the number of trials is not known beforehand.
+    let on_step = |_| (threads.on_progress)(0.0);
+    let for_one_trial = Threads { on_progress: &on_step, ..threads };
+    loop {
+        let report = tuning.report(&trials)?;
+        (threads.on_progress)(report.progress() - reported);
+        reported = report.progress();
+        if report.is_final() {
+            return Ok(report);
+        }
+        let run = |index: usize| for_one_trial.run_one(tuning.start(&report.next[index])?);
+        for record in threads.map(report.next.len(), run)? {
+            trials.add(&record);
+        }
+    }
 }
 
 /// Spreads a command's runs over the cores, and gives its result.

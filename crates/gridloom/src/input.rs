@@ -50,7 +50,7 @@ impl Sources {
                 inputs.files.insert(name, Loaded::Trace(Arc::clone(trace)));
                 continue;
             }
-            if scenario.study.is_some() {
+            if scenario.study.is_some() || scenario.tune.is_some() {
                 let hash = sha256(&name, self.open(&name)?);
                 let hash = hash.map_err(|cause| Error::of_study(cause.into()))?;
                 inputs.hashes.insert(name.clone(), hash);

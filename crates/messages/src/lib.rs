@@ -63,6 +63,7 @@ impl Request {
             Self::Start { scenario, .. } => {
                 scenario.command == Command::Simulate
                     && scenario.study.is_none()
+                    && scenario.tune.is_none()
                     && scenario.workload.generator.is_some()
             }
             Self::About(_, query) => matches!(query, Query::View { .. } | Query::JobAt { .. }),
@@ -79,28 +80,32 @@ pub enum WhichRuns {
     /// One of the many runs, by its index. The reply is its `Part`.
     One(usize),
     /// Joins the parts, which are in the order of their runs, into a report.
+    /// A search for better settings takes its parts in any order. Its report lists the next trials, if it has any.
     Fold(Vec<Part>),
+    /// One of the trials that such a report lists. The reply is its `Part`.
+    Trial(String),
 }
 
-/// What one run among many gives: a model's figures, or a study's record.
+/// What one run among many gives: a model's figures, a study's record, or what a trial found.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Part {
     Figures(Vec<f64>),
     Record(RunRecord),
+    Trial(String),
 }
 
 impl Part {
     pub fn into_figures(self) -> Option<Vec<f64>> {
         match self {
             Self::Figures(figures) => Some(figures),
-            Self::Record(_) => None,
+            Self::Record(_) | Self::Trial(_) => None,
         }
     }
 
     pub fn into_record(self) -> Option<RunRecord> {
         match self {
             Self::Record(record) => Some(record),
-            Self::Figures(_) => None,
+            Self::Figures(_) | Self::Trial(_) => None,
         }
     }
 }
@@ -173,7 +178,7 @@ pub enum Query {
         row: usize,
     },
     ReportJson,
-    /// All that the Log view or the Cluster view shows, as one HTML file.
+    /// All that the Log view, the Cluster view or a search for better settings shows, as one HTML file.
     LogReport,
     /// A workflow's JSON, with what this trouble does to each schedule.
     ReplayJson(Trouble),

@@ -17,6 +17,7 @@ pub mod metrics;
 pub mod optimization;
 pub mod study;
 mod table;
+pub mod tuning;
 pub mod workflow;
 pub mod workload;
 

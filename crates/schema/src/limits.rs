@@ -96,3 +96,10 @@ pub const MAX_STEPS: u32 = 30;
 pub const MAX_RUNS: usize = 100_000;
 /// The most values of one setting in a sweep.
 pub const MAX_LEVELS: usize = 1_000;
+
+// These limits are on tuning.
+
+/// The first two rounds of a search always run, and take about this many evaluations.
+pub const MIN_EVALUATIONS: u32 = 100;
+pub const MAX_EVALUATIONS: u32 = 10_000;
+pub const MAX_TUNED_SETTINGS: usize = 50;

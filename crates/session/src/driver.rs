@@ -42,13 +42,16 @@ impl WorkerDriver {
                 Ok(Next::Continue(Box::new(work)))
             }
             WhichRuns::Fold(parts) => {
-                let Some(outputs) = parts.into_iter().map(from_part).collect() else {
-                    return Err(StudyError::Unsuited("These runs are of another scenario.".into()));
-                };
-                Ok(Next::Keep(Box::new(study.fold(outputs))))
+                let outputs: Option<_> = parts.into_iter().map(from_part).collect();
+                Ok(Next::Keep(Box::new(study.fold(outputs.ok_or_else(of_another_scenario)?))))
             }
+            WhichRuns::Trial(_) => Err(of_another_scenario()),
         }
     }
+}
+
+pub fn of_another_scenario() -> StudyError {
+    StudyError::Unsuited("These runs are of another scenario.".into())
 }
 
 impl Driver for WorkerDriver {

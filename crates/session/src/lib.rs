@@ -7,6 +7,7 @@ mod full;
 mod light;
 mod log_report;
 mod reading;
+mod tuning;
 mod work;
 
 use std::collections::{BTreeMap, VecDeque};

@@ -11,6 +11,7 @@ use gridloom_study::{Allocations, Inputs, Loaded, Loading, Outcome, StudyError};
 
 use crate::RunRequest;
 use crate::driver::WorkerDriver;
+use crate::tuning::LastTuning;
 use crate::work::{Next, Work};
 
 /// What a worker keeps from one run to the next.
@@ -20,6 +21,7 @@ pub struct Cache {
     files: BTreeMap<InputKind, BTreeMap<FileKey, Loaded>>,
     hashes: BTreeMap<FileId, String>,
     allocations: Allocations,
+    tuning: LastTuning,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -119,7 +121,10 @@ impl Work<Box<dyn Outcome>> for Reading {
             }
         }
         let inputs = self.cache_inputs();
-        let RunRequest { scenario, which_runs, clock, .. } = self.request;
+        let RunRequest { scenario, which_runs, files, clock, .. } = self.request;
+        if scenario.tune.is_some() {
+            return self.cache.borrow_mut().tuning.start(scenario, files, &inputs, which_runs);
+        }
         WorkerDriver { which_runs, clock }.start(scenario, &inputs)
     }
 

@@ -12,6 +12,7 @@ mod runs;
 mod selection;
 pub mod statistics;
 mod sweep;
+mod tuning;
 
 pub use driver::{Driver, Runnable};
 pub use error::StudyError;
@@ -29,6 +30,7 @@ pub use papers::paper;
 pub use runs::{Clock, Figures, InTurn, Search, Stepped, Study, run_to_end};
 pub use selection::{Selection, generated_trace, random_window};
 pub use sweep::{Plan, StudyResult, SweepStudy};
+pub use tuning::{TrialRun, Trials, Tuning};
 
 /// The JSON that both front ends write.
 pub fn to_json(value: &impl serde::Serialize) -> String {

@@ -9,6 +9,7 @@ mod optimize;
 mod peers;
 mod replay;
 mod studies;
+mod tuning;
 mod workflow;
 
 use std::process::ExitCode;
@@ -59,6 +60,7 @@ const GROUPS: &[Group] = &[
     ("models", models::figures),
     ("cluster", cluster::figures),
     ("studies", studies::figures),
+    ("tuning", tuning::figures),
 ];
 
 fn main() -> ExitCode {

@@ -18,6 +18,7 @@ mod start_flags;
 mod study;
 mod table;
 mod terminal;
+mod tune;
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
@@ -106,6 +107,8 @@ enum Command {
     Run(Box<study::RunFlags>),
     /// Join the shards of a study, and write its results
     Merge(study::MergeFlags),
+    /// Search for a better policy on the first part of a log, and test it on the rest
+    Tune(Box<tune::Flags>),
     /// Print the JSON Schema of scenario files
     Schema,
     /// Say what a trace or a workflow holds, and what was skipped or repaired
@@ -186,6 +189,7 @@ fn run(Cli { command, common }: Cli) -> anyhow::Result<()> {
         Command::Model(command) => command.run(&common),
         Command::Run(flags) => study::run(*flags, &common),
         Command::Merge(flags) => study::merge(&flags, &common),
+        Command::Tune(flags) => tune::run(*flags, &common),
         Command::Schema => {
             let schema = schemars::schema_for!(gridloom_schema::Scenario);
             common.print(&gridloom_study::to_json(&schema))

@@ -13,7 +13,7 @@ use super::bound_flag::BoundFlag;
 use super::generator_flags::GeneratorFlags;
 use super::named::by_name;
 use super::selection_flags::SelectionFlags;
-use super::start_flags::StartFlags;
+use super::start_flags::{StartFlags, one_run_of};
 use super::{Common, set, set_some};
 
 #[derive(Args)]
@@ -48,12 +48,23 @@ impl WorkloadFlags {
 
     /// The scenario, for the command of `fallback`, and the folder from which its traces are looked for.
     pub fn scenario(self, fallback: Example, common: &Common) -> Result<(Scenario, PathBuf)> {
+        let (scenario, folder) = self.scenario_of_any_command(fallback, common)?;
+        Ok((one_run_of(fallback, scenario), folder))
+    }
+
+    /// The same settings, but with their own command, study and search.
+    pub fn scenario_of_any_command(
+        self,
+        fallback: Example,
+        common: &Common,
+    ) -> Result<(Scenario, PathBuf)> {
         let generator = self.generator.chosen();
         if generator.is_some() && !self.traces.is_empty() {
             return Err(super::BadUsage("--generate cannot be used with a trace.".into()).into());
         }
         let names_jobs = generator.is_some() || !self.traces.is_empty();
-        let (mut scenario, folder) = self.start.scenario(fallback, names_jobs, common)?;
+        let (mut scenario, folder) =
+            self.start.scenario_of_any_command(fallback, names_jobs, common)?;
         let workload = &mut scenario.workload;
         if names_jobs {
             workload.traces = self.traces;

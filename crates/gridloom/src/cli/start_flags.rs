@@ -34,6 +34,17 @@ impl StartFlags {
         names_input: bool,
         common: &Common,
     ) -> Result<(Scenario, PathBuf)> {
+        let (scenario, folder) = self.scenario_of_any_command(fallback, names_input, common)?;
+        Ok((one_run_of(fallback, scenario), folder))
+    }
+
+    /// The same settings, but with their own command, study and search.
+    pub fn scenario_of_any_command(
+        &self,
+        fallback: Example,
+        names_input: bool,
+        common: &Common,
+    ) -> Result<(Scenario, PathBuf)> {
         let (mut scenario, mut folder) = match (&self.scenario, self.example) {
             (Some(path), _) => common.files.open_scenario(path)?,
             (None, Some(name)) => (example(name), PathBuf::new()),
@@ -49,9 +60,12 @@ impl StartFlags {
         if names_input {
             folder.clear();
         }
-        scenario.command = fallback.command();
-        scenario.study = None;
         scenario.seed = common.seed.unwrap_or(scenario.seed);
         Ok((scenario, folder))
     }
+}
+
+/// The scenario as one run of the example's command.
+pub fn one_run_of(example: Example, scenario: Scenario) -> Scenario {
+    Scenario { command: example.command(), study: None, tune: None, ..scenario }
 }

@@ -26,6 +26,7 @@ mod studies;
 mod study_folders;
 mod table_formats;
 mod traces;
+mod tune;
 mod workflow;
 
 use std::path::{Path, PathBuf};

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Scenario;
 use crate::report::{
-    Calibration, Heatmap, MarketReport, Report, StudyReport, Tradeoff, WorkflowReport,
+    Calibration, Heatmap, MarketReport, Report, StudyReport, Tradeoff, TuningReport, WorkflowReport,
 };
 
 named_enum! {
@@ -60,6 +60,7 @@ pub enum AnyReport {
     Market(Box<MarketReport>),
     Heatmap(Box<Heatmap>),
     Study(Box<StudyReport>),
+    Tuning(Box<TuningReport>),
 }
 
 impl AnyReport {
@@ -73,6 +74,7 @@ impl AnyReport {
             Self::Market(report) => &report.scenario,
             Self::Heatmap(report) => &report.scenario,
             Self::Study(report) => &report.scenario,
+            Self::Tuning(report) => &report.scenario,
         }
     }
 }

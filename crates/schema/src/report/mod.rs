@@ -11,6 +11,7 @@ mod market;
 mod optimization;
 mod profile;
 mod study;
+mod tuning;
 mod workflow;
 mod workload;
 
@@ -40,6 +41,7 @@ pub use crate::models::AnyReport;
 use crate::scenario::{Knows, Site};
 use crate::{Metric, Metrics, RunName, Scenario};
 pub use study::{Cell, Estimate, Levels, Ranking, Readings, RunRecord, StudyReport, SweepReport};
+pub use tuning::{Advice, Choice, Paired, TuningReport};
 pub use workflow::{
     GraphSummary, PlacedReplica, Reliability, Replay, SentMessage, Tradeoff, TradeoffPoint,
     WorkflowReport, WorkflowRun,
@@ -219,4 +221,5 @@ pub enum WarningKind {
     MissingStarts,
     NotModelled,
     NeverRan,
+    ShortLog,
 }

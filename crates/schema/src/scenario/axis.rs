@@ -70,6 +70,11 @@ impl Steps {
         Ok(steps)
     }
 
+    /// The value that lies so many steps from the start.
+    pub fn value(self, steps: f64) -> Value {
+        Value::of_number(rounded(self.from + self.step * steps))
+    }
+
     /// Stops at one value past the limit, which lets the check see that there are too many.
     fn values(self) -> impl Iterator<Item = Value> {
         let values =

@@ -14,6 +14,7 @@ mod outages;
 mod platform;
 mod policy;
 mod study;
+mod tune;
 mod value;
 mod what_if;
 mod workflow;
@@ -36,6 +37,7 @@ pub use outages::{DownWindow, Outages, Restart, SiteFailures};
 pub use platform::{Link, Node, Platform};
 pub use policy::{Correct, Policies, PolicyParts, Predict, Reservations};
 pub use study::{LOGS_KEY, Paper, Quick, Settings, Study, Sweep};
+pub use tune::{Limit, Tune};
 pub use value::Value;
 pub use what_if::{Change, Grouping, Lever, Resize, UserLimit};
 pub use workflow::{
@@ -92,6 +94,8 @@ pub struct Scenario {
     pub cluster: Cluster,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub study: Option<Study>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tune: Option<Tune>,
 }
 
 impl Default for Scenario {
@@ -116,6 +120,7 @@ impl Default for Scenario {
             federation: Federation::default(),
             cluster: Cluster::default(),
             study: None,
+            tune: None,
         }
     }
 }

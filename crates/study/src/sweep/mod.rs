@@ -14,7 +14,8 @@ use gridloom_schema::Scenario;
 use gridloom_schema::report::{AnyReport, RunRecord, Warning};
 pub use plan::Plan;
 pub use result::StudyResult;
-use run::{Recorder, SweepRun};
+use run::Recorder;
+pub(crate) use run::SweepRun;
 
 use crate::outcome::file_reply;
 use crate::{Clock, Inputs, Outcome, Study, StudyError, dispatch, to_json};

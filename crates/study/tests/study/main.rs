@@ -13,6 +13,7 @@ mod real_logs;
 mod scenarios;
 mod statistics;
 mod sweeps;
+mod tuning;
 mod views;
 mod warnings;
 mod windows;

@@ -1,8 +1,8 @@
 //! The commands of the models. Each model has a folder, and is named in this file.
 
-mod cluster;
+pub(super) mod cluster;
 mod federation;
-mod grid;
+pub(super) mod grid;
 mod log;
 mod market;
 mod optimize;

@@ -14,7 +14,7 @@ use gridloom_schema::report::RunRecord;
 use gridloom_schema::scenario::Study;
 use serde::{Deserialize, Serialize};
 
-use crate::cli::files::Files;
+use crate::cli::files::{Files, folder_of};
 
 /// The version of the journal's format.
 const VERSION: u32 = 1;
@@ -146,22 +146,33 @@ fn whole_lines(file: &File) -> Result<Vec<Vec<u8>>> {
     Ok(lines)
 }
 
-/// One shard's file, to which each run is appended as it ends.
+/// A file to which each run is appended as it ends.
 pub struct Journal(Mutex<File>);
 
 impl Journal {
     pub fn open(folder: &Path, heading: &Heading, files: &Files) -> Result<Self> {
-        fs::create_dir_all(folder.join("runs"))
-            .with_context(|| format!("cannot write in {}", folder.display()))?;
         let Shard { number, of } = heading.shard;
         let path = folder.join(format!("runs/shard-{number}-of-{of}.jsonl"));
+        let (journal, _) = Self::open_at(&path, heading, files)?;
+        Ok(journal)
+    }
+
+    /// Gives the journal with the lines that it holds already. A new one begins with the `heading`.
+    pub fn open_at(
+        path: &Path,
+        heading: &impl Serialize,
+        files: &Files,
+    ) -> Result<(Self, Vec<Vec<u8>>)> {
+        let folder = folder_of(path);
+        fs::create_dir_all(folder)
+            .with_context(|| format!("cannot write in {}", folder_of(folder).display()))?;
         // It grows by a line at a time, so it is only checked as other outputs are.
-        files.reserve(&path)?;
+        files.reserve(path)?;
         let file = File::options()
             .read(true)
             .append(true)
             .create(true)
-            .open(&path)
+            .open(path)
             .with_context(|| format!("cannot write {}", path.display()))?;
         // Some shared file systems have no locks, which is no reason to stop.
         ensure!(
@@ -169,17 +180,22 @@ impl Journal {
             "another gridloom is writing {}.",
             path.display()
         );
-        let whole: usize = whole_lines(&file)?.iter().map(Vec::len).sum();
+        let lines = whole_lines(&file)?;
+        let whole: usize = lines.iter().map(Vec::len).sum();
         file.set_len(whole as u64)?;
         let journal = Self(file.into());
         if whole == 0 {
             journal.append(heading)?;
         }
-        Ok(journal)
+        Ok((journal, lines))
     }
 
     pub fn append(&self, entry: &impl Serialize) -> Result<()> {
-        let line = serde_json::to_string(entry)? + "\n";
+        self.append_line(&serde_json::to_string(entry)?)
+    }
+
+    pub fn append_line(&self, text: &str) -> Result<()> {
+        let line = format!("{text}\n");
         self.0
             .lock()
             .map_err(|_| anyhow!("an earlier write failed"))?

@@ -1,7 +1,7 @@
 //! `run` and `merge`.
 
 mod charts;
-mod journal;
+pub mod journal;
 mod results;
 mod slurm;
 
@@ -87,6 +87,11 @@ impl RunFlags {
             None => (example(Example::Sweep), PathBuf::new()),
             Some(path) => open_study(path, common)?,
         };
+        if scenario.tune.is_some() {
+            bail!(BadUsage(
+                "This scenario is a search. Run it with gridloom tune --scenario.".into()
+            ));
+        }
         set(&mut scenario.seed, common.seed);
         let study = scenario.study.get_or_insert_default();
         if self.logs.is_some() && study.named_logs().is_empty() {
@@ -240,7 +245,7 @@ pub(super) fn merge(flags: &MergeFlags, common: &Common) -> Result<()> {
     results.write(fold(gathered, plan, heading), common)
 }
 
-fn make_folder(flag: &str, out: &Path) -> Result<()> {
+pub(super) fn make_folder(flag: &str, out: &Path) -> Result<()> {
     if out == Path::new("-") {
         bail!(BadUsage(format!("{flag} names a folder. For standard output, add --json.")));
     }

@@ -3,6 +3,7 @@
 mod claim;
 mod fit;
 mod study;
+mod tune;
 mod workload;
 
 use std::fmt;
@@ -40,6 +41,9 @@ impl Scenario {
         match &self.study {
             Some(study) => check.study(study),
             None => (self.command.model().check)(&mut check, self),
+        }
+        if let Some(tune) = &self.tune {
+            check.tune(tune, self);
         }
         check.mistakes
     }

@@ -74,7 +74,7 @@ impl Pairs<'_> {
     }
 }
 
-fn paired_effect(before: &[f64], after: &[f64], intervals: &mut Intervals) -> Effect {
+pub(crate) fn paired_effect(before: &[f64], after: &[f64], intervals: &mut Intervals) -> Effect {
     let differences: Vec<f64> = before.iter().zip(after).map(|(old, new)| new - old).collect();
     let centre = mean(&differences);
     Effect {

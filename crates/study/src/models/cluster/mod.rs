@@ -10,8 +10,10 @@ mod result;
 mod shown;
 mod starters;
 mod trust;
+mod tuned;
 mod variant;
 
+pub(crate) use effects::paired_effect;
 pub use figures::GROUPINGS;
 use forecast::Outlooks;
 use gridloom_base::Time;
@@ -22,6 +24,7 @@ pub use gridloom_slurm::GATHER_SCRIPT;
 use gridloom_slurm::SiteFile;
 pub(crate) use recordings::recorded_files;
 use repeats::{Repeat, RepeatPlan, RepeatRun};
+pub(crate) use tuned::TunedCluster;
 use variant::Variant;
 
 use crate::{Driver, GridResult, Inputs, Runnable, Stepped, Study, StudyError};

@@ -52,7 +52,7 @@ impl Variant {
         Ok(variants)
     }
 
-    fn changed(&self, name: RunName, typed: &str, own_load: f64) -> Result<Self, StudyError> {
+    pub fn changed(&self, name: RunName, typed: &str, own_load: f64) -> Result<Self, StudyError> {
         let changes = Changes::parse(Cluster::edits_of(typed))?;
         let site = self.site.changed(&changes.edits)?;
         Ok(Self {

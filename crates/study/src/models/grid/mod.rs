@@ -15,6 +15,7 @@ mod recorded;
 mod result;
 mod strategy_run;
 mod telling;
+mod tuned;
 mod variant;
 mod warnings;
 
@@ -42,6 +43,7 @@ pub(crate) use prepared::{MeasuredSchedule, Origin, PreparedWorkload};
 pub(crate) use profile::accuracy;
 pub use result::GridResult;
 pub(crate) use strategy_run::StrategyRun;
+pub(crate) use tuned::TunedGrid;
 use variant::{Variant, variants};
 
 use crate::{Selection, Study, StudyError};

@@ -1,6 +1,6 @@
 //! `cluster`: replays a Slurm cluster from its own files.
 
-mod site_files;
+pub mod site_files;
 mod text;
 
 use std::path::PathBuf;

@@ -1,6 +1,6 @@
 //! `simulate`: compares strategies on a grid.
 
-mod outage_flags;
+pub mod outage_flags;
 
 use anyhow::{Result, bail};
 use clap::Args;
