@@ -52,7 +52,7 @@ test("the first view needs at most 1.25 MB gzipped", async ({ browser, baseURL }
   context.on("request", (request) => names.add(request.url().slice(baseURL.length) || "index.html"));
   await page.goto(baseURL);
   await settled(page);
-  expect([...names].filter((name) => name.endsWith(".wasm"))).toHaveLength(2);
+  expect([...names].filter((name) => name.endsWith(".wasm"))).toHaveLength(1);
   expect([...names].filter((name) => name.endsWith(".html"))).toEqual(["index.html"]);
   const bytes = [...names].reduce((sum, name) => sum + gzipSync(readFileSync(DIST + name), { level: 9 }).length, 0);
   console.log(`The first view is ${bytes} bytes gzipped.`);

@@ -28,8 +28,8 @@ function report(what, ratio, limit, basis) {
 function timeRuns() {
   const post = Worker.prototype.postMessage;
   Worker.prototype.postMessage = function (message) {
-    const [began, [, id, body]] = [performance.now(), message];
-    if (body.Start && !window.took) {
+    const [began, [, id, body]] = [performance.now(), Array.from(message)];
+    if (body?.Start && !window.took) {
       this.addEventListener("message", ({ data }) => {
         if (data?.[1] === id && data[2].Report && !window.took) [window.took, window.request] = [performance.now() - began, message];
       });

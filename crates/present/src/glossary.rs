@@ -2,9 +2,9 @@
 
 use gridloom_base::Named;
 use gridloom_schema::scenario::{MarketStrategy, Method, Operator, WorkflowStrategy};
-use gridloom_schema::{Metric, RunName};
+use gridloom_schema::{Metric, OwnName, RunName, Scenario};
 
-use crate::Cell;
+use crate::{Cell, Table};
 
 /// Explains a strategy of any model, a genetic operator, or the label of a metric.
 pub fn explain(name: &str) -> Option<String> {
@@ -15,6 +15,8 @@ pub fn explain(name: &str) -> Option<String> {
         .find_map(|(operator, summary)| (operator == name).then_some(summary));
     // Parsing forgives other spellings, by which ordinary words would pass for names.
     let run = name.parse().ok().filter(|run: &RunName| run.to_string() == name);
+    // Any word could be the name of a policy, and only a scenario can tell. See `explain_own_policies`.
+    let run = run.filter(|&run| own_policy(run).is_none());
     let summary = metric
         .map(|metric| metric.summary())
         .or(operator)
@@ -22,6 +24,26 @@ pub fn explain(name: &str) -> Option<String> {
         .or_else(|| summary_of::<MarketStrategy>(name))
         .or_else(|| summary_of::<Method>(name));
     run.map(RunName::explanation).or(summary.map(String::from))
+}
+
+fn own_policy(run: RunName) -> Option<OwnName> {
+    match run {
+        RunName::Brokered(strategy) => strategy.local().own(),
+        RunName::WhatIf(change) => change.policy?.local().own(),
+        RunName::Federated(_) | RunName::Other(_) | RunName::Replay(_) => None,
+    }
+}
+
+/// Explains the name of each row that has a strategy with one of the scenario's own policies in it.
+pub fn explain_own_policies(mut table: Table, scenario: &Scenario) -> Table {
+    let is_defined = |name: OwnName| scenario.parts(name.into()).is_some();
+    for row in table.rows.iter_mut().filter(|row| row.name.summary.is_empty()) {
+        let mut runs = row.name.text.split([' ', ',']).filter_map(|word| word.parse().ok());
+        if let Some(run) = runs.find(|&run| own_policy(run).is_some_and(is_defined)) {
+            row.name.summary = scenario.explain(run);
+        }
+    }
+    table
 }
 
 fn summary_of<T: Named>(name: &str) -> Option<&'static str> {
@@ -53,6 +75,19 @@ mod tests {
         ] {
             assert!(explain(name).unwrap().contains(part), "{name}");
         }
+    }
+
+    #[test]
+    fn a_policy_of_the_scenario_is_explained_by_its_parts() {
+        let mut scenario = Scenario::default();
+        scenario.policies.entry("wide".into()).or_default().order = Some("-width".into());
+        let mut table = Table::new(["Strategy"]);
+        for name in ["2. Min_ST-wide", "wide, load 2", "load 2"] {
+            table.push(cell(name, name), Vec::<Cell>::new());
+        }
+        let rows = explain_own_policies(table, &scenario).rows;
+        let is_explained = rows.iter().map(|row| row.name.summary.contains("lowest -width"));
+        assert_eq!(is_explained.collect::<Vec<_>>(), [true, true, false]);
     }
 
     #[test]

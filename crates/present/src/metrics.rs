@@ -63,7 +63,7 @@ pub fn run_table(report: &Report, main: &[Metric]) -> Table {
     let runs = &report.runs;
     let mut table = Table::new([Heading::from("Strategy").explained(STRATEGY)]);
     for run in runs {
-        let name = Cell::term(run.strategy.to_string(), run.strategy.explanation());
+        let name = Cell::term(run.strategy.to_string(), report.scenario.explain(run.strategy));
         table.push(name, Vec::<Cell>::new());
     }
     if runs[0].knows.is_some() {
@@ -141,7 +141,8 @@ pub fn group_table(report: &Report, by: Grouping, metric: Metric) -> Table {
         table.push_column(recorded, cells);
     }
     for run in &report.runs {
-        let name = heading(run.strategy.to_string()).explained(run.strategy.explanation());
+        let name =
+            heading(run.strategy.to_string()).explained(report.scenario.explain(run.strategy));
         let cells = run.groups.iter().map(|group| Cell::figure(unit, group.metrics[&metric]));
         table.push_column(name, cells);
     }

@@ -38,7 +38,7 @@ fn single_file(site: &Path, names: &[String]) -> Result<String> {
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="gridloom-worker"><meta name="gridloom-light-worker"><meta name="gridloom-sheets-worker">
+<meta name="gridloom-worker"><meta name="gridloom-sheets-worker">
 <meta name="gridloom-manual" content="data:text/html;charset=utf-8;base64,{manual}">
 <title>Gridloom</title>
 <link rel="icon" href="data:image/svg+xml;base64,{icon}">

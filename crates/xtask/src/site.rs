@@ -4,12 +4,12 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::shell::Shell;
 use crate::{manual, tools};
 
-const WORKERS: [&str; 3] = ["full", "light", "sheets"];
+const WORKERS: [&str; 2] = ["full", "sheets"];
 
 /// Returns the site's folder.
 pub fn build(shell: &Shell) -> Result<PathBuf> {
@@ -25,6 +25,7 @@ pub fn build(shell: &Shell) -> Result<PathBuf> {
     for worker in WORKERS {
         name_by_content(&site, worker)?;
     }
+    write_light_loader(&site)?;
     write_manual(&shell.root, &site)?;
     write_service_worker(&shell.root, &site)?;
     Ok(site)
@@ -53,6 +54,20 @@ fn name_by_content(site: &Path, worker: &str) -> Result<()> {
     let start = start_worker(&format!("{wasm:?}"));
     fs::write(site.join(&moved_loader), format!("importScripts({script:?});\n{start}"))?;
     rename_in_index(site, &loader, &moved_loader)
+}
+
+/// The light worker runs the page's own module, which the page sends it as the first message.
+fn write_light_loader(site: &Path) -> Result<()> {
+    let is_page_script = |name: &String| name.starts_with("gridloom-page") && name.ends_with(".js");
+    let script = files(site)?.into_iter().find(is_page_script).context("the site has no page")?;
+    let start = start_worker("event.data");
+    let loader = format!(
+        "import wasm_bindgen from \"./{script}\";\n\
+         addEventListener(\"message\", (event) => {{ {start} }}, {{ once: true }});\n"
+    );
+    let name = script.replace("gridloom-page", "light");
+    fs::write(site.join(&name), loader)?;
+    rename_in_index(site, "light_loader.js", &name)
 }
 
 /// The manual is named for its content too, so that a page never shows that of another build.

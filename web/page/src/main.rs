@@ -15,6 +15,11 @@ fn Page() -> Html {
     html! { <><shell::App /><parts::tooltip::Tooltip /></> }
 }
 
+/// The page's own code is also its first worker, so that what both need is downloaded once.
 fn main() {
-    yew::Renderer::<Page>::new().render();
+    if web_sys::window().is_some() {
+        yew::Renderer::<Page>::new().render();
+    } else {
+        gridloom_worker::serve_first_view();
+    }
 }

@@ -1,7 +1,7 @@
 //! All that can happen to the state, and what the browser's history is to do about it.
 
-use gridloom_schema::Scenario;
 use gridloom_schema::scenario::{Example, InputKind};
+use gridloom_schema::{OwnName, Scenario};
 
 use crate::{FileInfo, Input, Kept, Kills, Lesson, View, Work};
 
@@ -29,6 +29,11 @@ pub enum Action {
     Edit(Edit),
     /// Applies settings from a file, in the view that they belong to.
     Import(View, Edit),
+    RenamePolicy {
+        old: String,
+        new: OwnName,
+    },
+    RemovePolicy(String),
     SetKills(Option<Kills>),
     CloseLesson,
 

@@ -34,6 +34,7 @@ pub(crate) fn differences(one: &Scenario, other: &Scenario) -> Vec<&'static str>
     compare!("ranking": compare);
     compare!("slowdown bound": slowdown_bound);
     compare!("formulas": formulas);
+    compare!("policies": policies);
     compare!("sites": grid.sites);
     compare!("outages": grid.outages);
     compare!("what-ifs": what_if, cluster.what_if);

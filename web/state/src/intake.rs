@@ -4,7 +4,7 @@ use gridloom_schema::Scenario;
 use gridloom_schema::scenario::{Cluster, Command, Filter, InputKind, Platform, Window, Workload};
 
 use crate::aspects::differences;
-use crate::{FileInfo, Work};
+use crate::{FileInfo, Work, policies};
 
 /// Returns the work on the new files. `missing` is the first file that the old work names and lacks.
 pub(crate) fn with_files(old: &Work, files: &[FileInfo], missing: Option<&str>) -> Work {
@@ -102,7 +102,8 @@ fn point_at_traces(scenario: &mut Scenario, traces: Vec<String>) {
     // A first log runs on its own machine. The other views keep their sites, as they need several.
     let command = scenario.command;
     if matches!(command, Command::Simulate | Command::Analyse) && scenario.study.is_none() {
-        *scenario = Scenario { command, ..Scenario::default() };
+        let old = std::mem::replace(scenario, Scenario { command, ..Scenario::default() });
+        policies::carry_over(&old, scenario);
     }
     scenario.workload = Workload { traces, ..Workload::default() };
 }

@@ -16,6 +16,7 @@ mod intake;
 mod kept;
 mod lesson;
 mod notice;
+pub mod policies;
 mod state;
 mod view;
 mod view_state;

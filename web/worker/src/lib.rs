@@ -75,6 +75,11 @@ impl<B: Backend> Worker<B> {
     }
 }
 
+/// Serves only what the first view asks, and so links a fraction of the code.
+pub fn serve_first_view() {
+    serve(Session::light);
+}
+
 /// Serves the page's messages for as long as the worker lives.
 pub fn serve<B: Backend + 'static>(session: fn(Clock) -> Session<B>) {
     let worker = Rc::new(Worker {

@@ -50,7 +50,7 @@ pub(super) fn closures(layout: &Layout, view: &GanttView) -> Vec<Shape<'static>>
 }
 
 /// Where a span of time on a range of a site's processors is drawn, if any of it is in view.
-fn visible_area(
+pub(super) fn visible_area(
     layout: &Layout,
     site: u32,
     (start, finish): (f64, f64),

@@ -97,6 +97,9 @@ pub fn draw<'a>(layout: &Layout, view: Option<&'a GanttView>, marks: &Marks<'_>)
     }
     if let Some(moment) = marks.moment {
         shapes.extend(overlay::moment(layout, moment));
+        if let (Some(view), Some(correction)) = (view, &moment.correction) {
+            shapes.extend(overlay::correction(layout, view, correction));
+        }
     }
     if let Some(span) = marks.selection {
         shapes.extend(overlay::selection(layout, span));

@@ -2,10 +2,10 @@
 
 use gridloom_base::text::counted;
 use gridloom_base::{JobId, SiteId, Time};
-use gridloom_schema::view::{Moment, SiteMoment, Token, Tokens};
+use gridloom_schema::view::{Correction, Moment, SiteMoment, Token, Tokens};
 
 use super::position::Occurrence;
-use super::{Narrator, Reservation};
+use super::{Event, Happening, Narrator, Reservation};
 
 const SITES_SHOWN: usize = 8;
 const JOBS_SHOWN: usize = 24;
@@ -29,6 +29,28 @@ impl Narrator<'_> {
             time: time.secs(),
             sentence: self.sentence(position),
             sites: shown.map(|site| self.site_after(position, time, site, subject)).collect(),
+            correction: self.correction(position),
+        })
+    }
+
+    fn correction(&self, position: usize) -> Option<Correction> {
+        let Occurrence::Job(step) = self.story.occurrence(position) else { return None };
+        let Event { time, job, site, what } = self.story.events[step];
+        let Happening::Corrected { ran, prediction } = what else { return None };
+        // After an outage, a job asks only for what is left of it.
+        let mut earlier = self.story.events[..step].iter().rev().filter(|event| event.job == job);
+        let limit = earlier.find_map(|event| match event.what {
+            Happening::Queued { limit, .. } | Happening::Requeued { limit, .. } => Some(limit),
+            _ => None,
+        })?;
+        let start = time - ran;
+        Some(Correction {
+            id: self.id(job),
+            site: site?.index() as u32,
+            start: start.secs(),
+            old_end: time.secs(),
+            new_end: (start + prediction).secs(),
+            limit_end: (start + limit).secs(),
         })
     }
 

@@ -35,6 +35,9 @@ pub struct WorkloadSummary {
     /// The groupings that the log has the labels or the dates for.
     #[serde(default)]
     pub groupings: Vec<Grouping>,
+    /// The names by which a policy can read the log's other numeric columns.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub numeric_columns: Vec<String>,
     /// Each log of a mix, whole and on its own clock.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub logs: Vec<Self>,

@@ -11,7 +11,7 @@ pub use gantt::{
 };
 pub use market::{MarketView, TaskRun};
 pub use story::{
-    Explanation, Moment, Mover, Movers, PriorityPart, SiteMoment, SiteScore, SpanFigures, Token,
-    Tokens, WaitSpan,
+    Correction, Explanation, Moment, Mover, Movers, PriorityPart, SiteMoment, SiteScore,
+    SpanFigures, Token, Tokens, WaitSpan,
 };
 pub use workflow::{MessageBar, ReplicaBar, TaskMark, WorkflowView};

@@ -53,6 +53,20 @@ pub struct Moment {
     pub sentence: String,
     /// A few, around the one where it happened.
     pub sites: Vec<SiteMoment>,
+    /// Some, if the event is that a running job has outlasted its prediction.
+    pub correction: Option<Correction>,
+}
+
+/// A change in when a running job is believed to end.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Correction {
+    pub id: String,
+    pub site: u32,
+    pub start: f64,
+    pub old_end: f64,
+    pub new_end: f64,
+    /// Its start plus its estimate, which no prediction passes.
+    pub limit_end: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

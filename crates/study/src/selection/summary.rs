@@ -6,6 +6,7 @@ use gridloom_base::Work;
 use gridloom_formats::Trace;
 use gridloom_jobs::{Job, Labels};
 use gridloom_schema::Named;
+use gridloom_schema::formula::column_name;
 use gridloom_schema::report::{RecordCounts, WorkloadSummary};
 use gridloom_schema::scenario::{Grouping, Status};
 
@@ -43,6 +44,7 @@ pub(super) fn summarise(trace: &Trace, measured: Range<usize>) -> WorkloadSummar
         doubts: ledger.doubts.clone(),
         dumps: ledger.dumps.clone(),
         groupings: Grouping::ALL.iter().copied().filter(|&by| can_group(trace, by)).collect(),
+        numeric_columns: workload.number_headings().iter().map(|name| column_name(name)).collect(),
         logs: Vec::new(),
     }
 }

@@ -5,7 +5,7 @@ use gridloom_messages::{BUILD, Reply, Request, RunId};
 use js_sys::{Array, Promise};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
-use web_sys::{File, MessageEvent, Worker};
+use web_sys::{File, MessageEvent, Worker, WorkerOptions, WorkerType};
 use yew::Callback;
 
 /// The place of the files in a message to the worker.
@@ -14,7 +14,7 @@ const FILES: u32 = 3;
 /// Which of the site's workers runs. Each loads more slowly than the one before it, and can do all that one can.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Tier {
-    /// It answers only what the first view asks.
+    /// It runs the page's own code, and answers only what the first view asks.
     #[default]
     Light,
     Full,
@@ -40,13 +40,7 @@ pub struct WorkerLink {
 
 impl WorkerLink {
     pub fn open(tier: Tier, on_event: Callback<Event>) -> Option<Self> {
-        let selector = match tier {
-            Tier::Light => "meta[name=gridloom-light-worker]",
-            Tier::Full => "meta[name=gridloom-worker]",
-            Tier::Sheets => "meta[name=gridloom-sheets-worker]",
-        };
-        let meta_tag = gloo::utils::document().query_selector(selector).ok()??;
-        let worker = Worker::new(&meta_tag.get_attribute("content")?).ok()?;
+        let worker = start_worker(tier)?;
         let on_crash = on_event.clone();
         let listeners = [
             EventListener::new(&worker, "message", move |event| {
@@ -93,6 +87,32 @@ impl WorkerLink {
             Ok(JsValue::NULL)
         }));
     }
+}
+
+fn start_worker(tier: Tier) -> Option<Worker> {
+    match tier {
+        Tier::Light => match address_of("gridloom-light-worker") {
+            Some(address) => start_with_own_code(&address),
+            // The single file has one worker for everything.
+            None => start_worker(Tier::Full),
+        },
+        Tier::Full => Worker::new(&address_of("gridloom-worker")?).ok(),
+        Tier::Sheets => Worker::new(&address_of("gridloom-sheets-worker")?).ok(),
+    }
+}
+
+fn address_of(meta_name: &str) -> Option<String> {
+    let selector = format!("meta[name={meta_name}]");
+    gloo::utils::document().query_selector(&selector).ok()??.get_attribute("content")
+}
+
+/// The worker is handed the compiled module, so it neither fetches nor compiles it again.
+fn start_with_own_code(address: &str) -> Option<Worker> {
+    let options = WorkerOptions::new();
+    options.set_type(WorkerType::Module);
+    let worker = Worker::new_with_options(address, &options).ok()?;
+    worker.post_message(&wasm_bindgen::module()).ok()?;
+    Some(worker)
 }
 
 /// Files that the page cannot read either stay as they are, so that the worker reports them.

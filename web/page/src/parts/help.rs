@@ -60,6 +60,7 @@ fn in_grid(title: &str) -> Option<&'static str> {
         "Jobs read" => "traces.md#every-record-is-accounted-for",
         "Sites" | "Rules" => "grid.md#the-model",
         "Strategies" => "grid.md#strategies",
+        "Your own policies" => "page.md#your-own-policies",
         "What if" | "By group" => "grid.md#what-if",
         "Outages" => "grid.md#outages",
         "Metrics" | "By site" => "grid.md#metrics",

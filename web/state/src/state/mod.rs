@@ -5,6 +5,7 @@ mod editing;
 mod logs;
 mod navigation;
 mod opening;
+mod own_policies;
 
 use std::collections::BTreeMap;
 
@@ -49,6 +50,8 @@ impl State {
             Action::FinishTyping(field) => self.finish_typing(view, field),
             Action::RemoveField(field) => self.remove_field(view, field),
             Action::Edit(edit) => self.edit(view, edit),
+            Action::RenamePolicy { old, new } => self.rename_policy(view, &old, new),
+            Action::RemovePolicy(name) => self.remove_policy(view, &name),
             Action::SetKills(kills) => self.change(view, |work| Work { kills, ..work.clone() }),
             Action::CloseLesson => self.change(view, |work| Work { lesson: None, ..work.clone() }),
 

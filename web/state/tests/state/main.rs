@@ -4,6 +4,7 @@ mod browser;
 mod clusters;
 mod files;
 mod logs;
+mod policies;
 mod random;
 mod stored;
 mod typing;

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use gloo::timers::callback::Timeout;
+use web_sys::{HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
 use super::editor::use_editor;
@@ -54,6 +55,20 @@ impl FieldHandle {
         Callback::from(move |event| handle(&this_field, event))
     }
 
+    pub fn on_input(&self) -> Callback<InputEvent> {
+        self.on(|this_field, event| this_field.type_text(typed_text(&event)))
+    }
+
+    /// Returns the handler of keys in a field of one line, where Enter ends the edit.
+    pub fn on_enter(&self) -> Callback<KeyboardEvent> {
+        self.on(|this_field, event: KeyboardEvent| {
+            if event.key() == "Enter" {
+                event.prevent_default();
+                this_field.finish();
+            }
+        })
+    }
+
     /// Returns the handler of the event that ends an edit.
     pub fn on_leave<E>(&self) -> Callback<E> {
         self.on(|this_field, _| this_field.finish())
@@ -88,6 +103,14 @@ impl FieldHandle {
 
     fn read(&self, text: &str) -> Result<Callback<()>, String> {
         self.ontype.borrow().emit(text.into())
+    }
+}
+
+/// Returns the text in the input or the text area that an event comes from.
+fn typed_text(event: &InputEvent) -> String {
+    match event.target_dyn_into::<HtmlTextAreaElement>() {
+        Some(area) => area.value(),
+        None => event.target_unchecked_into::<HtmlInputElement>().value(),
     }
 }
 

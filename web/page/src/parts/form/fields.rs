@@ -2,7 +2,7 @@
 
 use gridloom_base::text::parse_number;
 use gridloom_schema::Named;
-use web_sys::{HtmlInputElement, HtmlSelectElement, HtmlTextAreaElement};
+use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
 use super::draft::{Typing, typing, use_field};
@@ -20,7 +20,13 @@ pub enum Look {
 }
 
 /// Lays out a control with its label, and with a hint or a mistake `below`.
-fn field(look: Look, label: &AttrValue, unit: &AttrValue, control: Html, below: Html) -> Html {
+pub(super) fn field(
+    look: Look,
+    label: &AttrValue,
+    unit: &AttrValue,
+    control: Html,
+    below: Html,
+) -> Html {
     let (class, label_class) = match look {
         Look::Beside => ("field", None),
         Look::Above => ("field wide", None),
@@ -46,6 +52,10 @@ pub fn mistake_line(message: Option<String>) -> Html {
 
 fn hint_line(hint: &str) -> Html {
     html! { if !hint.is_empty() { <p class="hint">{ hint }</p> } }
+}
+
+pub(super) fn hint_or_mistake(hint: &str, mistake: Option<String>) -> Html {
+    if mistake.is_some() { mistake_line(mistake) } else { hint_line(hint) }
 }
 
 #[derive(PartialEq, Properties)]
@@ -82,29 +92,14 @@ pub fn TextField(props: &TextFieldProps) -> Html {
         Some(draft) => (draft.text.into(), draft.mistake),
         None => (props.value.clone(), out_of_range),
     };
-    let oninput =
-        this_field.on(|this_field, event: InputEvent| this_field.type_text(typed_text(&event)));
-    let onkeydown = this_field.on(|this_field, event: KeyboardEvent| {
-        if event.key() == "Enter" {
-            event.prevent_default();
-            this_field.finish();
-        }
-    });
     let (tag, kind) = if props.wraps { ("textarea", None) } else { ("input", Some("text")) };
     let control = html! {
         <@{tag} type={kind} ref={node} value={text} placeholder={&props.placeholder} spellcheck="false"
-            aria-invalid={mistake.is_some().to_string()} {oninput} {onkeydown} onblur={this_field.on_leave()} />
+            aria-invalid={mistake.is_some().to_string()} oninput={this_field.on_input()}
+            onkeydown={this_field.on_enter()} onblur={this_field.on_leave()} />
     };
-    let below = if mistake.is_some() { mistake_line(mistake) } else { hint_line(&props.hint) };
+    let below = hint_or_mistake(&props.hint, mistake);
     field(props.look, &props.label, &props.unit, control, below)
-}
-
-/// Returns the text in the input or the text area that an event comes from.
-fn typed_text(event: &InputEvent) -> String {
-    match event.target_dyn_into::<HtmlTextAreaElement>() {
-        Some(area) => area.value(),
-        None => event.target_unchecked_into::<HtmlInputElement>().value(),
-    }
 }
 
 #[derive(PartialEq, Properties)]
@@ -120,8 +115,7 @@ pub fn TextArea(props: &TextAreaProps) -> Html {
     let this_field =
         use_field(&node, &props.value, &typing(|text| Ok(text.into()), props.set.clone()));
     let text = this_field.draft.clone().map_or(props.value.clone(), |draft| draft.text.into());
-    let oninput =
-        this_field.on(|this_field, event: InputEvent| this_field.type_text(typed_text(&event)));
+    let oninput = this_field.on_input();
     html! {
         <textarea ref={node} aria-label={&props.label} rows="8" wrap="off" spellcheck="false" value={text} {oninput}
             onblur={this_field.on_leave()} />
@@ -168,11 +162,17 @@ pub struct MenuOption {
     name: AttrValue,
     /// This is the option's tooltip, and the menu's hint while the option is chosen.
     explanation: AttrValue,
+    /// Neighbours of the same group stand under its heading. An empty one has no heading.
+    group: &'static str,
 }
 
 impl MenuOption {
     pub fn new(name: impl Into<AttrValue>, explanation: impl Into<AttrValue>) -> Self {
-        Self { name: name.into(), explanation: explanation.into() }
+        Self { name: name.into(), explanation: explanation.into(), group: "" }
+    }
+
+    pub fn in_group(self, group: &'static str) -> Self {
+        Self { group, ..self }
     }
 
     /// Makes an option that has no explanation.
@@ -213,11 +213,19 @@ pub fn Select(props: &SelectProps) -> Html {
         (props.look == Look::Bare && !explanation.is_empty()).then(|| explanation.clone());
     let control = html! {
         <select ref={node} data-explain={tooltip} aria-label={&props.label} {onchange}>
-            for option in &props.options { <option title={&option.explanation}>{ &option.name }</option> }
+            { for props.options.chunk_by(|one, next| one.group == next.group).map(option_group) }
         </select>
     };
     let below = hint_line(if props.look == Look::Bare { "" } else { explanation });
     field(props.look, &props.label, &AttrValue::default(), control, below)
+}
+
+fn option_group(options: &[MenuOption]) -> Html {
+    let items = html! { for option in options { <option title={&option.explanation}>{ &option.name }</option> } };
+    match options[0].group {
+        "" => items,
+        label => html! { <optgroup {label}>{ items }</optgroup> },
+    }
 }
 
 /// Shows a menu of all the names of one kind.

@@ -4,6 +4,7 @@ mod bound;
 mod draft;
 mod editor;
 mod fields;
+mod formula;
 mod kept;
 mod scenario;
 mod section;
@@ -16,6 +17,7 @@ pub use editor::{Editor, part, use_editor};
 pub use fields::{
     Check, Look, MenuOption, Select, TextArea, TextField, choice, mistake_line, slider,
 };
+pub use formula::{FormulaField, Proofreader};
 pub use scenario::{ExampleMenu, ScenarioForm};
 pub use section::{More, Section};
 

@@ -1,5 +1,6 @@
 //! The interactive Gantt chart: one run or two on one time axis, and the ways to look closer.
 
+mod belief;
 mod details;
 mod gesture;
 mod minimap;

@@ -10,6 +10,7 @@ use gridloom_schema::view::{Moment, SiteMoment, Tokens};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
+use super::belief::belief;
 use crate::parts::run::{Answer, ShownGrid, use_answer};
 
 /// Each step stays on screen long enough for its sentence to be read.
@@ -75,6 +76,7 @@ pub fn Playback(
                 <span class="faint">{ counter }</span>
             </div>
             <p class="sentence" aria-live="polite">{ &moment.sentence }</p>
+            if let Some(correction) = &moment.correction { { belief(correction) } }
             <div class="stations">
                 for state in &moment.sites { { site_panel(state, &sites[state.site as usize]) } }
             </div>

@@ -5,6 +5,7 @@ mod generator_form;
 mod groups;
 mod monitoring;
 mod outages_form;
+mod policies;
 mod reading_form;
 mod results;
 mod rules_form;
@@ -14,6 +15,7 @@ mod what_if_form;
 mod workload;
 mod workload_form;
 
+use policies::{NumericColumns, PoliciesForm};
 pub use reading_form::reading_fields;
 pub use results::{Comparison, Results, headline, jobs_read};
 pub use rules_form::{RulesForm, slowdown_bound_field};
@@ -33,11 +35,13 @@ use crate::parts::run::use_run;
 pub fn GridView() -> Html {
     let run = use_run();
     let editor = use_editor();
+    let columns = NumericColumns::of(&editor, &run);
     let settings = html! {
         <>
             <WorkloadForm />
             <SitesForm own={run.own_sites()} />
-            <StrategiesForm has_starts={run.has_starts()} />
+            <StrategiesForm has_starts={run.has_starts()} columns={columns.clone()} />
+            <PoliciesForm {columns} />
             { what_if_form::what_if(&editor) }
             <RulesForm />
             { outages_form::outages(&editor) }

@@ -3,6 +3,7 @@
 use gridloom_schema::{Broker, LocalPolicy, Metric, MetricScope, Named, PolicyName, Strategy};
 use yew::prelude::*;
 
+use super::policies::{NumericColumns, policy_menu};
 use crate::parts::form::{
     Check, Look, More, Section, TextField, choice, mistake_line, part, typing, use_editor,
 };
@@ -11,6 +12,7 @@ use crate::parts::form::{
 pub struct StrategiesFormProps {
     /// Whether the log has a recorded schedule to compare with.
     pub has_starts: bool,
+    pub columns: NumericColumns,
 }
 
 #[component]
@@ -24,14 +26,8 @@ pub fn StrategiesForm(props: &StrategiesFormProps) -> Html {
         let remove = part(strategies, &set, move |all, _| _ = all.remove(index));
         let label = |part: &str| format!("{part} of strategy {}", index + 1);
         let set_broker = replace.reform(move |broker| strategy.with_broker(broker));
-        // A policy of the scenario's own shows as Formula.
-        let shown = |name: PolicyName| match name {
-            PolicyName::BuiltIn(policy) => policy,
-            PolicyName::Own(_) => LocalPolicy::Formula,
-        };
-        let set_planner =
-            replace.reform(move |planner: LocalPolicy| strategy.with_planner(planner));
-        let set_local = replace.reform(move |local: LocalPolicy| strategy.with_local(local));
+        let set_planner = replace.reform(move |planner: PolicyName| strategy.with_planner(planner));
+        let set_local = replace.reform(move |local: PolicyName| strategy.with_local(local));
         let remove_button = html! {
             <button class="quiet" aria-label={format!("Remove strategy {}", index + 1)}
                 disabled={strategies.len() == 1} onclick={remove}>{ "✕" }</button>
@@ -47,13 +43,13 @@ pub fn StrategiesForm(props: &StrategiesFormProps) -> Html {
             <div class="row strategy">
                 { choice(label("Broker"), Look::Bare, strategy.broker(), set_broker) }
                 if strategy.broker().plans() {
-                    { choice(label("Planner"), Look::Bare, shown(strategy.planner()), set_planner) }
+                    { policy_menu(label("Planner"), &editor.scenario, strategy.planner(), set_planner) }
                 } else {
                     <select disabled=true aria-label={label("Planner")} title="This broker makes no plan.">
                         <option>{ "–" }</option>
                     </select>
                 }
-                { choice(label("Local policy"), Look::Bare, shown(strategy.local()), set_local) }
+                { policy_menu(label("Local policy"), &editor.scenario, strategy.local(), set_local) }
                 { remove_button }
             </div>
         }
@@ -75,8 +71,10 @@ pub fn StrategiesForm(props: &StrategiesFormProps) -> Html {
     let add_recorded = part(strategies, &set, |all, _| all.insert(0, Strategy::RECORDED));
     let offers_recorded = props.has_starts && !strategies.contains(&Strategy::RECORDED);
     let first = simulated(strategies).next().unwrap_or(Strategy::EASY);
-    let each_local = set
-        .reform(move |_| LocalPolicy::ALL.iter().map(|&local| first.with_local(local)).collect());
+    let each_local = editor.on(move |scenario, _| {
+        let policies = scenario.policy_names().into_iter();
+        scenario.strategies = policies.map(|local| first.with_local(local)).collect();
+    });
     let each_broker =
         set.reform(move |_| Broker::ALL.iter().map(|&broker| first.with_broker(broker)).collect());
     let names = strategies.iter().map(Strategy::to_string).collect::<Vec<_>>().join(", ");
@@ -106,7 +104,7 @@ pub fn StrategiesForm(props: &StrategiesFormProps) -> Html {
                     <button title={Strategy::RECORDED.explanation()} onclick={add_recorded}>{ "Add Recorded" }</button>
                 }
             </div>
-            { super::formulas_form::formulas(&editor) }
+            { super::formulas_form::formulas(&editor, &props.columns) }
             <More title="Names and ranking">
                 <TextField look={Look::Above} label="Strategies by name" value={names}
                     hint="Such as FCFS, Min_CT+FCFS-EASY." ontype={typing(parse_names, set.clone())} />

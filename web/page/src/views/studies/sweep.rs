@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use gridloom_charts::study::{Kind, Slice};
 use gridloom_messages::{Query, Reply};
+use gridloom_present::glossary::explain_own_policies;
 use gridloom_present::study;
+use gridloom_schema::Scenario;
 use yew::prelude::*;
 
 use super::results::report_of;
@@ -100,6 +102,7 @@ pub fn SweepResults(SweepProps { shown, index }: &SweepProps) -> Html {
     let Some(sweep) = report_of(shown).and_then(|study| study.sweeps.get(*index)) else {
         return Html::default();
     };
+    let scenario = shown.report.scenario();
     let kinds = Kind::all_for(sweep);
     let set = Callback::from(move |picked| state.set(picked));
     let slice = Slice {
@@ -140,13 +143,13 @@ pub fn SweepResults(SweepProps { shown, index }: &SweepProps) -> Html {
                 <p class="caption">{ study::INTERVALS }</p>
             </Card>
             <Card title="Means" subtitle={sweep.gauge(slice.metric).label} actions={repeat_menu}>
-                { means(&slice, repeat, &open) }
+                { means(&slice, scenario, repeat, &open) }
             </Card>
             <div class="rankings long">
                 for ranking in &sweep.rankings {
                     <Card title="Ranking">
                         <p class="caption">{ study::ranking_basis(ranking) }</p>
-                        { text_table(study::ranking_table(ranking, usize::MAX)) }
+                        { text_table(explain_own_policies(study::ranking_table(ranking, usize::MAX), scenario)) }
                     </Card>
                 }
             </div>
@@ -162,8 +165,9 @@ pub fn SweepResults(SweepProps { shown, index }: &SweepProps) -> Html {
 }
 
 /// Shows the table of means. Each row has a button that opens its run of this `repeat`.
-fn means(slice: &Slice<'_>, repeat: usize, open: &Callback<usize>) -> Html {
-    let table = Rc::new(study::means_of(slice.sweep, slice.metric, slice.cells()));
+fn means(slice: &Slice<'_>, scenario: &Scenario, repeat: usize, open: &Callback<usize>) -> Html {
+    let table = study::means_of(slice.sweep, slice.metric, slice.cells());
+    let table = Rc::new(explain_own_policies(table, scenario));
     let runs: Vec<usize> =
         slice.cells().map(|cell| cell.runs[repeat.min(cell.runs.len() - 1)]).collect();
     let button = Callback::from({

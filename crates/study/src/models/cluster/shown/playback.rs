@@ -161,7 +161,14 @@ impl ShownReplay {
             reservation: None,
         };
         let sentence = self.sentence(event);
-        Moment { step, steps: events.len(), time: event.time.secs(), sentence, sites: vec![site] }
+        Moment {
+            step,
+            steps: events.len(),
+            time: event.time.secs(),
+            sentence,
+            sites: vec![site],
+            correction: None,
+        }
     }
 
     /// The pending jobs with their reasons. The engine tells only of whole instants, so the jobs that are yet to start
