@@ -12,12 +12,15 @@ use crate::study::{Kind, Slice};
 /// File systems allow 255 bytes, and a number and an extension may follow.
 const MOST_NAME_BYTES: usize = 160;
 
+/// Draws one chart.
+pub type Drawing<'a> = Box<dyn FnOnce() -> Scene<'static> + 'a>;
+
 /// Each kind of chart that suits a sweep, for each of its charted metrics and at each value of the settings that the
-/// chart holds fixed. The names differ from each other, and have no extension. A chart is drawn when it is asked for.
-pub fn study_charts(report: &StudyReport) -> impl Iterator<Item = (String, Scene<'static>)> {
+/// chart holds fixed. The names differ from each other, and have no extension.
+pub fn study_charts(report: &StudyReport) -> impl Iterator<Item = (String, Drawing<'_>)> {
     let sweeps = report.sweeps.iter().filter(|sweep| !sweep.cells.is_empty());
     let mut taken = BTreeSet::new();
-    sweeps.flat_map(sweep_charts).map(move |(words, scene)| {
+    sweeps.flat_map(sweep_charts).map(move |(words, draw)| {
         let stem = file_stem(&words);
         let mut name = stem.clone();
         let mut number = 1;
@@ -25,20 +28,26 @@ pub fn study_charts(report: &StudyReport) -> impl Iterator<Item = (String, Scene
             number += 1;
             name = format!("{stem}-{number}");
         }
-        (name, scene)
+        (name, draw)
     })
 }
 
 /// Gives each chart with the words that tell it from the others.
-fn sweep_charts(sweep: &SweepReport) -> impl Iterator<Item = (String, Scene<'static>)> {
+fn sweep_charts(sweep: &SweepReport) -> impl Iterator<Item = (String, Drawing<'_>)> {
     let slices = Kind::all_for(sweep).into_iter().flat_map(move |kind| {
         (0..sweep.charted).flat_map(move |metric| Slice::covering(sweep, kind, metric))
     });
     let analyses = sweep.analyses.iter().map(|(point, analysis)| {
         let held = settings(sweep, *point);
-        (format!("{} {} operators {held}", sweep.name, analysis.metric), level_means(analysis))
+        let draw: Drawing<'_> = Box::new(|| level_means(analysis));
+        (format!("{} {} operators {held}", sweep.name, analysis.metric), draw)
     });
-    slices.map(|slice| (words_for(&slice), slice.draw())).chain(analyses)
+    let charts = slices.map(|slice| {
+        let words = words_for(&slice);
+        let draw: Drawing<'_> = Box::new(move || slice.draw());
+        (words, draw)
+    });
+    charts.chain(analyses)
 }
 
 fn words_for(slice: &Slice<'_>) -> String {

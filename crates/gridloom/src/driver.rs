@@ -6,7 +6,8 @@ use std::time::Instant;
 use gridloom_schema::Scenario;
 use gridloom_schema::report::TuningReport;
 use gridloom_study::{
-    Clock, Driver, Inputs, Outcome, Search, Stepped, Study, StudyError, SweepStudy, Trials, Tuning, dispatch,
+    Clock, Driver, Inputs, Outcome, Search, Stepped, Study, StudyError, SweepStudy, Trials, Tuning,
+    dispatch,
 };
 use rayon::prelude::*;
 

@@ -48,6 +48,9 @@ pub use api::{
     Scenario, Site, SiteView, Table, Value,
 };
 
+#[doc(hidden)]
+pub use api::learning;
+
 /// The command line's entry points. They are not part of the stable API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]

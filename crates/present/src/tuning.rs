@@ -1,7 +1,7 @@
 //! A search for better settings, in words and tables.
 
-use gridloom_base::{Named, Unit};
 use gridloom_base::text::{count, counted, duration, percent};
+use gridloom_base::{Named, Unit};
 use gridloom_schema::report::{Advice, Choice, EffectBreakdown, GroupEffect, Paired, TuningReport};
 use gridloom_schema::scenario::{Grouping, Limit};
 
@@ -36,6 +36,11 @@ pub fn summary(report: &TuningReport) -> String {
         count(held_out_jobs),
         duration(held_out_seconds)
     )
+}
+
+/// Says how far a search has come.
+pub fn stage(report: &TuningReport) -> String {
+    format!("{} of {} evaluations", count(report.evaluations), count(report.budget()))
 }
 
 /// The choice's name, with that of its strategy or preset if it has one.

@@ -4,6 +4,16 @@
 
 #![cfg(feature = "extension")]
 
+mod broker;
+mod episodes;
+mod errors;
+mod jobs;
+mod policy;
+mod queue;
+mod report;
+mod running;
+mod scenario;
+
 use std::ffi::OsString;
 
 use pyo3::prelude::*;
@@ -17,6 +27,16 @@ fn command_line(py: Python<'_>, launcher: Vec<OsString>, arguments: Vec<OsString
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add("FEATURES", gridloom::learning::FEATURES)?;
     module.add_function(wrap_pyfunction!(command_line, module)?)?;
-    Ok(())
+    module.add_class::<broker::SiteState>()?;
+    module.add_class::<episodes::Episode>()?;
+    module.add_class::<episodes::Episodes>()?;
+    module.add_class::<jobs::EndedJob>()?;
+    module.add_class::<jobs::Job>()?;
+    module.add_class::<jobs::RunningJob>()?;
+    module.add_class::<policy::Site>()?;
+    module.add_class::<queue::Queue>()?;
+    module.add_class::<report::Report>()?;
+    module.add_class::<scenario::Scenario>()
 }

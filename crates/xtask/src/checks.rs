@@ -194,6 +194,7 @@ fn lint_rust(shell: &Shell) -> Result<()> {
         .command("cargo clippy --locked --workspace --all-targets")?
         .words("--features gridloom-python/extension -- -D warnings")
         .env("PYO3_NO_PYTHON", "1")
+        .env("PYO3_BUILD_EXTENSION_MODULE", "1")
         .run()?;
     shell
         .command("cargo clippy --locked --all-targets")?

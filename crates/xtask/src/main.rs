@@ -32,7 +32,8 @@ const USAGE: &str = "usage: cargo xtask TASK
   fuzz [FORMAT]  fuzz each reader, or one, for ten minutes
   papers [DIR]   run the papers at full size into DIR, and write their verdicts in docs/papers.md
   bench [WORD]   measure the speed targets, or those whose name has WORD
-  bench page     measure the page against native code";
+  bench page     measure the page against native code
+  bench python   measure the Python package";
 
 fn main() -> ExitCode {
     match run() {
@@ -61,6 +62,7 @@ fn run() -> Result<()> {
         ["papers"] => papers::update(&shell, &shell.target_folder().join("papers")),
         ["papers", folder] => papers::update(&shell, &std::path::absolute(folder)?),
         ["bench", "page"] => checks::in_browser(&shell, checks::Purpose::Bench, &[]),
+        ["bench", "python"] => python_package::bench(&shell),
         ["bench", words @ ..] => checks::bench(&shell, words),
         _ => bail!(USAGE),
     }

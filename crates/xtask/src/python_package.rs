@@ -12,7 +12,7 @@ use crate::tools;
 const FOLDER: &str = "crates/python";
 
 /// Builds a wheel and installs it as a user would. Returns the path of the Python that has it.
-pub fn install(shell: &Shell, purpose: Purpose) -> Result<PathBuf> {
+fn install(shell: &Shell, purpose: Purpose) -> Result<PathBuf> {
     let python = tools::package_python(shell)?;
     let wheels = tempfile::tempdir()?;
     let profile = match purpose {
@@ -51,6 +51,11 @@ pub fn test(shell: &Shell, filters: &[&str]) -> Result<()> {
     // This compares the type stubs with the module that was built, so it cannot be among the linters.
     let stubtest = shell.program(&python).words("-m mypy.stubtest gridloom._native");
     stubtest.within(elsewhere.path()).run()
+}
+
+pub fn bench(shell: &Shell) -> Result<()> {
+    let python = install(shell, Purpose::Bench)?;
+    shell.program(&python).arg(shell.root.join(FOLDER).join("benches/targets.py")).run()
 }
 
 pub fn lint(shell: &Shell) -> Result<()> {

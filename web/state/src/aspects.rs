@@ -52,6 +52,7 @@ pub(crate) fn differences(one: &Scenario, other: &Scenario) -> Vec<&'static str>
     compare!("budget": market.budget);
     compare!("axes of the heat map": market.deadlines, market.budgets);
     compare!("sweeps": study);
+    compare!("tuning": tune);
     compare!("seed": seed);
     if without_source(rest) != without_source(other.clone()) {
         names.push("other settings");

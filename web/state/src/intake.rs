@@ -104,6 +104,7 @@ fn point_at_traces(scenario: &mut Scenario, traces: Vec<String>) {
     if matches!(command, Command::Simulate | Command::Analyse) && scenario.study.is_none() {
         let old = std::mem::replace(scenario, Scenario { command, ..Scenario::default() });
         policies::carry_over(&old, scenario);
+        scenario.tune = old.tune;
     }
     scenario.workload = Workload { traces, ..Workload::default() };
 }

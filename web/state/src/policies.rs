@@ -83,6 +83,9 @@ pub(crate) fn rename(scenario: &mut Scenario, old: &str, new: OwnName) {
     for strategy in listed.chain(of_what_ifs) {
         *strategy = renamed(*strategy, old, new);
     }
+    if let Some(tune) = &mut scenario.tune {
+        rename_in_axes(&mut tune.vary, old, new);
+    }
 }
 
 /// Removes the policy, and the strategies and what-ifs that cannot run without it.
@@ -94,6 +97,9 @@ pub(crate) fn remove(scenario: &mut Scenario, name: &str) {
     }
     scenario.federation.central.retain(|&strategy| !uses(strategy, name));
     scenario.what_if.retain(|change| !change.policy.is_some_and(|strategy| uses(strategy, name)));
+    if let Some(tune) = &mut scenario.tune {
+        remove_from_axes(&mut tune.vary, name);
+    }
 }
 
 /// Returns the part of the policy that an axis varies, such as `reservations`, if it varies one.

@@ -11,7 +11,7 @@ use gridloom_batch::story;
 use gridloom_schedule::metrics::bounded_slowdown;
 use gridloom_schedule::{Attempt, Schedule};
 use gridloom_schema::scenario::Command;
-use gridloom_schema::{LocalPolicy, Metric, RunName, Strategy};
+use gridloom_schema::{LocalPolicy, Metric, Named, RunName, Strategy};
 use gridloom_study::{GridStudy, Inputs, Loaded};
 
 use super::{Error, Report, RunOptions, Scenario};
@@ -42,6 +42,16 @@ impl Reward {
         ("turnaround", Self::Turnaround),
         ("utilization", Self::Utilization),
     ];
+
+    /// The key of the metric that the rewards add up to, and the sign that it then has.
+    pub fn metric(self) -> (&'static str, f64) {
+        match self {
+            Self::BoundedSlowdown => (Metric::MeanBoundedSlowdown.name(), -1.0),
+            Self::Wait => (Metric::MeanWait.name(), -1.0),
+            Self::Turnaround => (Metric::MeanTurnaround.name(), -1.0),
+            Self::Utilization => (Metric::Utilization.name(), 1.0),
+        }
+    }
 
     /// Reads its own name, or its metric's key.
     pub fn parse(typed: &str) -> Result<Self, Error> {
@@ -77,7 +87,9 @@ impl Episodes {
             return Err(Error::of_settings(format!("slots must be from 1 to {MOST_SLOTS}.")));
         }
         if settings.command != Command::Simulate || settings.study.is_some() {
-            return Err(Error::of_settings("An episode is one simulation, not a study or another model."));
+            return Err(Error::of_settings(
+                "An episode is one simulation, not a study or another model.",
+            ));
         }
         if settings.grid.outages.can_occur() {
             return Err(Error::of_settings("An episode has no outages."));
@@ -108,12 +120,16 @@ impl Episodes {
         let setup = study.setup(Strategy::bare(LocalPolicy::Fcfs));
         let [size] = setup.sizes[..] else {
             let count = setup.sizes.len();
-            return Err(Error::of_settings(format!("An episode has one site, and this grid has {count}.")));
+            return Err(Error::of_settings(format!(
+                "An episode has one site, and this grid has {count}."
+            )));
         };
         let measured = &study.jobs()[study.measured_jobs()];
         let counted_jobs = measured.iter().filter(|job| job.width <= size).count();
         if counted_jobs == 0 {
-            return Err(Error::of_settings(format!("With the seed {seed}, every job is wider than the site.")));
+            return Err(Error::of_settings(format!(
+                "With the seed {seed}, every job is wider than the site."
+            )));
         }
         let run = episode::Episode::new(Arc::clone(study.jobs()), &setup, self.controls);
         Ok(Episode { run, study, reward: self.reward, slowdown_bound, counted_jobs })
@@ -172,7 +188,9 @@ impl Episode {
         let wait = schedule.wait(attempt);
         let turnaround = wait + attempt.length();
         match self.reward {
-            Reward::BoundedSlowdown => bounded_slowdown(turnaround, attempt.length(), self.slowdown_bound),
+            Reward::BoundedSlowdown => {
+                bounded_slowdown(turnaround, attempt.length(), self.slowdown_bound)
+            }
             Reward::Wait => wait.secs(),
             Reward::Turnaround => turnaround.secs(),
             Reward::Utilization => 0.0,
@@ -188,7 +206,8 @@ impl Episode {
         let name = RunName::Brokered(AGENT.parse().expect("the name is plain"));
         let setup = self.study.setup(Strategy::bare(LocalPolicy::Fcfs));
         let roles = Roles { policy: true, broker: false };
-        let retelling = Arc::new(move |schedule: &Schedule| story::of_outside(schedule, &setup, roles));
+        let retelling =
+            Arc::new(move |schedule: &Schedule| story::of_outside(schedule, &setup, roles));
         self.study.result_of(name, self.run.schedule().clone(), retelling)
     }
 }

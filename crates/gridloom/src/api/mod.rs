@@ -6,6 +6,7 @@ mod error;
 mod gantt;
 mod job;
 mod job_result;
+pub mod learning;
 mod options;
 mod parts;
 mod report;

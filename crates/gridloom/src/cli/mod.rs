@@ -10,6 +10,7 @@ mod grid_tables;
 mod inspect;
 mod models;
 mod named;
+mod policy_flag;
 mod printout;
 mod scenario_flags;
 mod schedule_files;

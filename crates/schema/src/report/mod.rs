@@ -204,6 +204,7 @@ pub enum WarningKind {
     GuessedMachine,
     MissingEstimates,
     DominantUser,
+    NoUsers,
     FarFromRecorded,
     UnknownOrigins,
     GuessedRunTimes,

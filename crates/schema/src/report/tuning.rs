@@ -34,6 +34,16 @@ impl TuningReport {
     pub fn is_final(&self) -> bool {
         self.advice != Advice::Searching
     }
+
+    /// The evaluations that the search may use.
+    pub fn budget(&self) -> u32 {
+        self.scenario.tune.as_ref().map_or(0, |tune| tune.evaluations)
+    }
+
+    /// The share of the search that is done, from 0 to 1.
+    pub fn progress(&self) -> f64 {
+        if self.is_final() { 1.0 } else { f64::from(self.evaluations) / f64::from(self.budget()) }
+    }
 }
 
 named_enum! {

@@ -30,7 +30,7 @@ fn assert_figures(metrics: &Metrics, expected: [f64; 3]) {
 }
 
 fn jain(one: f64, other: f64) -> f64 {
-    (one + other).powi(2) / (2.0 * (one * one + other * other))
+    (one + other) * (one + other) / (2.0 * (one * one + other * other))
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod job;
 mod link;
 mod pool;
+mod trial_pool;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -13,6 +14,7 @@ use gridloom_messages::{Reply, Request, RunId};
 pub use job::Job;
 use link::{Event, Tier, WorkerLink};
 pub use pool::{Parts, Pool};
+pub use trial_pool::TrialPool;
 use web_sys::File;
 use yew::Callback;
 

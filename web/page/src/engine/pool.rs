@@ -16,6 +16,12 @@ const MOST_WORKERS: usize = 8;
 /// The results of finished runs, by their index.
 pub type Parts = BTreeMap<usize, Part>;
 
+/// There is one for each core. Each starts with its first request.
+pub(super) fn workers() -> impl Iterator<Item = Engine> {
+    let cores = gloo::utils::window().navigator().hardware_concurrency() as usize;
+    (0..cores.clamp(1, MOST_WORKERS)).map(|_| Engine::default())
+}
+
 pub struct Pool {
     job: Job,
     /// How many runs there are in all.
@@ -48,9 +54,8 @@ impl Pool {
             parts: done.into(),
             next: Cell::default(),
         });
-        let cores = gloo::utils::window().navigator().hardware_concurrency() as usize;
-        for _ in 0..cores.clamp(1, MOST_WORKERS) {
-            pool.assign_next_run(&Engine::default());
+        for worker in workers() {
+            pool.assign_next_run(&worker);
         }
         pool
     }

@@ -35,6 +35,10 @@ fn part_for(title: &str, scenario: &Scenario) -> &'static str {
     match title {
         "Scenario" => "scenario.md",
         "Kept in this browser" => "page.md#links-storage-and-offline-use",
+        "Tune" => "tuning.md",
+        "Verdict" | "Choices" | "Trade-off" => "tuning.md#reading-the-result",
+        "Take it away" => "tuning.md#taking-a-winner-away",
+        "Who loses" => "tuning.md#who-loses",
         _ if scenario.study.is_some() => in_studies(title),
         _ => in_single_run(title, scenario.command),
     }
@@ -60,7 +64,7 @@ fn in_grid(title: &str) -> Option<&'static str> {
         "Jobs read" => "traces.md#every-record-is-accounted-for",
         "Sites" | "Rules" => "grid.md#the-model",
         "Strategies" => "grid.md#strategies",
-        "Your own policies" => "page.md#your-own-policies",
+        "Your own policies" => "policies.md",
         "What if" | "By group" => "grid.md#what-if",
         "Outages" => "grid.md#outages",
         "Metrics" | "By site" => "grid.md#metrics",

@@ -71,7 +71,8 @@ fn go_back(editor: &Editor) -> Html {
 
 fn progress(run: &Run, editor: &Editor) -> Html {
     let Some(progress) = &run.progress else { return Html::default() };
-    let has_best_so_far = run.is_current && editor.scenario.study.is_none();
+    let is_one_run = editor.scenario.study.is_none() && editor.scenario.tune.is_none();
+    let has_best_so_far = run.is_current && is_one_run;
     html! {
         <div class="status" role="status">
             <span>{ &progress.stage }</span>

@@ -1,5 +1,6 @@
 //! One view for each question.
 
+mod axes;
 mod cluster;
 mod federation;
 mod grid;
@@ -7,6 +8,7 @@ mod log;
 mod market;
 mod optimize;
 mod studies;
+mod tuning;
 mod workflow;
 
 use gridloom_schema::scenario::Command;

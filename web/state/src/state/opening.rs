@@ -49,6 +49,7 @@ impl State {
         let input = work.input.clone().edited(|scenario| {
             // A limit in seconds would give other results on another machine.
             scenario.optimize.seconds = None;
+            scenario.tune = None;
             scenario.study = Some(study);
         });
         self.open(Work { input, is_own: true, ..Work::default() })

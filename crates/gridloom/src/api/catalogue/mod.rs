@@ -6,6 +6,7 @@ mod log;
 mod market;
 mod optimize;
 mod study;
+mod tuning;
 mod workflow;
 
 use std::any::Any;
@@ -62,6 +63,7 @@ impl<'a> Catalogue<'a> {
             AnyReport::Market(_) => market::catalogue(result_of(outcome)),
             AnyReport::Heatmap(_) => market::of_heatmap(result_of(outcome)),
             AnyReport::Study(_) => study::catalogue(result_of(outcome)),
+            AnyReport::Tuning(_) => tuning::catalogue(result_of(outcome)),
         }
     }
 

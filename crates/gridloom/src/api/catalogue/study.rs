@@ -1,6 +1,7 @@
 //! A study's tables, which are those of its folder, and its claims and charts.
 
 use gridloom_charts::report::html;
+use gridloom_charts::study_charts;
 use gridloom_formats::scenario_toml;
 use gridloom_present::study;
 use gridloom_schema::files::StudyTable;
@@ -19,6 +20,9 @@ pub fn catalogue(result: &StudyResult) -> Catalogue<'_> {
     catalogue.tables.add("timings", || read_back(result, StudyTable::Timings));
     if !report.claims.is_empty() {
         catalogue.tables.add("claims", || claims(report));
+    }
+    for (name, draw) in study_charts(report) {
+        catalogue.add_scene(name, draw);
     }
     catalogue.html = Some(Box::new(|| {
         let settings = scenario_toml::write(&report.scenario).unwrap_or_else(|cause| cause);

@@ -32,12 +32,12 @@ impl ChartsFlag {
         let Some(folder) = &self.charts else { return Ok(()) };
         let mut charts = study_charts(report);
         let mut files = Vec::new();
-        for (name, scene) in charts.by_ref().take(MOST_FILES) {
+        for (name, draw) in charts.by_ref().take(MOST_FILES) {
             let output = common.files.reserve(&folder.join(name + ".svg"))?;
             if !force {
                 output.check_replaces_only(is_chart)?;
             }
-            files.push((output, scene));
+            files.push((output, draw()));
         }
         for (output, scene) in &files {
             output.write_text(&scene.to_svg())?;

@@ -9,12 +9,13 @@ use gridloom_formats::Format;
 use gridloom_schema::scenario::{Axis, Command, Example, Limit, Tune, Workload};
 use gridloom_schema::{Metric, Scenario, Strategy};
 
+use crate::cli::files::open_source;
 use crate::cli::models::cluster::site_files;
 use crate::cli::models::grid::outage_flags::OutageFlags;
 use crate::cli::named::by_name;
+use crate::cli::policy_flag::PolicyFlag;
 use crate::cli::scenario_flags::{GridFlags, WorkloadFlags};
 use crate::cli::{BadUsage, Common, set, set_all};
-use crate::driver::open_source;
 
 const NOT_FOR_A_CLUSTER: &str = "A cluster takes its jobs and its machine from its own files. \
     Of the flags for a workload and a grid, only --load, --shake, --columns and --zone apply to it.";
@@ -51,6 +52,8 @@ pub struct SearchFlags {
 
 #[derive(Args)]
 pub struct BaselineFlags {
+    #[command(flatten)]
+    policies: PolicyFlag,
     #[command(flatten)]
     workload: WorkloadFlags,
     #[command(flatten)]
@@ -119,6 +122,7 @@ impl SearchFlags {
         } else {
             bail!(BadUsage("--set edits a Slurm cluster. Add --cluster.".into()));
         }
+        baseline.policies.apply(&mut scenario);
         scenario.cluster.set.extend(self.set.iter().cloned());
         self.apply(scenario.tune.get_or_insert_default());
         Ok((scenario, folder))

@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use clap::Args;
 use flags::{BaselineFlags, SearchFlags};
-use gridloom_base::text::{count, counted};
-use gridloom_present::tuning::verdict;
+use gridloom_base::text::counted;
+use gridloom_present::tuning::{stage, verdict};
 use gridloom_schema::report::TuningReport;
 use gridloom_schema::scenario::Command;
 use gridloom_study::{StudyError, Trials, Tuning, run_to_end};
@@ -77,7 +77,7 @@ fn search(tuning: &Tuning, mut trials: Trials, journal: &Journal) -> Result<Tuni
             return Ok(report);
         }
         if last_news.elapsed() >= NEWS_INTERVAL {
-            terminal::note(&news(&report));
+            terminal::note(&format!("{}. {}", stage(&report), verdict(&report)));
             last_news = Instant::now();
         }
         let run = |trial: &String| -> Result<String> {
@@ -91,9 +91,4 @@ fn search(tuning: &Tuning, mut trials: Trials, journal: &Journal) -> Result<Tuni
             trials.add(&record);
         }
     }
-}
-
-fn news(report: &TuningReport) -> String {
-    let budget = report.scenario.tune.as_ref().map_or(0, |tune| tune.evaluations);
-    format!("{} of {} evaluations. {}", count(report.evaluations), count(budget), verdict(report))
 }

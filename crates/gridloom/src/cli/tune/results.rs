@@ -10,7 +10,7 @@ use gridloom_schema::report::{Choice, TuningReport};
 
 use crate::cli::execute::{present, scenario_text};
 use crate::cli::files::Output;
-use crate::cli::table::text_table;
+use crate::cli::printout::Printout;
 use crate::cli::{BadUsage, Common, terminal};
 
 /// The first line of a file of settings, by which a later search knows that it may replace the file.
@@ -81,20 +81,21 @@ pub fn chosen<'a>(report: &'a TuningReport, name: Option<&str>) -> Result<&'a Ch
     Ok(choice)
 }
 
-fn describe(report: &TuningReport, chosen: &Choice) -> String {
-    let mut text = format!("{}\n\n", tuning::summary(report));
-    text += &text_table(&tuning::choices_table(report));
-    text += &format!("\n{}\n", tuning::verdict(report));
+fn describe(report: &TuningReport, chosen: &Choice) -> Printout {
+    let mut printout = Printout::of_table(&tuning::summary(report), tuning::choices_table(report));
+    printout.paragraph(&format!("{}\n", tuning::verdict(report)));
     if chosen.lines.is_empty() {
-        return text;
+        return printout;
     }
-    text += &format!("\n{}:\n", tuning::title(chosen));
+    let title = tuning::title(chosen);
+    printout.paragraph(&format!("{title}:\n"));
     for line in &chosen.lines {
-        text += &format!("    {line}\n");
+        printout.text(&format!("    {line}\n"));
     }
-    text += &format!("\n{}\n", text_table(&tuning::metrics_table(chosen)));
+    printout.table_about(&title, tuning::metrics_table(chosen));
+    printout.gap();
     for line in tuning::losers_lines(chosen) {
-        text += &format!("{line}\n");
+        printout.text(&format!("{line}\n"));
     }
-    text
+    printout
 }

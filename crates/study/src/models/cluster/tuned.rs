@@ -95,6 +95,7 @@ impl Subject for TunedCluster {
         let jobs = shaken(&first_jobs(&jobs, measured.end), variation.shake.into(), variation.seed);
         let options = ReplayOptions { seed: variation.seed, passes_from: site.passes_from };
         Ok(Box::new(ClusterReplay {
+            slowdown_bound: changed.slowdown_bound.into(),
             replay: Replay::new(site.cluster, Arc::new(jobs), options),
             selection: Selection::whole(site.trace, measured),
         }))
@@ -122,6 +123,7 @@ impl Subject for TunedCluster {
 struct ClusterReplay {
     replay: Replay,
     selection: Selection,
+    slowdown_bound: Time,
 }
 
 impl Replaying for ClusterReplay {
@@ -138,7 +140,12 @@ impl Replaying for ClusterReplay {
         let stuck = replayed.unstarted.iter().filter(|job| !job.was_cancelled).count();
         let schedule = replayed.schedule;
         let jobs = Arc::clone(&schedule.jobs);
-        let workload = PreparedWorkload { selection: self.selection, jobs, by: None };
+        let workload = PreparedWorkload {
+            selection: self.selection,
+            jobs,
+            by: None,
+            slowdown_bound: self.slowdown_bound,
+        };
         let metrics = workload.scope(&schedule).measure().grid;
         Replayed { workload, schedule, metrics, lost_jobs: stuck as u32 }
     }

@@ -2,7 +2,7 @@
 
 use gridloom_base::text::{parse_number, parse_whole, refuse_thousands};
 use gridloom_schema::scenario::{
-    Change, Distribution, Reservations, Status, Target, UserLimit, Weights,
+    Change, Distribution, Limit, Reservations, Status, Target, UserLimit, Weights,
 };
 use gridloom_schema::{Named, Span, Strategy};
 use yew::prelude::*;
@@ -79,7 +79,7 @@ typed! {
     parse_number, is_quantity = true => f64;
     str::parse, is_quantity = true => Span;
     str::parse, is_quantity = false => Distribution, Target, Strategy, Change, Status, UserLimit, Weights;
-    str::parse, is_quantity = false => Reservations;
+    str::parse, is_quantity = false => Limit, Reservations;
     |text: &str| Ok(text.into()), is_quantity = false => String;
 }
 

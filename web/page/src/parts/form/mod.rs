@@ -20,6 +20,7 @@ pub use fields::{
 pub use formula::{FormulaField, Proofreader};
 pub use scenario::{ExampleMenu, ScenarioForm};
 pub use section::{More, Section};
+pub use share::CopyLink;
 
 /// Returns the value's text, or an empty string if there is no value.
 pub fn shown<T: ToString>(value: Option<T>) -> String {

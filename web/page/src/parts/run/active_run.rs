@@ -1,18 +1,20 @@
 //! One run of the settings, from its first request to its report.
 //!
 //! The worker may answer the first request with a count of separate runs, as it does for a study. A pool of workers
-//! then does those, and the first worker folds their parts into one report.
+//! then does those, and the first worker folds their parts into one report. A search for better settings goes so
+//! round by round: each of its reports but the last lists the next trials.
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 
-use gridloom_messages::{Part, Reply, WhichRuns};
-use gridloom_schema::report::AnyReport;
+use gridloom_messages::{Part, Progress, Reply, WhichRuns};
+use gridloom_present::tuning;
+use gridloom_schema::report::{AnyReport, TuningReport};
 use js_sys::Date;
 use yew::Callback;
 
 use super::shown::Shown;
-use crate::engine::{Engine, Job, Parts, Pool, Ticket};
+use crate::engine::{Engine, Job, Parts, Pool, Ticket, TrialPool};
 use crate::parts::services::Services;
 use crate::state::Input;
 
@@ -33,6 +35,7 @@ pub struct ActiveRun {
     /// The ticket of the latest request.
     ticket: RefCell<Option<Rc<Ticket>>>,
     pool: RefCell<Option<Rc<Pool>>>,
+    trial_pool: OnceCell<Rc<TrialPool>>,
     /// Whether the worker has reported a best result so far.
     has_interim: Cell<bool>,
     /// Whether the run was ended early, by a stop or by being cut short.
@@ -42,7 +45,7 @@ pub struct ActiveRun {
 }
 
 impl ActiveRun {
-    /// Prepares a run, which begins with the first call of `send`.
+    /// Prepares a run, which begins with `start`.
     pub fn new(
         services: &Services,
         input: Input,
@@ -61,13 +64,22 @@ impl ActiveRun {
             on_reply,
             ticket: RefCell::default(),
             pool: RefCell::default(),
+            trial_pool: OnceCell::new(),
             has_interim: Cell::default(),
             was_ended_early: Cell::default(),
             next_preview: Cell::default(),
         })
     }
 
-    pub fn send(self: &Rc<Self>, which_runs: WhichRuns) {
+    pub fn start(self: &Rc<Self>) {
+        if self.input.scenario.tune.is_some() {
+            self.fold_trials(())
+        } else {
+            self.send(WhichRuns::All)
+        }
+    }
+
+    fn send(self: &Rc<Self>, which_runs: WhichRuns) {
         // To fold parts while the pool is still at work is to preview the results so far.
         let is_preview = matches!(which_runs, WhichRuns::Fold(_)) && self.pool.borrow().is_some();
         // The listener needs the ticket of its own request, which exists only once the request is sent.
@@ -84,7 +96,8 @@ impl ActiveRun {
                 if let Reply::Interim(report) | Reply::Report(report) = &reply
                     && let Some(ticket) = own_ticket.get().and_then(Weak::upgrade)
                 {
-                    let is_last = matches!(reply, Reply::Report(_)) && !is_preview;
+                    let is_last =
+                        matches!(reply, Reply::Report(_)) && !is_preview && !has_next_round(report);
                     let stopped =
                         run.as_ref().filter(|_| is_last).and_then(|run| run.stopped_input(report));
                     let is_whole = run.as_ref().is_some_and(|run| !run.was_ended_early.get());
@@ -130,9 +143,10 @@ impl ActiveRun {
 
     /// Returns the separate runs that have ended.
     pub fn parts(&self) -> Parts {
-        match &*self.pool.borrow() {
-            Some(pool) => pool.parts(),
-            None => Parts::clone(&self.done_before),
+        match (&*self.pool.borrow(), self.trial_pool.get()) {
+            (Some(pool), _) => pool.parts(),
+            (_, Some(pool)) => pool.parts(),
+            _ => Parts::clone(&self.done_before),
         }
     }
 
@@ -184,8 +198,30 @@ impl ActiveRun {
         }
     }
 
+    fn fold_trials(self: &Rc<Self>, (): ()) {
+        self.send(WhichRuns::Fold(self.parts().into_values().collect()));
+    }
+
+    fn run_round(self: &Rc<Self>, report: TuningReport) {
+        let progress = Progress { stage: tuning::stage(&report), done: report.progress() };
+        self.on_reply.emit(Reply::Progress(progress));
+        let pool = self.trial_pool.get_or_init(|| {
+            let done = Parts::clone(&self.done_before);
+            TrialPool::new(
+                self.job.clone(),
+                done,
+                self.on_reply.clone(),
+                self.weak_callback(Self::fold_trials),
+            )
+        });
+        pool.run_round(report.next);
+    }
+
     fn on_worker_reply(self: &Rc<Self>, reply: Reply) {
         match reply {
+            Reply::Report(AnyReport::Tuning(report)) if !report.is_final() => {
+                self.run_round(*report)
+            }
             Reply::Interim(_) => self.has_interim.set(true),
             Reply::Count(count) => {
                 let on_pool_reply = self.weak_callback(Self::on_pool_reply);
@@ -197,6 +233,10 @@ impl ActiveRun {
             reply => self.on_reply.emit(reply),
         }
     }
+}
+
+fn has_next_round(report: &AnyReport) -> bool {
+    matches!(report, AnyReport::Tuning(report) if !report.is_final())
 }
 
 impl Drop for ActiveRun {

@@ -2,6 +2,7 @@
 
 mod active_run;
 mod answer;
+mod last_search;
 mod runner;
 mod shown;
 mod side;

@@ -4,12 +4,13 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
-use gridloom_messages::{Progress, Remedy, Reply, WhichRuns};
+use gridloom_messages::{Progress, Remedy, Reply};
 use gridloom_schema::report::AnyReport;
 use gridloom_schema::scenario::Site;
 use yew::prelude::*;
 
 use super::active_run::ActiveRun;
+use super::last_search::LastSearch;
 use super::shown::Shown;
 use crate::engine::Parts;
 use crate::parts::form::use_editor;
@@ -97,7 +98,7 @@ impl TimedRun {
         let waiting = Rc::downgrade(&run);
         let timer = Timeout::new(SLIDING_MILLIS, move || {
             if let Some(run) = waiting.upgrade() {
-                run.send(WhichRuns::All);
+                run.start();
             }
         });
         Self { run, _timer: timer }
@@ -108,6 +109,7 @@ impl TimedRun {
 #[derive(Clone)]
 struct Controls {
     under_way: Rc<RefCell<Option<TimedRun>>>,
+    last_search: Rc<RefCell<LastSearch>>,
     set_progress: UseStateSetter<Option<Progress>>,
     /// An interruption is stored with its input, so that it is never shown for other settings.
     set_interruption: UseStateSetter<Option<(Input, Interruption)>>,
@@ -120,7 +122,9 @@ impl Controls {
     }
 
     fn end(&self) {
-        self.under_way.take();
+        if let Some(timed) = self.under_way.take() {
+            self.last_search.borrow_mut().remember(&timed.run);
+        }
         self.set_progress.set(None);
     }
 
@@ -170,6 +174,7 @@ pub fn use_run_of(input: Option<Input>, on_end: Callback<(Input, Ending)>) -> Ru
     let restarts = use_state(|| 0_u32);
     let controls = Controls {
         under_way: use_mut_ref(|| None),
+        last_search: use_mut_ref(LastSearch::default),
         set_progress: progress.setter(),
         set_interruption: last_interruption.setter(),
         on_end,
@@ -188,9 +193,9 @@ pub fn use_run_of(input: Option<Input>, on_end: Callback<(Input, Ending)>) -> Ru
     use_effect_with((input, *restarts), {
         let controls = controls.clone();
         let set_shown = shown.setter();
-        let done = match &interruption {
-            Some(Interruption::Cancelled(parts)) => Rc::clone(parts),
-            _ => Rc::default(),
+        let done_before_cancel = match &interruption {
+            Some(Interruption::Cancelled(parts)) => Some(Rc::clone(parts)),
+            _ => None,
         };
         move |&(ref input, restarts): &(Option<Input>, u32)| {
             if !is_done && let Some(input) = input {
@@ -203,6 +208,8 @@ pub fn use_run_of(input: Option<Input>, on_end: Callback<(Input, Ending)>) -> Ru
                     let input = input.clone();
                     Callback::from(move |reply| controls.hear(&input, reply))
                 };
+                let done = done_before_cancel
+                    .unwrap_or_else(|| controls.last_search.borrow().trials_for(input));
                 let run =
                     ActiveRun::new(&services, input.clone(), restarts, done, on_result, on_reply);
                 controls.under_way.replace(Some(TimedRun::start_soon(run)));

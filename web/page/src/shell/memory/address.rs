@@ -3,7 +3,7 @@
 use gloo::utils::window;
 use gridloom_schema::fault::{Fault, Trouble};
 
-use super::{json, token};
+use crate::parts::{json, token};
 use crate::state::{Destination, Kills, Lesson, View, Work};
 
 /// Returns what the present step of the history asks for.

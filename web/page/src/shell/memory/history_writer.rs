@@ -6,7 +6,8 @@ use gloo::timers::callback::Timeout;
 use gloo::utils::window;
 use wasm_bindgen::JsValue;
 
-use super::{address, json};
+use super::address;
+use crate::parts::json;
 use crate::state::{History, Work};
 
 /// A browser that refuses a change of address, for coming too fast, is asked again after this long.

@@ -1,7 +1,7 @@
 //! The user's work in the browser's storage, as the JSON of `Kept`.
 
 use super::storage::{keep, recall, remove};
-use super::{json, token};
+use crate::parts::{json, token};
 use crate::state::{KEPT_VERSION, Kept, View, Work};
 
 const KEY: &str = "work";

@@ -2,11 +2,9 @@
 
 pub mod address;
 mod history_writer;
-mod json;
 pub mod kept_files;
 pub mod kept_work;
 mod storage;
-mod token;
 
 pub use history_writer::HistoryWriter;
 pub use storage::{keep, recall};

@@ -29,8 +29,8 @@ pub fn sections(editor: &Editor, run: &Run) -> Html {
                 <ExampleMenu />
                 <More title="How to gather them"><GatherScript /></More>
             </Section>
-            { what_ifs(editor, report, failure) }
-            { forecast(editor, report) }
+            if editor.scenario.tune.is_none() { { what_ifs(editor, report, failure) }{ forecast(editor, report) } }
+            { crate::views::tuning::tune_section(editor) }
             { baseline(editor, report, failure) }
         </>
     }

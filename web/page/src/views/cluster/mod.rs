@@ -16,11 +16,12 @@ use yew::prelude::*;
 use crate::parts::form::{ScenarioForm, use_editor};
 use crate::parts::frame::frame;
 use crate::parts::run::use_run;
+use crate::views::tuning::results_or;
 
 #[component]
 pub fn ClusterView() -> Html {
     let run = use_run();
     let editor = use_editor();
     let settings = html! { <>{ form::sections(&editor, &run) }<ScenarioForm /></> };
-    frame(&run, settings, run.shown.clone().map(|shown| html! { <Results {shown} /> }))
+    frame(&run, settings, results_or(&run, |shown| html! { <Results {shown} /> }))
 }

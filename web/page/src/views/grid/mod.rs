@@ -30,23 +30,26 @@ use yew::prelude::*;
 use crate::parts::form::{ScenarioForm, use_editor};
 use crate::parts::frame::frame;
 use crate::parts::run::use_run;
+use crate::views::tuning::{results_or, tune_section};
 
 #[component]
 pub fn GridView() -> Html {
     let run = use_run();
     let editor = use_editor();
     let columns = NumericColumns::of(&editor, &run);
+    let is_tuning = editor.scenario.tune.is_some();
     let settings = html! {
         <>
             <WorkloadForm />
             <SitesForm own={run.own_sites()} />
             <StrategiesForm has_starts={run.has_starts()} columns={columns.clone()} />
             <PoliciesForm {columns} />
-            { what_if_form::what_if(&editor) }
+            { tune_section(&editor) }
+            if !is_tuning { { what_if_form::what_if(&editor) } }
             <RulesForm />
             { outages_form::outages(&editor) }
             <ScenarioForm />
         </>
     };
-    frame(&run, settings, run.shown.clone().map(|shown| html! { <Results {shown} /> }))
+    frame(&run, settings, results_or(&run, |shown| html! { <Results {shown} /> }))
 }

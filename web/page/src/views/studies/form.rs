@@ -6,13 +6,11 @@ use gridloom_schema::scenario::{Axis, InputKind, Paper, Study, Sweep};
 use yew::prelude::*;
 
 use crate::parts::files::drop_zone;
-use crate::parts::form::{
-    Bound, Editor, ExampleMenu, Look, MenuOption, Section, Select, TextField, bind, part, typing,
-    use_editor,
-};
+use crate::parts::form::{Bound, Editor, ExampleMenu, Section, bind, use_editor};
 use crate::parts::services::use_services;
 use crate::state::Action;
 use crate::state::View;
+use crate::views::axes::axes_fields;
 use crate::views::cluster::site_files;
 use crate::views::grid::random_window_field;
 
@@ -99,48 +97,9 @@ fn sweep_section(editor: &Editor, sweep: &Bound<Sweep>) -> Html {
     let title = if sweep.value.name.is_empty() { "Sweep".into() } else { sweep.value.name.clone() };
     html! {
         <Section {title}>
-            for index in 0..axes.value.len() { { axis_fields(&axes, index) } }
-            { new_axis_menu(editor, &axes) }
+            { axes_fields(&axes, Axis::suggestions(&editor.scenario)) }
             { repeats.field("Repeats", "", repeats_hint) }
             { super::ranking_form::ranking_fields(sweep) }
         </Section>
-    }
-}
-
-/// Offers the settings that are worth varying, and that the sweep does not vary yet.
-fn new_axis_menu(editor: &Editor, axes: &Bound<Vec<Axis>>) -> Html {
-    let mut offers = Axis::suggestions(&editor.scenario);
-    offers.retain(|offer| axes.value.iter().all(|axis| axis.key != offer.key));
-    let mut options = vec![MenuOption::plain("Vary a setting…")];
-    for offer in &offers {
-        options.push(MenuOption::plain(offer.key.clone()));
-    }
-    let onchoose = part(&axes.value, &axes.set, move |axes, index: usize| {
-        // The first option is only the prompt.
-        if let Some(index) = index.checked_sub(1) {
-            axes.push(offers[index].clone());
-        }
-    });
-    html! { <Select label="Vary a setting" look={Look::Bare} {options} chosen=0 {onchoose} /> }
-}
-
-fn axis_fields(axes: &Bound<Vec<Axis>>, index: usize) -> Html {
-    let axis = axes.part(&format!("[{index}]"), move |axes| &mut axes[index]);
-    let key = axis.part(".key", |axis| &mut axis.key);
-    let name = axis.value.key.clone();
-    let remove = axes.on_click(move |axes| _ = axes.remove(index));
-    html! {
-        <div class="axis">
-            <TextField look={Look::Above} label="Setting" value={key.value} setting={key.setting}
-                ontype={typing(|text| Ok(text.trim().into()), key.set)} />
-            <button class="quiet" aria-label={format!("Stop varying {name}")} onclick={remove}>{ "✕" }</button>
-            if axis.value.cases.is_empty() {
-                <TextField look={Look::Above} label="Values" value={axis.value.text()}
-                    setting={format!("{}.values", axis.setting)} hint="A list, or a range such as 1 to 9 by 2."
-                    ontype={typing(move |text| Axis::typed(&name, text), axis.set)} />
-            } else {
-                <p class="hint">{ format!("Its cases are {}.", axis.value.text()) }</p>
-            }
-        </div>
     }
 }

@@ -14,6 +14,7 @@ use crate::cli::closer_look::LookFlags;
 use crate::cli::execute::SaveFlag;
 use crate::cli::grid_tables::TableFlags;
 use crate::cli::named::{by_name, listing, names};
+use crate::cli::policy_flag::PolicyFlag;
 use crate::cli::scenario_flags::{GridFlags, WorkloadFlags};
 use crate::cli::schedule_files::ScheduleFlags;
 use crate::cli::{BadUsage, Common, set, set_all, set_some};
@@ -35,12 +36,14 @@ pub const USUAL_METRICS: [Metric; 10] = [
 
 #[derive(Args)]
 #[command(after_long_help = listing::<Broker>("Brokers") + "\n" + &listing::<LocalPolicy>("Local policies and planners")
-    + "\n" + &listing::<JobValue>("Values in --order") + "\n" + &listing::<SiteValue>("Values in --score"))]
+    + "\n" + &listing::<JobValue>("Values in --order and in a policy's orders") + "\n" + &listing::<SiteValue>("Values in --score"))]
 pub struct Flags {
     /// Broker+Planner-Local, such as Min_CT+FCFS-EASY, or a local policy alone; or Recorded, for the
     /// schedule in the log. Repeat it to compare several [default: EASY]
     #[arg(long = "strategy", value_name = "S", value_delimiter = ',')]
     strategies: Vec<Strategy>,
+    #[command(flatten)]
+    policies: PolicyFlag,
     /// Submit every job at time 0, in its original order
     #[arg(long)]
     offline: bool,
@@ -102,6 +105,7 @@ pub fn run(flags: Flags, common: &Common) -> Result<()> {
     add_formula_strategy(&mut scenario, &given);
     set_all(&mut scenario.compare, flags.compare);
     set_all(&mut scenario.what_if, flags.what_if);
+    flags.policies.apply(&mut scenario);
     set_some(&mut scenario.by, flags.by);
     set_some(&mut scenario.grid.wall_limit, flags.wall_limit);
     set_some(&mut scenario.grid.user_limit, flags.user_limit);

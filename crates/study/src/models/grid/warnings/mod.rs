@@ -34,6 +34,7 @@ pub(super) fn of_all_runs(study: &GridStudy, runs: &[Run], schedule: &Schedule) 
         (WarningKind::NothingKilled, estimates::nothing_killed(study)),
         (WarningKind::UnchangedSize, unchanged_size(study)),
         (WarningKind::DominantUser, workload::dominant_user(study)),
+        (WarningKind::NoUsers, workload::no_users(study)),
         (WarningKind::FarFromRecorded, recorded::far_from_recorded(study, runs)),
     ];
     let mut warnings = reading::doubts(study);

@@ -1,8 +1,11 @@
 //! Warnings about the log itself: what could not be read, what was guessed, and whose jobs it holds.
 
 use gridloom_base::text::{count, counted, duration, percent};
+use gridloom_batch::reads_users;
 use gridloom_schema::Named;
+use gridloom_schema::PolicyName;
 use gridloom_schema::report::{MachineSource, Repair, SkipReason};
+use gridloom_schema::scenario::Predict;
 
 use crate::GridStudy;
 
@@ -57,6 +60,19 @@ pub(super) fn guessed_machine(study: &GridStudy) -> Option<String> {
         count(machine.processors),
         machine.source.summary()
     ))
+}
+
+pub(super) fn no_users(study: &GridStudy) -> Option<String> {
+    let needs_users = |&name: &PolicyName| {
+        let parts = study.scenario.parts(name);
+        parts.is_some_and(|parts| parts.predict == Predict::LastTwo || reads_users(&parts))
+    };
+    let strategies = study.scenario.all_strategies();
+    let policy = strategies.flat_map(|one| [one.local(), one.planner()]).find(needs_users)?;
+    let has_users = study.workload.records().records().any(|job| !job.labels.user.is_empty());
+    (!has_users).then(|| {
+        format!("{policy} goes by each user's other jobs, but no job names a user. It learns nothing here.")
+    })
 }
 
 pub(super) fn dominant_user(study: &GridStudy) -> Option<String> {

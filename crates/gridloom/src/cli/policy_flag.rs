@@ -1,0 +1,60 @@
+//! `--policy`, which defines a local policy from its parts.
+
+use std::str::FromStr;
+
+use clap::Args;
+use gridloom_formats::settings::explain;
+use gridloom_schema::scenario::PolicyParts;
+use gridloom_schema::{OwnName, PolicyName, Scenario, Strategy};
+
+const SHAPE: &str = "Write a policy as \"mine: order = estimate * width; reservations = 2\".";
+
+#[derive(Args)]
+pub struct PolicyFlag {
+    /// Define a local policy, as in "mine: order = estimate * width; reservations = 2". Its parts are order,
+    /// backfill_order, reservations, starve_after, predict, correct and half_life. Repeat it for several
+    #[arg(long = "policy", value_name = "NAME: PARTS")]
+    definitions: Vec<Definition>,
+}
+
+impl PolicyFlag {
+    /// A policy that was defined is meant to run. If no strategy names it, it runs beside them.
+    pub fn apply(self, scenario: &mut Scenario) {
+        let mut simulated = scenario.strategies.iter().filter(|strategy| !strategy.is_recorded());
+        let first = simulated.next().copied().unwrap_or(Strategy::EASY);
+        for Definition { name, parts } in self.definitions {
+            scenario.policies.retain(|other, _| !name.matches(other));
+            scenario.policies.insert(name.to_string(), parts);
+            let is_it =
+                |policy: PolicyName| policy.own().is_some_and(|own| own.matches(name.as_str()));
+            if !scenario.all_strategies().any(|one| is_it(one.local()) || is_it(one.planner())) {
+                scenario.strategies.push(first.with_local(name));
+            }
+        }
+    }
+}
+
+#[derive(Clone)]
+struct Definition {
+    name: OwnName,
+    parts: PolicyParts,
+}
+
+impl FromStr for Definition {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        let (name, list) = typed.split_once(':').ok_or(SHAPE)?;
+        let mut given = serde_json::Map::new();
+        for part in list.split(';').filter(|part| !part.trim().is_empty()) {
+            let (key, value) = part.split_once('=').ok_or(SHAPE)?;
+            let key = key.trim().to_lowercase().replace(['-', ' '], "_");
+            if given.insert(key.clone(), value.trim().into()).is_some() {
+                return Err(format!("{key} is given twice."));
+            }
+        }
+        let parts =
+            serde_json::from_value(given.into()).map_err(|cause| explain(&cause.to_string()))?;
+        Ok(Self { name: name.trim().parse()?, parts })
+    }
+}
