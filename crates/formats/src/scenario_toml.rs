@@ -5,7 +5,7 @@ use std::io::Read;
 use encoding_rs_io::DecodeReaderBytes;
 use gridloom_schema::Scenario;
 use gridloom_schema::limits::MAX_SCENARIO_BYTES;
-use gridloom_schema::scenario::VERSION;
+use gridloom_schema::scenario::{Mistake, VERSION};
 use serde::Deserialize;
 
 use crate::settings::{check_finite, check_study, explain};
@@ -16,7 +16,22 @@ struct Versioned {
     version: Option<u32>,
 }
 
+/// Reads a scenario that must define every policy that it names.
 pub fn read(source: impl Read) -> Result<Scenario, String> {
+    let text = text_of(source)?;
+    let scenario = parse_any_version(&text)?;
+    let Some(Mistake { setting, message }) = scenario.undefined_name() else { return Ok(scenario) };
+    // The message quotes the name, if it is that which is wrong.
+    let quoted = message.split('"').nth(1).and_then(|name| text.find(name));
+    Err(with_line(&text, quoted.or(text.find(&setting)).unwrap_or(0), &message))
+}
+
+/// Reads a scenario to which a program may yet add policies and brokers.
+pub fn read_for_program(source: impl Read) -> Result<Scenario, String> {
+    parse_any_version(&text_of(source)?)
+}
+
+fn text_of(source: impl Read) -> Result<String, String> {
     let mut text = String::new();
     DecodeReaderBytes::new(source)
         .take(MAX_SCENARIO_BYTES + 1)
@@ -25,8 +40,12 @@ pub fn read(source: impl Read) -> Result<Scenario, String> {
     if text.len() as u64 > MAX_SCENARIO_BYTES {
         return Err(format!("A scenario has at most {} MiB.", MAX_SCENARIO_BYTES >> 20));
     }
-    match parse::<Versioned>(&text)?.version {
-        Some(VERSION) => parse_and_check(&text),
+    Ok(text)
+}
+
+fn parse_any_version(text: &str) -> Result<Scenario, String> {
+    match parse::<Versioned>(text)?.version {
+        Some(VERSION) => parse_and_check(text),
         Some(other) => Err(format!(
             "The scenario has format version {other}, and this Gridloom reads version {VERSION}. \
              Use a newer Gridloom."

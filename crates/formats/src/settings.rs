@@ -56,8 +56,10 @@ fn with_edit(scenario: &Scenario, key: &str, value: &Value) -> Scenario {
 /// Finds the setting of the scenario's model whose path ends as `key` does, as `workload.load` does for `load`.
 fn full_path(scenario: &Scenario, key: &str, value: &Value) -> Option<String> {
     let ending = format!(".{}", key.rsplit('.').next()?);
-    let in_sections =
-        scenario.command.model().sections.iter().map(|section| format!("{section}{ending}"));
+    // Any word can name a policy, so that section would match every slip.
+    let sections =
+        scenario.command.model().sections.iter().filter(|&&section| section != "policies");
+    let in_sections = sections.map(|section| format!("{section}{ending}"));
     let suggested = Axis::suggestions(scenario).into_iter().map(|axis| axis.key);
     let mut paths = in_sections.chain(suggested.filter(|path| path.ends_with(&ending)));
     paths.find(|path| parse_changed(scenario, path, value).is_ok())

@@ -7,7 +7,7 @@ use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gridloom_formats::{Source, Trace, scenario_toml, sha256};
+use gridloom_formats::{Source, Trace, sha256};
 use gridloom_schema::Scenario;
 use gridloom_study::{Inputs, Loaded, Loading, StudyError};
 
@@ -76,8 +76,11 @@ pub fn open(path: &Path) -> Result<File, Error> {
 }
 
 /// Reads a scenario, and gives it with the folder from which its traces are looked for.
-pub fn open_scenario(path: &Path) -> Result<(Scenario, PathBuf), Error> {
-    let scenario = scenario_toml::read(open(path)?)
+pub fn open_scenario(
+    path: &Path,
+    read: fn(File) -> Result<Scenario, String>,
+) -> Result<(Scenario, PathBuf), Error> {
+    let scenario = read(open(path)?)
         .map_err(|cause| Error::of_settings(format!("{}: {cause}", path.display())))?;
     Ok((scenario, path.parent().map(Into::into).unwrap_or_default()))
 }

@@ -51,6 +51,11 @@ pub use api::{
 #[doc(hidden)]
 pub use api::learning;
 
+/// This runs the manual's example among the doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Manual;
+
 /// The command line's entry points. They are not part of the stable API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]

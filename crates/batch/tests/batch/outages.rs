@@ -52,7 +52,7 @@ proptest! {
         other_setup in arbitrary::setup(),
     ) {
         let one = simulate(jobs.clone(), &setup);
-        let other = simulate(jobs, &Setup { strategy: other_setup.strategy, ..setup });
+        let other = simulate(jobs, &Setup { strategy: other_setup.strategy, policies: other_setup.policies, ..setup });
         prop_assert!(one.outages().starts_with(other.outages()) || other.outages().starts_with(one.outages()));
     }
 }

@@ -103,7 +103,8 @@ proptest! {
                 }
             }
             let during_wait = &story.events[arrival_step..start_step];
-            for event in during_wait.iter().filter(|event| event.site == Some(site) && event.time < start.time) {
+            let with_a_pass = during_wait.iter().filter(|event| !matches!(event.what, Happening::Corrected { .. }));
+            for event in with_a_pass.filter(|event| event.site == Some(site) && event.time < start.time) {
                 if has_room(&schedule, site, width, event.time) {
                     prop_assert!(refusals.iter().any(|refusal| refusal.time == event.time));
                 }

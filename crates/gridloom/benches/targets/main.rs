@@ -53,6 +53,7 @@ const GROUPS: &[Group] = &[
     ("gzip", replay::against_gzip),
     ("analyse", log::figures),
     ("queues", replay::deep_queues),
+    ("presets", replay::presets),
     ("scaling", replay::scaling),
     ("brokers", brokers::figures),
     ("optimize", optimize::figures),

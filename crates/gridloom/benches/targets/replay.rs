@@ -75,6 +75,21 @@ pub fn deep_queues() -> Vec<Figure> {
     figures
 }
 
+/// A fixed order keeps an index, so a deep queue must not slow it as it does an order that is sorted at each pass.
+pub fn presets() -> Vec<Figure> {
+    let blue = data("swf/SDSC-BLUE-2000-4.2-cln.swf.gz");
+    let mut figures = Vec::new();
+    let cases =
+        [("SAF", "", 3.0), ("EASY++", "", 3.0), ("WFP3", "", 20.0), ("SAF", "--offline", 3.0)];
+    for (policy, flag, limit) in cases {
+        let mut preset = simulate(&blue, &format!("--strategy {policy} {flag}"));
+        let [preset, easy] = side_by_side([&mut preset, &mut simulate(&blue, flag)]);
+        let what = format!("SDSC-BLUE {flag} under {policy}, against EASY");
+        figures.push(Figure::slowdown(&what, preset.seconds, easy.seconds, limit));
+    }
+    figures
+}
+
 pub fn scaling() -> Vec<Figure> {
     let mut figures = scaling_in("swf", 10_000_000);
     figures.extend(scaling_in("csv", 2_000_000));

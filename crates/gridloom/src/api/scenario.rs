@@ -46,7 +46,7 @@ impl Scenario {
 
     /// Traces that it names are looked for from the current folder.
     pub fn from_toml(text: &str) -> Result<Self, Error> {
-        scenario_toml::read(text.as_bytes()).map(Self::of).map_err(Error::of_settings)
+        scenario_toml::read_for_program(text.as_bytes()).map(Self::of).map_err(Error::of_settings)
     }
 
     /// Reads the keys of the TOML from JSON, as a report's `scenario` has them. `version` may be left out.
@@ -75,7 +75,8 @@ impl Scenario {
 
     /// Traces that it names are looked for from the file's folder.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let (settings, folder) = input::open_scenario(path.as_ref())?;
+        let (settings, folder) =
+            input::open_scenario(path.as_ref(), scenario_toml::read_for_program)?;
         Ok(Self { settings, sources: Sources::of_folder(folder), ..Self::default() })
     }
 

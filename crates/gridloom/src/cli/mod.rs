@@ -148,6 +148,14 @@ pub fn hosted(launcher: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
     if error.is::<BadUsage>() { BAD_USAGE } else { FAILURE }
 }
 
+/// A scenario file's names are checked as it is read, so an undefined one comes from a flag.
+fn check(scenario: &gridloom_schema::Scenario) -> anyhow::Result<()> {
+    match scenario.undefined_name() {
+        Some(mistake) => Err(BadUsage(mistake.message).into()),
+        None => Ok(gridloom_study::StudyError::check(scenario)?),
+    }
+}
+
 /// Clap also gives the help and the version as errors, which go to standard output.
 fn refuse_flags(error: &clap::Error, arguments: &[OsString]) -> u8 {
     // Clap quotes an argument as it is, and a file's name can hold escape codes.

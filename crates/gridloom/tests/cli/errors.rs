@@ -19,6 +19,10 @@ fn bad_input_exits_with_1() {
 fn bad_usage_exits_with_2() {
     let folder = Folder::new();
     folder.assert_refused("simulate log.swf --strategy Min_LB-ESY", 2, "Did you mean EASY?");
+    folder.assert_refused("simulate log.swf --what-if policy=ESY", 2, "Did you mean EASY?");
+    folder.assert_refused("federate --central ESY", 2, "Did you mean EASY?");
+    folder.assert_refused("run --vary strategies=FCFS,ESY", 2, "Did you mean EASY?");
+    folder.assert_refused("tune log.swf --strategy ESY", 2, "Did you mean EASY?");
     folder.assert_refused("simulate log.swf --sites 1,024", 2, "Commas part the sites");
     folder.assert_refused("simulate log.swf --overrun stop", 2, "The choices are run, kill");
     folder.assert_refused("simulate log.swf --count 5", 2, "use --first");

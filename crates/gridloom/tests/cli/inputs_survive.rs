@@ -30,12 +30,14 @@ fn readings(command: &str) -> Vec<Reading> {
         |scenario, content| Reading { arguments: "--scenario other.toml", content, scenario };
     let trace_scenario = "version = 1\nworkload.traces = ['INPUT']";
     match command {
-        "analyse" | "simulate" | "optimize" | "calibrate" | "federate" | "convert" => vec![
-            direct("INPUT", LOG),
-            direct("log.swf INPUT", LOG),
-            direct("--scenario INPUT", GENERATED),
-            named(trace_scenario, LOG),
-        ],
+        "analyse" | "simulate" | "optimize" | "calibrate" | "federate" | "convert" | "tune" => {
+            vec![
+                direct("INPUT", LOG),
+                direct("log.swf INPUT", LOG),
+                direct("--scenario INPUT", GENERATED),
+                named(trace_scenario, LOG),
+            ]
+        }
         "workflow" | "tradeoff" => vec![
             direct("INPUT", WORKFLOW),
             direct("--tasks 3 --platform INPUT", PLATFORM),

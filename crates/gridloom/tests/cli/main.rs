@@ -17,6 +17,7 @@ mod manual;
 mod market;
 mod optimize;
 mod outputs;
+mod policies;
 mod real_files;
 mod released;
 mod simulate;

@@ -61,11 +61,16 @@ fn file_named_at_end(prose: &str) -> Option<&str> {
 }
 
 fn commands(console_block: &str) -> Vec<Step> {
-    let joined = console_block.replace("\\\n", " ");
+    let mut lines = console_block.lines();
     let mut steps = Vec::new();
-    for line in joined.lines() {
+    while let Some(line) = lines.next() {
         if let Some(command) = line.strip_prefix("$ ") {
-            steps.push(Step::Run { command: command.to_owned(), shown: Vec::new() });
+            let mut command = command.to_owned();
+            while command.ends_with('\\') {
+                command.pop();
+                command += lines.next().unwrap();
+            }
+            steps.push(Step::Run { command, shown: Vec::new() });
         } else if let Some(Step::Run { shown, .. }) = steps.last_mut() {
             shown.push(line.trim_end().to_owned());
         } else {

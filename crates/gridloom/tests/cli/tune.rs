@@ -45,7 +45,7 @@ fn the_chosen_scenario_runs_and_a_saved_search_repeats() {
     let folder = Folder::new();
     let report = folder.json(&format!("{TUNE} --choose preset"));
     let choices = report["choices"].as_array().unwrap();
-    let preset = choices.iter().find(|choice| choice["name"] == "Best preset").unwrap();
+    let preset = choices.iter().rfind(|choice| choice["known_as"] != "").unwrap();
     let runs = &folder.json("simulate --scenario tuned/tuned.toml")["runs"];
     assert_eq!((&runs[0]["strategy"], &runs[1]["strategy"]), (&"EASY".into(), &preset["known_as"]));
     assert!(folder.read("tuned/report.html").contains("<svg"));

@@ -65,7 +65,13 @@ fn unix_submit_times_do_not_inflate_the_makespan() {
 fn a_job_of_no_length_neither_vanishes_nor_stalls() {
     let result = case("zero-runtime");
     assert_eq!(stays(&result), "0-0, 0-10");
-    assert!(result.report.runs[0].metrics.values().all(|value| value.is_some_and(f64::is_finite)));
+    // The log names no users, so it has no figures of fairness.
+    let undefined = result.report.runs[0]
+        .metrics
+        .iter()
+        .filter(|(_, value)| !value.is_some_and(f64::is_finite));
+    let undefined: Vec<Metric> = undefined.map(|(&metric, _)| metric).collect();
+    assert_eq!(undefined, [Metric::UserFairness, Metric::WorstUserSlowdown]);
 }
 
 #[test]

@@ -78,13 +78,8 @@ impl<'a> Site<'a> {
                 self.backfill(&order, now);
             }
             LocalPolicy::Conservative => self.reserve_and_start(now),
-            LocalPolicy::Formula => {
-                let value = |job: usize| self.default_formula(job, now);
-                order.sort_by(|&a, &b| value(a).partial_cmp(&value(b)).expect("no value is NaN"));
-                self.start_in_order(&mut order, now);
-                self.backfill(&order, now);
-            }
-            LocalPolicy::EasyPlusPlus
+            LocalPolicy::Formula
+            | LocalPolicy::EasyPlusPlus
             | LocalPolicy::Saf
             | LocalPolicy::Wfp3
             | LocalPolicy::Unicep
@@ -113,12 +108,6 @@ impl<'a> Site<'a> {
         let still_running =
             self.running.iter().filter(|&&start| self.believed_end(start, now) > time);
         self.size - still_running.map(|start| self.jobs[start.job].width).sum::<u32>()
-    }
-
-    fn default_formula(&self, job: usize, now: Time) -> f64 {
-        let Job { submit, estimate, width, .. } = self.jobs[job];
-        let value = -libm::pow((now - submit).secs() / estimate.secs(), 3.0) * f64::from(width);
-        if value.is_nan() { f64::INFINITY } else { value }
     }
 
     /// `order` has the blocked head, and then the candidates.

@@ -32,7 +32,7 @@ impl Files {
     /// Gives the scenario, and the folder from which its files are looked for.
     pub fn open_scenario(&self, path: &Path) -> Result<(Scenario, PathBuf)> {
         self.note_input(path)?;
-        Ok(input::open_scenario(path)?)
+        Ok(input::open_scenario(path, gridloom_formats::scenario_toml::read)?)
     }
 
     pub fn open_source(&self, path: &Path) -> Result<Source> {
@@ -42,6 +42,7 @@ impl Files {
 
     /// Reads the files that a scenario names.
     pub fn load(&self, scenario: &Scenario, folder: &Path) -> Result<Inputs> {
+        super::check(scenario)?;
         self.note_inputs_of(scenario, folder)?;
         Ok(Sources::of_folder(folder).load(scenario, Threads::silent())?)
     }

@@ -15,7 +15,7 @@ use gridloom_base::text;
 use gridloom_schema::report::RunRecord;
 use gridloom_schema::scenario::{Axis, Example, Paper};
 use gridloom_schema::{Named, Scenario};
-use gridloom_study::{Plan, Stepped, Study, StudyError, StudyResult, SweepStudy, example, paper};
+use gridloom_study::{Plan, Stepped, Study, StudyResult, SweepStudy, example, paper};
 use journal::{Gathered, Heading, Journal, Shard};
 use rayon::prelude::*;
 use results::ResultFiles;
@@ -133,7 +133,7 @@ fn built_in_study(path: &Path) -> Option<Paper> {
 
 pub(super) fn run(flags: RunFlags, common: &Common) -> Result<()> {
     let (scenario, folder) = flags.scenario(common)?;
-    StudyError::check(&scenario)?;
+    super::check(&scenario)?;
     let plan = Plan::new(scenario)?;
     if let Some(path) = &flags.save_scenario {
         common.files.note_inputs_of(&plan.scenario, &folder)?;

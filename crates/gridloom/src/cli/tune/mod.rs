@@ -14,7 +14,7 @@ use gridloom_base::text::counted;
 use gridloom_present::tuning::{stage, verdict};
 use gridloom_schema::report::TuningReport;
 use gridloom_schema::scenario::Command;
-use gridloom_study::{StudyError, Trials, Tuning, run_to_end};
+use gridloom_study::{Trials, Tuning, run_to_end};
 use rayon::prelude::*;
 use results::ResultFiles;
 
@@ -48,7 +48,7 @@ pub struct Flags {
 
 pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
     let (scenario, folder) = flags.search.scenario(flags.baseline, common)?;
-    StudyError::check(&scenario)?;
+    super::check(&scenario)?;
     if let Some(path) = &flags.save_scenario {
         common.files.note_inputs_of(&scenario, &folder)?;
         return save(scenario, &folder, &common.files.reserve(path)?);

@@ -73,7 +73,11 @@ pub fn chosen<'a>(report: &'a TuningReport, name: Option<&str>) -> Result<&'a Ch
         let names = [choice.name.as_str(), last_word, choice.known_as.as_str()];
         names.iter().any(|known| known.eq_ignore_ascii_case(name.trim()))
     };
-    let Some(choice) = report.choices.iter().find(is_named) else {
+    // The best preset has no row of its own if it is the winner.
+    let winning_preset = report.choices.get(1).filter(|choice| {
+        !choice.known_as.is_empty() && name.trim().to_lowercase().ends_with("preset")
+    });
+    let Some(choice) = report.choices.iter().find(is_named).or(winning_preset) else {
         let names: Vec<&str> = report.choices.iter().map(|choice| choice.name.as_str()).collect();
         let names = names.join(", ");
         bail!(BadUsage(format!("No choice is named {name}. This search has {names}.")));

@@ -6,7 +6,7 @@ use gridloom_formula::Formula;
 
 use crate::formula::{Columns, SiteValue, parse_order};
 use crate::limits::{MAX_SECONDS, MAX_STRATEGIES};
-use crate::scenario::{Check, Code, Mistake, PolicyParts, Predict};
+use crate::scenario::{Check, Code, Mistake, PolicyParts, Predict, Value};
 use crate::{Broker, Named, OwnName, RunName, Scenario, Strategy};
 
 impl Scenario {
@@ -15,6 +15,34 @@ impl Scenario {
         let mut check = Check::default();
         check.formulas_and_parts(self, Columns::These(headings));
         check.mistakes
+    }
+
+    /// The first strategy that names a policy or a broker which the scenario does not define.
+    pub fn undefined_name(&self) -> Option<Mistake> {
+        let mut check = Check::default();
+        check.names_are_defined(self);
+        check.mistakes.into_iter().next()
+    }
+
+    /// The strategies that its study varies. One that also sets policies may define any name, so it gives none.
+    fn varied_strategies(&self) -> Vec<Strategy> {
+        let mut settings = Vec::new();
+        for sweep in self.study.iter().flat_map(|study| &study.sweeps) {
+            settings.extend(sweep.set.clone());
+            for axis in &sweep.vary {
+                settings.extend(axis.values.iter().map(|value| (axis.key.clone(), value.clone())));
+                settings.extend(axis.cases.iter().flat_map(|case| case.set.clone()));
+            }
+        }
+        if settings.iter().any(|(key, _)| key.starts_with("policies")) {
+            return Vec::new();
+        }
+        let names = settings.into_iter().filter(|(key, _)| key == "strategies");
+        let listed = names.flat_map(|(_, value)| match value {
+            Value::List(items) => items,
+            one => vec![one],
+        });
+        listed.filter_map(|name| name.to_string().parse().ok()).collect()
     }
 }
 
@@ -32,11 +60,27 @@ impl Check {
         if count <= MAX_STRATEGIES as f64 {
             self.policy_names(scenario);
         }
+        self.names_are_defined(scenario);
+    }
+
+    fn names_are_defined(&mut self, scenario: &Scenario) {
         for &strategy in &scenario.strategies {
             self.is_defined("strategies", strategy, scenario);
         }
         for strategy in scenario.what_if.iter().filter_map(|change| change.policy) {
             self.is_defined("what_if", strategy, scenario);
+        }
+        for &strategy in &scenario.federation.central {
+            self.is_defined("federation.central", strategy, scenario);
+            let is_built_in = !scenario.coded(strategy).has_code();
+            self.require(
+                is_built_in,
+                "federation.central",
+                "A federation cannot run code. Compare with it on a grid.",
+            );
+        }
+        for strategy in scenario.varied_strategies() {
+            self.is_defined("study", strategy, scenario);
         }
     }
 
