@@ -55,7 +55,7 @@ def stepping(env: gymnasium.Env[object, int]) -> Callable[[], float]:
 def report(what: str, own: Callable[[], float], other: Callable[[], float], limit: float) -> bool:
     rounds = [(own(), other()) for _ in range(ROUNDS)]
     seconds, against = (statistics.median(times) for times in zip(*rounds, strict=True))
-    is_met = seconds <= limit * against
+    is_met: bool = seconds <= limit * against
     verdict = "met" if is_met else "MISSED"
     print(f"{verdict:<7}{what}: {seconds / against:.2f} (at most {limit}). {seconds:.3g} s against {against:.3g} s")
     return is_met

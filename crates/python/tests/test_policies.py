@@ -152,9 +152,11 @@ def test_a_class_gives_each_site_an_instance_and_an_instance_serves_all():
             super().schedule(site)
 
     made = []
-    result = gridloom.simulate(gridloom.generate(jobs=50, processors=8), sites=[8, 8], strategies=[Counting(), Counting])
+    result = gridloom.simulate(
+        gridloom.generate(jobs=50, processors=8), sites=[8, 8], strategies=[Counting(), Counting]
+    )
     assert [policy.sites for policy in made] == [{0, 1}, {0}, {1}]
-    assert result.strategies == ["Min_LB-Counting", "Min_LB-Counting_2"]
+    assert result.strategies == ["Counting", "Counting_2"]
 
 
 def test_a_built_in_name_is_refused():

@@ -81,11 +81,16 @@ def test_a_notebook_can_show_a_result_and_a_chart():
 
 @pytest.mark.parametrize(
     ("example", "command"),
-    [("typed", "simulate"), ("small-workflow", "workflow"), ("fair-share", "cluster"), ("sweep", "run")],
+    [
+        ("typed", "simulate --example typed"),
+        ("small-workflow", "workflow --example small-workflow"),
+        ("fair-share", "cluster --example fair-share"),
+        ("sweep", "run"),
+    ],
 )
 def test_run_gives_any_model_with_all_its_tables_and_charts(example, command):
     result = gridloom.run(example)
-    assert result.to_dict() == command_line(command, "--example", example)
+    assert result.to_dict() == command_line(*command.split())
     assert len(result.metrics) > 0
     assert all(len(result.table(name).columns) > 1 for name in result.tables)
     assert result.charts

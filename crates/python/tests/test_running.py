@@ -13,7 +13,11 @@ from own_code import Fcfs
 from support import needs_signals
 
 # Offline, Conservative's time grows with the cube of the number of jobs, so this would run for hours.
-ENDLESS = {"workload": gridloom.generate(jobs=100_000), "strategies": ["Conservative"], "settings": {"grid.offline": True}}
+ENDLESS = {
+    "workload": gridloom.generate(jobs=100_000),
+    "strategies": ["Conservative"],
+    "settings": {"grid.offline": True},
+}
 
 
 class StopError(Exception):
@@ -57,7 +61,8 @@ heard = []
 def tell(done):
     if not heard:
         heard.append(print("running", flush=True))
-gridloom.simulate(gridloom.generate(jobs=100_000), strategies={strategy}, settings={{"grid.offline": True}}, progress=tell)
+jobs = gridloom.generate(jobs=100_000)
+gridloom.simulate(jobs, strategies={strategy}, settings={{"grid.offline": True}}, progress=tell)
 """
     with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
         try:

@@ -153,6 +153,11 @@ fn stale_examples(page: &Page) -> Vec<String> {
 fn opens_with_an_example(markdown: &str) -> bool {
     let is_opening = |line: &&str| !line.starts_with("## ") && !line.starts_with('|');
     let opening: Vec<&str> = markdown.lines().take_while(is_opening).collect();
+    // The Python package's tests and the crate's doctests run these.
+    let shows_python = opening.contains(&"```python") && opening.contains(&"```text");
+    if shows_python || opening.contains(&"```rust") {
+        return true;
+    }
     steps(&opening.join("\n")).iter().any(|step| match step {
         Step::Run { command, shown } => {
             command.starts_with("gridloom ") && shown.iter().any(|line| line != ELLIPSIS)

@@ -24,7 +24,6 @@ __version__: str
 FEATURES: list[str]
 
 def command_line(launcher: Sequence[str], arguments: Sequence[str]) -> int: ...
-
 @disjoint_base
 class Job:
     @property

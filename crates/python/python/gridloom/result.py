@@ -99,7 +99,6 @@ class Result:
             # A user may well be called NA.
             keep_default_na=False,
             na_values=[""],
-            float_precision="round_trip",
         )
 
     def explain(self, job: str | int, strategy: str | None = None) -> str:

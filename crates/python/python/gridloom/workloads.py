@@ -38,7 +38,7 @@ def csv_of(frame: pd.DataFrame) -> bytes:
     """A DataFrame is read as its CSV would be, so the same headings and units work in both."""
     has_named_index = any(name is not None and name not in frame.columns for name in frame.index.names)
     frame = frame.reset_index(drop=not has_named_index)
-    for column in frame.select_dtypes("timedelta"):
+    for column in frame.select_dtypes("timedelta").columns:
         # The heading states the unit, as some headings usually mean minutes.
         frame[f"{column} (s)"] = frame.pop(column).dt.total_seconds()
     return frame.to_csv(index=False).encode()
@@ -55,7 +55,7 @@ def scenario_of(workload: Workload) -> Scenario:
         if not workload:
             raise SettingsError("The list of logs is empty.")
         if all(isinstance(path, str | os.PathLike) for path in workload):
-            for path in sorted(map(os.fspath, workload)):
+            for path in sorted(workload, key=str):
                 scenario = scenario.with_trace(path)
             return scenario
     elif hasattr(workload, "to_csv"):

@@ -136,7 +136,7 @@ impl<'a> Race<'a> {
         let scores = self.candidates.iter().map(|candidate| candidate.score(rung));
         let mut ranking: Vec<(usize, Score)> =
             scores.enumerate().filter_map(|(index, score)| Some((index, score?))).collect();
-        ranking.sort_by(|(_, a), (_, b)| a.cost().total_cmp(&b.cost()));
+        ranking.sort_by(|(_, a), (_, b)| a.compare(b));
         ranking
     }
 }

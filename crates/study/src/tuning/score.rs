@@ -1,5 +1,7 @@
 //! How a candidate compares with the baseline, over the same draws.
 
+use std::cmp::Ordering;
+
 use gridloom_base::Unit;
 use gridloom_schema::Metric;
 use gridloom_schema::scenario::{Limit, Tune};
@@ -8,10 +10,11 @@ use super::trial::Measurement;
 use crate::statistics::mean;
 
 /// A limit must hold by so many standard deviations of the draws, as other weeks will differ from these.
-const MARGIN: f64 = 2.0;
+/// A longest wait varies so much that, from 1.5 up, some logs have no policy left that passes.
+const MARGIN: f64 = 1.25;
 /// Each part of a candidate must earn about 1% of the metric.
 const COST_OF_A_PART: f64 = 0.01;
-/// While candidates race, to pass a limit by 1% is as bad as to lose 3% of the metric.
+/// Among candidates that are past a limit, to pass it by 1% is as bad as to lose 3% of the metric.
 const COST_OF_EXCESS: f64 = 3.0;
 
 /// Figures are logarithms of ratios to the baseline, with their signs such that lower is better.
@@ -21,7 +24,7 @@ pub(super) struct Score {
     /// The metric that the goal is traded against.
     pub rival: f64,
     /// How far the limits are passed, with their margins. It is 0 if they are kept.
-    pub excess: f64,
+    excess: f64,
     complexity: u32,
 }
 
@@ -46,7 +49,13 @@ impl Score {
         })
     }
 
-    pub fn cost(&self) -> f64 {
+    /// The better comes first. One that keeps the limits beats any that does not, however much that one gains.
+    pub fn compare(&self, other: &Self) -> Ordering {
+        let by_limits = (self.excess > 0.0).cmp(&(other.excess > 0.0));
+        by_limits.then(self.cost().total_cmp(&other.cost()))
+    }
+
+    fn cost(&self) -> f64 {
         self.goal + COST_OF_EXCESS * self.excess + COST_OF_A_PART * f64::from(self.complexity)
     }
 }

@@ -5,6 +5,7 @@
 //! budget decides only where it ends. Nothing here reads the held-out part.
 
 use gridloom_base::random::{Random, Stream, stream};
+use gridloom_schema::Metric;
 use rand::RngExt;
 
 use super::race::{BASELINE, Climb, Halt, Origin, RUNGS, Race, TOP_RUNG};
@@ -12,8 +13,6 @@ use super::space::{AxesSpace, Gene, Genome, Space};
 use super::subject::Subject;
 use super::trial::Draw;
 use crate::StudyError;
-use crate::statistics::mean;
-use gridloom_schema::Metric;
 
 const CHILDREN: usize = 6;
 /// One in so many of the candidates at a rung goes on to the next.
@@ -72,7 +71,9 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// Fails if the baseline cannot run, or lacks a metric that the search reads.
+    /// Gives the median over the draws, as a resampled draw can overload the machine for weeks.
+    ///
+    /// It fails if the baseline cannot run, or lacks a metric that the search reads.
     fn baseline_longest_wait(&self) -> Result<f64, StudyError> {
         let mut waits = Vec::new();
         for draw in (0..RUNGS[TOP_RUNG]).map(Draw::Seen) {
@@ -89,7 +90,8 @@ impl<'a> Search<'a> {
             }
             waits.push(wait);
         }
-        Ok(mean(&waits))
+        waits.sort_by(f64::total_cmp);
+        Ok(waits[waits.len() / 2])
     }
 
     fn enter(&mut self, space: &dyn Space, genome: Genome) -> Option<Climb> {
@@ -159,14 +161,11 @@ impl<'a> Search<'a> {
         self.race.climb(&Vec::from_iter(finalists.into_iter().map(|index| (index, TOP_RUNG))))
     }
 
-    /// Of the candidates that count, gives the best at the highest rung that any has reached. One that keeps the
-    /// limits beats any that does not.
+    /// Of the candidates that count, gives the best at the highest rung that any has reached.
     pub fn best(&self, counts: impl Fn(usize) -> bool) -> Option<usize> {
         (0..RUNGS.len()).rev().find_map(|rung| {
-            let mut ranking = self.race.ranking(rung);
-            ranking.retain(|&(index, _)| counts(index));
-            let within_limits = ranking.iter().find(|(_, score)| score.excess == 0.0);
-            within_limits.or(ranking.first()).map(|&(index, _)| index)
+            let mut ranked = self.race.ranking(rung).into_iter().map(|(index, _)| index);
+            ranked.find(|&index| counts(index))
         })
     }
 }
