@@ -25,6 +25,9 @@ impl fmt::Display for FormulaError {
             return write!(f, "At the end of the formula: {}", self.message);
         }
         let position = self.typed[..self.place.start].chars().count() + 1;
+        if self.message.contains(&format!("\"{at_fault}\"")) {
+            return write!(f, "At character {position}: {}", self.message);
+        }
         write!(f, "At character {position}, \"{at_fault:.MOST_QUOTED$}\": {}", self.message)
     }
 }

@@ -120,14 +120,16 @@ pub fn choices_table(report: &TuningReport) -> Table {
     let mut table = Table::new([if report.is_final() { "Held out" } else { "So far" }]);
     let Some(baseline) = report.choices.first() else { return table };
     let (goal, rival) = (baseline.metrics[0].metric, baseline.metrics[1].metric);
-    let ratio_of = |label: &str| Heading::from("Ratio").saved_as([format!("{label}: ratio")]);
+    // The page tells columns apart by their labels when it sorts.
+    let ratio_of =
+        |short: &str, label: &str| Heading::from(short).saved_as([format!("{label}: ratio")]);
     table.headings.extend([
         Heading::of_metric(goal),
-        ratio_of(goal.label()),
+        ratio_of("Ratio", goal.label()),
         interval_heading(),
         Heading::from("In search").explained(SEEN),
         Heading::of_metric(rival),
-        ratio_of(rival.label()),
+        ratio_of("Its ratio", rival.label()),
         "Limits".into(),
     ]);
     for choice in &report.choices {

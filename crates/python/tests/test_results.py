@@ -1,6 +1,7 @@
 """`simulate` and `run`: what goes in, and what comes out."""
 
 import io
+import json
 from datetime import timedelta
 from pathlib import Path
 from xml.etree import ElementTree
@@ -15,6 +16,11 @@ from support import THREE_JOBS, command_line, save
 
 def frame():
     return pd.read_csv(io.StringIO(THREE_JOBS))
+
+
+def without_run_times(text):
+    """A study also says how long its runs took."""
+    return json.loads(text, object_hook=lambda table: {**table, "seconds": None, "mean_seconds": None})
 
 
 def test_it_gives_what_the_command_line_gives():
@@ -90,7 +96,8 @@ def test_a_notebook_can_show_a_result_and_a_chart():
 )
 def test_run_gives_any_model_with_all_its_tables_and_charts(example, command):
     result = gridloom.run(example)
-    assert result.to_dict() == command_line(*command.split())
+    printed = json.dumps(command_line(*command.split()))
+    assert without_run_times(result.to_json()) == without_run_times(printed)
     assert len(result.metrics) > 0
     assert all(len(result.table(name).columns) > 1 for name in result.tables)
     assert result.charts

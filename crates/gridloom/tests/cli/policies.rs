@@ -52,7 +52,8 @@ fn a_policy_that_learns_from_users_warns_of_a_log_without_any() {
     folder.write("jobs.csv", "submit,runtime,procs\n0,10,1\n");
     assert!(folder.notes("simulate jobs.csv --strategy EASY++").contains("no job names a user"));
     assert!(!folder.notes("simulate jobs.csv --strategy SAF").contains("no job names a user"));
-    assert!(!folder.notes(&format!("{JOBS} --strategy EASY++")).contains("no job names a user"));
+    folder.write("jobs.csv", "submit,runtime,procs,user\n0,10,1,ann\n");
+    assert!(!folder.notes("simulate jobs.csv --strategy EASY++").contains("no job names a user"));
 }
 
 #[test]
