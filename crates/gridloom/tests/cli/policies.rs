@@ -64,7 +64,7 @@ fn mistakes_name_the_cause() {
         ("p:ordre=width", 2, "Did you mean order?"),
         ("p:order=1;order=2", 2, "given twice"),
         ("p:reservations=-1", 2, "not a number of reservations"),
-        ("easy:order=width", 2, "easy"),
+        ("easy:order=width", 1, "means something else"),
         ("p:order=width+", 1, "policies.p.order"),
     ] {
         folder.assert_refused(&format!("{JOBS} --policy {definition}"), code, cause);
