@@ -35,7 +35,7 @@ test("a strategy's menus explain what is chosen", async ({ page }) => {
   await page.keyboard.press("Tab");
   await expect(tooltip(page)).toContainText("Backfilling");
   await page.keyboard.press("ArrowDown");
-  await expect(tooltip(page)).toContainText("Shortest job first");
+  await expect(tooltip(page)).toContainText("backfills the shortest estimates first");
 });
 
 test("a tooltip stays whole on a phone, in a table that scrolls", async ({ page }) => {

@@ -69,8 +69,7 @@ test("random windows are a study's repeats, and its charts are the command line'
   const files = { Lines: "makespan-lines", Bars: "makespan-bars", "Heat map": "makespan-heat-map" };
   for (const [kind, file] of Object.entries(files)) {
     await chart.getByRole("button", { name: kind, exact: true }).click();
-    const suffix = kind === "Bars" ? "-load-0.5" : "";
-    expect((await saved(chart, "SVG")).text, kind).toBe(readFileSync(`${out}/${file}${suffix}.svg`, "utf8"));
+    expect((await saved(chart, "SVG")).text, kind).toBe(readFileSync(`${out}/${file}.svg`, "utf8"));
   }
 });
 

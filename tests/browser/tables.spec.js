@@ -129,7 +129,8 @@ test("the tables of the other views are saved whole, as numbers", async ({ page 
   await expectFile(page, "results.csv", 240, ["mean_wait", "makespan"]);
   await expectFile(page, "timings.csv", 240, ["seconds"]);
   const metrics = await page.getByLabel("Metric", { exact: true }).locator("option").count();
-  await expectFile(page, "summary.csv", 24 * metrics, ["mean", "margin"]);
+  // Generated jobs have no users, so the two metrics of fairness have no rows.
+  await expectFile(page, "summary.csv", 24 * (metrics - 2), ["mean", "margin"]);
   expect(await visit("Optimise")).toEqual(["against-the-heuristics.csv"]);
 });
 

@@ -74,9 +74,9 @@ test("a search shows its best so far, and can be cancelled, continued and tested
 
 test("a slip in a limit and a log that is too short are each told", async ({ page }) => {
   await button(page, "Tune").click();
-  await typeIn(page.getByLabel("Limits"), "max_wiat<=2x");
+  await typeIn(page.getByRole("textbox", { name: "Limits" }), "max_wiat<=2x");
   await expect(page.getByText("Did you mean max_wait?")).toBeVisible();
-  await typeIn(page.getByLabel("Limits"), "max_wait <= 2x");
+  await typeIn(page.getByRole("textbox", { name: "Limits" }), "max_wait <= 2x");
   await drop(page, scratchFile("short.swf", swf(4, [[0, 2, 10, 10], [5, 4, 10, 10]])));
   await expect(page.getByRole("alert")).toContainText("too short to tell");
   await button(page, "Leave tuning").click();

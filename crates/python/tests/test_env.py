@@ -2,6 +2,7 @@
 
 import math
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 
 import gymnasium
 import numpy as np
@@ -119,3 +120,10 @@ def test_an_action_outside_the_space_is_refused():
     env.reset(seed=0)
     with pytest.raises(gymnasium.error.InvalidAction, match="from 0 to 3"):
         env.step(4)
+
+
+def test_another_thread_is_told_to_reset():
+    env = make().unwrapped
+    env.reset(seed=0)
+    with ThreadPoolExecutor() as pool, pytest.raises(gymnasium.error.ResetNeeded, match="on the thread"):
+        pool.submit(env.step, 0).result()

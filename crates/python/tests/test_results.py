@@ -61,6 +61,11 @@ def test_a_dataframe_in_any_usual_shape_gives_the_same_jobs(change):
     ]
 
 
+def test_ids_and_users_come_back_as_they_went_in():
+    jobs = gridloom.simulate(frame().assign(id=["=1+1", "007", "1e3"], user=["NA", "-x", "'q"]), sites=8).jobs()
+    assert (list(jobs.job_id), list(jobs.user)) == (["=1+1", "007", "1e3"], ["NA", "-x", "'q"])
+
+
 def test_settings_take_pythons_own_types():
     result = gridloom.simulate(frame(), sites=8, settings={"grid.wall_limit": timedelta(minutes=10)})
     assert list(result.jobs().execution_time) == [600, 600, 600]

@@ -15,7 +15,7 @@ named_enum! {
         EasyPlusPlus = "EASY++": "SJBF that believes the mean of the user's last two jobs, and corrects that in steps.",
         Saf = "SAF": "EASY with the smallest area first: estimate times processors.",
         Wfp3 = "WFP3": "EASY that favours wide jobs, and those that have waited long for their length.",
-        Unicep = "UNICEP" | "UNICEF": "EASY that favours narrow jobs, and those that have waited long for their length.",
+        Unicep = "UNICEP" | "UNICEF": "EASY that favours narrow jobs, and those that wait long for their length.",
         F1 = "F1": "EASY in the first order that Carastan-Santos and de Camargo learned.",
         F2 = "F2": "EASY in the second order that Carastan-Santos and de Camargo learned.",
         F3 = "F3": "EASY in the third order that Carastan-Santos and de Camargo learned.",

@@ -54,7 +54,8 @@ impl<'a> RunOptions<'a> {
         Self { on_progress: Some(listener), ..self }
     }
 
-    /// Once `flag` is set, the run ends at its next report of progress, with [`Cancelled`](crate::ErrorKind::Cancelled).
+    /// Once `flag` is set, the run ends at its next report of progress, with
+    /// [`Cancelled`](crate::ErrorKind::Cancelled).
     pub fn cancel_on(self, flag: &'a AtomicBool) -> Self {
         Self { cancel: Some(flag), ..self }
     }

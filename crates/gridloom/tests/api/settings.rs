@@ -34,7 +34,8 @@ fn the_builders_give_the_scenario_of_a_file() -> Result<(), Error> {
         strategies = ["Min_Lp-mine"]
         workload = { traces = ["log.swf"], load = 1.5, window.first = 100 }
         grid = { sites = [{ processors = 8 }, { processors = 4 }], outages.mtbf = "3d" }
-        study = { title = "Mine", sweeps = [{ repeats = 4, vary = [{ key = "grid.offline", values = [false, true] }] }] }
+        study.title = "Mine"
+        study.sweeps = [{ repeats = 4, vary = [{ key = "grid.offline", values = [false, true] }] }]
         [policies.mine]
         order = "width"
         backfill_order = "prediction"

@@ -38,7 +38,8 @@ fn a_broker_plans_with_it_as_with_a_preset() {
 fn a_tables_own_column_can_order_and_predict() {
     let folder = Folder::new();
     // C fits beside A, and ends before B's shadow time of 100 s only if its column is believed.
-    folder.write("jobs.csv", "id,submit,runtime,estimate,procs,Model (s)\nA,0,100,100,1,100\nB,1,10,10,2,10\nC,2,50,500,1,60\n");
+    let rows = "A,0,100,100,1,100\nB,1,10,10,2,10\nC,2,50,500,1,60\n";
+    folder.write("jobs.csv", format!("id,submit,runtime,estimate,procs,Model (s)\n{rows}"));
     let report = folder
         .json("simulate jobs.csv --sites 2 --policy p:predict=model_s --policy o:order=-model_s");
     let waits = [0, 1, 2].map(|row| report["runs"][row]["metrics"]["mean_wait"].as_f64().unwrap());

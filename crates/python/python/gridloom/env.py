@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+import threading
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias
 
@@ -75,6 +76,7 @@ class BatchEnv(gymnasium.Env[Observation, SupportsIndex], EzPickle):
         self._episodes.start(0)
         self._episode: Episode | None = None
         self._seed = 0
+        self._thread = threading.get_ident()
 
         self._slots = slots
         self._shape = (slots, len(FEATURES))
@@ -91,13 +93,12 @@ class BatchEnv(gymnasium.Env[Observation, SupportsIndex], EzPickle):
         super().reset(seed=seed)
         self._seed = int(self.np_random.integers(SEEDS)) if seed is None else seed
         self._episode = self._episodes.start(self._seed)
+        self._thread = threading.get_ident()
         return self._observe(self._episode), {"action_mask": self._mask(), "seed": self._seed}
 
     def step(self, action: SupportsIndex) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """Goes on to the next decision at which some job can start."""
-        episode = self._episode
-        if episode is None:
-            raise ResetNeeded("Call reset() before step().")
+        episode = self._own_episode()
         slot = operator.index(action)
         if not 0 <= slot < self._slots:
             raise InvalidAction(f"An action is from 0 to {self._slots - 1}, and not {slot}.")
@@ -125,10 +126,15 @@ class BatchEnv(gymnasium.Env[Observation, SupportsIndex], EzPickle):
 
     def result(self) -> Result:
         """Gives the finished episode's metrics, jobs and Gantt chart."""
-        report = None if self._episode is None else self._episode.report()
+        report = self._own_episode().report()
         if report is None:
             raise NotFoundError("There is no result until an episode is over.")
         return Result(report, with_settings(self._episodes.scenario(), {"seed": self._seed}))
+
+    def _own_episode(self) -> Episode:
+        if self._episode is None or self._thread != threading.get_ident():
+            raise ResetNeeded("Call reset() first, on the thread that goes on to use the episode.")
+        return self._episode
 
     def _observe(self, episode: Episode) -> Observation:
         rows, self._filled_slots = episode.observe()

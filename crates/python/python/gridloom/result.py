@@ -20,6 +20,9 @@ from .workloads import FilePath
 if TYPE_CHECKING:
     import pandas as pd
 
+# The CSV puts an apostrophe before text that a spreadsheet would run, and a DataFrame needs none.
+SPREADSHEET_MARK = r"^'(?='*[-=+@\t\r])"
+
 
 @dataclass(frozen=True)
 class Chart:
@@ -93,13 +96,16 @@ class Result:
         import pandas as pd
 
         texts = ["job_id", "workload_name", "allocated_resources", "user", "nodes", "partition"]
-        return pd.read_csv(
+        jobs = pd.read_csv(
             io.BytesIO(self._report.jobs_csv(self._only(strategy))),
             dtype=dict.fromkeys(texts, str),
             # A user may well be called NA.
             keep_default_na=False,
             na_values=[""],
         )
+        for name in jobs.columns.intersection(texts):
+            jobs[name] = jobs[name].replace(SPREADSHEET_MARK, "", regex=True)
+        return jobs
 
     def explain(self, job: str | int, strategy: str | None = None) -> str:
         """Says why the job with this id waited."""

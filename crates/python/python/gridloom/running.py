@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
@@ -81,11 +80,11 @@ def run(
 def _open(scenario: FilePath | Mapping[str, object]) -> Scenario:
     if isinstance(scenario, Mapping):
         return Scenario.from_json(to_json("The scenario", scenario))
-    if isinstance(scenario, os.PathLike):
-        return Scenario.open(scenario)
-    if "\n" in scenario:
+    if isinstance(scenario, str) and "\n" in scenario:
         return Scenario.from_toml(scenario)
-    return Scenario.open(scenario) if Path(scenario).suffix else Scenario.example(scenario)
+    if isinstance(scenario, str) and not Path(scenario).suffix:
+        return Scenario.example(scenario)
+    return Scenario.open(Path(scenario).expanduser())
 
 
 def _result_of(scenario: Scenario, threads: int | None, progress: Callable[[float], object] | None) -> Result:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from ._native import Scenario
@@ -50,13 +51,13 @@ def scenario_of(workload: Workload) -> Scenario:
     if isinstance(workload, Generated):
         return with_settings(scenario, {"workload.generator": {workload.model: workload.settings}})
     if isinstance(workload, str | os.PathLike):
-        return scenario.with_trace(workload)
+        workload = [workload]
     if isinstance(workload, Sequence):
         if not workload:
             raise SettingsError("The list of logs is empty.")
         if all(isinstance(path, str | os.PathLike) for path in workload):
             for path in sorted(workload, key=str):
-                scenario = scenario.with_trace(path)
+                scenario = scenario.with_trace(Path(path).expanduser())
             return scenario
     elif hasattr(workload, "to_csv"):
         return scenario.with_file(FRAME_NAME, csv_of(workload)).with_trace(FRAME_NAME)

@@ -46,7 +46,8 @@ impl ChartsFlag {
         terminal::note(&format!("Wrote {written} in {}.", folder.display()));
         if charts.next().is_some() {
             terminal::warn(&format!(
-                "The study has more than the limit of {} charts. Name fewer metrics, or draw the rest from summary.csv.",
+                "The study has more than the limit of {} charts. \
+                 Name fewer metrics, or draw the rest from summary.csv.",
                 count(MOST_FILES as u64)
             ));
         }

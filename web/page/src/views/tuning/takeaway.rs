@@ -18,7 +18,9 @@ pub fn takeaway_card(report: &TuningReport, choice: &Choice, editor: &Editor) ->
     let subtitle = tuning::title(choice);
     if choice.lines.is_empty() {
         return html! {
-            <Card title="Take it away" {subtitle}><p class="caption">{ "These are the settings that you have." }</p></Card>
+            <Card title="Take it away" {subtitle}>
+                <p class="caption">{ "These are the settings that you have." }</p>
+            </Card>
         };
     }
     let is_cluster = report.scenario.command == Command::Cluster;

@@ -36,7 +36,8 @@ pub const USUAL_METRICS: [Metric; 10] = [
 
 #[derive(Args)]
 #[command(after_long_help = listing::<Broker>("Brokers") + "\n" + &listing::<LocalPolicy>("Local policies and planners")
-    + "\n" + &listing::<JobValue>("Values in --order and in a policy's orders") + "\n" + &listing::<SiteValue>("Values in --score"))]
+    + "\n" + &listing::<JobValue>("Values in --order and in a policy's orders")
+    + "\n" + &listing::<SiteValue>("Values in --score"))]
 pub struct Flags {
     /// Broker+Planner-Local, such as Min_CT+FCFS-EASY, or a local policy alone; or Recorded, for the
     /// schedule in the log. Repeat it to compare several [default: EASY]
