@@ -34,7 +34,7 @@ python3 -m venv from-wheel
 from-wheel/bin/pip wheel --quiet --no-deps --wheel-dir wheels clone/crates/python
 from-wheel/bin/pip install --quiet wheels/gridloom-*-abi3-*.whl
 python3 -m venv from-git-url
-from-git-url/bin/pip install --quiet "gridloom[gym] @ git+file://$checkout#subdirectory=crates/python"
+from-git-url/bin/pip install --quiet "git+file://$checkout#subdirectory=crates/python"
 
 from-wheel/bin/python example.py > wheel.txt
 from-git-url/bin/python example.py | cmp - wheel.txt

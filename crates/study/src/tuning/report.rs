@@ -6,7 +6,7 @@ use gridloom_schema::scenario::Limit;
 
 use super::evidence::{advice, breakdown, paired};
 use super::measure::GROUPINGS;
-use super::race::{BASELINE, Halt, Origin, RUNGS, Race};
+use super::race::{BASELINE, Halt, Origin, RUNGS, Race, TOP_RUNG};
 use super::score::{Pair, loses_jobs};
 use super::search::Search;
 use super::shortlist::Shortlist;
@@ -75,6 +75,10 @@ impl Tuning {
             return Ok(report);
         }
         for (place, &(name, index)) in shortlist.entries.iter().enumerate() {
+            // Figures from fewer draws than the baseline's could not be read beside it.
+            if !is_final && race.candidates[index].score(TOP_RUNG).is_none() && index != BASELINE {
+                continue;
+            }
             match self.choice(race, name, index, is_final) {
                 Ok(choice) => report.choices.push(choice),
                 Err(error) if place <= shortlist.winner => return Err(error),

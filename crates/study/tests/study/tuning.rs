@@ -159,6 +159,8 @@ fn neither_a_stop_nor_the_order_of_trials_changes_the_result() {
     let mut trials = Trials::default();
     let so_far = advance(&long, &mut trials, |report| report.evaluations > 120).unwrap();
     assert_eq!(so_far.advice, Advice::Searching);
+    let baseline = so_far.choices[0].metrics[0].value;
+    assert!(so_far.choices.iter().all(|choice| choice.metrics[0].baseline == baseline));
 
     let short = Tuning::new(scenario(so_far.evaluations), &inputs).unwrap();
     let stopped = advance(&short, &mut trials, |_| false).unwrap();
