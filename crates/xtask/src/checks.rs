@@ -196,6 +196,7 @@ fn lint_rust(shell: &Shell) -> Result<()> {
         .env("PYO3_NO_PYTHON", "1")
         .env("PYO3_BUILD_EXTENSION_MODULE", "1")
         .run()?;
+    shell.run("cargo clippy --locked -p gridloom --no-default-features -- -D warnings")?;
     shell
         .command("cargo clippy --locked --all-targets")?
         .args(["--target", WASM])
