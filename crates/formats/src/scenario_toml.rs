@@ -19,7 +19,7 @@ struct Versioned {
 /// Reads a scenario that must define every policy that it names.
 pub fn read(source: impl Read) -> Result<Scenario, String> {
     let text = text_of(source)?;
-    let scenario = parse_any_version(&text)?;
+    let scenario = parse_by_version(&text)?;
     let Some(Mistake { setting, message }) = scenario.undefined_name() else { return Ok(scenario) };
     // The message quotes the name, if it is that which is wrong.
     let quoted = message.split('"').nth(1).and_then(|name| text.find(name));
@@ -28,7 +28,7 @@ pub fn read(source: impl Read) -> Result<Scenario, String> {
 
 /// Reads a scenario to which a program may yet add policies and brokers.
 pub fn read_for_program(source: impl Read) -> Result<Scenario, String> {
-    parse_any_version(&text_of(source)?)
+    parse_by_version(&text_of(source)?)
 }
 
 fn text_of(source: impl Read) -> Result<String, String> {
@@ -43,7 +43,7 @@ fn text_of(source: impl Read) -> Result<String, String> {
     Ok(text)
 }
 
-fn parse_any_version(text: &str) -> Result<Scenario, String> {
+fn parse_by_version(text: &str) -> Result<Scenario, String> {
     match parse::<Versioned>(text)?.version {
         Some(VERSION) => parse_and_check(text),
         Some(other) => Err(format!(

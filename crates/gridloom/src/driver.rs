@@ -31,23 +31,18 @@ pub fn run_any(
 }
 
 fn tune(tuning: &Tuning, threads: Threads<'_>) -> Result<TuningReport, StudyError> {
-    let mut trials = Trials::default();
     let mut reported = 0.0;
     // A trial's own steps count for nothing, as the number of trials is not known beforehand.
     let on_step = |_| (threads.on_progress)(0.0);
     let for_one_trial = Threads { on_progress: &on_step, ..threads };
-    loop {
-        let report = tuning.report(&trials)?;
+    let last = tuning.search(Trials::default(), |report| {
         (threads.on_progress)(report.progress() - reported);
         reported = report.progress();
-        if report.is_final() {
-            return Ok(report);
-        }
         let run = |index: usize| for_one_trial.run_one(tuning.start(&report.next[index])?);
-        for record in threads.map(report.next.len(), run)? {
-            trials.add(&record);
-        }
-    }
+        threads.map(report.next.len(), run)
+    })?;
+    (threads.on_progress)(1.0 - reported);
+    Ok(last)
 }
 
 /// Spreads a command's runs over the cores, and gives its result.

@@ -1,7 +1,7 @@
 //! Adds, renames and removes a scenario's own policies, and keeps all that names them right.
 
 use gridloom_schema::scenario::{Axis, PolicyParts, Study, Value};
-use gridloom_schema::{OwnName, PolicyName, Scenario, Strategy};
+use gridloom_schema::{OwnName, Scenario, Strategy};
 
 const TAKEN: &str = "Another policy has this name.";
 
@@ -29,8 +29,7 @@ pub fn add(scenario: &mut Scenario, wanted: &str, parts: PolicyParts) {
 
 /// Adds a strategy that has this policy, and the broker of the first strategy.
 pub fn compare(scenario: &mut Scenario, name: OwnName) {
-    let first = scenario.strategies.iter().find(|strategy| !strategy.is_recorded());
-    let strategy = first.unwrap_or(&Strategy::EASY).with_local(name);
+    let strategy = scenario.first_simulated().with_local(name);
     scenario.strategies.push(strategy);
 }
 
@@ -55,21 +54,12 @@ fn free_name(scenario: &Scenario, wanted: &str) -> OwnName {
     }
 }
 
-fn is_named(policy: PolicyName, name: &str) -> bool {
-    policy.own().is_some_and(|own| own.matches(name))
-}
-
-/// Whether the strategy has this policy at its sites, or plans with it.
-pub fn uses(strategy: Strategy, name: &str) -> bool {
-    is_named(strategy.local(), name) || is_named(strategy.planner(), name)
-}
-
 fn renamed(mut strategy: Strategy, old: &str, new: OwnName) -> Strategy {
-    if is_named(strategy.local(), old) {
+    if strategy.local().is_own_named(old) {
         strategy = strategy.with_local(new);
     }
     // A planner that was left out has followed the local policy by now.
-    if is_named(strategy.planner(), old) {
+    if strategy.planner().is_own_named(old) {
         strategy = strategy.with_planner(new);
     }
     strategy
@@ -91,12 +81,12 @@ pub(crate) fn rename(scenario: &mut Scenario, old: &str, new: OwnName) {
 /// Removes the policy, and the strategies and what-ifs that cannot run without it.
 pub(crate) fn remove(scenario: &mut Scenario, name: &str) {
     scenario.policies.remove(name);
-    scenario.strategies.retain(|&strategy| !uses(strategy, name));
+    scenario.strategies.retain(|&strategy| !strategy.uses(name));
     if scenario.strategies.is_empty() {
         scenario.strategies.push(Strategy::EASY);
     }
-    scenario.federation.central.retain(|&strategy| !uses(strategy, name));
-    scenario.what_if.retain(|change| !change.policy.is_some_and(|strategy| uses(strategy, name)));
+    scenario.federation.central.retain(|&strategy| !strategy.uses(name));
+    scenario.what_if.retain(|change| !change.policy.is_some_and(|strategy| strategy.uses(name)));
     if let Some(tune) = &mut scenario.tune {
         remove_from_axes(&mut tune.vary, name);
     }
@@ -131,7 +121,7 @@ pub(crate) fn rename_in_axes(axes: &mut [Axis], old: &str, new: OwnName) {
 pub(crate) fn remove_from_axes(axes: &mut Vec<Axis>, name: &str) {
     axes.retain(|axis| varied_part(axis, name).is_none());
     for Axis { key, values, .. } in axes {
-        values.retain(|value| !varied_strategy(key, value).is_some_and(|used| uses(used, name)));
+        values.retain(|value| !varied_strategy(key, value).is_some_and(|used| used.uses(name)));
     }
 }
 
@@ -144,7 +134,7 @@ pub(crate) fn axes_of(study: &mut Option<Study>) -> impl Iterator<Item = &mut Ve
 pub(crate) fn carry_over(old: &Scenario, new: &mut Scenario) {
     new.policies.clone_from(&old.policies);
     for name in old.policies.keys() {
-        if old.all_strategies().any(|strategy| uses(strategy, name))
+        if old.uses_policy(name)
             && let Ok(name) = name.parse()
         {
             compare(new, name);

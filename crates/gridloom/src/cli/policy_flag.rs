@@ -5,7 +5,7 @@ use std::str::FromStr;
 use clap::Args;
 use gridloom_formats::settings::explain;
 use gridloom_schema::scenario::PolicyParts;
-use gridloom_schema::{OwnName, PolicyName, Scenario, Strategy};
+use gridloom_schema::{OwnName, Scenario};
 
 const SHAPE: &str = "Write a policy as \"mine: order = estimate * width; reservations = 2\".";
 
@@ -20,14 +20,11 @@ pub struct PolicyFlag {
 impl PolicyFlag {
     /// A policy that was defined is meant to run. If no strategy names it, it runs beside them.
     pub fn apply(self, scenario: &mut Scenario) {
-        let mut simulated = scenario.strategies.iter().filter(|strategy| !strategy.is_recorded());
-        let first = simulated.next().copied().unwrap_or(Strategy::EASY);
+        let first = scenario.first_simulated();
         for Definition { name, parts } in self.definitions {
             scenario.policies.retain(|other, _| !name.matches(other));
             scenario.policies.insert(name.to_string(), parts);
-            let is_it =
-                |policy: PolicyName| policy.own().is_some_and(|own| own.matches(name.as_str()));
-            if !scenario.all_strategies().any(|one| is_it(one.local()) || is_it(one.planner())) {
+            if !scenario.uses_policy(name.as_str()) {
                 scenario.strategies.push(first.with_local(name));
             }
         }

@@ -219,6 +219,20 @@ named_enum! {
     }
 }
 
+impl PolicyName {
+    /// Whether it is the scenario's own policy of this name, in any spelling.
+    pub fn is_own_named(self, name: &str) -> bool {
+        self.own().is_some_and(|own| own.matches(name))
+    }
+}
+
+impl Strategy {
+    /// Whether it has the scenario's own policy of this name at its sites, or plans with it.
+    pub fn uses(self, name: &str) -> bool {
+        self.local().is_own_named(name) || self.planner().is_own_named(name)
+    }
+}
+
 impl Scenario {
     /// The built-in policies, and then the scenario's own.
     pub fn policy_names(&self) -> Vec<PolicyName> {
@@ -235,6 +249,17 @@ impl Scenario {
     pub fn all_strategies(&self) -> impl Iterator<Item = Strategy> {
         let of_what_ifs = self.what_if.iter().filter_map(|change| change.policy);
         self.strategies.iter().copied().chain(of_what_ifs)
+    }
+
+    /// The first of its strategies that is not the recorded schedule, or else EASY.
+    pub fn first_simulated(&self) -> Strategy {
+        let mut strategies = self.strategies.iter().copied();
+        strategies.find(|strategy| !strategy.is_recorded()).unwrap_or(Strategy::EASY)
+    }
+
+    /// Whether any of its strategies or what-ifs uses the policy of this name.
+    pub fn uses_policy(&self, name: &str) -> bool {
+        self.all_strategies().any(|strategy| strategy.uses(name))
     }
 
     /// Explains a run's name, and gives the parts of an own policy in it.

@@ -7,7 +7,7 @@ use gridloom_base::{Unit, text};
 use serde::{Deserialize, Serialize};
 
 use super::Axis;
-use crate::{Metric, Span};
+use crate::{Metric, MetricScope, Scenario, Span};
 
 /// The rest of the scenario is the baseline. On a grid, that is its first strategy.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,6 +42,15 @@ impl Default for Tune {
 }
 
 impl Tune {
+    /// Whether the runs of a search on this scenario measure the metric.
+    pub fn measures(metric: Metric, scenario: &Scenario) -> bool {
+        match metric.scope() {
+            MetricScope::EveryRun => true,
+            MetricScope::WithOutages => scenario.grid.outages.can_occur(),
+            MetricScope::WithWallLimit | MetricScope::WithOptimiser => false,
+        }
+    }
+
     /// The metric that the tuned one is traded against: that of the first limit, or else the longest wait.
     pub fn rival(&self) -> Metric {
         let mut limited = self.limits.iter().map(|limit| limit.metric);

@@ -1,15 +1,7 @@
 //! Searches for better settings on the first part of a log, and tests the winner on the rest.
 //!
 //! A search goes in rounds. [`Tuning::report`] lists a round's trials, a driver runs them wherever it likes, and
-//! [`Trials`] collects what they give:
-//!
-//! ```text
-//! loop {
-//!     let report = tuning.report(&trials)?;
-//!     if report.is_final() { return report }
-//!     for trial in &report.next { trials.add(&run_to_end(tuning.start(trial)?)?) }
-//! }
-//! ```
+//! [`Trials`] collects what they give. [`Tuning::search`] is that loop, for a driver that can wait for a round.
 
 mod evidence;
 mod measure;
@@ -26,6 +18,7 @@ mod trial;
 
 use gridloom_formats::settings::set;
 use gridloom_schema::Scenario;
+use gridloom_schema::report::TuningReport;
 use gridloom_schema::scenario::{Command, Settings, Tune};
 pub(crate) use measure::Replayed;
 pub use run::TrialRun;
@@ -72,6 +65,23 @@ impl Tuning {
     /// Whether this is what [`Self::new`] makes of the scenario, given the same inputs.
     pub fn is_of(&self, scenario: &Scenario) -> bool {
         *scenario == Scenario { tune: Some(self.tune.clone()), ..self.baseline.clone() }
+    }
+
+    /// Goes on from the `trials` to the final report. `run_round` gives what each trial that a report lists gave.
+    pub fn search<E: From<StudyError>>(
+        &self,
+        mut trials: Trials,
+        mut run_round: impl FnMut(&TuningReport) -> Result<Vec<String>, E>,
+    ) -> Result<TuningReport, E> {
+        loop {
+            let report = self.report(&trials)?;
+            if report.is_final() {
+                return Ok(report);
+            }
+            for record in run_round(&report)? {
+                trials.add(&record);
+            }
+        }
     }
 
     /// Starts one of the trials that a report lists.

@@ -69,15 +69,11 @@ pub(super) fn run(flags: Flags, common: &Common) -> Result<()> {
     files.write(&report, chosen, &folder, common)
 }
 
-fn search(tuning: &Tuning, mut trials: Trials, journal: &Journal) -> Result<TuningReport> {
+fn search(tuning: &Tuning, trials: Trials, journal: &Journal) -> Result<TuningReport> {
     let mut last_news = Instant::now();
-    loop {
-        let report = tuning.report(&trials)?;
-        if report.is_final() {
-            return Ok(report);
-        }
+    tuning.search(trials, |report| {
         if last_news.elapsed() >= NEWS_INTERVAL {
-            terminal::note(&format!("{}. {}", stage(&report), verdict(&report)));
+            terminal::note(&format!("{}. {}", stage(report), verdict(report)));
             last_news = Instant::now();
         }
         let run = |trial: &String| -> Result<String> {
@@ -85,10 +81,6 @@ fn search(tuning: &Tuning, mut trials: Trials, journal: &Journal) -> Result<Tuni
             journal.append_line(&record)?;
             Ok(record)
         };
-        let records: Result<Vec<String>> =
-            report.next.par_iter().with_max_len(1).map(run).collect();
-        for record in records? {
-            trials.add(&record);
-        }
-    }
+        report.next.par_iter().with_max_len(1).map(run).collect()
+    })
 }

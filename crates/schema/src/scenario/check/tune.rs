@@ -3,7 +3,7 @@
 use super::Check;
 use crate::limits::{MAX_EVALUATIONS, MAX_TUNED_SETTINGS, MIN_EVALUATIONS};
 use crate::scenario::{Axis, Command, Tune};
-use crate::{Metric, MetricScope, Scenario};
+use crate::{Metric, Scenario};
 
 impl Check {
     pub(super) fn tune(&mut self, tune: &Tune, scenario: &Scenario) {
@@ -38,11 +38,7 @@ impl Check {
     }
 
     fn tuned_metric(&mut self, path: &str, metric: Metric, scenario: &Scenario) {
-        let is_measured = match metric.scope() {
-            MetricScope::EveryRun => true,
-            MetricScope::WithOutages => scenario.grid.outages.can_occur(),
-            MetricScope::WithWallLimit | MetricScope::WithOptimiser => false,
-        };
+        let is_measured = Tune::measures(metric, scenario);
         self.require(is_measured, path, &format!("These runs do not measure {metric}."));
     }
 

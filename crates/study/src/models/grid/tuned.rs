@@ -36,11 +36,6 @@ pub(crate) struct TunedGrid {
     draws: Mutex<BTreeMap<(bool, u32), Arc<Trace>>>,
 }
 
-fn first_simulated(scenario: &Scenario) -> Strategy {
-    let mut strategies = scenario.strategies.iter().copied();
-    strategies.find(|strategy| !strategy.is_recorded()).unwrap_or(Strategy::EASY)
-}
-
 fn part(trace: &Trace, jobs: Range<usize>) -> Arc<Trace> {
     Arc::new(Trace {
         name: trace.name.clone(),
@@ -67,7 +62,7 @@ impl TunedGrid {
         let mut unmoved = without_what_ifs(scenario.clone());
         unmoved.workload.shake = None;
         unmoved.workload.resample = false;
-        let baseline = first_simulated(scenario);
+        let baseline = scenario.first_simulated();
         unmoved.strategies = vec![baseline];
         let whole = GridStudy::new(unmoved, &inputs.traces(scenario)?)?;
 
@@ -175,7 +170,7 @@ impl Subject for TunedGrid {
     ) -> Result<Box<dyn Replaying>, StudyError> {
         let mut scenario = without_what_ifs(changed);
         scenario.seed = variation.seed;
-        scenario.strategies = vec![first_simulated(&scenario)];
+        scenario.strategies = vec![scenario.first_simulated()];
         scenario.by = None;
         if scenario.grid.sites.is_empty() {
             scenario.grid.sites.clone_from(&self.sites);
@@ -197,7 +192,7 @@ impl Subject for TunedGrid {
 
     fn takeaway(&self, settings: &Settings, changed: Scenario) -> (Vec<String>, Scenario) {
         let mut scenario = without_what_ifs(changed);
-        let strategy = first_simulated(&scenario);
+        let strategy = scenario.first_simulated();
         scenario.strategies = vec![strategy];
         if strategy != self.baseline {
             scenario.strategies.insert(0, self.baseline);

@@ -70,7 +70,7 @@ pub fn StrategiesForm(props: &StrategiesFormProps) -> Html {
     let add = part(strategies, &set, |all, _| all.push(unused(all)));
     let add_recorded = part(strategies, &set, |all, _| all.insert(0, Strategy::RECORDED));
     let offers_recorded = props.has_starts && !strategies.contains(&Strategy::RECORDED);
-    let first = simulated(strategies).next().unwrap_or(Strategy::EASY);
+    let first = editor.scenario.first_simulated();
     let each_local = editor.on(move |scenario, _| {
         let policies = scenario.policy_names().into_iter();
         scenario.strategies = policies.map(|local| first.with_local(local)).collect();

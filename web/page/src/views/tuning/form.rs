@@ -1,7 +1,7 @@
 //! The button that starts a search, and the search's settings.
 
 use gridloom_schema::scenario::{Axis, Cluster, Command, Tune};
-use gridloom_schema::{Metric, MetricScope, Named, Scenario};
+use gridloom_schema::{Metric, Named, Scenario};
 use yew::prelude::*;
 
 use crate::parts::form::{
@@ -66,12 +66,7 @@ fn fields(editor: &Editor, tune: &Bound<Tune>) -> Html {
 }
 
 fn metric_menu(metric: Bound<Metric>, scenario: &Scenario) -> Html {
-    let is_offered = |candidate: &Metric| match candidate.scope() {
-        _ if *candidate == metric.value => true,
-        MetricScope::EveryRun => true,
-        MetricScope::WithOutages => scenario.grid.outages.can_occur(),
-        MetricScope::WithWallLimit | MetricScope::WithOptimiser => false,
-    };
+    let is_offered = |&other: &Metric| other == metric.value || Tune::measures(other, scenario);
     let metrics: Vec<Metric> = Metric::ALL.iter().copied().filter(is_offered).collect();
     let options: Vec<_> = metrics.iter().map(|metric| MenuOption::plain(metric.label())).collect();
     let chosen = metrics.iter().position(|&offered| offered == metric.value).unwrap_or(0);

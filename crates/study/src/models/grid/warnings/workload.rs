@@ -69,8 +69,7 @@ pub(super) fn no_users(study: &GridStudy) -> Option<String> {
     };
     let strategies = study.scenario.all_strategies();
     let policy = strategies.flat_map(|one| [one.local(), one.planner()]).find(needs_users)?;
-    let has_users = study.workload.records().records().any(|job| !job.labels.user.is_empty());
-    (!has_users).then(|| {
+    (study.summary.users == 0).then(|| {
         format!("{policy} goes by each user's other jobs, but no job names a user. It learns nothing here.")
     })
 }

@@ -146,7 +146,7 @@ fn name_field(editor: &Editor, name: &str) -> Html {
 }
 
 fn policy_buttons(editor: &Editor, name: &str) -> Html {
-    let is_used = editor.scenario.all_strategies().any(|strategy| policies::uses(strategy, name));
+    let is_used = editor.scenario.uses_policy(name);
     let unused_name = name.parse().ok().filter(|_| !is_used);
     let compare = unused_name
         .map(|name| editor.on(move |scenario, _: MouseEvent| policies::compare(scenario, name)));
