@@ -25,16 +25,14 @@ fn interval_text((low, high): (f64, f64)) -> String {
 
 /// Says how the log was split, and how much was tried.
 pub fn summary(report: &TuningReport) -> String {
-    let (seen_jobs, seen_seconds) = report.tuned_on;
-    let (held_out_jobs, held_out_seconds) = report.held_out;
     format!(
         "Tried {} in {}, on the first {} jobs ({}). The last {} ({}) were held out.",
         counted(report.candidates, "candidate"),
         counted(report.evaluations, "evaluation"),
-        count(seen_jobs),
-        duration(seen_seconds),
-        count(held_out_jobs),
-        duration(held_out_seconds)
+        count(report.tuned_on.jobs),
+        duration(report.tuned_on.seconds),
+        count(report.held_out.jobs),
+        duration(report.held_out.seconds)
     )
 }
 

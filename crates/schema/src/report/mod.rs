@@ -41,7 +41,7 @@ pub use crate::models::AnyReport;
 use crate::scenario::{Knows, Site};
 use crate::{Metric, Metrics, RunName, Scenario};
 pub use study::{Cell, Estimate, Levels, Ranking, Readings, RunRecord, StudyReport, SweepReport};
-pub use tuning::{Advice, Choice, Paired, TuningReport};
+pub use tuning::{Advice, Choice, LogPart, Paired, TuningReport};
 pub use workflow::{
     GraphSummary, PlacedReplica, Reliability, Replay, SentMessage, Tradeoff, TradeoffPoint,
     WorkflowReport, WorkflowRun,

@@ -10,10 +10,10 @@ pub struct TuningReport {
     pub gridloom: String,
     /// Running this again gives the same report.
     pub scenario: Scenario,
-    /// The number of jobs that the search saw, and the seconds over which they arrived.
-    pub tuned_on: (u32, f64),
-    /// The same for the jobs that it never saw.
-    pub held_out: (u32, f64),
+    /// The part of the log that the search saw.
+    pub tuned_on: LogPart,
+    /// The part that it never saw.
+    pub held_out: LogPart,
     /// The evaluations so far. As `tune.evaluations`, this number ends the search here.
     pub evaluations: u32,
     /// How many different settings it has tried.
@@ -27,6 +27,13 @@ pub struct TuningReport {
     /// The trials of the next round, each as a text that a worker can run. A finished search has none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub next: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LogPart {
+    pub jobs: u32,
+    /// The time over which they arrived.
+    pub seconds: f64,
 }
 
 impl TuningReport {

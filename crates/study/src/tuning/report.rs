@@ -1,7 +1,7 @@
 //! Tests the shortlist on the held-out part, and writes the report of a search at any stage.
 
 use gridloom_messages::{Query, Reply};
-use gridloom_schema::report::{Advice, AnyReport, Choice, Paired, TuningReport, Warning};
+use gridloom_schema::report::{Advice, AnyReport, Choice, LogPart, Paired, TuningReport, Warning};
 use gridloom_schema::scenario::Limit;
 
 use super::evidence::{advice, breakdown, paired};
@@ -60,8 +60,11 @@ impl Tuning {
         let mut report = TuningReport {
             gridloom: crate::VERSION.into(),
             scenario: self.baseline.clone(),
-            tuned_on: (split.seen.len() as u32, split.seen_seconds),
-            held_out: (split.held_out.len() as u32, split.held_out_seconds),
+            tuned_on: LogPart { jobs: split.seen.len() as u32, seconds: split.seen_seconds },
+            held_out: LogPart {
+                jobs: split.held_out.len() as u32,
+                seconds: split.held_out_seconds,
+            },
             evaluations: search.evaluations,
             candidates: scored.count() as u32,
             advice: Advice::Searching,
