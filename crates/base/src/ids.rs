@@ -29,3 +29,9 @@ index_type! {
     /// A site's position in its grid.
     SiteId(u16)
 }
+
+/// A site's value, from a list that has one for each site, one for all, or none.
+#[inline]
+pub fn of_site<T>(values: &[T], site: usize) -> Option<&T> {
+    values.get(site).or(values.last())
+}

@@ -13,6 +13,8 @@ impl Unit {
             Self::ProcessorSeconds => (1.0 / SECONDS_IN_AN_HOUR, " proc·h"),
             Self::PerSecond => (SECONDS_IN_AN_HOUR, "/h"),
             Self::Share => (100.0, "%"),
+            Self::KilowattHours => (1.0, " kWh"),
+            Self::Kilograms => (1.0, " kg"),
             Self::Probability | Self::Count | Self::RatioToBound | Self::Money | Self::Number => {
                 (1.0, "")
             }

@@ -7,12 +7,14 @@ mod ids;
 mod interval;
 pub mod named;
 pub mod random;
+mod speed;
 pub mod spreadsheet;
 pub mod text;
 mod time;
 mod unit;
 
-pub use ids::{JobId, SiteId};
+pub use ids::{JobId, SiteId, of_site};
 pub use named::Named;
+pub use speed::Speed;
 pub use time::{Time, Work};
 pub use unit::{Better, Unit};

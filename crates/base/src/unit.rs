@@ -21,6 +21,8 @@ pub enum Unit {
     RatioToBound,
     /// An amount in the currency of the scenario's prices.
     Money,
+    KilowattHours,
+    Kilograms,
     /// A number without a dimension, such as a slowdown or a mean of counts.
     Number,
 }
@@ -37,6 +39,8 @@ impl Unit {
             Self::Probability => text::chance(value),
             Self::Count => text::whole(value),
             Self::RatioToBound => format!("{value:.3}"),
+            Self::KilowattHours => format!("{} kWh", text::number(value)),
+            Self::Kilograms => format!("{} kg", text::number(value)),
             Self::Money | Self::Number => text::number(value),
         }
     }

@@ -1,27 +1,33 @@
 //! Lower bounds on the makespan, from the work that only the larger sites can take.
 
-use gridloom_base::Work;
+use gridloom_base::{Speed, Work};
 use gridloom_jobs::Job;
 use gridloom_schema::Overrun;
 
 /// The jobs wider than some site size, and the sites that are left to them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct WidthClass {
     pub wider_than: u32,
     pub work: Work,
-    pub processors: u32,
+    /// The sites' processors, each counted by its speed.
+    pub processors: f64,
 }
 
 impl WidthClass {
     /// The least time in which its sites can do its work.
     pub fn seconds(&self) -> f64 {
-        self.work as f64 / f64::from(self.processors) / 1000.0
+        self.work as f64 / self.processors / 1000.0
     }
 }
 
 /// One class for 0, which covers the whole grid, and one for each site size but the largest.
 /// Jobs that fit no site are left out.
-pub fn width_classes(jobs: &[Job], sizes: &[u32], overrun: Overrun) -> Vec<WidthClass> {
+pub fn width_classes(
+    jobs: &[Job],
+    sizes: &[u32],
+    speeds: &[Speed],
+    overrun: Overrun,
+) -> Vec<WidthClass> {
     let mut limits = [&[0], sizes].concat();
     limits.sort_unstable();
     limits.dedup();
@@ -34,7 +40,10 @@ pub fn width_classes(jobs: &[Job], sizes: &[u32], overrun: Overrun) -> Vec<Width
     let class = |index: usize| WidthClass {
         wider_than: limits[index],
         work: work_by_limit[index + 1..limits.len()].iter().sum(),
-        processors: sizes.iter().filter(|&&size| size > limits[index]).sum(),
+        processors: (0..sizes.len())
+            .filter(|&site| sizes[site] > limits[index])
+            .map(|site| f64::from(sizes[site]) * Speed::of_site(speeds, site).factor())
+            .sum(),
     };
     (0..limits.len() - 1).map(class).collect()
 }

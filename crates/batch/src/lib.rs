@@ -23,7 +23,7 @@
 //!
 //! # Order of events
 //! Each instant has one or more rounds. In a round, all finishes come first; then failures, and
-//! repairs; then corrections of predictions; then arrivals, in order;
+//! repairs; then corrections of predictions; then the ends of holds; then arrivals, in order;
 //! then one pass at each site where something finished, arrived or
 //! was repaired, or whose policy asked to be woken, in the order of the sites. A job of no length
 //! finishes in the next round of the instant in which it starts.
@@ -37,6 +37,7 @@ mod engine;
 pub mod episode;
 pub mod federation;
 pub mod generate;
+mod holds;
 mod knowledge;
 mod local;
 mod machine;
@@ -55,7 +56,7 @@ mod user_limits;
 
 pub use engine::{Action, Decision, Simulation, Status, simulate};
 pub use knowledge::JobAttributes;
-pub use local::{backfills_by_arrival, reads_users};
+pub use local::{backfills_by_arrival, reads_carbon, reads_users};
 pub use offline::{AllocationKey, Allocator, SitesOfJobs};
 pub use outages::DownTimes;
 pub use policy::{LATEST_WAKE, Pass, Policy, PolicyError, Waiting};

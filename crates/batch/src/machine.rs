@@ -1,6 +1,6 @@
 //! A site's processors, as its scheduler sees them.
 
-use gridloom_base::{Time, Work};
+use gridloom_base::{SiteId, Time, Work};
 
 use crate::local::reserve;
 use crate::running::RunningSet;
@@ -8,14 +8,15 @@ use crate::{Running, Waiting};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Machine {
+    pub site: SiteId,
     size: u32,
     free: u32,
     running: RunningSet,
 }
 
 impl Machine {
-    pub fn new(size: u32) -> Self {
-        Self { size, free: size, running: RunningSet::new() }
+    pub fn new(site: SiteId, size: u32) -> Self {
+        Self { site, size, free: size, running: RunningSet::new() }
     }
 
     pub fn size(&self) -> u32 {

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use gridloom_base::{SiteId, Time};
+use gridloom_base::{SiteId, Speed, Time};
 use gridloom_jobs::Job;
 use gridloom_schedule::story::{Event, Happening, Observer};
 use gridloom_schema::scenario::Predict;
@@ -22,6 +22,8 @@ pub struct AllocationKey {
     broker: Broker,
     planner: PolicyName,
     sizes: Vec<u32>,
+    speeds: Vec<Speed>,
+    wall_limit: Time,
     /// Each job's width and estimate.
     requests: Vec<(u32, Time)>,
 }
@@ -33,10 +35,12 @@ impl AllocationKey {
         // A broker that plans draws nothing from the seed, and no job has run when it chooses.
         let Setup {
             sizes,
+            speeds,
             strategy,
             outages,
             wall_limit,
             user_limits,
+            meter: _,
             formulas: _,
             policies: _,
             attributes: _,
@@ -54,16 +58,20 @@ impl AllocationKey {
         let are_placed_at_once = jobs.first()?.submit == jobs.last()?.submit
             && !outages.can_occur()
             && user_limits.is_none();
-        let predicts = setup.parts(strategy.local()).predict != Predict::Estimate;
-        if !is_slow || !are_placed_at_once || predicts || broker == Broker::Formula {
+        let local = setup.parts(strategy.local());
+        let reads_more = local.predict != Predict::Estimate
+            || local.hold.is_some()
+            || matches!(broker, Broker::Formula | Broker::MinCo2);
+        if !is_slow || !are_placed_at_once || reads_more {
             return None;
         }
-        let request =
-            |&Job { width, estimate, submit: _, run: _ }| (width, estimate.min(*wall_limit));
+        let request = |&Job { width, estimate, submit: _, run: _ }| (width, estimate);
         Some(Self {
             broker,
             planner,
             sizes: sizes.clone(),
+            speeds: speeds.clone(),
+            wall_limit: *wall_limit,
             requests: jobs.iter().map(request).collect(),
         })
     }
@@ -81,7 +89,12 @@ impl Allocator {
         let job = |&(width, estimate)| Job { submit: Time::ZERO, run: estimate, estimate, width };
         let jobs: Vec<Job> = key.requests.iter().map(job).collect();
         let strategy = Strategy::new(key.broker, None, LocalPolicy::Fcfs).with_planner(key.planner);
-        let simulation = Simulation::new(jobs.into(), &Setup::new(&key.sizes, strategy));
+        let setup = Setup {
+            speeds: key.speeds.clone(),
+            wall_limit: key.wall_limit,
+            ..Setup::new(&key.sizes, strategy)
+        };
+        let simulation = Simulation::new(jobs.into(), &setup);
         Self { key, simulation, choices: Choices(Vec::new()) }
     }
 

@@ -1,6 +1,6 @@
 //! What a local policy is, and all that it may see and do. The built-in policies have no other access.
 
-use gridloom_base::{JobId, Time, Work};
+use gridloom_base::{JobId, SiteId, Time, Work};
 use gridloom_jobs::Job;
 use gridloom_schedule::story::{Obstacle, Reason, Reservation};
 use rustc_hash::FxHashSet;
@@ -56,6 +56,12 @@ pub trait Policy {
 
     /// Forgets every queued job, and any plan for it. The engine then pushes them in a new order.
     fn clear(&mut self);
+
+    /// Gives the job that is first in line, and with `takes_it` takes that out of the queue. A federation forwards
+    /// such jobs. It runs only the built-in policies, so others need not say.
+    fn first_in_line(&mut self, _: &mut Pass<'_>, _takes_it: bool) -> Option<Waiting> {
+        None
+    }
 
     /// Hears that a job has ended before its estimate ran out.
     fn note_early_finish(&mut self, _: &Running) {}
@@ -133,6 +139,15 @@ pub(crate) struct Decided {
     pub effort: u64,
 }
 
+/// When and where a queue is put in order.
+#[derive(Clone, Copy)]
+pub(crate) struct Occasion {
+    pub now: Time,
+    pub site: SiteId,
+    /// The site's processors.
+    pub size: u32,
+}
+
 /// One look of a policy at its site.
 pub struct Pass<'a> {
     now: Time,
@@ -176,6 +191,11 @@ impl<'a> Pass<'a> {
 
     pub fn now(&self) -> Time {
         self.now
+    }
+
+    #[inline]
+    pub(crate) fn occasion(&self) -> Occasion {
+        Occasion { now: self.now, site: self.machine.site, size: self.size() }
     }
 
     /// The site's processors.

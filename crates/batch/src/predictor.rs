@@ -6,10 +6,11 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use gridloom_base::{JobId, Time};
+use gridloom_base::{JobId, Speed, Time};
 use gridloom_jobs::Job;
 use gridloom_schedule::Attempt;
 use gridloom_schema::formula::Columns;
+use gridloom_schema::limits::MAX_SECONDS;
 use gridloom_schema::scenario::{Correct, Predict};
 
 use crate::knowledge::Users;
@@ -75,31 +76,36 @@ impl Predictor {
         })
     }
 
-    /// Forms a belief about a job that is to join a queue. `job` is what is left of it, and its estimate is the limit.
-    pub fn predict(&mut self, id: JobId, job: &Job) -> Time {
+    /// Predicts the length of a job at a site of this speed. `job` is what is left of it there, and its estimate is
+    /// the limit.
+    pub fn predict(&self, id: JobId, job: &Job, speed: Speed) -> Time {
         let guess = match &self.source {
             Source::LastTwo { users, latest } => match users.of(id).map(|user| latest[user]) {
-                Some([Some(last), Some(before)]) => Time::from_millis((last + before).millis() / 2),
+                Some([Some(last), Some(before)]) => {
+                    speed.time_for(Time::from_millis((last + before).millis() / 2))
+                }
                 _ => job.estimate,
             },
             Source::Exact => job.run,
             Source::Column { attributes, column } => match attributes.number(id, *column) {
-                seconds @ 0.0.. => Time::from_secs_f64(seconds.min(job.estimate.secs())),
+                seconds @ 0.0.. => speed.time_for(Time::from_secs_f64(seconds.min(MAX_SECONDS))),
                 // Logs leave a cell empty, or write -1, where they have no value.
                 _ => job.estimate,
             },
         };
-        let first = guess.min(job.estimate);
-        self.beliefs[id.index()] =
-            Belief { first, present: first, limit: job.estimate, corrections: 0 };
-        first
+        guess.min(job.estimate)
+    }
+
+    /// Forms a belief about a job that joins a queue.
+    pub fn believe(&mut self, id: JobId, first: Time, limit: Time) {
+        self.beliefs[id.index()] = Belief { first, present: first, limit, corrections: 0 };
     }
 
     pub fn belief(&self, job: JobId) -> Time {
         self.beliefs[job.index()].present
     }
 
-    /// Hears that a job has ended, after running this long.
+    /// Hears that a job has ended. Its length is that at a speed of 1.
     pub fn learn(&mut self, job: JobId, length: Time) {
         if let Source::LastTwo { users, latest } = &mut self.source
             && let Some(user) = users.of(job)

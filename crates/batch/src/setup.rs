@@ -1,6 +1,9 @@
 //! The settings of one run, as the engine reads them.
 
-use gridloom_base::Time;
+use std::sync::Arc;
+
+use gridloom_base::{Speed, Time};
+use gridloom_schedule::energy::Meter;
 use gridloom_schema::scenario::{Formulas, Outages, Policies, PolicyParts};
 use gridloom_schema::{Overrun, PolicyName, Strategy};
 
@@ -10,6 +13,10 @@ use crate::{JobAttributes, UserLimits};
 pub struct Setup {
     /// The processors of each site.
     pub sizes: Vec<u32>,
+    /// The speed of each site, or of all. Without any, the sites have a speed of 1.
+    pub speeds: Vec<Speed>,
+    /// Formulas, holds and the broker Min_CO2 read the carbon intensity here.
+    pub meter: Arc<Meter>,
     pub strategy: Strategy,
     pub formulas: Formulas,
     pub policies: Policies,
@@ -27,6 +34,8 @@ impl Setup {
     pub fn new(sizes: &[u32], strategy: Strategy) -> Self {
         Self {
             sizes: sizes.to_vec(),
+            speeds: Vec::new(),
+            meter: Arc::default(),
             strategy,
             formulas: Formulas::default(),
             policies: Policies::new(),
@@ -37,6 +46,10 @@ impl Setup {
             user_limits: None,
             seed: 0,
         }
+    }
+
+    pub fn speed(&self, site: usize) -> Speed {
+        Speed::of_site(&self.speeds, site)
     }
 
     pub fn parts(&self, name: PolicyName) -> PolicyParts {

@@ -1,6 +1,8 @@
 //! One site of a grid: a machine, its policy's queue, and the running totals that brokers read.
 
-use gridloom_base::{Time, Work};
+use std::collections::BTreeSet;
+
+use gridloom_base::{SiteId, Speed, Time, Work};
 use gridloom_schedule::story::Obstacle;
 use rustc_hash::FxHashSet;
 
@@ -10,12 +12,17 @@ use crate::{Pass, Policy, Running, Waiting};
 
 pub(crate) struct Site {
     pub size: u32,
+    pub speed: Speed,
     pub is_up: bool,
     pub machine: Machine,
     policy: Box<dyn Policy>,
     /// The queued jobs, against which the starts of a policy from outside are checked.
     checked_queue: Option<FxHashSet<Waiting>>,
-    /// The number of jobs that are queued or running.
+    /// The jobs that are kept out of the queue for a cleaner hour, each after the time of its release.
+    on_hold: BTreeSet<(Time, Waiting)>,
+    /// The number of jobs that are queued or on hold.
+    pub waiting_jobs: u32,
+    /// The number of jobs that are waiting or running.
     pub held_jobs: u32,
     /// The total width of those jobs.
     pub held_width: u64,
@@ -26,13 +33,16 @@ pub(crate) struct Site {
 }
 
 impl Site {
-    pub fn new(size: u32, policy: Box<dyn Policy>) -> Self {
+    pub fn new(id: SiteId, size: u32, speed: Speed, policy: Box<dyn Policy>) -> Self {
         Self {
             size,
+            speed,
             is_up: true,
-            machine: Machine::new(size),
+            machine: Machine::new(id, size),
             policy,
             checked_queue: None,
+            on_hold: BTreeSet::new(),
+            waiting_jobs: 0,
             held_jobs: 0,
             held_width: 0,
             queued_work: 0,
@@ -40,25 +50,26 @@ impl Site {
         }
     }
 
-    /// A site whose policy may do wrong.
-    pub fn with_outside_policy(size: u32, policy: Box<dyn Policy>) -> Self {
-        Self { checked_queue: Some(FxHashSet::default()), ..Self::new(size, policy) }
+    /// Gives an empty site a policy that may do wrong.
+    pub fn take_outside_policy(&mut self, policy: Box<dyn Policy>) {
+        self.policy = policy;
+        self.checked_queue = Some(FxHashSet::default());
     }
 
-    /// Appends the queued jobs, in order of arrival.
-    pub fn list_queue(&self, into: &mut Vec<Waiting>) {
+    /// Appends the queued jobs in order of arrival, and then those on hold in order of release.
+    pub fn list_waiting(&self, into: &mut Vec<Waiting>) {
         self.policy.list(into);
+        into.extend(self.on_hold.iter().map(|&(_, job)| job));
     }
 
     pub fn queue(&self) -> Vec<Waiting> {
         let mut queue = Vec::new();
-        self.list_queue(&mut queue);
+        self.policy.list(&mut queue);
         queue
     }
 
-    /// Every job has a width, so any that is held and takes no processors is queued.
     pub fn has_queued_jobs(&self) -> bool {
-        self.held_width > u64::from(self.size - self.machine.free())
+        self.waiting_jobs as usize > self.on_hold.len()
     }
 
     /// The queued job that was submitted first, even if its policy has lost it.
@@ -71,8 +82,44 @@ impl Site {
 
     #[inline]
     pub fn admit(&mut self, job: Waiting) {
-        self.hold(job);
+        self.count_in(job);
         self.policy.push(job);
+        // A plan has the jobs on hold last, so this job has not come to the end of it.
+        self.changes += u64::from(!self.on_hold.is_empty());
+    }
+
+    pub fn admit_on_hold(&mut self, job: Waiting, release: Time) {
+        self.changes += 1;
+        self.count_in(job);
+        self.on_hold.insert((release, job));
+    }
+
+    /// Puts a job whose hold has ended at the end of the queue, if there is one.
+    pub fn release_held(&mut self, now: Time) -> Option<Waiting> {
+        let &(_, job) = self.on_hold.first().filter(|&&(release, _)| release <= now)?;
+        self.on_hold.pop_first();
+        self.policy.push(job);
+        Some(job)
+    }
+
+    /// Gives the job that is first in line, and with `takes_it` takes that away from the site.
+    pub fn first_in_line(&mut self, now: Time, takes_it: bool) -> Option<Waiting> {
+        let mut decided = Decided::default();
+        let mut pass = Pass::new(now, &mut self.machine, &mut decided);
+        let job = self.policy.first_in_line(&mut pass, takes_it)?;
+        if takes_it {
+            self.changes += 1;
+            self.waiting_jobs -= 1;
+            self.held_jobs -= 1;
+            self.held_width -= u64::from(job.width);
+            self.queued_work -= job.work();
+        }
+        Some(job)
+    }
+
+    /// The processors that are left over if every job that it holds runs at once. A site that is down has none.
+    pub fn spare(&self) -> u32 {
+        if self.is_up { u64::from(self.size).saturating_sub(self.held_width) as u32 } else { 0 }
     }
 
     /// It costs O(queue).
@@ -82,7 +129,7 @@ impl Site {
         }
         self.changes += 1;
         for &job in jobs {
-            self.hold(job);
+            self.count_in(job);
         }
         self.replace_queue(&[jobs, &self.queue()].concat());
     }
@@ -96,7 +143,8 @@ impl Site {
     }
 
     #[inline]
-    fn hold(&mut self, job: Waiting) {
+    fn count_in(&mut self, job: Waiting) {
+        self.waiting_jobs += 1;
         self.held_jobs += 1;
         self.held_width += u64::from(job.width);
         self.queued_work += job.work();
@@ -139,6 +187,7 @@ impl Site {
         decide(self.policy.as_mut(), &mut pass);
         for start in &decided.starts {
             self.changes += 1;
+            self.waiting_jobs -= 1;
             self.queued_work -= start.job.work();
         }
     }

@@ -49,7 +49,10 @@ impl Timeline {
             overrun: setup.overrun,
             wall_limit: setup.wall_limit,
             finishes: BinaryHeap::new(),
-            schedule: Schedule::new(Arc::clone(jobs), &setup.sizes),
+            schedule: Schedule {
+                speeds: setup.speeds.clone(),
+                ..Schedule::new(Arc::clone(jobs), &setup.sizes)
+            },
         }
     }
 

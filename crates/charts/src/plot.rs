@@ -38,6 +38,8 @@ impl Scale {
             | Unit::Count
             | Unit::RatioToBound
             | Unit::Money
+            | Unit::KilowattHours
+            | Unit::Kilograms
             | Unit::Number => Self::Number,
         }
     }

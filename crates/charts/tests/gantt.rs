@@ -69,6 +69,8 @@ fn users_text_stays_text_in_svg() {
         content: Content::Bars(vec![bar]),
         utilization: vec![0.5],
         queue: vec![0],
+        power: Vec::new(),
+        carbon: Vec::new(),
     };
     let svg = draw(&layout, Some(&view), &Marks::default()).to_svg();
     let document = roxmltree::Document::parse(&svg).unwrap();
@@ -171,6 +173,8 @@ fn view_by_node(layout: &Layout) -> GanttView {
         content: Content::Bars(vec![bar]),
         utilization: vec![0.5],
         queue: vec![0],
+        power: Vec::new(),
+        carbon: Vec::new(),
     }
 }
 

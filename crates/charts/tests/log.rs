@@ -45,6 +45,8 @@ fn node_names(layout: &Layout, count: u32) -> Vec<(String, f64)> {
         content: Content::Bars(Vec::new()),
         utilization: vec![0.0],
         queue: vec![0],
+        power: Vec::new(),
+        carbon: Vec::new(),
         outages: Vec::new(),
         names: Owners::default(),
         closures: Vec::new(),

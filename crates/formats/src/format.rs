@@ -5,7 +5,7 @@ use gridloom_schema::scenario::InputKind;
 
 use crate::table::Sample;
 use crate::trace::{lsf, pbs, sge, swf, table};
-use crate::{Cause, foreign, market, slurm};
+use crate::{Cause, foreign, market, rates, slurm};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -17,6 +17,8 @@ pub enum Format {
     WorkflowJson,
     Tasks,
     Resources,
+    /// Carbon intensities or prices over time.
+    Rates,
     /// slurm.conf, or what `scontrol`, `sacctmgr` or `sshare` print.
     SlurmSettings,
     Batsim,
@@ -51,6 +53,7 @@ const TESTS: &[(Format, Test)] = &[
     (Format::Gwf, |head| head.swf_fields().is_some_and(|count| count >= GWF_FIELDS)),
     (Format::Swf, |head| head.swf_fields().is_some()),
     (Format::Table, |head| table::header(head.text).is_some()),
+    (Format::Rates, |head| rates::has_header(head.text)),
     (Format::Resources, |head| market::resource_header(head.text).is_some()),
     (Format::Tasks, |head| market::task_header(head.text).is_some()),
     (Format::Table, |head| !head.text.starts_with(';') && Sample::of(head.text).is_some()),
@@ -168,6 +171,7 @@ impl Format {
             Self::WorkflowJson => "gridloom-json",
             Self::Tasks => "tasks",
             Self::Resources => "resources",
+            Self::Rates => "rates",
             Self::SlurmSettings => "slurm-settings",
             Self::Batsim => "batsim",
             Self::Jsdl => "jsdl",
@@ -184,7 +188,7 @@ impl Format {
     /// The kind of input that the format holds. A file of settings has none.
     pub fn input(self) -> Option<InputKind> {
         match self {
-            Self::Scenario | Self::Resources => None,
+            Self::Scenario | Self::Resources | Self::Rates => None,
             Self::SlurmSettings => Some(InputKind::Cluster),
             Self::Tasks => Some(InputKind::Tasks),
             Self::WfFormat | Self::Dax | Self::Stg | Self::Dot | Self::WorkflowJson => {
@@ -216,6 +220,7 @@ impl Format {
             None if self == Self::Resources => {
                 ("a list of resources", "gridloom market --resources")
             }
+            None if self == Self::Rates => ("a table of rates", "--carbon or --price"),
             None => ("a scenario", "--scenario"),
         };
         Err(Cause::WrongKind { found, wanted, way })

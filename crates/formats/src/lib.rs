@@ -15,6 +15,7 @@ mod lines;
 pub mod market;
 mod number;
 mod open;
+pub mod rates;
 pub mod scenario_toml;
 pub mod settings;
 pub mod slurm;

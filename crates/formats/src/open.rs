@@ -14,6 +14,9 @@ pub fn open(source: Source) -> Result<Opened, ReadError> {
     if source.format == Format::Resources {
         return crate::market::read_resources(source).map(Opened::Resources);
     }
+    if source.format == Format::Rates {
+        return crate::rates::read_table(source).map(Opened::Rates);
+    }
     let is_named_toml = source.name.to_lowercase().ends_with(".toml");
     if let Some(kind) = source.format.input()
         && !is_named_toml

@@ -3,7 +3,7 @@
 use gridloom_base::text;
 use gridloom_schema::report::{Flow, Monitoring, PriorityWait, SchedulerLoad};
 
-use crate::{Cell, Table};
+use crate::{Cell, Heading, Table};
 
 pub fn summary(monitoring: &Monitoring) -> String {
     format!(
@@ -17,7 +17,14 @@ pub fn summary(monitoring: &Monitoring) -> String {
 
 pub fn scheduler_table(monitoring: &Monitoring) -> Table {
     let name = |load: &SchedulerLoad| Cell::from(&load.name);
-    Table::of_columns("Scheduler", SchedulerLoad::COLUMNS, &monitoring.schedulers, name)
+    let loads = &monitoring.schedulers;
+    let mut table = Table::of_columns("Scheduler", SchedulerLoad::COLUMNS, loads, name);
+    if loads.iter().any(|load| load.returned.is_some()) {
+        let column = SchedulerLoad::RETURNED;
+        let cells = loads.iter().map(|load| Cell::figure(column.unit, (column.value)(load)));
+        table.push_column(Heading::from(column.label).explained(column.summary), cells);
+    }
+    table
 }
 
 /// Names the two ends of a flow, as in `North → East`.

@@ -28,11 +28,21 @@ fn grid_line(report: &Report, sites: &[Site], offered_load: Option<f64>) -> Stri
     let sites = text::counted(sites.len() as u64, "site");
     let processors = text::counted(total, "processor");
     let mode = if report.scenario.grid.offline { "offline" } else { "online" };
-    let mut line = format!("{sites}, {processors}, {mode}");
+    let mut line = format!("{sites}, {processors}{}, {mode}", speeds_remark(report));
     if let Some(load) = offered_load {
         line += &format!(", offered load {}", text::percent(load));
     }
     line + &bound_remark(&report.scenario)
+}
+
+/// It is empty if every site has a speed of 1.
+fn speeds_remark(report: &Report) -> String {
+    let grid = &report.scenario.grid;
+    match grid.speeds.iter().min().zip(grid.speeds.iter().max()).filter(|_| grid.has_own_speeds()) {
+        None => String::new(),
+        Some((slowest, fastest)) if slowest == fastest => format!(" at speed {slowest}"),
+        Some((slowest, fastest)) => format!(" at speeds {slowest} to {fastest}"),
+    }
 }
 
 /// Says what became of the jobs, as in `10 jobs completed, 2 rejected`. Other counts of zero are left out.

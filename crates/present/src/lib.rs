@@ -8,6 +8,7 @@
 pub mod calibration;
 pub mod claims;
 pub mod cluster;
+pub mod energy;
 pub mod federation;
 pub mod glossary;
 pub mod grid;

@@ -62,6 +62,9 @@ pub fn facts(report: &Report, analysis: &LogAnalysis) -> Vec<Fact> {
     }
     facts.push(("Lost work", format!("{} processor-hours", hours(analysis.lost_work))));
     facts.push(("Idle while jobs wait", text::duration(analysis.idle.seconds)));
+    for metric in crate::energy::metrics_of(run) {
+        facts.push((metric.label(), metric.show(run.metric(metric))));
+    }
     facts
 }
 

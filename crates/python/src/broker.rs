@@ -29,6 +29,10 @@ pub struct SiteState {
     running: usize,
     /// The processor-seconds that those jobs have left, by their estimates.
     work: f64,
+    /// It divides the estimate of the job, if that comes here.
+    speed: f64,
+    /// The carbon intensity now, in g/kWh.
+    carbon: f64,
 }
 
 impl SiteState {
@@ -43,6 +47,8 @@ impl SiteState {
             queued: site.queue_length(),
             running: site.running_count(),
             work: site.remaining_work(),
+            speed: site.speed(),
+            carbon: site.carbon(),
         }
     }
 }

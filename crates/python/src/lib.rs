@@ -16,6 +16,7 @@ mod scenario;
 
 use std::ffi::OsString;
 
+use gridloom::Value;
 use pyo3::prelude::*;
 
 /// Runs the command line, and returns its exit code. `launcher` is the words that start it from a shell.
@@ -24,11 +25,19 @@ fn command_line(py: Python<'_>, launcher: Vec<OsString>, arguments: Vec<OsString
     py.detach(|| gridloom::hosted_command_line(launcher, arguments))
 }
 
+/// Reads a table of carbon intensities or of prices, and gives the setting's value as JSON.
+#[pyfunction]
+fn read_rates(name: &str, bytes: Vec<u8>, are_prices: bool) -> PyResult<String> {
+    let read = if are_prices { Value::price_table } else { Value::carbon_table };
+    Ok(read(name, bytes).map_err(errors::exception)?.to_json())
+}
+
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add("FEATURES", gridloom::learning::FEATURES)?;
     module.add_function(wrap_pyfunction!(command_line, module)?)?;
+    module.add_function(wrap_pyfunction!(read_rates, module)?)?;
     module.add_class::<broker::SiteState>()?;
     module.add_class::<episodes::Episode>()?;
     module.add_class::<episodes::Episodes>()?;

@@ -35,6 +35,9 @@ pub struct Site {
     /// The number of processors that no job holds.
     #[pyo3(get)]
     free: u32,
+    /// The carbon intensity now, in g/kWh.
+    #[pyo3(get)]
+    carbon: f64,
     queue: Queue,
     /// Each running job with its start, by its index.
     running: BTreeMap<usize, (Job, f64)>,
@@ -59,6 +62,7 @@ impl Site {
             size: site.size(),
             now: 0.0,
             free: 0,
+            carbon: 0.0,
             queue: Queue::empty(py),
             running: BTreeMap::new(),
             ended: Vec::new(),
@@ -69,6 +73,7 @@ impl Site {
     fn catch_up(&mut self, py: Python<'_>, site: &gridloom::Site<'_>) -> PyResult<()> {
         self.now = seconds(site.now());
         self.free = site.free();
+        self.carbon = site.carbon();
         self.ended.clear();
         for ended in site.ended() {
             if let Some((job, start)) = self.running.remove(&ended.job().index()) {

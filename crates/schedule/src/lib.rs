@@ -30,6 +30,7 @@
 //! Internal to Gridloom: only the `gridloom` crate promises a stable API.
 
 mod agreement;
+pub mod energy;
 pub mod gantt;
 pub mod metrics;
 mod movers;

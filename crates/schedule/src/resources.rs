@@ -14,6 +14,11 @@ pub struct OtherResource {
     pub demands: Vec<u64>,
 }
 
+impl OtherResource {
+    /// The name under which an engine lists GPUs.
+    pub const GPUS: &str = "GPUs";
+}
+
 /// Names one of a schedule's resources.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Resource {
@@ -23,6 +28,12 @@ pub enum Resource {
 }
 
 impl Schedule {
+    /// The GPUs, if the engine gave them out.
+    pub fn gpus(&self) -> Option<Resource> {
+        let mut names = self.other_resources.iter().map(|resource| &resource.name);
+        names.position(|name| name == OtherResource::GPUS).map(Resource::Other)
+    }
+
     #[inline]
     pub fn demand(&self, resource: Resource, job: JobId) -> u64 {
         match resource {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use gridloom_base::{JobId, SiteId, Time};
+use gridloom_base::{JobId, SiteId, Speed, Time};
 use gridloom_jobs::Job;
 
 use crate::{Ending, OtherResource, Placements};
@@ -67,6 +67,8 @@ pub struct Schedule {
     pub jobs: Arc<Vec<Job>>,
     /// The processors of each site.
     pub sizes: Vec<u32>,
+    /// The speed of each site, or of all. Without any, the sites have a speed of 1.
+    pub speeds: Vec<Speed>,
     /// What else the jobs held, such as GPUs.
     pub other_resources: Vec<OtherResource>,
     /// The attempts are in the order in which they started.
@@ -86,6 +88,7 @@ impl Schedule {
             attempts: Vec::with_capacity(jobs.len()),
             jobs,
             sizes: sizes.into(),
+            speeds: Vec::new(),
             other_resources: Vec::new(),
             chosen_placements: None,
             rejected: Vec::new(),
@@ -96,6 +99,10 @@ impl Schedule {
     #[inline]
     pub fn job(&self, job: JobId) -> &Job {
         &self.jobs[job.index()]
+    }
+
+    pub fn speed(&self, site: SiteId) -> Speed {
+        Speed::of_site(&self.speeds, site.index())
     }
 
     /// The processors of each attempt. An engine that only counts processors leaves the choice open, and
@@ -131,18 +138,16 @@ impl Schedule {
     }
 
     /// Gives the job's attempts before this one, each with the progress that it saved.
-    pub fn before(&self, attempt: &Attempt) -> impl Iterator<Item = (&Attempt, Time)> {
+    pub fn before(&self, attempt: &Attempt) -> impl DoubleEndedIterator<Item = (&Attempt, Time)> {
         let interruptions = match &self.setbacks {
             Some(setbacks) => {
                 setbacks.interruptions.get(&attempt.job).map_or(&[][..], Vec::as_slice)
             }
             None => &[],
         };
-        let start = attempt.start;
-        interruptions
-            .iter()
-            .map(|interruption| (&self.attempts[interruption.attempt as usize], interruption.saved))
-            .take_while(move |(earlier, _)| earlier.start < start)
+        let cut_short = |interruption: &Interruption| &self.attempts[interruption.attempt as usize];
+        let earlier = interruptions.partition_point(|one| cut_short(one).start < attempt.start);
+        interruptions[..earlier].iter().map(move |one| (cut_short(one), one.saved))
     }
 
     /// All the job's time in queues, up to this attempt.

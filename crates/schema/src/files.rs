@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Scenario;
-use crate::scenario::{Platform, Resource};
+use crate::scenario::{Energy, Platform, Rate, Resource};
 
 named_enum! {
     /// What a command runs on.
@@ -26,6 +26,26 @@ pub enum Opened {
     Scenario(Box<Scenario>),
     Platform(Box<Platform>),
     Resources(Vec<Resource>),
+    Rates(RateTable),
+}
+
+/// What a file gives of carbon intensities and prices. Each list is empty, has one for all sites, or one for each.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RateTable {
+    pub carbon: Vec<Rate>,
+    pub price: Vec<Rate>,
+}
+
+impl RateTable {
+    /// Replaces those rates that the file has.
+    pub fn apply(self, energy: &mut Energy) {
+        if !self.carbon.is_empty() {
+            energy.carbon = self.carbon;
+        }
+        if !self.price.is_empty() {
+            energy.price = self.price;
+        }
+    }
 }
 
 named_enum! {

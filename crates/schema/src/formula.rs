@@ -23,6 +23,7 @@ named_enum! {
         UserQueued = "user_queued": "Its user's queued jobs, itself among them.",
         UserRunning = "user_running": "Its user's running jobs.",
         UserUsage = "user_usage": "The processor-seconds that its user has used, which decay by the half-life.",
+        Carbon = "carbon": "The site's carbon intensity now, in g/kWh, or 0.",
     }
 }
 
@@ -48,6 +49,9 @@ named_enum! {
         Finish = "finish": "The time until that schedule ends.",
         MeanWait = "mean_wait": "Its mean wait.",
         MeanTurnaround = "mean_turnaround": "Its mean turnaround.",
+        Speed = "speed": "The site's speed. The job's estimate is already divided by it.",
+        Carbon = "carbon": "Its carbon intensity now, in g/kWh, or 0.",
+        Price = "price": "Its price of a kWh now, or 0.",
     }
 }
 

@@ -56,9 +56,15 @@ pub const MAX_LOGS: usize = 1_000;
 pub const MAX_TYPED_BYTES: usize = 100_000;
 /// The most jobs in a batch to optimise. Past this, a search barely starts before its budget ends.
 pub const MAX_OPTIMIZED_JOBS: u32 = 5_000;
-/// The most outages that one run may be expected to have.
+/// The most outages in one run.
 pub const MAX_OUTAGES: u32 = 1_000_000;
 pub const MAX_RETRIES: u32 = 10_000;
+/// The most times that outages may send jobs back to a queue, in one run.
+pub const MAX_RESTARTS: u32 = 2_000_000;
+/// The most rows in all of a scenario's tables of prices and carbon intensities, which keeps it within its bytes.
+pub const MAX_RATE_STEPS: usize = 20_000;
+/// The largest price or carbon intensity.
+pub const MAX_RATE: f64 = 1e9;
 
 // These limits are on Slurm clusters.
 

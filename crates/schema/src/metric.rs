@@ -40,6 +40,9 @@ named_enum! {
             "Jain's index of the users' mean bounded slowdowns. It is 1 if all are equal, and nears 1/n if one of n \
              users bears all the slowdown.",
         WorstUserSlowdown = "worst_user_slowdown": "The highest of the users' mean bounded slowdowns.",
+        EnergyKwh = "energy_kwh": "What all processors and GPUs drew, busy or idle, from first submit to last finish.",
+        CarbonKg = "carbon_kg": "That energy times the carbon intensity of its site and its hour.",
+        EnergyCost = "energy_cost": "That energy times the price of its site and its hour.",
     }
 }
 
@@ -53,6 +56,8 @@ pub enum MetricScope {
     WithWallLimit,
     /// An optimiser's run, and the heuristics' runs beside it.
     WithOptimiser,
+    /// Runs on sites whose watts are given. Carbon and cost need their rates too.
+    WithWatts,
 }
 
 /// All that tables, charts and rankings need to know of a metric.
@@ -67,7 +72,7 @@ impl Metric {
     /// This match has no catch-all arm, so that a new metric does not compile until it is defined here.
     fn definition(self) -> Definition {
         use Better::{Higher, Lower};
-        use MetricScope::{EveryRun, WithOptimiser, WithOutages, WithWallLimit};
+        use MetricScope::{EveryRun, WithOptimiser, WithOutages, WithWallLimit, WithWatts};
         use Unit::{Count, Number, PerSecond, ProcessorSeconds, RatioToBound, Seconds, Share};
 
         let define = |label, unit, better, scope| Definition { label, unit, better, scope };
@@ -91,6 +96,9 @@ impl Metric {
             Self::Goodput => define("Goodput", Share, Higher, WithOutages),
             Self::UserFairness => define("Fairness", RatioToBound, Higher, EveryRun),
             Self::WorstUserSlowdown => define("Worst user's slowdown", Number, Lower, EveryRun),
+            Self::EnergyKwh => define("Energy", Unit::KilowattHours, Lower, WithWatts),
+            Self::CarbonKg => define("Carbon", Unit::Kilograms, Lower, WithWatts),
+            Self::EnergyCost => define("Energy cost", Unit::Money, Lower, WithWatts),
         }
     }
 

@@ -1,6 +1,9 @@
 //! The names of the batch model's rules.
 
+use crate::Span;
 use crate::scenario::{Formulas, PolicyParts, Predict, Reservations};
+
+const GREEN_HOLD: Span = Span::from_secs(12.0 * 3_600.0);
 
 named_enum! {
     /// How a site picks jobs from its own queue.
@@ -20,6 +23,7 @@ named_enum! {
         F2 = "F2": "EASY in the second order that Carastan-Santos and de Camargo learned.",
         F3 = "F3": "EASY in the third order that Carastan-Santos and de Camargo learned.",
         F4 = "F4": "EASY in the fourth order that Carastan-Santos and de Camargo learned.",
+        Green = "Green": "EASY that holds a job back for up to 12 hours, if it would then run on cleaner power.",
     }
 }
 
@@ -52,6 +56,7 @@ impl LocalPolicy {
             Self::F2 => ordered("sqrt(estimate) * width + 25600 * log10(max(submit, 1))"),
             Self::F3 => ordered("estimate * width + 6860000 * log10(max(submit, 1))"),
             Self::F4 => ordered("estimate * sqrt(width) + 530000 * log10(max(submit, 1))"),
+            Self::Green => PolicyParts { hold: Some(GREEN_HOLD), ..easy },
         }
     }
 }
@@ -71,6 +76,7 @@ named_enum! {
         MinSwct = "Min_SWCT": "The site with the least sum of completion times, weighted by work.",
         MinSwwt = "Min_SWWT": "The site with the least sum of waits, weighted by work.",
         Formula = "Formula": "The site with the lowest value of your own formula.",
+        MinCo2 = "Min_CO2": "The site that would finish this job soonest, with its carbon there counted as a delay.",
     }
 }
 
@@ -86,7 +92,8 @@ impl Broker {
             | Self::MinU
             | Self::MinSwct
             | Self::MinSwwt
-            | Self::Formula => true,
+            | Self::Formula
+            | Self::MinCo2 => true,
         }
     }
 }

@@ -126,3 +126,5 @@ impl fmt::Display for PolicyName {
         }
     }
 }
+
+serde_as_text!(PolicyName);

@@ -1,5 +1,6 @@
 //! All that can happen to the state, and what the browser's history is to do about it.
 
+use gridloom_schema::files::RateTable;
 use gridloom_schema::scenario::{Example, InputKind};
 use gridloom_schema::{OwnName, Scenario};
 
@@ -29,6 +30,8 @@ pub enum Action {
     Edit(Edit),
     /// Applies settings from a file, in the view that they belong to.
     Import(View, Edit),
+    /// A file gives rates to the view in front, or to the Grid view if that one counts no energy.
+    ImportRates(RateTable),
     RenamePolicy {
         old: String,
         new: OwnName,

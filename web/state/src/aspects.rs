@@ -36,6 +36,10 @@ pub(crate) fn differences(one: &Scenario, other: &Scenario) -> Vec<&'static str>
     compare!("formulas": formulas);
     compare!("policies": policies);
     compare!("sites": grid.sites);
+    compare!("speeds": grid.speeds);
+    compare!("carbon intensities": grid.energy.carbon);
+    compare!("prices": grid.energy.price);
+    compare!("watts": grid.energy);
     compare!("outages": grid.outages);
     compare!("what-ifs": what_if, cluster.what_if);
     compare!("corrections": cluster.set);

@@ -13,10 +13,11 @@ pub enum Lesson {
     Replicas,
     Market,
     FairShare,
+    Carbon,
 }
 
 impl Lesson {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Backfill,
         Self::Estimates,
         Self::Brokers,
@@ -24,6 +25,7 @@ impl Lesson {
         Self::Replicas,
         Self::Market,
         Self::FairShare,
+        Self::Carbon,
     ];
 
     /// The lesson's word in an address. Links hold these, so they never change.
@@ -36,6 +38,7 @@ impl Lesson {
             Self::Replicas => "replicas",
             Self::Market => "market",
             Self::FairShare => "fair-share",
+            Self::Carbon => "carbon",
         }
     }
 
@@ -52,6 +55,7 @@ impl Lesson {
             Self::Replicas => Example::ReplicaCost,
             Self::Market => Example::Testbed,
             Self::FairShare => Example::FairShare,
+            Self::Carbon => Example::Carbon,
         }
     }
 }

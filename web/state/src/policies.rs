@@ -1,7 +1,7 @@
 //! Adds, renames and removes a scenario's own policies, and keeps all that names them right.
 
-use gridloom_schema::scenario::{Axis, PolicyParts, Study, Value};
-use gridloom_schema::{OwnName, Scenario, Strategy};
+use gridloom_schema::scenario::{Axis, Command, PolicyParts, Study, Value};
+use gridloom_schema::{LocalPolicy, OwnName, Scenario, Strategy};
 
 const TAKEN: &str = "Another policy has this name.";
 
@@ -27,8 +27,13 @@ pub fn add(scenario: &mut Scenario, wanted: &str, parts: PolicyParts) {
     compare(scenario, name);
 }
 
-/// Adds a strategy that has this policy, and the broker of the first strategy.
+/// Adds a strategy that has this policy, and the broker of the first strategy. A federation has one policy for
+/// all its schedulers, so there it takes that one's place.
 pub fn compare(scenario: &mut Scenario, name: OwnName) {
+    if scenario.command == Command::Federate {
+        scenario.federation.local = name.into();
+        return;
+    }
     let strategy = scenario.first_simulated().with_local(name);
     scenario.strategies.push(strategy);
 }
@@ -73,6 +78,9 @@ pub(crate) fn rename(scenario: &mut Scenario, old: &str, new: OwnName) {
     for strategy in listed.chain(of_what_ifs) {
         *strategy = renamed(*strategy, old, new);
     }
+    if scenario.federation.local.is_own_named(old) {
+        scenario.federation.local = new.into();
+    }
     if let Some(tune) = &mut scenario.tune {
         rename_in_axes(&mut tune.vary, old, new);
     }
@@ -86,6 +94,9 @@ pub(crate) fn remove(scenario: &mut Scenario, name: &str) {
         scenario.strategies.push(Strategy::EASY);
     }
     scenario.federation.central.retain(|&strategy| !strategy.uses(name));
+    if scenario.federation.local.is_own_named(name) {
+        scenario.federation.local = LocalPolicy::Fcfs.into();
+    }
     scenario.what_if.retain(|change| !change.policy.is_some_and(|strategy| strategy.uses(name)));
     if let Some(tune) = &mut scenario.tune {
         remove_from_axes(&mut tune.vary, name);

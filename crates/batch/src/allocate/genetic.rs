@@ -13,7 +13,7 @@ use super::{
 
 /// Scores an allocation. It is a trait so that tests and benchmarks can put the plain twin in the fast path's place.
 pub trait Evaluate {
-    fn evaluate(&mut self, tasks: &[Task], sizes: &[u32], allocation: &Allocation) -> Fitness;
+    fn evaluate(&mut self, tasks: &[Task], problem: &Problem, allocation: &Allocation) -> Fitness;
 }
 
 #[derive(Clone)]
@@ -109,7 +109,7 @@ impl<E: Evaluate> Optimiser for GeneticAlgorithm<E> {
         } else {
             self.breed()
         };
-        let fitness = self.evaluator.evaluate(&self.tasks, &self.problem.sizes, &allocation);
+        let fitness = self.evaluator.evaluate(&self.tasks, &self.problem, &allocation);
         self.front.offer(&allocation, fitness);
         self.children.push(Individual { allocation, owa: fitness.owa(self.problem.weights) });
         if self.children.len() >= self.settings.population as usize {

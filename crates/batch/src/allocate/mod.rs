@@ -17,7 +17,7 @@ pub use crossover::{Pattern, cross};
 pub use front::Front;
 pub use genetic::{Evaluate, GeneticAlgorithm};
 pub use mutation::{draw_columns, mutate};
-pub use problem::{Allocation, Candidate, Fitness, Problem, Task};
+pub use problem::{Allocation, Candidate, Capacity, Fitness, Problem, Task};
 pub use search::Search;
 pub use site_easy::SiteEasy;
 

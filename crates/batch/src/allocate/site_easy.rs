@@ -3,7 +3,7 @@
 
 use gridloom_base::{JobId, Time};
 
-use super::{Allocation, Evaluate, Fitness, Task};
+use super::{Allocation, Capacity, Evaluate, Fitness, Problem, Task};
 
 const WORD: usize = u64::BITS as usize;
 
@@ -46,12 +46,12 @@ pub struct SiteEasy {
 }
 
 impl Evaluate for SiteEasy {
-    fn evaluate(&mut self, tasks: &[Task], sizes: &[u32], allocation: &Allocation) -> Fitness {
+    fn evaluate(&mut self, tasks: &[Task], problem: &Problem, allocation: &Allocation) -> Fitness {
         let mut last_finish = 0.0_f64;
         let mut finishes = 0.0;
         let mut count = 0;
-        for (queue, &size) in allocation.iter().zip(sizes) {
-            let site = self.run(tasks, size, queue);
+        for (queue, capacity) in allocation.iter().zip(problem.sites()) {
+            let site = self.run(tasks, capacity, queue);
             last_finish = last_finish.max(site.last_finish);
             finishes += site.sum_of_finishes;
             count += queue.len();
@@ -64,9 +64,9 @@ impl Evaluate for SiteEasy {
 }
 
 impl SiteEasy {
-    /// Runs `queue` on an empty site of `size` processors.
-    pub(super) fn run(&mut self, tasks: &[Task], size: u32, queue: &[JobId]) -> SiteOutcome {
-        self.load(tasks, size, queue);
+    /// Runs `queue` on an empty site.
+    pub(super) fn run(&mut self, tasks: &[Task], site: Capacity, queue: &[JobId]) -> SiteOutcome {
+        self.load(tasks, site, queue);
         while let Some(head) = self.head() {
             if self.queue[head].width <= self.free {
                 self.start(head);
@@ -83,13 +83,13 @@ impl SiteEasy {
         }
     }
 
-    fn load(&mut self, tasks: &[Task], size: u32, queue: &[JobId]) {
+    fn load(&mut self, tasks: &[Task], Capacity { size, speed }: Capacity, queue: &[JobId]) {
         self.now = Time::ZERO;
         self.free = size;
         self.sum_of_finishes = 0;
         self.running.clear();
         self.queue.clear();
-        self.queue.extend(queue.iter().map(|job| tasks[job.index()]));
+        self.queue.extend(queue.iter().map(|job| tasks[job.index()].at(speed)));
 
         let words = queue.len().div_ceil(WORD);
         let rows = size.ilog2() as usize + 1;

@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 pub enum Score {
     /// A numerator and a denominator. They compare exactly, so that no rounding decides between two sites.
     Ratio(u128, u128),
-    /// The value of a user's formula.
+    /// The value of a formula, such as a user's.
     Formula(f64),
 }
 

@@ -163,7 +163,7 @@ impl Planner {
         let is_stale = cache.valid_for != state || !self.keeps_plans;
         if is_stale {
             cache.queued.clear();
-            site.list_queue(&mut cache.queued);
+            site.list_waiting(&mut cache.queued);
             cache.undelayed = site.machine.running().fold(Plan::default(), |plan, running| {
                 plan.with(arrival, running.as_waiting(), running.start)
             });

@@ -1,6 +1,6 @@
 //! How the engine keeps up what schedulers believe about the length of jobs.
 
-use gridloom_base::{JobId, Time};
+use gridloom_base::{JobId, SiteId, Speed, Time};
 use gridloom_jobs::Job;
 use gridloom_schedule::story::{Happening, Observer};
 use gridloom_schedule::{Attempt, Ending};
@@ -9,27 +9,48 @@ use super::Simulation;
 use crate::predictor::Predictor;
 use crate::{Running, Waiting};
 
+/// A job as the scheduler of one site would see it.
+#[derive(Clone, Copy)]
+pub(crate) struct Request {
+    pub job: Waiting,
+    /// The job's estimate there, whatever is believed of it.
+    pub limit: Time,
+}
+
 impl Simulation {
-    /// What is left of a job, with no estimate past the wall limit.
+    /// What is left of a job at a site of this speed, with no estimate past the wall limit.
     #[inline(always)]
-    fn limited(&self, id: JobId) -> Job {
-        let job = self.remainder(id);
+    fn limited(&self, id: JobId, speed: Speed) -> Job {
+        let job = self.remainder(id, speed);
         Job { estimate: job.estimate.min(self.timeline.wall_limit), ..job }
     }
 
-    /// A job that is about to join a queue, as schedulers see it. Any prediction is made now.
+    /// What a job would ask of a site of this speed now.
     #[inline(always)]
-    pub(super) fn arriving(&mut self, id: JobId) -> Waiting {
-        let job = self.limited(id);
-        let Some(predictor) = &mut self.predictor else { return Waiting::new(id, &job) };
-        self.knowledge.note_limit(id, job.estimate);
-        Waiting { job: id, width: job.width, estimate: predictor.predict(id, &job) }
+    pub(crate) fn request(&self, id: JobId, speed: Speed) -> Request {
+        let job = self.limited(id, speed);
+        let estimate = match &self.predictor {
+            Some(predictor) => predictor.predict(id, &job, speed),
+            None => job.estimate,
+        };
+        Request { job: Waiting { job: id, width: job.width, estimate }, limit: job.estimate }
     }
 
-    /// A job that is queued or running, as schedulers see it.
+    /// The request of a job that is about to join a site's queue. Any prediction in it is believed from now on.
     #[inline(always)]
-    pub(super) fn waiting(&self, id: JobId) -> Waiting {
-        let job = Waiting::new(id, &self.limited(id));
+    pub(super) fn arriving(&mut self, id: JobId, site: SiteId) -> Request {
+        let request = self.request(id, self.sites[site.index()].speed);
+        if let Some(predictor) = &mut self.predictor {
+            self.knowledge.note_limit(id, request.limit);
+            predictor.believe(id, request.job.estimate, request.limit);
+        }
+        request
+    }
+
+    /// A job that is queued or running at this site, as schedulers see it.
+    #[inline(always)]
+    pub(super) fn waiting(&self, id: JobId, site: SiteId) -> Waiting {
+        let job = Waiting::new(id, &self.limited(id, self.sites[site.index()].speed));
         match &self.predictor {
             Some(predictor) => Waiting { estimate: predictor.belief(id), ..job },
             None => job,
@@ -48,7 +69,7 @@ impl Simulation {
         // After a restart from a checkpoint, the last attempt is only a part of the job.
         let length = match attempt.ending {
             Ending::Completed => self.jobs[attempt.job.index()].run,
-            _ => attempt.finish - attempt.start,
+            _ => self.sites[attempt.site.index()].speed.logged_time(attempt.length()),
         };
         predictor.learn(attempt.job, length);
     }

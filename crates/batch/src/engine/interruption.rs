@@ -5,7 +5,7 @@ use gridloom_schedule::story::{Happening, Observer, SiteChange};
 use gridloom_schedule::{Ending, Schedule};
 use gridloom_schema::scenario::Restart;
 
-use super::Simulation;
+use super::{Request, Simulation};
 use crate::Waiting;
 use crate::outages::Change;
 
@@ -33,12 +33,15 @@ impl Simulation {
             let attempt = self.timeline.schedule.attempts[index];
             self.release(&attempt);
             let Schedule { attempts, setbacks, .. } = &mut self.timeline.schedule;
-            let ending = self.failures.interrupt(index, &attempt, setbacks.get_or_insert_default());
+            let speed = self.sites[site.index()].speed;
+            let ending =
+                self.failures.interrupt(index, &attempt, speed, setbacks.get_or_insert_default());
             attempts[index].ending = ending;
             self.tell(attempt.job, site, Happening::Ended(ending), observer);
             if ending == Ending::Failed {
                 self.settle(attempt.job);
             } else {
+                self.restarts += 1;
                 restarting.push(attempt.job);
             }
         }
@@ -49,13 +52,22 @@ impl Simulation {
     }
 
     fn requeue(&mut self, jobs: &[JobId], site: SiteId, observer: &mut impl Observer) {
-        let jobs: Vec<Waiting> = jobs.iter().map(|&id| self.arriving(id)).collect();
+        let requests: Vec<Request> = jobs.iter().map(|&id| self.arriving(id, site)).collect();
         // Each goes to the head of the queue, so the one that ends up first is reported last.
-        for job in jobs.iter().rev() {
-            let requeued =
-                Happening::Requeued { estimate: job.estimate, limit: self.knowledge.limit(job) };
-            self.tell(job.job, site, requeued, observer);
+        for &Request { job, limit } in requests.iter().rev() {
+            self.tell(
+                job.job,
+                site,
+                Happening::Requeued { estimate: job.estimate, limit },
+                observer,
+            );
         }
+        let jobs: Vec<Waiting> = requests.iter().map(|request| request.job).collect();
         self.sites[site.index()].admit_at_head(&jobs);
+    }
+
+    /// The number of outages so far, and of the times that they have sent a job back.
+    pub fn outages_and_restarts(&self) -> (usize, usize) {
+        (self.timeline.schedule.outages().len(), self.restarts)
     }
 }

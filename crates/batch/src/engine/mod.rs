@@ -1,22 +1,26 @@
 //! The event loop. Policies decide, and the engine applies what they decided.
 
+mod arrival;
 mod belief;
 mod decision;
 mod interruption;
+mod steering;
 mod timers;
 
 use std::collections::VecDeque;
 use std::rc::Rc;
 use std::sync::Arc;
 
+pub(crate) use belief::Request;
 pub use decision::{Action, Decision};
-use gridloom_base::{JobId, SiteId, Time};
+use gridloom_base::{JobId, SiteId, Speed, Time};
 use gridloom_jobs::Job;
 use gridloom_schedule::story::{Happening, Observer};
 use gridloom_schedule::{Attempt, Schedule, Setbacks};
 use timers::Timers;
 
-use crate::broker::{Arrival, Brokering};
+use crate::broker::Brokering;
+use crate::holds::Holds;
 use crate::knowledge::Knowledge;
 use crate::local::Rules;
 use crate::outages::Failures;
@@ -54,8 +58,13 @@ pub struct Simulation {
     outside_broker: Option<Box<dyn outside::Broker>>,
     /// The broker's choices, if they are known beforehand.
     allocation: Option<SitesOfJobs>,
+    /// It is working memory for the broker's choices.
+    requests: Vec<Request>,
+    holds: Option<Holds>,
     timeline: Timeline,
     failures: Failures,
+    /// How often an outage has sent a job back.
+    restarts: usize,
     timers: Timers,
     user_limiter: Option<UserLimiter>,
     /// The number of jobs that have been submitted.
@@ -81,17 +90,19 @@ impl Simulation {
         let knowledge = Rc::new(Knowledge::new(&jobs, setup));
         let rules = Rules::of(setup.strategy.local());
         let first_submit = jobs.first().map_or(Time::ZERO, |job| job.submit);
+        let site = |(index, &size): (usize, &u32)| {
+            Site::new(SiteId::new(index), size, setup.speed(index), rules.policy(setup, &knowledge))
+        };
         Self {
-            sites: setup
-                .sizes
-                .iter()
-                .map(|&size| Site::new(size, rules.policy(setup, &knowledge)))
-                .collect(),
+            sites: setup.sizes.iter().enumerate().map(site).collect(),
             broker: Brokering::new(setup, &knowledge),
             knowledge,
             predictor: Predictor::new(jobs.len(), setup).map(Box::new),
             outside_broker: None,
             allocation: None,
+            requests: Vec::new(),
+            holds: Holds::new(setup),
+            restarts: 0,
             timeline,
             failures: Failures::new(&setup.outages, setup.seed, setup.sizes.len(), first_submit),
             timers: Timers::default(),
@@ -110,7 +121,7 @@ impl Simulation {
     /// Gives each site a policy of the caller's, in place of the setup's. Each of its actions is checked.
     pub fn with_policies(mut self, mut policy_of: impl FnMut(SiteId) -> Box<dyn Policy>) -> Self {
         for (index, site) in self.sites.iter_mut().enumerate() {
-            *site = Site::with_outside_policy(site.size, policy_of(SiteId::new(index)));
+            site.take_outside_policy(policy_of(SiteId::new(index)));
         }
         self
     }
@@ -157,7 +168,10 @@ impl Simulation {
                 return Ok(Status::Deciding);
             } else {
                 spent += 1 + self.run_passes(observer)?;
-                self.begin_round(observer)?;
+                if self.timeline.next_finish().min(self.next_submit()) == Time::MAX {
+                    self.check_idle_grid()?;
+                }
+                self.begin_round(self.next_event(), observer);
             }
         }
         Ok(Status::Paused)
@@ -177,19 +191,25 @@ impl Simulation {
         self.timeline.schedule
     }
 
-    fn next_submit(&self) -> Time {
+    pub(crate) fn next_submit(&self) -> Time {
         self.jobs.get(self.arrived).map_or(Time::MAX, |job| job.submit)
     }
 
-    /// What is left of a job after its checkpoints.
+    /// What is left of a job after its checkpoints, at a site of this speed.
     #[inline(always)]
-    fn remainder(&self, id: JobId) -> Job {
-        self.failures.remainder(id, self.jobs[id.index()])
+    fn remainder(&self, id: JobId, speed: Speed) -> Job {
+        self.failures.remainder(id, self.jobs[id.index()], speed)
     }
 
     /// Tells the observer, and whatever the orders read, of something that happens to a job now.
     #[inline(always)]
-    fn tell(&self, job: JobId, site: SiteId, what: Happening, observer: &mut impl Observer) {
+    pub(crate) fn tell(
+        &self,
+        job: JobId,
+        site: SiteId,
+        what: Happening,
+        observer: &mut impl Observer,
+    ) {
         self.knowledge.hear(job, what);
         observer.event(self.timeline.event(job, Some(site), what));
     }
@@ -205,15 +225,9 @@ impl Simulation {
         }
     }
 
-    /// Moves the clock to the next event, and deals with all that comes before the arrivals.
-    fn begin_round(&mut self, observer: &mut impl Observer) -> Result<(), PolicyError> {
-        let next_of_a_job = self.timeline.next_finish().min(self.next_submit());
-        if next_of_a_job == Time::MAX {
-            self.check_idle_grid()?;
-        }
-        let next_other =
-            self.failures.next_change().min(self.timers.next()).min(self.next_expiry());
-        let now = next_of_a_job.min(next_other);
+    /// Moves the clock, and deals with all that comes before the arrivals. No event may lie before `now`.
+    #[inline]
+    pub(crate) fn begin_round(&mut self, now: Time, observer: &mut impl Observer) {
         self.timeline.begin_round(now);
         self.knowledge.set_present(now);
         while let Some(attempt) = self.timeline.pop_finished() {
@@ -227,9 +241,9 @@ impl Simulation {
         }
         self.correct_predictions(observer);
         while let Some(site) = self.timers.pop_due(now) {
+            self.end_holds(site, observer);
             self.awaiting_pass.push(site);
         }
-        Ok(())
     }
 
     /// Nothing runs and nothing is to arrive, so only a repair or a timer can still start a job.
@@ -253,49 +267,9 @@ impl Simulation {
     /// Frees an attempt's processors.
     #[inline(always)]
     fn release(&mut self, attempt: &Attempt) {
-        let running = Running::new(self.waiting(attempt.job), attempt.start);
+        let running = Running::new(self.waiting(attempt.job, attempt.site), attempt.start);
         self.sites[attempt.site.index()].finish(running, attempt.finish);
         self.awaiting_pass.push(attempt.site);
-    }
-
-    /// Gives the effort spent.
-    #[inline(always)]
-    fn submit_next(&mut self, observer: &mut impl Observer) -> u64 {
-        let job = JobId::new(self.arrived);
-        self.arrived += 1;
-        let is_admitted = self.user_limiter.as_mut().is_none_or(|limiter| limiter.admits(job));
-        if is_admitted { self.send_to_broker(job, observer) } else { 1 }
-    }
-
-    /// Gives the effort spent.
-    fn send_to_broker(&mut self, id: JobId, observer: &mut impl Observer) -> u64 {
-        let job = self.arriving(id);
-        let limit = self.knowledge.limit(&job);
-        let mut effort = 1;
-        let chosen = if let Some(known) = &self.allocation {
-            known[id.index()]
-        } else if let [only] = &self.sites[..] {
-            // Most logs run on one site, where the broker would only cost time.
-            (job.width <= only.size).then_some(SiteId::new(0))
-        } else if let Some(broker) = &mut self.outside_broker {
-            effort = self.sites.len() as u64 + broker.effort();
-            broker.site_for(job, self.timeline.now, &self.sites)
-        } else {
-            let arrival = Arrival { job, limit, now: self.timeline.now, jobs: &self.jobs };
-            let chosen = self.broker.choose(&arrival, &self.sites, observer);
-            effort = self.sites.len() as u64 + self.broker.take_effort();
-            chosen
-        };
-        if let Some(site) = chosen {
-            self.tell(id, site, Happening::Queued { estimate: job.estimate, limit }, observer);
-            self.sites[site.index()].admit(job);
-            self.awaiting_pass.push(site);
-        } else {
-            observer.event(self.timeline.event(id, None, Happening::Rejected));
-            self.timeline.schedule.rejected.push(id);
-            self.settle(id);
-        }
-        effort
     }
 
     /// Takes the first of the sites that await a pass and are up.
@@ -319,18 +293,23 @@ impl Simulation {
     }
 
     /// Gives the effort spent.
-    fn run_passes<O: Observer>(&mut self, observer: &mut O) -> Result<u64, PolicyError> {
+    fn run_passes(&mut self, observer: &mut impl Observer) -> Result<u64, PolicyError> {
         self.order_passes();
-        let now = self.timeline.now;
         let mut effort = 0;
         while let Some(site) = self.next_site_to_pass() {
-            let decided = &mut self.decided;
-            self.sites[site.index()]
-                .pass(now, O::IS_LISTENING, decided, |policy, pass| policy.pass(pass));
-            effort += self.decided.effort;
-            self.apply_decided(site, observer)?;
+            effort += self.pass_at(site, observer)?;
         }
         Ok(effort)
+    }
+
+    /// Gives the effort spent.
+    #[inline(always)]
+    fn pass_at<O: Observer>(&mut self, site: SiteId, observer: &mut O) -> Result<u64, PolicyError> {
+        let now = self.timeline.now;
+        self.sites[site.index()]
+            .pass(now, O::IS_LISTENING, &mut self.decided, |policy, pass| policy.pass(pass));
+        self.apply_decided(site, observer)?;
+        Ok(self.decided.effort)
     }
 
     #[inline(always)]
@@ -344,7 +323,7 @@ impl Simulation {
         }
         for start in &self.decided.starts {
             let job = start.job.job;
-            self.timeline.start(job, &self.remainder(job), site);
+            self.timeline.start(job, &self.remainder(job, self.sites[site.index()].speed), site);
             self.knowledge.hear(job, Happening::Started(start.reason));
             if let Some(predictor) = &mut self.predictor {
                 let attempts = &self.timeline.schedule.attempts;
@@ -368,7 +347,7 @@ impl Simulation {
 
     fn report_obstacle(&self, site: SiteId, observer: &mut impl Observer) {
         if let Some(job) = observer.watched_job(site)
-            && let Some(obstacle) = self.sites[site.index()].obstacle(&self.waiting(job))
+            && let Some(obstacle) = self.sites[site.index()].obstacle(&self.waiting(job, site))
         {
             observer.passed_over(self.timeline.now, obstacle);
         }

@@ -2,19 +2,15 @@
 
 use std::cmp::Reverse;
 
+use gridloom_base::{SiteId, Speed};
 use gridloom_schedule::story::{Happening, Observer};
 use gridloom_schema::scenario::Forwarding;
 use rand::seq::IndexedRandom;
 
 use super::network::Route;
+use super::queues::Head;
 use super::scheduler::Ticket;
 use super::{Federating, Transit};
-
-struct Move {
-    ticket: Ticket,
-    from: usize,
-    to: usize,
-}
 
 /// A scheduler that could start a job at once.
 struct Opening {
@@ -30,23 +26,22 @@ struct Target {
 }
 
 impl Federating {
-    /// Moves the blocked head that ranks first among those that can move, and says whether there was one.
-    pub(super) fn forward_a_head(&mut self, observer: &mut impl Observer) -> bool {
-        if self.rule == Forwarding::None || self.queued == 0 {
-            return false;
+    /// Moves the blocked head that ranks first among those that can move, if there is one, and gives the effort spent.
+    pub(super) fn forward_a_head(&mut self, observer: &mut impl Observer) -> Option<u64> {
+        if self.rule == Forwarding::None || self.waiting == 0 {
+            return None;
         }
-        let Some(Move { ticket, from, to }) = self.next_move() else { return false };
-        self.schedulers[from].pop(self.timeline.now);
-        self.queued -= 1;
-        self.send(ticket, from, to, observer);
-        self.pass(from, observer);
-        true
+        let (head, to) = self.next_move()?;
+        self.take_head(head);
+        self.send(head.ticket, head.site, to, observer);
+        Some(self.pass(self.owners[head.site.index()], observer))
     }
 
-    fn next_move(&mut self) -> Option<Move> {
+    /// Gives a head, and the scheduler that it goes to.
+    fn next_move(&mut self) -> Option<(Head, usize)> {
         let mut openings = Vec::new();
         for (index, scheduler) in self.schedulers.iter().enumerate() {
-            let room = scheduler.room();
+            let room = scheduler.room(self.engine.sites());
             if room > 0 {
                 openings.push(Opening { scheduler: index, room });
             }
@@ -54,29 +49,32 @@ impl Federating {
         let most_room = openings.iter().map(|opening| opening.room).max()?;
 
         let mut heads = Vec::new();
-        for (from, scheduler) in self.schedulers.iter().enumerate() {
-            if let Some(head) = scheduler.head()
-                && head.job.width <= most_room
-                && head.forwards < self.max_forwards
-            {
-                heads.push((head, from));
+        for index in 0..self.schedulers.len() {
+            if self.schedulers[index].waiting > 0 {
+                self.list_heads(index, &mut heads);
             }
         }
+        heads.retain(|Head { ticket, .. }| {
+            let forwards = self.journeys[ticket.job.index()].forwards;
+            ticket.width <= most_room && u32::from(forwards) < self.max_forwards
+        });
         heads.sort_unstable();
-        for (ticket, from) in heads {
-            let targets = self.targets(from, ticket.job.width, &openings);
+        for head in heads {
+            let targets =
+                self.targets(self.owners[head.site.index()], head.ticket.width, &openings);
             if let Some(to) = self.pick(targets) {
-                return Some(Move { ticket, from, to });
+                return Some((head, to));
             }
         }
         None
     }
 
-    /// Finds the schedulers within reach of `from` that have room for a job of this width.
+    /// Finds the other schedulers within reach of `from` that have room for a job of this width.
     fn targets(&self, from: usize, width: u32, openings: &[Opening]) -> Vec<Target> {
         let mut targets = Vec::new();
         for &Opening { scheduler, room } in openings {
             if room >= width
+                && scheduler != from
                 && let Some(route) = self.network.route(from, scheduler)
                 && route.hops <= self.radius
             {
@@ -90,8 +88,10 @@ impl Federating {
         let chosen = match self.rule {
             Forwarding::None => None,
             Forwarding::JobLeastLoaded => targets.iter().min_by_key(|target| {
-                let load = self.schedulers[target.scheduler].work_per_processor(self.timeline.now);
-                (load, target.route.hops, target.scheduler)
+                let scheduler = &self.schedulers[target.scheduler];
+                let load = scheduler.work_per_processor(self.engine.sites(), self.engine.now());
+                let speed = scheduler.top_speed(self.engine.sites());
+                (load, Reverse(speed), target.route.hops, target.scheduler)
             }),
             Forwarding::JobRandom => {
                 let nearest = targets.iter().map(|target| target.route.hops).min()?;
@@ -102,36 +102,43 @@ impl Federating {
         chosen.map(|target| target.scheduler)
     }
 
+    /// A scheduler whose wide clusters are all down is chosen only if every other one's are too.
     pub(super) fn nearest_wide_enough(&self, from: usize, width: u32) -> Option<usize> {
+        let is_down = |to: usize| {
+            let own = self.schedulers[to].own(self.engine.sites());
+            !own.iter().any(|site| site.is_up && site.size >= width)
+        };
         let wide_enough =
             (0..self.schedulers.len()).filter(|&to| self.schedulers[to].widest >= width);
-        let reachable = wide_enough.filter_map(|to| Some((self.network.route(from, to)?, to)));
-        let (_, nearest) = reachable.min()?;
+        let reachable =
+            wide_enough.filter_map(|to| Some((is_down(to), self.network.route(from, to)?, to)));
+        let (_, _, nearest) = reachable.min()?;
         Some(nearest)
     }
 
+    /// Forwards a job from the scheduler of `site`.
     pub(super) fn send(
         &mut self,
         ticket: Ticket,
-        from: usize,
+        site: SiteId,
         to: usize,
         observer: &mut impl Observer,
     ) {
+        let from = self.owners[site.index()];
         let Route { hops, delay } =
             self.network.route(from, to).expect("a job is sent only where it can go");
         self.in_transit.push(Reverse(Transit {
-            landing: self.timeline.now + delay,
-            ticket: Ticket { forwards: ticket.forwards + 1, ..ticket },
+            landing: self.engine.now() + delay,
+            ticket,
             to,
-            number: self.schedulers[to].expect(ticket.job),
+            number: self.schedulers[to].expect(self.engine.request(ticket.job, Speed::ONE).job),
         }));
-        self.traffic.note(from, to, hops, ticket.forwards == 0);
-        let has_queued = ticket.job.width <= self.schedulers[from].widest;
+        let journey = &mut self.journeys[ticket.job.index()];
+        self.traffic.note(from, to, hops, !journey.has_moved);
+        journey.forwards += 1;
+        journey.has_moved = true;
+        let has_queued = ticket.width <= self.schedulers[from].widest;
         let forwarded = Happening::Forwarded { to: self.schedulers[to].home(), hops, has_queued };
-        observer.event(self.timeline.event(
-            ticket.job.job,
-            Some(self.schedulers[from].home()),
-            forwarded,
-        ));
+        self.engine.tell(ticket.job, site, forwarded, observer);
     }
 }

@@ -1,11 +1,13 @@
 //! Schedulers that forward jobs to each other, with no central broker, after Lisitskaya and Mashchenko.
 //!
-//! A round has finishes; then forwarded jobs that land, and new jobs; then a pass at each scheduler
-//! that these touched; then forwarding. A job sent with no delay lands in the next round.
+//! The sites are those of the grid's engine, with their policies, speeds and outages. A round has the engine's
+//! finishes, failures and repairs; then the jobs that those send back, forwarded jobs that land, and new jobs; then a
+//! pass at each scheduler that any of these touched; then forwarding. A job sent with no delay lands in the next round.
 
 mod forwarding;
 mod monitoring;
 mod network;
+mod queues;
 mod scheduler;
 
 use std::cmp::Reverse;
@@ -16,14 +18,14 @@ use gridloom_base::random::{self, Random, Stream};
 use gridloom_base::{JobId, Time};
 use gridloom_jobs::Job;
 use gridloom_schedule::Schedule;
-use gridloom_schedule::story::{Happening, Observer, Reason};
-use gridloom_schema::scenario::{Federation, Forwarding};
+use gridloom_schedule::story::{Happening, Observer};
+use gridloom_schema::Strategy;
+use gridloom_schema::scenario::{Federation, Forwarding, Restart};
 use monitoring::Traffic;
 use network::Network;
 use scheduler::{Scheduler, Ticket};
 
-use crate::timeline::Timeline;
-use crate::{Running, Setup, Waiting};
+use crate::{Setup, Simulation, Undefined};
 
 /// Where a job enters, and how urgent it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -42,11 +44,22 @@ struct Transit {
     number: u64,
 }
 
+/// Where a job has been.
+#[derive(Clone, Copy, Default)]
+struct Journey {
+    /// The scheduler that queued it last.
+    scheduler: u32,
+    /// How often it has been forwarded since it entered.
+    forwards: u8,
+    /// Whether it has ever been forwarded, even before an outage made it enter anew.
+    has_moved: bool,
+}
+
 /// The part of a round that comes next. Each goes one event at a time, so a run can pause within it.
 #[derive(Clone, Copy)]
 enum Phase {
     BetweenRounds,
-    Finishes,
+    Returns,
     Landings,
     Arrivals,
     Passes,
@@ -54,9 +67,13 @@ enum Phase {
 }
 
 pub struct Federating {
-    jobs: Arc<Vec<Job>>,
+    engine: Simulation,
     entrants: Arc<[Entrant]>,
+    journeys: Vec<Journey>,
     rule: Forwarding,
+    restart: Restart,
+    /// Whether each scheduler has one queue for all its sites. If not, each site has the queue of its policy.
+    shares_queues: bool,
     /// The most hops that a blocked job is sent.
     radius: u32,
     max_forwards: u32,
@@ -64,21 +81,30 @@ pub struct Federating {
     /// Each site's scheduler.
     owners: Vec<usize>,
     network: Network,
-    timeline: Timeline,
     phase: Phase,
     random: Random,
-    /// The number of jobs that have been submitted.
-    arrived: usize,
-    /// The number of jobs in all queues.
-    queued: usize,
+    /// The number of jobs that wait at all schedulers, as of their latest passes.
+    waiting: usize,
     in_transit: BinaryHeap<Reverse<Transit>>,
     /// The schedulers at which something has happened in this round.
     awaiting_pass: Vec<usize>,
     traffic: Traffic,
 }
 
+/// The setup of a federation's sites: that of its grid, with its own policy and its own priorities.
+pub(crate) fn setup_of_sites(grid: &Setup, settings: &Federation, entrants: &[Entrant]) -> Setup {
+    let mut setup = Setup { strategy: Strategy::bare(settings.local), ..grid.clone() };
+    let priorities = entrants.iter().map(|entrant| entrant.priority).collect();
+    setup.attributes = setup.attributes.with_priorities(priorities);
+    if settings.shares_queues() {
+        // The sites have no queues to go back to, so the engine must hand interrupted jobs to the federation.
+        setup.outages.restart = Restart::Broker;
+    }
+    setup
+}
+
 impl Federating {
-    /// `jobs` must be in order of submit time. Of `setup`, it reads the sites, the overrun rule and the seed.
+    /// `jobs` must be in order of submit time. The strategy of `setup` is not read.
     pub fn new(
         jobs: Arc<Vec<Job>>,
         entrants: Arc<[Entrant]>,
@@ -90,24 +116,25 @@ impl Federating {
         let mut owners = Vec::new();
         for sites in settings.groups(setup.sizes.len()) {
             owners.resize(sites.end, schedulers.len());
-            schedulers.push(Scheduler::new(sites.start, &setup.sizes[sites]));
+            schedulers.push(Scheduler::new(sites, &setup.sizes));
         }
         Self {
+            journeys: vec![Journey::default(); jobs.len()],
+            engine: Simulation::new(jobs, &setup_of_sites(setup, settings, &entrants)),
             rule,
+            restart: setup.outages.restart,
+            shares_queues: settings.shares_queues(),
             radius: settings.radius.unwrap_or(u32::MAX),
             max_forwards: settings.max_forwards,
             network: Network::new(settings, schedulers.len() as u32),
             schedulers,
             owners,
-            timeline: Timeline::new(&jobs, setup),
             phase: Phase::BetweenRounds,
             random: random::stream(setup.seed, Stream::Forwarding),
-            arrived: 0,
-            queued: 0,
+            waiting: 0,
             in_transit: BinaryHeap::new(),
             awaiting_pass: Vec::new(),
             traffic: Traffic::default(),
-            jobs,
             entrants,
         }
     }
@@ -119,30 +146,25 @@ impl Federating {
         while spent < effort {
             spent += 1;
             match self.phase {
+                Phase::BetweenRounds if self.engine.has_ended() => return true,
                 Phase::BetweenRounds => {
-                    let now = self
-                        .timeline
-                        .next_finish()
-                        .min(self.next_submit())
-                        .min(self.next_landing());
-                    if now == Time::MAX {
-                        return true;
-                    }
-                    self.timeline.begin_round(now);
-                    self.phase = Phase::Finishes;
+                    let now = self.engine.next_event().min(self.next_landing());
+                    self.engine.begin_round(now, observer);
+                    self.phase = Phase::Returns;
                 }
-                Phase::Finishes => self.finish_next(observer),
+                Phase::Returns => self.return_next(observer),
                 Phase::Landings => self.land_next(observer),
                 Phase::Arrivals => self.submit_next(observer),
                 Phase::Passes => match self.awaiting_pass.pop() {
-                    Some(scheduler) => self.pass(scheduler, observer),
+                    Some(scheduler) => spent += self.pass(scheduler, observer),
                     None => self.phase = Phase::Forwards,
                 },
                 Phase::Forwards => {
                     // Finding a move looks at every scheduler.
                     spent += self.schedulers.len() as u64 / 8;
-                    if !self.forward_a_head(observer) {
-                        self.phase = Phase::BetweenRounds;
+                    match self.forward_a_head(observer) {
+                        Some(effort) => spent += effort,
+                        None => self.phase = Phase::BetweenRounds,
                     }
                 }
             }
@@ -152,92 +174,95 @@ impl Federating {
 
     /// From 0 to 1.
     pub fn progress(&self) -> f64 {
-        self.timeline.progress(self.arrived)
+        self.engine.progress()
+    }
+
+    /// See [`Simulation::outages_and_restarts`].
+    pub fn outages_and_restarts(&self) -> (usize, usize) {
+        self.engine.outages_and_restarts()
+    }
+
+    /// See [`Simulation::undefined`].
+    pub fn undefined(&self) -> Undefined {
+        self.engine.undefined()
     }
 
     pub fn into_schedule(self) -> Schedule {
-        self.timeline.schedule
-    }
-
-    fn next_submit(&self) -> Time {
-        self.jobs.get(self.arrived).map_or(Time::MAX, |job| job.submit)
+        self.engine.into_schedule()
     }
 
     fn next_landing(&self) -> Time {
         self.in_transit.peek().map_or(Time::MAX, |Reverse(next)| next.landing)
     }
 
-    fn finish_next(&mut self, observer: &mut impl Observer) {
-        let Some(attempt) = self.timeline.pop_finished() else {
+    fn ticket(&self, job: JobId) -> Ticket {
+        let width = self.engine.schedule().job(job).width;
+        Ticket { priority: Reverse(self.entrants[job.index()].priority), job, width }
+    }
+
+    fn return_next(&mut self, observer: &mut impl Observer) {
+        let Some(job) = self.engine.take_returning() else {
             self.phase = Phase::Landings;
             return;
         };
-        let owner = self.owners[attempt.site.index()];
-        let job = Waiting::new(attempt.job, &self.jobs[attempt.job.index()]);
-        self.schedulers[owner].release(attempt.site, Running::new(job, attempt.start));
-        self.awaiting_pass.push(owner);
-        let ended = Happening::Ended(attempt.ending);
-        observer.event(self.timeline.event(attempt.job, Some(attempt.site), ended));
+        let journey = &mut self.journeys[job.index()];
+        match self.restart {
+            Restart::Site => {
+                let scheduler = journey.scheduler as usize;
+                let requeued = |estimate, limit| Happening::Requeued { estimate, limit };
+                self.enqueue(self.ticket(job), scheduler, requeued, observer);
+            }
+            Restart::Broker => {
+                journey.forwards = 0;
+                self.enter(job, observer);
+            }
+        }
     }
 
     fn land_next(&mut self, observer: &mut impl Observer) {
-        if self.next_landing() != self.timeline.now {
+        if self.next_landing() != self.engine.now() {
             self.phase = Phase::Arrivals;
             return;
         }
         let Reverse(transit) = self.in_transit.pop().expect("a job is due to land");
         self.schedulers[transit.to].stop_expecting(transit.number);
-        self.enqueue(transit.ticket, transit.to, observer);
+        let landed = |estimate, limit| Happening::Landed { estimate, limit };
+        self.enqueue(transit.ticket, transit.to, landed, observer);
     }
 
     fn submit_next(&mut self, observer: &mut impl Observer) {
-        if self.next_submit() != self.timeline.now {
-            // Passes are taken from the end, and the first scheduler is to have the first.
-            self.awaiting_pass.sort_unstable_by_key(|&scheduler| Reverse(scheduler));
-            self.awaiting_pass.dedup();
+        if self.engine.next_submit() != self.engine.now() {
+            self.line_up_passes();
             self.phase = Phase::Passes;
             return;
         }
-        let id = JobId::new(self.arrived);
-        self.arrived += 1;
-        let Entrant { scheduler, priority } = self.entrants[id.index()];
-        let home = scheduler as usize;
-        let job = Waiting::new(id, &self.jobs[id.index()]);
-        let ticket = Ticket { priority: Reverse(priority), job, forwards: 0 };
-        self.schedulers[home].load.entered += 1;
-        if job.width <= self.schedulers[home].widest {
-            self.enqueue(ticket, home, observer);
-        } else if let Some(to) = self.nearest_wide_enough(home, job.width) {
-            self.send(ticket, home, to, observer);
+        let job = self.engine.take_next_job();
+        self.schedulers[self.entrants[job.index()].scheduler as usize].load.entered += 1;
+        self.enter(job, observer);
+    }
+
+    /// Brings a job to the scheduler at which it is submitted.
+    fn enter(&mut self, job: JobId, observer: &mut impl Observer) {
+        let home = self.entrants[job.index()].scheduler as usize;
+        let ticket = self.ticket(job);
+        if ticket.width <= self.schedulers[home].widest {
+            let queued = |estimate, limit| Happening::Queued { estimate, limit };
+            self.enqueue(ticket, home, queued, observer);
+        } else if let Some(to) = self.nearest_wide_enough(home, ticket.width) {
+            self.send(ticket, self.schedulers[home].home(), to, observer);
         } else {
-            self.timeline.schedule.rejected.push(id);
-            observer.event(self.timeline.event(id, None, Happening::Rejected));
+            self.engine.reject(job, observer);
         }
     }
 
-    fn enqueue(&mut self, ticket: Ticket, scheduler: usize, observer: &mut impl Observer) {
-        self.schedulers[scheduler].push(ticket, self.timeline.now);
-        self.queued += 1;
-        self.awaiting_pass.push(scheduler);
-        let Waiting { job, estimate, .. } = ticket.job;
-        let is_new = ticket.forwards == 0;
-        let what = if is_new {
-            Happening::Queued { estimate, limit: estimate }
-        } else {
-            Happening::Landed { estimate }
-        };
-        observer.event(self.timeline.event(job, Some(self.schedulers[scheduler].home()), what));
-    }
-
-    fn pass(&mut self, scheduler: usize, observer: &mut impl Observer) {
-        while let Some((job, site)) = self.schedulers[scheduler].start_head(self.timeline.now) {
-            self.queued -= 1;
-            self.timeline.start(job, &self.jobs[job.index()], site);
-            observer.event(self.timeline.event(
-                job,
-                Some(site),
-                Happening::Started(Reason::FirstInLine),
-            ));
+    fn line_up_passes(&mut self) {
+        for site in self.engine.take_touched_sites() {
+            let owner = self.owners[site.index()];
+            self.schedulers[owner].touched_sites.push(site);
+            self.awaiting_pass.push(owner);
         }
+        // Passes are taken from the end, and the first scheduler is to have the first.
+        self.awaiting_pass.sort_unstable_by_key(|&scheduler| Reverse(scheduler));
+        self.awaiting_pass.dedup();
     }
 }

@@ -6,6 +6,7 @@ use std::ops::Range;
 use gridloom_base::{Time, Work};
 use gridloom_schedule::metrics::measured_span;
 use gridloom_schema::report::{Flow, Monitoring, PriorityWait, SchedulerLoad};
+use gridloom_schema::scenario::Restart;
 
 use super::Federating;
 
@@ -30,7 +31,7 @@ impl Federating {
     /// The run must have ended. Waits and utilization cover the `measured` jobs, as a grid's metrics do.
     /// The counts of jobs and the queues' lengths cover the whole run.
     pub fn monitoring(&self, measured: Range<usize>) -> Monitoring {
-        let schedulers = self.loads(measured_span(&self.jobs, &measured));
+        let schedulers = self.loads(measured_span(&self.engine.schedule().jobs, &measured));
         let utilizations = || schedulers.iter().map(|load| load.utilization);
         let mean = utilizations().sum::<f64>() / schedulers.len() as f64;
         let highest = utilizations().fold(0.0, f64::max);
@@ -52,8 +53,9 @@ impl Federating {
         let mut work: Vec<Work> = vec![0; self.schedulers.len()];
         let mut first_submit = Time::MAX;
         let mut last_finish = Time::ZERO;
-        for attempt in &self.timeline.schedule.attempts {
-            let job = &self.jobs[attempt.job.index()];
+        let schedule = self.engine.schedule();
+        for attempt in &schedule.attempts {
+            let job = schedule.job(attempt.job);
             let length = span.as_ref().map_or(attempt.length(), |span| attempt.length_within(span));
             work[self.owners[attempt.site.index()]] += length.on(job.width);
             first_submit = first_submit.min(job.submit);
@@ -75,15 +77,33 @@ impl Federating {
             loads[from].sent += jobs;
             loads[to].received += jobs;
         }
+        self.count_starts_and_returns(&mut loads);
         loads
+    }
+
+    fn count_starts_and_returns(&self, loads: &mut [SchedulerLoad]) {
+        let schedule = self.engine.schedule();
+        let mut returns = vec![0; loads.len()];
+        for attempt in &schedule.attempts {
+            let owner = self.owners[attempt.site.index()];
+            loads[owner].ran += 1;
+            let returns_to = match self.restart {
+                Restart::Site => owner,
+                Restart::Broker => self.entrants[attempt.job.index()].scheduler as usize,
+            };
+            returns[returns_to] += u32::from(!attempt.is_last());
+        }
+        for (load, count) in loads.iter_mut().zip(returns) {
+            load.returned = schedule.setbacks.is_some().then_some(count);
+        }
     }
 
     /// The highest priority comes first.
     fn waits_by_priority(&self, measured: Range<usize>) -> Vec<PriorityWait> {
-        let schedule = &self.timeline.schedule;
+        let schedule = self.engine.schedule();
         let mut sums = BTreeMap::<i32, (u32, u128)>::new();
         for attempt in &schedule.attempts {
-            if measured.contains(&attempt.job.index()) {
+            if attempt.is_last() && measured.contains(&attempt.job.index()) {
                 let priority = self.entrants[attempt.job.index()].priority;
                 let (jobs, waits) = sums.entry(priority).or_default();
                 *jobs += 1;

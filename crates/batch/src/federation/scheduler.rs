@@ -1,64 +1,75 @@
-//! One scheduler: its clusters, its queue, and the jobs on their way to it.
+//! One scheduler: its clusters, the queue that they may share, and the jobs on their way to it.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
+use std::ops::Range;
 
-use gridloom_base::{JobId, SiteId, Time, Work};
+use gridloom_base::{JobId, SiteId, Speed, Time};
 use gridloom_schema::report::SchedulerLoad;
 
+use crate::Waiting;
 use crate::broker::Score;
-use crate::machine::Machine;
-use crate::{Running, Waiting};
+use crate::site::Site;
 
-/// A job with its rank. Tickets sort as a queue does: highest priority first, and then oldest first.
+/// A job with its rank. Tickets sort as a shared queue does: highest priority first, and then oldest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Ticket {
     pub priority: Reverse<i32>,
-    pub job: Waiting,
-    /// How often the job has been forwarded.
-    pub forwards: u32,
+    pub job: JobId,
+    pub width: u32,
 }
 
+/// Its methods are given all the grid's sites, and read its own.
 pub(super) struct Scheduler {
-    first_site: usize,
-    clusters: Vec<Machine>,
+    own_sites: Range<usize>,
     /// The size of its largest cluster.
     pub widest: u32,
-    queue: BinaryHeap<Reverse<Ticket>>,
+    /// It stays empty where each site has a queue of its own.
+    pub queue: BinaryHeap<Reverse<Ticket>>,
+    /// Its sites at which something has happened since its last pass.
+    pub touched_sites: Vec<SiteId>,
     /// The jobs on their way here, by numbers that rise in the order in which they were sent.
     incoming: BTreeMap<u64, Waiting>,
     next_number: u64,
     pub load: SchedulerLoad,
-    /// The milliseconds that all jobs have spent in the queue, up to `queue_changed`.
+    /// The number of jobs that have waited here since `counted_at`.
+    pub waiting: usize,
+    counted_at: Time,
+    /// The milliseconds that all jobs had waited here by then.
     pub queue_time: u128,
-    queue_changed: Time,
 }
 
 impl Scheduler {
-    pub fn new(first_site: usize, sizes: &[u32]) -> Self {
+    pub fn new(own_sites: Range<usize>, all_sizes: &[u32]) -> Self {
+        let sizes = &all_sizes[own_sites.clone()];
         Self {
-            first_site,
-            clusters: sizes.iter().map(|&size| Machine::new(size)).collect(),
+            own_sites,
             widest: sizes.iter().copied().max().unwrap_or(0),
             queue: BinaryHeap::new(),
+            touched_sites: Vec::new(),
             incoming: BTreeMap::new(),
             next_number: 0,
             load: SchedulerLoad { processors: sizes.iter().sum(), ..SchedulerLoad::default() },
+            waiting: 0,
+            counted_at: Time::ZERO,
             queue_time: 0,
-            queue_changed: Time::ZERO,
         }
     }
 
     /// The site that stands for this scheduler in events.
     pub fn home(&self) -> SiteId {
-        SiteId::new(self.first_site)
+        SiteId::new(self.own_sites.start)
     }
 
-    pub fn head(&self) -> Option<Ticket> {
-        self.queue.peek().map(|&Reverse(head)| head)
+    pub fn sites(&self) -> impl ExactSizeIterator<Item = SiteId> + use<> {
+        self.own_sites.clone().map(SiteId::new)
     }
 
-    /// Notes a job that has been sent here, and gives its number.
+    pub fn own<'a>(&self, sites: &'a [Site]) -> &'a [Site] {
+        &sites[self.own_sites.clone()]
+    }
+
+    /// Notes a job that has been sent here, as it is at a speed of 1, and gives its number.
     pub fn expect(&mut self, job: Waiting) -> u64 {
         self.next_number += 1;
         self.incoming.insert(self.next_number, job);
@@ -69,68 +80,64 @@ impl Scheduler {
         self.incoming.remove(&number);
     }
 
-    /// Accounts for the queue's length before it changes. A length that lasted no time does not count.
-    fn account_for_queue(&mut self, now: Time) {
-        if now > self.queue_changed {
-            self.queue_time += (now - self.queue_changed).on(self.queue.len() as u32);
-            self.load.max_queue = self.load.max_queue.max(self.queue.len() as u32);
-            self.queue_changed = now;
+    /// Accounts for the jobs that have waited until now, and counts them anew. A count that lasted no time is left out.
+    pub fn count_waiting(&mut self, sites: &[Site], now: Time) {
+        if now > self.counted_at {
+            self.queue_time += (now - self.counted_at).on(self.waiting as u32);
+            self.load.max_queue = self.load.max_queue.max(self.waiting as u32);
+            self.counted_at = now;
         }
+        let at_sites: u32 = self.own(sites).iter().map(|site| site.waiting_jobs).sum();
+        self.waiting = self.queue.len() + at_sites as usize;
     }
 
-    pub fn push(&mut self, ticket: Ticket, now: Time) {
-        self.account_for_queue(now);
-        self.queue.push(Reverse(ticket));
-    }
-
-    pub fn pop(&mut self, now: Time) {
-        self.account_for_queue(now);
-        self.queue.pop();
-    }
-
-    /// Starts the head, if it fits.
-    pub fn start_head(&mut self, now: Time) -> Option<(JobId, SiteId)> {
-        let job = self.head()?.job;
-        let cluster = least_sufficient(self.clusters.iter().map(Machine::free), job.width)?;
-        self.pop(now);
-        self.clusters[cluster].start(job, now);
-        self.load.ran += 1;
-        Some((job.job, SiteId::new(self.first_site + cluster)))
-    }
-
-    pub fn release(&mut self, site: SiteId, running: Running) {
-        self.clusters[site.index() - self.first_site].release(running);
+    /// The site at which a job of this width would start at once, if there is one.
+    pub fn site_with_room(&self, width: u32, sites: &[Site]) -> Option<SiteId> {
+        let rooms = self.own(sites).iter().map(|site| (site.speed, site.spare()));
+        Some(SiteId::new(self.own_sites.start + best_sufficient(rooms, width)?))
     }
 
     /// The widest job that could start now, behind all that are queued or on their way. It looks at no
     /// more incoming jobs than fit.
-    pub fn room(&self) -> u32 {
+    pub fn room(&self, sites: &[Site]) -> u32 {
         if !self.queue.is_empty() {
             return 0;
         }
-        let free = self.clusters.iter().map(Machine::free);
+        let own = self.own(sites);
         if self.incoming.is_empty() {
-            return free.max().unwrap_or(0);
+            return own.iter().map(Site::spare).max().unwrap_or(0);
         }
-        let mut free: Vec<u32> = free.collect();
+        let mut spare: Vec<u32> = own.iter().map(Site::spare).collect();
         for job in self.incoming.values() {
-            let Some(cluster) = least_sufficient(free.iter().copied(), job.width) else { return 0 };
-            free[cluster] -= job.width;
+            let rooms = own.iter().map(|site| site.speed).zip(spare.iter().copied());
+            let Some(cluster) = best_sufficient(rooms, job.width) else { return 0 };
+            spare[cluster] -= job.width;
         }
-        free.into_iter().max().unwrap_or(0)
+        spare.into_iter().max().unwrap_or(0)
     }
 
-    /// It counts running and incoming jobs. Only a scheduler with room is asked, and its queue is empty.
-    pub fn work_per_processor(&self, now: Time) -> Score {
-        let running: Work = self.clusters.iter().map(|cluster| cluster.remaining_work(now)).sum();
-        let incoming: Work = self.incoming.values().map(Waiting::work).sum();
-        Score::Ratio(running + incoming, self.load.processors.into())
+    /// The time in which its clusters that are up could do the work that it holds or expects. Only a scheduler with
+    /// room is asked, so one is up, and no job is in a shared queue.
+    pub fn work_per_processor(&self, sites: &[Site], now: Time) -> Score {
+        let mut work: u128 = self.incoming.values().map(Waiting::work).sum();
+        work *= Speed::ONE.millionths();
+        let mut power = 0;
+        for site in self.own(sites) {
+            work += site.remaining_work(now) * site.speed.millionths();
+            power += if site.is_up { u128::from(site.size) * site.speed.millionths() } else { 0 };
+        }
+        Score::Ratio(work, power)
+    }
+
+    pub fn top_speed(&self, sites: &[Site]) -> Option<Speed> {
+        self.own(sites).iter().filter(|site| site.is_up).map(|site| site.speed).max()
     }
 }
 
-/// The paper's minimal sufficiency: the cluster with the fewest free processors that are enough.
-fn least_sufficient(free: impl Iterator<Item = u32>, width: u32) -> Option<usize> {
-    let sufficient = free.enumerate().filter(|&(_, free)| free >= width);
-    let (cluster, _) = sufficient.min_by_key(|&(_, free)| free)?;
+/// Each cluster comes with its speed and its spare processors. The fastest of those with enough is taken, and among
+/// equals the one with the fewest, which is the paper's minimal sufficiency.
+fn best_sufficient(clusters: impl Iterator<Item = (Speed, u32)>, width: u32) -> Option<usize> {
+    let sufficient = clusters.enumerate().filter(|&(_, (_, spare))| spare >= width);
+    let (cluster, _) = sufficient.min_by_key(|&(_, (speed, spare))| (Reverse(speed), spare))?;
     Some(cluster)
 }

@@ -51,7 +51,10 @@ impl Activity {
         let Some(user) = self.users.of(job) else { return };
         let tally = &mut self.tallies[user];
         match what {
-            Happening::Queued { .. } | Happening::Requeued { .. } => tally.queued += 1,
+            Happening::Queued { .. } | Happening::Requeued { .. } | Happening::Landed { .. } => {
+                tally.queued += 1;
+            }
+            Happening::Forwarded { has_queued, .. } => tally.queued -= u32::from(has_queued),
             Happening::Started(_) => {
                 tally.queued -= 1;
                 tally.running += 1;
@@ -63,8 +66,8 @@ impl Activity {
             }
             Happening::Corrected { .. }
             | Happening::Rejected
-            | Happening::Forwarded { .. }
-            | Happening::Landed { .. } => {}
+            | Happening::Held { .. }
+            | Happening::Released { .. } => {}
         }
     }
 

@@ -11,7 +11,11 @@ type SharedWorkload = Arc<dyn AsRef<Workload> + Send + Sync + RefUnwindSafe>;
 
 /// The default has no users, priorities or columns. It is cheap to clone.
 #[derive(Clone, Default)]
-pub struct JobAttributes(Option<SharedWorkload>);
+pub struct JobAttributes {
+    workload: Option<SharedWorkload>,
+    /// These take the place of the workload's own.
+    priorities: Option<Arc<[i32]>>,
+}
 
 /// Each job's user, by a number from 0.
 #[derive(Default)]
@@ -29,11 +33,16 @@ impl Users {
 impl JobAttributes {
     /// The workload has a record for each job of the run, in the same order.
     pub fn of(workload: Arc<impl AsRef<Workload> + Send + Sync + RefUnwindSafe + 'static>) -> Self {
-        Self(Some(workload))
+        Self { workload: Some(workload), priorities: None }
+    }
+
+    /// Gives each job a priority, whatever the workload says.
+    pub(crate) fn with_priorities(self, priorities: Arc<[i32]>) -> Self {
+        Self { priorities: Some(priorities), ..self }
     }
 
     pub fn workload(&self) -> Option<&Workload> {
-        self.0.as_deref().map(AsRef::as_ref)
+        self.workload.as_deref().map(AsRef::as_ref)
     }
 
     pub(crate) fn headings(&self) -> &[String] {
@@ -45,6 +54,9 @@ impl JobAttributes {
     }
 
     pub(crate) fn priority(&self, job: JobId) -> i32 {
+        if let Some(priorities) = &self.priorities {
+            return priorities[job.index()];
+        }
         self.workload().map_or(0, |workload| workload.record(job.index()).priority)
     }
 

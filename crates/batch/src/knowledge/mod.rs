@@ -13,16 +13,19 @@ pub(crate) use attributes::Users;
 use gridloom_base::{JobId, Time};
 use gridloom_formula::Formula;
 use gridloom_jobs::Job;
+use gridloom_schedule::energy::Meter;
 use gridloom_schedule::story::Happening;
 use gridloom_schema::formula::{JobValue, OrderValue};
 use gridloom_schema::scenario::Predict;
 
 use crate::local::reads_users;
+use crate::policy::Occasion;
 use crate::{Setup, Waiting};
 
 pub(crate) struct Knowledge {
     jobs: Arc<Vec<Job>>,
     attributes: JobAttributes,
+    pub meter: Arc<Meter>,
     /// Each job's estimate when it last joined a queue. It is kept only where a prediction takes that one's place.
     limits: Option<Vec<Cell<Time>>>,
     /// It is kept only if an order reads it.
@@ -44,6 +47,7 @@ impl Knowledge {
         Self {
             jobs: Arc::clone(jobs),
             attributes,
+            meter: Arc::clone(&setup.meter),
             limits: predicts.then(|| vec![Cell::default(); jobs.len()]),
             activity: activity.map(RefCell::new),
             present: Cell::default(),
@@ -93,17 +97,20 @@ impl Knowledge {
         self.jobs[job.index()].submit
     }
 
-    /// Works out a formula for a job that is queued at a site of `size` processors. `stack` is working memory.
+    pub fn gpus(&self, job: JobId) -> f64 {
+        f64::from(self.attributes.details(job).milli_gpus) / 1000.0
+    }
+
+    /// Works out a formula for a queued job. `stack` is working memory.
     pub fn evaluate(
         &self,
         formula: &Formula<OrderValue>,
         job: &Waiting,
-        now: Time,
-        size: u32,
+        occasion: Occasion,
         stack: &mut Vec<f64>,
     ) -> f64 {
         let evaluation = formula.evaluate(stack, |name| match name {
-            OrderValue::Job(value) => self.value(value, job, now, size),
+            OrderValue::Job(value) => self.value(value, job, occasion),
             OrderValue::Column(column) => self.attributes.number(job.job, column),
         });
         if !evaluation.is_defined {
@@ -113,7 +120,8 @@ impl Knowledge {
     }
 
     #[inline]
-    fn value(&self, name: JobValue, job: &Waiting, now: Time, size: u32) -> f64 {
+    fn value(&self, name: JobValue, job: &Waiting, occasion: Occasion) -> f64 {
+        let Occasion { now, site, size } = occasion;
         let id = job.job;
         match name {
             JobValue::Wait => (now - self.submit(id)).secs(),
@@ -124,7 +132,8 @@ impl Knowledge {
             JobValue::Prediction => job.estimate.secs(),
             JobValue::Priority => self.attributes.priority(id).into(),
             JobValue::Nodes => self.attributes.details(id).node_count.into(),
-            JobValue::Gpus => f64::from(self.attributes.details(id).milli_gpus) / 1000.0,
+            JobValue::Gpus => self.gpus(id),
+            JobValue::Carbon => self.meter.carbon_at(site, now),
             JobValue::Memory => self.attributes.details(id).memory_mib.into(),
             JobValue::UserQueued => self.tally(id).queued.into(),
             JobValue::UserRunning => self.tally(id).running.into(),

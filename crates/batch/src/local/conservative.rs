@@ -111,6 +111,18 @@ impl Policy for Conservative {
         self.start_due_jobs(pass);
     }
 
+    fn first_in_line(&mut self, _: &mut Pass<'_>, takes_it: bool) -> Option<Waiting> {
+        let first = self.queue.first()?.job;
+        if takes_it {
+            let reservation = self.queue.remove(0);
+            if let Some(start) = reservation.start {
+                self.profile.add(start, start + reservation.length(), first.width.into());
+                self.has_slack = true;
+            }
+        }
+        Some(first)
+    }
+
     fn obstacle(&self, job: &Waiting) -> Option<Obstacle> {
         let reservation = self.queue.iter().find(|reservation| reservation.job == *job)?;
         Some(Obstacle::Reservations { own_start: reservation.start? })

@@ -30,6 +30,13 @@ impl Easy {
         self.sole_job.or(self.queue.head())
     }
 
+    #[inline]
+    fn pop_head(&mut self) {
+        if self.sole_job.take().is_none() {
+            self.queue.pop_head();
+        }
+    }
+
     /// The hole only shrinks during a pass, so taking the best job that fits, again and again,
     /// equals one walk through the candidates in order.
     fn backfill(&mut self, head: Waiting, pass: &mut Pass<'_>) {
@@ -88,11 +95,17 @@ impl Policy for Easy {
                 }
                 return;
             }
-            if self.sole_job.take().is_none() {
-                self.queue.pop_head();
-            }
+            self.pop_head();
             pass.start(head, Reason::FirstInLine);
         }
+    }
+
+    fn first_in_line(&mut self, _: &mut Pass<'_>, takes_it: bool) -> Option<Waiting> {
+        let head = self.head()?;
+        if takes_it {
+            self.pop_head();
+        }
+        Some(head)
     }
 
     fn obstacle(&self, _: &Waiting) -> Option<Obstacle> {

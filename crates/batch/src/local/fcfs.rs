@@ -22,6 +22,10 @@ impl Policy for Fcfs {
         }
     }
 
+    fn first_in_line(&mut self, _: &mut Pass<'_>, takes_it: bool) -> Option<Waiting> {
+        if takes_it { self.queue.pop_front() } else { self.queue.front().copied() }
+    }
+
     fn obstacle(&self, _: &Waiting) -> Option<Obstacle> {
         Some(Obstacle::NoBackfilling)
     }

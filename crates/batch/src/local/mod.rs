@@ -16,14 +16,14 @@ use conservative::Conservative;
 use easy::Easy;
 pub(crate) use easy::{Candidates, reserve};
 pub(crate) use fcfs::Fcfs;
-use gridloom_base::Time;
 use gridloom_schema::{LocalPolicy, PolicyName};
 pub(crate) use hole::Hole;
-pub use parts::reads_users;
 use parts::{FromParts, Orders};
+pub use parts::{reads_carbon, reads_users};
 use sorted::{Rank, Sorted};
 
 use crate::knowledge::Knowledge;
+use crate::policy::Occasion;
 use crate::{Policy, Setup, Waiting};
 
 /// How a named policy works. All else that the engine knows of a policy follows from this.
@@ -45,7 +45,8 @@ impl Rules {
             LocalPolicy::Fcfs => Self::Fcfs,
             LocalPolicy::Lsf => Self::Sorted(|job| -i64::from(job.width)),
             LocalPolicy::Sjf => Self::Sorted(|job| job.estimate.millis()),
-            LocalPolicy::Easy => Self::Easy(Candidates::ByArrival),
+            // The engine holds jobs back before they reach a queue, so the policy itself need not.
+            LocalPolicy::Easy | LocalPolicy::Green => Self::Easy(Candidates::ByArrival),
             LocalPolicy::Sjbf => Self::Easy(Candidates::ShortestFirst),
             LocalPolicy::Conservative => Self::Conservative,
             LocalPolicy::Formula
@@ -78,8 +79,7 @@ impl Rules {
     pub fn order(
         self,
         queue: &[Waiting],
-        now: Time,
-        size: u32,
+        occasion: Occasion,
         setup: &Setup,
         knowledge: &Rc<Knowledge>,
     ) -> Vec<usize> {
@@ -88,7 +88,7 @@ impl Rules {
             Self::Sorted(rank) => queue.iter().map(|job| rank(job).into()).collect(),
             Self::Parts(name) => {
                 let mut orders = Orders::new(&setup.parts(name), knowledge);
-                queue.iter().map(|job| orders.line_rank(job, now, size).into()).collect()
+                queue.iter().map(|job| orders.line_rank(job, occasion).into()).collect()
             }
         };
         let mut places: Vec<usize> = (0..queue.len()).collect();
@@ -100,7 +100,7 @@ impl Rules {
 /// Whether a policy serves jobs in order of arrival and backfills, as real schedulers roughly do.
 pub fn backfills_by_arrival(policy: PolicyName) -> bool {
     match Rules::of(policy) {
-        Rules::Easy(_) | Rules::Conservative => true,
+        Rules::Easy(_) | Rules::Conservative => policy != LocalPolicy::Green,
         Rules::Fcfs | Rules::Sorted(_) | Rules::Parts(_) => false,
     }
 }

@@ -46,6 +46,14 @@ impl Policy for Sorted {
         }
     }
 
+    fn first_in_line(&mut self, _: &mut Pass<'_>, takes_it: bool) -> Option<Waiting> {
+        let &Reverse(head) = self.queue.peek()?;
+        if takes_it {
+            self.queue.pop();
+        }
+        Some(head.job)
+    }
+
     fn obstacle(&self, _: &Waiting) -> Option<Obstacle> {
         Some(Obstacle::NoBackfilling)
     }

@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
 pub use calendar::DownTimes;
-use gridloom_base::{JobId, SiteId, Time};
+use gridloom_base::{JobId, SiteId, Speed, Time};
 use gridloom_jobs::Job;
 use gridloom_schedule::{Attempt, Ending, Interruption, Outage, Setbacks};
 use gridloom_schema::scenario::{Outages, Restart};
@@ -40,10 +40,11 @@ impl Checkpoints {
         work + Time::from_millis(count * self.cost.millis())
     }
 
-    /// The part of an attempt of this length that ends with its last whole checkpoint.
-    fn saved_of(self, length: Time) -> Time {
+    /// The part of an attempt of this length that ends with its last whole checkpoint, and the work done in it.
+    fn saved_of(self, length: Time) -> (Time, Time) {
         let cycle = (self.interval + self.cost).millis();
-        Time::from_millis(length.millis() / cycle * cycle)
+        let count = length.millis() / cycle;
+        (Time::from_millis(count * cycle), Time::from_millis(count * self.interval.millis()))
     }
 }
 
@@ -55,7 +56,7 @@ pub(crate) struct Failures {
     calendars: Vec<DownTimes>,
     /// Each site's next failure or repair.
     coming: BinaryHeap<Reverse<ComingChange>>,
-    /// The progress that each interrupted job has saved.
+    /// The work that each interrupted job has saved, as a time at a speed of 1.
     saved: BTreeMap<JobId, Time>,
 }
 
@@ -116,12 +117,19 @@ impl Failures {
         Some((due.change, due.site))
     }
 
-    /// What is left of a job, with the checkpoints that it has yet to take.
-    #[inline]
-    pub fn remainder(&self, id: JobId, job: Job) -> Job {
-        let Some(checkpoints) = self.checkpoints else { return job };
+    /// What is left of a job at a site of this speed, with the checkpoints that it has yet to take.
+    #[inline(always)]
+    pub fn remainder(&self, id: JobId, job: Job, speed: Speed) -> Job {
+        let Some(checkpoints) = self.checkpoints else {
+            return Job {
+                run: speed.time_for(job.run),
+                estimate: speed.time_for(job.estimate),
+                ..job
+            };
+        };
         let saved = self.saved.get(&id).copied().unwrap_or_default();
-        let left = |time: Time| (checkpoints.lengthen(time) - saved).max(Time::ZERO);
+        let left =
+            |time: Time| checkpoints.lengthen(speed.time_for((time - saved).max(Time::ZERO)));
         Job { run: left(job.run), estimate: left(job.estimate), ..job }
     }
 
@@ -130,14 +138,16 @@ impl Failures {
         &mut self,
         index: usize,
         attempt: &Attempt,
+        speed: Speed,
         setbacks: &mut Setbacks,
     ) -> Ending {
         let retries_used = setbacks.interruptions.get(&attempt.job).map_or(0, Vec::len);
         if retries_used >= self.retries as usize {
             return Ending::Failed;
         }
-        let saved = self.checkpoints.map_or(Time::ZERO, |rule| rule.saved_of(attempt.length()));
-        *self.saved.entry(attempt.job).or_default() += saved;
+        let (saved, work) =
+            self.checkpoints.map(|rule| rule.saved_of(attempt.length())).unwrap_or_default();
+        *self.saved.entry(attempt.job).or_default() += speed.logged_time(work);
         let interruption = Interruption { attempt: index as u32, saved };
         setbacks.interruptions.entry(attempt.job).or_default().push(interruption);
         Ending::Interrupted

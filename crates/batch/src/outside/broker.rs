@@ -1,6 +1,6 @@
 //! A broker from outside, and all that it may see.
 
-use gridloom_base::{SiteId, Time, Work};
+use gridloom_base::{SiteId, Speed, Time, Work};
 
 use crate::site::Site;
 use crate::{Running, Waiting};
@@ -38,6 +38,10 @@ pub struct SiteState<'a>(pub(crate) &'a Site);
 impl<'a> SiteState<'a> {
     pub fn size(self) -> u32 {
         self.0.size
+    }
+
+    pub fn speed(self) -> Speed {
+        self.0.speed
     }
 
     pub fn free(self) -> u32 {

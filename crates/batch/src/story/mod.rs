@@ -1,31 +1,27 @@
 //! Runs a finished simulation again with an observer, to get its story.
 
+mod federation;
 mod observers;
+mod order;
 mod outside;
 
-use std::cmp::Reverse;
 use std::ops::Range;
 use std::panic::{RefUnwindSafe, UnwindSafe};
-use std::rc::Rc;
 use std::sync::Arc;
 
+pub use federation::{forwards, of_federation};
 use gridloom_base::{JobId, SiteId, Time};
 use gridloom_jobs::Job;
 use gridloom_schedule::Schedule;
-use gridloom_schedule::story::{
-    Engine, Event, Happening, QueuedJob, Recording, Refusal, Routing, Story,
-};
-use gridloom_schema::scenario::{Federation, Forwarding};
+use gridloom_schedule::story::{Engine, Event, QueuedJob, Recording, Refusal, Routing, Story};
 use gridloom_schema::view::SiteScore;
 use gridloom_schema::{Named, Overrun, Strategy};
-use observers::{Forwards, OneChoice, OneStay, Renumbered};
+use observers::{OneChoice, OneStay, Renumbered};
+use order::QueueOrder;
 pub use outside::of_outside;
 
 use crate::broker::show_score;
-use crate::federation::{Entrant, Federating};
-use crate::knowledge::Knowledge;
-use crate::local::Rules;
-use crate::{Setup, Simulation, SitesOfJobs, Status, Waiting};
+use crate::{Setup, Simulation, SitesOfJobs, Status};
 
 const REPEATS: &str = "a run that has ended without an error does so again";
 /// A run that is repeated for one job goes on for this effort at a time, until that job has started.
@@ -63,48 +59,14 @@ pub fn of_allocation(schedule: &Schedule, positions: &[Option<u32>], overrun: Ov
 
     // The engine queues jobs in the order of their ids, so it is given them in the optimiser's order.
     let jobs: Vec<Job> = order.iter().map(|&job| schedule.jobs[job]).collect();
-    let setup = Setup { overrun, ..Setup::new(&schedule.sizes, Strategy::EASY) };
+    let speeds = schedule.speeds.clone();
+    let setup = Setup { overrun, speeds, ..Setup::new(&schedule.sizes, Strategy::EASY) };
     let allocation = Some(order.iter().map(|&job| sites[job]).collect());
     let replay = Replay { jobs: jobs.into(), allocation, order: Some(order.clone()), script: None };
     let mut renumbered = Renumbered { order, recording: Recording::default() };
     replay.simulation(&setup).advance(u64::MAX, &mut renumbered).expect(REPEATS);
     let engine = GridEngine::new(schedule, &setup, replay);
     Story::new(schedule, renumbered.recording, Routing::Direct, Box::new(engine))
-}
-
-/// `schedule` is what the other arguments gave.
-pub fn of_federation(
-    schedule: &Schedule,
-    entrants: &Arc<[Entrant]>,
-    setup: &Setup,
-    settings: &Federation,
-    rule: Forwarding,
-) -> Story {
-    let jobs = Arc::clone(&schedule.jobs);
-    let mut recording = Recording::default();
-    Federating::new(jobs, Arc::clone(entrants), setup, settings, rule)
-        .advance(u64::MAX, &mut recording);
-
-    let mut homes = Vec::new();
-    for sites in settings.groups(setup.sizes.len()) {
-        homes.extend(std::iter::repeat_n(SiteId::new(sites.start), sites.len()));
-    }
-    let engine = FederationEngine { entrants: Arc::clone(entrants) };
-    Story::new(schedule, recording, Routing::Federated { homes }, Box::new(engine))
-}
-
-/// Counts the times that each job of a federation was forwarded. `schedule` is what the other arguments gave.
-pub fn forwards(
-    schedule: &Schedule,
-    entrants: &Arc<[Entrant]>,
-    setup: &Setup,
-    settings: &Federation,
-    rule: Forwarding,
-) -> Vec<u32> {
-    let mut forwards = Forwards(vec![0; schedule.jobs.len()]);
-    Federating::new(Arc::clone(&schedule.jobs), Arc::clone(entrants), setup, settings, rule)
-        .advance(u64::MAX, &mut forwards);
-    forwards.0
 }
 
 /// What the engine is given to repeat the events of a story.
@@ -151,61 +113,34 @@ impl Replay {
 }
 
 struct GridEngine {
-    jobs: Arc<Vec<Job>>,
-    setup: Setup,
+    order: QueueOrder,
     replay: Replay,
 }
 
 impl GridEngine {
     fn new(schedule: &Schedule, setup: &Setup, replay: Replay) -> Self {
-        Self { jobs: Arc::clone(&schedule.jobs), setup: setup.clone(), replay }
-    }
-
-    /// What the orders could read at `now`, after the events `past`.
-    fn knowledge(&self, past: &[Event], now: Time) -> Knowledge {
-        let knowledge = Knowledge::new(&self.jobs, &self.setup);
-        if knowledge.follows_users() {
-            for event in past {
-                knowledge.set_present(event.time);
-                knowledge.hear(event.job, event.what);
-            }
+        Self {
+            order: QueueOrder { jobs: Arc::clone(&schedule.jobs), setup: setup.clone() },
+            replay,
         }
-        knowledge.set_present(now);
-        knowledge
     }
 }
 
 impl Engine for GridEngine {
     fn sort_queue(&self, site: SiteId, queue: &mut Vec<QueuedJob>, past: &[Event], now: Time) {
-        // A pass ranks its queue once, before its first start.
-        let is_in_this_pass = |event: &&Event| {
-            event.time == now
-                && event.site == Some(site)
-                && matches!(event.what, Happening::Started(_))
-        };
-        let before_pass = past.len() - past.iter().rev().take_while(is_in_this_pass).count();
-        let knowledge = Rc::new(self.knowledge(&past[..before_pass], now));
-        let mut arrived = Vec::new();
-        for &QueuedJob { job, estimate, limit } in queue.iter() {
-            knowledge.note_limit(job, limit);
-            arrived.push(Waiting { job, width: self.jobs[job.index()].width, estimate });
-        }
-        let size = self.setup.sizes[site.index()];
-        let rules = Rules::of(self.setup.strategy.local());
-        let order = rules.order(&arrived, now, size, &self.setup, &knowledge);
-        *queue = order.into_iter().map(|place| queue[place]).collect();
+        self.order.sort(site, queue, past, now);
     }
 
     /// Simulates up to that choice, as the story's own run may have gone without its broker.
     fn scores(&self, job: JobId, nth: usize, origin: Time) -> Vec<(SiteId, SiteScore)> {
         let mut choice = OneChoice { job, choices_left: nth + 1, scores: Vec::new() };
-        let mut simulation = self.replay.asking_the_broker(&self.setup);
+        let mut simulation = self.replay.asking_the_broker(&self.order.setup);
         while choice.choices_left > 0 {
             if simulation.advance(1, &mut choice) != Ok(Status::Paused) {
                 break;
             }
         }
-        let broker = self.setup.strategy.broker();
+        let broker = self.order.setup.strategy.broker();
         choice
             .scores
             .into_iter()
@@ -217,7 +152,7 @@ impl Engine for GridEngine {
     fn refusals(&self, job: JobId, site: SiteId, stay: Range<usize>) -> Vec<Refusal> {
         let Some(job) = self.replay.id_of(job) else { return Vec::new() };
         let mut watcher = OneStay::new(job, site, stay);
-        let mut simulation = self.replay.simulation(&self.setup);
+        let mut simulation = self.replay.simulation(&self.order.setup);
         while !watcher.is_over() {
             let status = simulation.advance(EFFORT_BETWEEN_LOOKS, &mut watcher).expect(REPEATS);
             if status == Status::Ended {
@@ -225,17 +160,5 @@ impl Engine for GridEngine {
             }
         }
         watcher.refusals
-    }
-}
-
-struct FederationEngine {
-    entrants: Arc<[Entrant]>,
-}
-
-impl Engine for FederationEngine {
-    fn sort_queue(&self, _: SiteId, queue: &mut Vec<QueuedJob>, _: &[Event], _: Time) {
-        queue.sort_by_key(|queued| {
-            (Reverse(self.entrants[queued.job.index()].priority), queued.job)
-        });
     }
 }

@@ -14,7 +14,7 @@ use gridloom_schema::scenario::{Federation, Forwarding, Generator, Simple, Topol
 use gridloom_schema::{LocalPolicy, Span, Strategy};
 use gridloom_testkit::batch::{self as plain, arbitrary};
 use gridloom_testkit::seeded;
-use proptest::{prop_assert, prop_assert_eq, proptest};
+use proptest::{prop_assert_eq, proptest};
 
 fn fcfs(sizes: &[u32]) -> Setup {
     Setup::new(sizes, Strategy::bare(LocalPolicy::Fcfs))
@@ -39,16 +39,22 @@ proptest! {
     #[test]
     fn it_equals_its_twin_and_every_job_ends_once(
         jobs in arbitrary::jobs(24),
-        (sizes, settings, entrants) in arbitrary::entered_federation(24),
+        (setup, settings, entrants) in arbitrary::varied_federation(24),
         rule in arbitrary::named(),
     ) {
-        let (monitoring, schedule) = federate(&jobs, &entrants, &fcfs(&sizes), &settings, rule);
-        let (starts, forwards) = plain::federate(&jobs, &entrants, &fcfs(&sizes), &settings, rule);
-        let placed = plain::placements(&schedule);
-        let first_start = |attempts: &Vec<plain::Placement>| attempts.first().map(|first| (first.site, first.start));
-        prop_assert_eq!(placed.iter().map(first_start).collect::<Vec<_>>(), starts);
-        prop_assert_eq!(monitoring.forwards, forwards.iter().sum::<u32>());
-        prop_assert!(forwards.iter().all(|&count| count <= settings.max_forwards.max(1)));
+        let (monitoring, schedule) = federate(&jobs, &entrants, &setup, &settings, rule);
+        let (placed, forwards) = plain::federate(&jobs, &entrants, &setup, &settings, rule);
+        prop_assert_eq!(plain::placements(&schedule), placed);
+        prop_assert_eq!(monitoring.forwards, forwards);
+
+        // Whatever comes to a scheduler is sent on, started or rejected.
+        let mut rejected = vec![0; monitoring.schedulers.len()];
+        for job in &schedule.rejected {
+            rejected[entrants[job.index()].scheduler as usize] += 1;
+        }
+        for (load, rejected) in monitoring.schedulers.iter().zip(rejected) {
+            prop_assert_eq!(load.entered + load.received + load.returned.unwrap_or(0), load.sent + load.ran + rejected);
+        }
 
         // A job is also rejected for a site that it cannot reach, which the validator would take for a fault.
         let mut as_reachable = jobs.clone();
@@ -57,7 +63,7 @@ proptest! {
                 as_reachable[job.index()].width += 100;
             }
         }
-        prop_assert_eq!(plain::validate(&as_reachable, &fcfs(&sizes), &schedule), Ok(()));
+        prop_assert_eq!(plain::validate(&as_reachable, &setup, &schedule), Ok(()));
     }
 
     #[test]
@@ -69,6 +75,17 @@ proptest! {
         let entrants = [Entrant::default(); 30];
         let (_, schedule) = federate(&jobs, &entrants, &fcfs(&[size]), &Federation::default(), rule);
         prop_assert_eq!(schedule, simulate(jobs, &fcfs(&[size])));
+    }
+
+    #[test]
+    fn one_scheduler_with_one_cluster_is_a_site_with_its_policy(
+        jobs in arbitrary::jobs(30),
+        local in arbitrary::named::<LocalPolicy>(),
+        rule in arbitrary::named(),
+    ) {
+        let settings = Federation { local: local.into(), ..Federation::default() };
+        let (_, schedule) = federate(&jobs, &[Entrant::default(); 30], &fcfs(&[9]), &settings, rule);
+        prop_assert_eq!(schedule, simulate(jobs, &Setup::new(&[9], Strategy::bare(local))));
     }
 }
 
@@ -90,6 +107,33 @@ fn a_blocked_head_goes_to_the_nearest_or_to_the_least_loaded() {
     assert_eq!(last_start(Forwarding::JobRandom), (1, 6.0, 1, 0.0));
     assert_eq!(last_start(Forwarding::JobLeastLoaded), (2, 11.0, 2, 0.0));
     assert_eq!(last_start(Forwarding::None), (0, 100.0, 0, 99.0 / 110.0));
+}
+
+#[test]
+fn a_scheduler_that_is_down_is_not_open_and_its_job_comes_back() {
+    // Scheduler 1 is down from 10 s to 50 s, which cuts job 1 short. Job 2 is blocked at scheduler 0 from 20 s on.
+    let jobs = plain::jobs(&[(0, 2, 100, 100), (0, 2, 30, 30), (20, 2, 5, 5)]);
+    let entrants = [0, 1, 0].map(|scheduler| Entrant { scheduler, priority: 0 });
+    let mut setup = fcfs(&[2, 2]);
+    setup.outages.windows = vec!["1:10:50".parse().unwrap()];
+    for local in [LocalPolicy::Fcfs, LocalPolicy::Easy] {
+        let settings = Federation { local: local.into(), ..Federation::default() };
+        let (monitoring, schedule) =
+            federate(&jobs, &entrants, &setup, &settings, Forwarding::JobRandom);
+        let starts: Vec<_> = schedule
+            .attempts
+            .iter()
+            .map(|one| (one.job.index(), one.site.index(), one.start.secs()))
+            .collect();
+        // Job 1 restarts at the repair, and only its end makes room for job 2.
+        assert_eq!(starts, [(0, 0, 0.0), (1, 1, 0.0), (1, 1, 50.0), (2, 1, 80.0)]);
+        let second = &monitoring.schedulers[1];
+        assert_eq!(
+            (second.entered, second.received, second.returned, second.ran),
+            (1, 1, Some(1), 3)
+        );
+        assert_eq!(second.mean_queue, 40.0 / 100.0);
+    }
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod outages;
 mod own_policies;
 mod parts;
 mod policies;
+mod speeds;
 mod story;
 mod twin;
 mod validator;

@@ -69,7 +69,7 @@ fn a_makespan_of_zero_divides_nothing() {
 #[test]
 fn wide_jobs_count_against_the_wide_sites() {
     let jobs = jobs(&[(0, 2, 10, 10), (0, 3, 40, 40), (0, 9, 100, 100)]);
-    let classes = width_classes(&jobs, &[2, 4, 4], Overrun::Run);
+    let classes = width_classes(&jobs, &[2, 4, 4], &[], Overrun::Run);
     let found: Vec<_> = classes.iter().map(|class| (class.wider_than, class.seconds())).collect();
     assert_eq!(found, [(0, 140.0 / 10.0), (2, 120.0 / 8.0)]);
 }

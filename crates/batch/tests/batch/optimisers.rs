@@ -32,6 +32,7 @@ fn problem(rows: &[(i64, u32, i64, i64)], sizes: &[u32]) -> Problem {
     Problem {
         jobs: jobs(rows),
         sizes: sizes.into(),
+        speeds: Vec::new(),
         overrun: Overrun::Run,
         weights: Weights::PAPER,
     }
@@ -72,8 +73,8 @@ proptest! {
     fn fast_fitness_equals_the_twin(problem in arbitrary::problem(150), seed: u64) {
         let allocation = problem.random_allocation(&mut stream(seed, Stream::Genetic));
         let tasks = Beliefs::Actual.literal(&problem);
-        let fast = SiteEasy::default().evaluate(&tasks, &problem.sizes, &allocation);
-        prop_assert_eq!(fast, PlainEasy.evaluate(&tasks, &problem.sizes, &allocation));
+        let fast = SiteEasy::default().evaluate(&tasks, &problem, &allocation);
+        prop_assert_eq!(fast, PlainEasy.evaluate(&tasks, &problem, &allocation));
     }
 
     #[test]
@@ -83,7 +84,7 @@ proptest! {
         for front in fronts(&problem, Beliefs::Actual, 100) {
             for Candidate { allocation, fitness } in &front {
                 prop_assert!(is_allocation(&problem, allocation));
-                let plain = PlainEasy.evaluate(&tasks, &problem.sizes, allocation);
+                let plain = PlainEasy.evaluate(&tasks, &problem, allocation);
                 prop_assert_eq!(plain.makespan, fitness.makespan);
                 prop_assert!((plain.turnaround - fitness.turnaround).abs() < 1e-9);
                 prop_assert!(plain.makespan >= bound.makespan - 1e-9);

@@ -11,8 +11,7 @@ use crate::{Anchor, Ink, Label, Rect, Shape};
 pub(super) const LINE_HEIGHT: f64 = 14.0;
 
 pub(super) fn draw(layout: &Layout, nodes: &[NodeRows]) -> Vec<Shape<'static>> {
-    let mut shapes =
-        vec![Shape::Fill(layout.utilization, Ink::Idle), Shape::Fill(layout.queue, Ink::Idle)];
+    let mut shapes: Vec<_> = layout.strips().map(|area| Shape::Fill(area, Ink::Idle)).collect();
     for (site, lane) in (0..).zip(&layout.lanes) {
         if let Some(area) = lane.visible {
             shapes.push(Shape::Fill(area, Ink::Idle));

@@ -28,6 +28,9 @@ pub struct Layout {
     pub(super) lanes: Vec<Lane>,
     pub(super) utilization: Rect,
     pub(super) queue: Rect,
+    /// There is a strip of power where energy is counted, and one of its carbon intensity where that can vary.
+    pub(super) power: Option<Rect>,
+    pub(super) carbon: Option<Rect>,
 }
 
 /// The horizontal strip of one site.
@@ -55,10 +58,21 @@ impl Lane {
 impl Layout {
     /// The layout for the run in one row of a report, with its lanes and its dates.
     pub fn of_run(report: &Report, row: usize, width: f64, top: f64, camera: Camera) -> Self {
-        Self {
-            calendar: report.calendar.clone(),
-            ..Self::new(report.lanes_of(row), width, top, camera)
+        let mut layout = Self::new(report.lanes_of(row), width, top, camera);
+        layout.calendar.clone_from(&report.calendar);
+        let energy = &report.scenario.grid.energy;
+        if energy.is_counted() {
+            layout.power = Some(layout.add_strip());
         }
+        if energy.has_cleaner_hours() || energy.carbon.len() > 1 {
+            layout.carbon = Some(layout.add_strip());
+        }
+        layout
+    }
+
+    fn add_strip(&mut self) -> Rect {
+        self.height += GAP + STRIP_HEIGHT;
+        strip_below(self.time_area())
     }
 
     /// `top` leaves room for a title.
@@ -70,11 +84,6 @@ impl Layout {
         let plot_top = top + legend_height + AXIS_HEIGHT;
         let plot_height = (40.0 * sites.len() as f64).clamp(300.0, 440.0);
         let plot = Rect { left, top: plot_top, right, bottom: plot_top + plot_height };
-        let strip_below = |above: Rect| Rect {
-            top: above.bottom + GAP,
-            bottom: above.bottom + GAP + STRIP_HEIGHT,
-            ..plot
-        };
         let utilization = strip_below(plot);
         let queue = strip_below(utilization);
         let lanes = lanes(sites, plot, &camera);
@@ -89,6 +98,8 @@ impl Layout {
             lanes,
             utilization,
             queue,
+            power: None,
+            carbon: None,
         }
     }
 
@@ -98,7 +109,12 @@ impl Layout {
 
     /// The lanes and the strips below them, which share the time axis.
     pub(super) fn time_area(&self) -> Rect {
-        Rect { bottom: self.queue.bottom, ..self.plot }
+        let last = self.carbon.or(self.power).unwrap_or(self.queue);
+        Rect { bottom: last.bottom, ..self.plot }
+    }
+
+    pub(super) fn strips(&self) -> impl Iterator<Item = Rect> {
+        [self.utilization, self.queue].into_iter().chain(self.power).chain(self.carbon)
     }
 
     /// The time and the processor under a point.
@@ -130,6 +146,10 @@ impl Layout {
             max_bars,
         }
     }
+}
+
+fn strip_below(above: Rect) -> Rect {
+    Rect { top: above.bottom + GAP, bottom: above.bottom + GAP + STRIP_HEIGHT, ..above }
 }
 
 /// A lane's height follows its site's size, over a floor that keeps a small site legible beside a large one.

@@ -1,4 +1,4 @@
-//! Utilization and queue length, on the chart's time axis.
+//! Utilization, queue length, power and its carbon intensity, on the chart's time axis.
 
 use gridloom_base::text;
 use gridloom_schema::view::GanttView;
@@ -6,6 +6,10 @@ use gridloom_schema::view::GanttView;
 use super::Layout;
 use crate::axis::round_up;
 use crate::{Anchor, Ink, Label, Rect, Shape};
+
+/// These are the strips' places among the colours of series.
+const POWER_SERIES: usize = 3;
+const CARBON_SERIES: usize = 2;
 
 struct Strip {
     area: Rect,
@@ -37,12 +41,41 @@ pub(super) fn draw(layout: &Layout, view: &GanttView) -> Vec<Shape<'static>> {
         fill: Ink::QueueFill,
         shares: view.queue.iter().map(|&jobs| f64::from(jobs) / queue_scale).collect(),
     };
+    let mut strips = vec![utilization, queue];
+    if let Some(area) = layout.power {
+        strips.push(Strip::of_amounts(area, "Power", &view.power, "kW", POWER_SERIES));
+    }
+    if let Some(area) = layout.carbon {
+        strips.push(Strip::of_amounts(area, "Carbon", &view.carbon, "g/kWh", CARBON_SERIES));
+    }
     let left = layout.x(view.viewport.from);
     let right = layout.x(view.viewport.to);
-    [utilization, queue].into_iter().flat_map(|strip| strip.draw(left, right)).collect()
+    strips.into_iter().flat_map(|strip| strip.draw(left, right)).collect()
 }
 
 impl Strip {
+    fn of_amounts(
+        area: Rect,
+        name: &'static str,
+        amounts: &[f32],
+        unit: &str,
+        series: usize,
+    ) -> Self {
+        // A small machine draws less than a kilowatt, so the scale is rounded in thousandths.
+        let thousandths = |amount: f32| (f64::from(amount) * 1_000.0).round();
+        let top = round_up(amounts.iter().copied().map(thousandths).fold(0.0, f64::max));
+        let shown_top =
+            if top < 10_000.0 { (top / 1_000.0).to_string() } else { text::whole(top / 1_000.0) };
+        Self {
+            area,
+            name,
+            scale: format!("0–{shown_top} {unit}"),
+            line: Ink::Series(series),
+            fill: Ink::Band(series),
+            shares: amounts.iter().map(|&amount| thousandths(amount) / top).collect(),
+        }
+    }
+
     /// The columns run from `left` to `right`, which may lie outside the strip's area.
     fn draw(self, left: f64, right: f64) -> [Shape<'static>; 3] {
         let Self { area, name, scale, line, fill, shares } = self;

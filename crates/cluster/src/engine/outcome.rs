@@ -136,7 +136,7 @@ impl Engine {
             demands: held.iter().map(amount).collect(),
         };
         if machine.gpus > 0 {
-            schedule.other_resources.push(resource("GPUs", |amounts| amounts.gpus));
+            schedule.other_resources.push(resource(OtherResource::GPUS, |amounts| amounts.gpus));
         }
         if self.cluster.selection.counts_memory {
             schedule.other_resources.push(resource("memory", |amounts| amounts.memory_mib));

@@ -128,7 +128,8 @@ impl Dialect {
             | Format::WorkflowJson
             | Format::Tasks
             | Format::SlurmSettings
-            | Format::Resources => return Err(Cause::NotA(InputKind::Trace)),
+            | Format::Resources
+            | Format::Rates => return Err(Cause::NotA(InputKind::Trace)),
         })
     }
 }

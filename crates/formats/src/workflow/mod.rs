@@ -47,6 +47,7 @@ pub fn read_workflow(source: Source) -> Result<WorkflowFile, ReadError> {
             Format::Scenario
             | Format::Tasks
             | Format::Resources
+            | Format::Rates
             | Format::SlurmSettings
             | Format::Batsim
             | Format::Jsdl

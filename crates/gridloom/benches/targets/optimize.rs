@@ -71,7 +71,13 @@ fn genetic_speed() -> Figure {
         let trace = read_trace("day", File::open(day).unwrap()).unwrap();
         let jobs = trace.workload.records().map(|record| record.job).collect();
         let sizes = GridPreset::TenSites.sites().iter().map(|site| site.processors).collect();
-        let problem = Problem { jobs, sizes, overrun: Overrun::Run, weights: Weights::PAPER };
+        let problem = Problem {
+            jobs,
+            sizes,
+            speeds: Vec::new(),
+            overrun: Overrun::Run,
+            weights: Weights::PAPER,
+        };
         fast += genetic_seconds(&problem, SiteEasy::default());
         plain += genetic_seconds(&problem, PlainEasy);
     }

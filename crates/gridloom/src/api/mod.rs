@@ -9,6 +9,7 @@ mod job_result;
 pub mod learning;
 mod options;
 mod parts;
+mod rates;
 mod report;
 mod run;
 mod scenario;

@@ -84,6 +84,12 @@ impl PolicyParts {
         self
     }
 
+    /// A job may be kept out of the queue for this long after its submit, if it would then run on cleaner power.
+    pub fn hold(mut self, longest: Duration) -> Self {
+        self.parts.hold = Some(Span::from_secs(longest.as_secs_f64()));
+        self
+    }
+
     pub(super) fn parsed(self, name: &str) -> Result<scenario::PolicyParts, Error> {
         let refuse = |cause: String| Error::of_settings(format!("policies.{name}: {cause}"));
         let Self { mut parts, predict, correct } = self;

@@ -33,6 +33,11 @@ impl Value {
         }
     }
 
+    /// The value as JSON, which [`Value::from_json`] reads.
+    pub fn to_json(&self) -> String {
+        serde_json::json!(self.0).to_string()
+    }
+
     fn of_json(tree: serde_json::Value) -> Self {
         use serde_json::Value as Json;
         match tree {

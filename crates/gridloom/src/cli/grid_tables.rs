@@ -5,7 +5,7 @@ use gridloom_base::text;
 use gridloom_present::metrics::{compared_cell, metric_heading};
 use gridloom_present::{Cell, Datum, Heading, Row, Table, grid, log};
 use gridloom_schema::report::{Report, Run};
-use gridloom_schema::{Metric, Metrics, Scenario};
+use gridloom_schema::{Metric, MetricScope, Metrics, Scenario};
 
 use super::printout::Printout;
 
@@ -41,7 +41,10 @@ impl TableFlags {
     fn run_table(&self, report: &Report, usual: &[Metric]) -> Table {
         let runs = &report.runs;
         let is_listed = |metric: &Metric| {
-            self.all_metrics || usual.contains(metric) || is_added_to_ranking(report, *metric)
+            self.all_metrics
+                || usual.contains(metric)
+                || metric.scope() == MetricScope::WithWatts
+                || is_added_to_ranking(report, *metric)
         };
         let metrics: Vec<Metric> = runs[0].metrics.keys().copied().filter(is_listed).collect();
         let has_parts = self.per_site || runs.iter().any(|run| !run.groups.is_empty());

@@ -3,6 +3,7 @@
 mod bound_flag;
 mod closer_look;
 mod convert;
+mod energy_flags;
 mod execute;
 mod files;
 mod generator_flags;

@@ -12,7 +12,7 @@ const SHAPE: &str = "Write a policy as \"mine: order = estimate * width; reserva
 #[derive(Args)]
 pub struct PolicyFlag {
     /// Define a local policy, as in "mine: order = estimate * width; reservations = 2". Its parts are order,
-    /// backfill_order, reservations, starve_after, predict, correct and half_life. Repeat it for several
+    /// backfill_order, reservations, starve_after, predict, correct, half_life and hold. Repeat it for several
     #[arg(long = "policy", value_name = "NAME: PARTS")]
     definitions: Vec<Definition>,
 }
@@ -21,13 +21,22 @@ impl PolicyFlag {
     /// A policy that was defined is meant to run. If no strategy names it, it runs beside them.
     pub fn apply(self, scenario: &mut Scenario) {
         let first = scenario.first_simulated();
-        for Definition { name, parts } in self.definitions {
-            scenario.policies.retain(|other, _| !name.matches(other));
-            scenario.policies.insert(name.to_string(), parts);
+        for name in self.define(scenario) {
             if !scenario.uses_policy(name.as_str()) {
                 scenario.strategies.push(first.with_local(name));
             }
         }
+    }
+
+    /// Adds the policies to the scenario, and gives their names.
+    pub fn define(self, scenario: &mut Scenario) -> Vec<OwnName> {
+        let mut names = Vec::new();
+        for Definition { name, parts } in self.definitions {
+            scenario.policies.retain(|other, _| !name.matches(other));
+            scenario.policies.insert(name.to_string(), parts);
+            names.push(name);
+        }
+        names
     }
 }
 

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use anyhow::Result;
 use clap::Args;
-use gridloom_base::text;
+use gridloom_base::{Speed, text};
 use gridloom_schema::scenario::{Example, Fluctuation, GridPreset, Site};
 use gridloom_schema::{Estimates, Named, Overrun, Scenario, Span};
 
@@ -14,7 +14,7 @@ use super::generator_flags::GeneratorFlags;
 use super::named::by_name;
 use super::selection_flags::SelectionFlags;
 use super::start_flags::{StartFlags, one_run_of};
-use super::{Common, set, set_some};
+use super::{Common, set, set_all, set_some};
 
 #[derive(Args)]
 pub struct WorkloadFlags {
@@ -90,6 +90,10 @@ pub struct GridFlags {
     /// ten-sites [default: each trace's own machine]
     #[arg(long, value_name = "LIST")]
     sites: Option<Sites>,
+    /// A site's speed divides run times and estimates there. Give one for all, or one for each, such as 1,2
+    /// [default: 1]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', allow_negative_numbers = true)]
+    speeds: Vec<Speed>,
     /// What happens to a job that outlasts its estimate [default: run]
     #[arg(long, value_name = "RULE", value_parser = by_name::<Overrun>())]
     overrun: Option<Overrun>,
@@ -113,6 +117,7 @@ impl GridFlags {
         if let Some(Sites(sites)) = self.sites {
             grid.sites = sites;
         }
+        set_all(&mut grid.speeds, self.speeds);
         set(&mut grid.overrun, self.overrun);
         workload.cut_overruns |= self.cut_overruns;
         set(&mut workload.estimates, self.estimates);

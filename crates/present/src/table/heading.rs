@@ -55,6 +55,8 @@ impl Heading {
             Unit::PerSecond => "per s",
             Unit::Share | Unit::Probability => "0 to 1",
             Unit::Money => "currency",
+            Unit::KilowattHours => "kWh",
+            Unit::Kilograms => "kg",
             Unit::Count | Unit::RatioToBound | Unit::Number => return label.into(),
         };
         format!("{label} ({symbol})")

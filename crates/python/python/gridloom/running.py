@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from ._native import Scenario
 from .errors import ResultWarning, SettingsError
+from .rates import CARBON_KEY, PRICE_KEY, Rates
 from .result import Result
 from .settings import given, to_json, with_settings
 from .strategies import Brokers, Definitions, Policies, Strategies
@@ -22,6 +23,10 @@ def simulate(
     workload: Workload,
     *,
     sites: int | str | Iterable[int] | None = None,
+    speeds: float | Iterable[float] | None = None,
+    watts: str | Iterable[str] | None = None,
+    carbon: Rates | None = None,
+    price: Rates | None = None,
     strategies: Strategies = "EASY",
     policies: Policies | None = None,
     brokers: Brokers | None = None,
@@ -37,6 +42,11 @@ def simulate(
     Args:
         workload: A log in any format that the command line reads, several logs, a DataFrame, or `generate(...)`.
         sites: Each site's processors. Without them, the grid is the workload's own machine.
+        speeds: A site's speed divides run times and estimates there. This and the next three take one value for all
+            sites, or a list with one for each.
+        watts: What a processor draws when busy and when idle, such as "12:4".
+        carbon: The intensity in g/kWh: a number, steps such as "00:00=400; 09:00=150", a file, or a Series by time.
+        price: The price of a kWh, in the same forms.
         strategies: Names such as "Min_CT+FCFS-EASY", a `Policy`, a `Broker`, or pairs of a broker and a policy.
         policies: Further local policies for strategies to name: each is a dict of parts, or a `Policy`.
         brokers: Further brokers for strategies to name.
@@ -48,6 +58,7 @@ def simulate(
         progress: It hears the share that is done, from 0 to 1. If it raises, the run stops.
     """
     usual = given({"grid.sites": sites, "seed": seed, "workload.load": load, "workload.window.first": first})
+    usual |= given({"grid.speeds": speeds, "grid.energy.watts": watts, CARBON_KEY: carbon, PRICE_KEY: price})
     scenario = Definitions(scenario_of(workload), policies, brokers).with_strategies(strategies)
     return _result_of(with_settings(scenario, {**usual, **(settings or {})}), threads, progress)
 

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Mapping
 from datetime import timedelta
 
+from . import rates
 from ._native import Scenario
 from .errors import SettingsError
 
@@ -35,7 +36,8 @@ def to_json(name: str, value: object) -> str:
 def with_settings(scenario: Scenario, settings: Mapping[str, object] | None) -> Scenario:
     """Each key is a setting's path in a scenario file. None takes a setting away."""
     for key, value in (settings or {}).items():
-        scenario = scenario.with_setting(key, to_json(key, value))
+        is_rate = key in (rates.CARBON_KEY, rates.PRICE_KEY) and value is not None
+        scenario = scenario.with_setting(key, to_json(key, rates.as_setting(key, value) if is_rate else value))
     return scenario
 
 

@@ -38,7 +38,7 @@ impl Levels {
         let mut changes = Vec::with_capacity(3 * schedule.attempts.len());
         for attempt in &schedule.attempts {
             let demand = schedule.demand(resource, attempt.job) as i64;
-            let queued_since = match schedule.before(attempt).last() {
+            let queued_since = match schedule.before(attempt).next_back() {
                 Some((earlier, _)) => earlier.finish,
                 None => schedule.job(attempt.job).submit,
             };

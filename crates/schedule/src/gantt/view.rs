@@ -59,6 +59,8 @@ impl Gantt<'_> {
             content,
             utilization,
             queue,
+            power: Vec::new(),
+            carbon: Vec::new(),
         }
     }
 

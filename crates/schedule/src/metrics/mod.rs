@@ -1,6 +1,7 @@
 //! Figures over the jobs that ran. Sums are exact integers wherever the definition allows.
 
 mod totals;
+mod unequal_speeds;
 mod users;
 
 use std::ops::Range;
@@ -102,7 +103,16 @@ impl<'a> Scope<'a> {
 
     /// Measures `count` groups of attempts, each against the whole grid.
     pub fn groups(&self, count: usize, group_of: impl Fn(&Attempt) -> usize) -> Vec<GroupMetrics> {
-        self.measure_groups(&vec![self.schedule.capacity(self.resource); count], group_of)
+        let capacities = vec![self.schedule.capacity(self.resource); count];
+        let mut groups = self.measure_groups(&capacities, &group_of);
+        self.bound_by_speeds(&mut groups, group_of);
+        groups
+    }
+
+    /// The time over which use is measured: the measured span, or else from the first submit to the last finish.
+    pub fn span(&self) -> Option<Range<Time>> {
+        let whole = self.period.map(|period| period.first_submit..period.last_finish);
+        measured_span(&self.schedule.jobs, &self.measured).or(whole)
     }
 
     fn sites(&self) -> Vec<GroupMetrics> {

@@ -86,7 +86,12 @@ impl Totals {
             Metric::UserFairness => self.users.fairness(),
             Metric::WorstUserSlowdown => self.users.worst(),
             // These depend on settings as well, so the model that has those settings adds them.
-            Metric::Owa | Metric::LowerBound | Metric::KilledWork => None,
+            Metric::Owa
+            | Metric::LowerBound
+            | Metric::KilledWork
+            | Metric::EnergyKwh
+            | Metric::CarbonKg
+            | Metric::EnergyCost => None,
         }
     }
 

@@ -27,6 +27,15 @@ pub enum Happening {
         estimate: Time,
         limit: Time,
     },
+    /// The job is kept out of the queue that it has just been sent to, as the power is cleaner later.
+    Held {
+        until: Time,
+    },
+    /// The job's hold ends, and it joins the end of the queue.
+    Released {
+        estimate: Time,
+        limit: Time,
+    },
     /// The job is sent to another scheduler. One that is too wide for its own goes without having queued.
     Forwarded {
         to: SiteId,
@@ -36,6 +45,7 @@ pub enum Happening {
     /// The job reaches the queue to which it was forwarded.
     Landed {
         estimate: Time,
+        limit: Time,
     },
     Rejected,
     Started(Reason),

@@ -40,18 +40,31 @@ impl Narrator<'_> {
         let scene = self.story.scene(site, arrival_step + 1 + companions, arrival.time);
         let ahead = scene.ahead_of(job);
 
-        let mut sentences = Vec::from_iter(self.delay_before_queue(attempt, arrival.time));
-        sentences.push(self.job_sentence(arrival_step));
+        // A hold is told right after the event that sent its job to the site.
+        let is_own_hold =
+            |event: &Event| event.job == job && matches!(event.what, Happening::Held { .. });
+        let hold_step = match arrival.what {
+            Happening::Released { .. } => events[..arrival_step].iter().rposition(is_own_hold),
+            _ => None,
+        };
+        let sent_step = hold_step.map_or(arrival_step, |step| step - 1);
+
+        let mut sentences =
+            Vec::from_iter(self.delay_before_queue(attempt, events[sent_step].time));
+        sentences.push(self.job_sentence(sent_step));
         let mut scores = Vec::new();
         if let Routing::Broker { rule, .. } = &self.story.routing
-            && is_from_broker(&arrival)
+            && is_from_broker(&events[sent_step])
         {
-            scores = self.scores(arrival_step);
+            scores = self.scores(sent_step);
             sentences.push(if scores.is_empty() {
                 "No other site could take it.".into()
             } else {
                 format!("That broker picks {rule}")
             });
+        }
+        if let Some(hold_step) = hold_step {
+            sentences.extend([hold_step, arrival_step].map(|step| self.job_sentence(step)));
         }
         let line = self.line_ahead(&ahead);
         if self.story.is_down(site, self.story.position_of(arrival_step)) {
@@ -180,5 +193,8 @@ fn is_from_broker(event: &Event) -> bool {
 }
 
 fn is_arrival(event: &Event) -> bool {
-    matches!(event.what, Happening::Queued { .. } | Happening::Requeued { .. })
+    matches!(
+        event.what,
+        Happening::Queued { .. } | Happening::Requeued { .. } | Happening::Released { .. }
+    )
 }

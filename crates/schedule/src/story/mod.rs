@@ -38,10 +38,11 @@ pub enum Routing {
         /// Words that complete "That broker picks".
         rule: String,
     },
-    /// Schedulers forward jobs to each other. A scheduler has one queue for all its sites.
+    /// Schedulers forward jobs to each other.
     Federated {
-        /// For each site, the first site of its scheduler, which stands for that queue.
-        homes: Vec<SiteId>,
+        /// If a scheduler has one queue for all its sites, this gives for each site the first of them, which stands
+        /// for that queue.
+        homes: Option<Vec<SiteId>>,
     },
 }
 
@@ -93,7 +94,7 @@ impl Story {
             site_changes: recording.site_changes,
             engine,
         };
-        story.index_stays();
+        story.index_stays(schedule);
         for (steps_before, site, reservation) in recording.reservations {
             story.sites[site.index()].reservations.push((steps_before, reservation));
         }
@@ -108,14 +109,18 @@ impl Story {
     /// The site that stands for the queue which serves `site`.
     fn queue_of(&self, site: SiteId) -> SiteId {
         match &self.routing {
-            Routing::Direct | Routing::Broker { .. } => site,
-            Routing::Federated { homes } => homes[site.index()],
+            Routing::Direct | Routing::Broker { .. } | Routing::Federated { homes: None } => site,
+            Routing::Federated { homes: Some(homes) } => homes[site.index()],
         }
     }
 
     /// Whether an event happened at `site`, or at another site with the same queue.
     fn is_at(&self, event: &Event, site: SiteId) -> bool {
         event.site.is_some_and(|own| self.queue_of(own) == self.queue_of(site))
+    }
+
+    fn shares_queues(&self) -> bool {
+        matches!(self.routing, Routing::Federated { homes: Some(_) })
     }
 
     fn is_federated(&self) -> bool {

@@ -63,9 +63,19 @@ impl Narrator<'_> {
                 }
                 format!("asks for {size} for {length}, and {}", self.way_to_queue(&place))
             }
+            Happening::Requeued { .. } if self.story.shares_queues() => {
+                format!("goes back to the queue of {place}'s scheduler")
+            }
             Happening::Requeued { .. } => format!("goes back to the head of the queue of {place}"),
+            Happening::Held { until } => {
+                format!("is held back until {}, when {place} has cleaner power", self.clock(until))
+            }
+            Happening::Released { .. } => format!("is released, and joins the queue of {place}"),
             Happening::Forwarded { to, hops, has_queued } => {
-                let cause = if has_queued {
+                let is_down = |site| self.story.is_down(site, self.story.position_of(step));
+                let cause = if has_queued && site.is_some_and(is_down) {
+                    "is first in line during an outage"
+                } else if has_queued {
                     "is first in line but does not fit"
                 } else {
                     "is wider than every cluster"
@@ -113,7 +123,7 @@ impl Narrator<'_> {
         let fits =
             format!("it needs {} of the {} free", self.width(job), self.story.free(site, step));
         match (reason, self.story.reservation(site, step)) {
-            (Reason::FirstInLine, _) if self.story.is_federated() => {
+            (Reason::FirstInLine, _) if self.story.shares_queues() => {
                 format!("it heads its scheduler's queue, and {fits}")
             }
             (Reason::FirstInLine, _) => format!("it is first in line, and {fits}"),

@@ -17,10 +17,17 @@ impl Narrator<'_> {
         for &[step, next_step] in own_steps.array_windows() {
             sentences.push(self.job_sentence(step));
             let Some((site, queued)) = joined_queue(&events[step]) else { continue };
+            if matches!(events[next_step].what, Happening::Held { .. }) {
+                continue;
+            }
             let ahead = self.story.scene(site, step + 1, events[step].time).ahead_of(job);
             sentences.push(self.line_ahead(&ahead) + ".");
             let waits = events[next_step].time > events[step].time;
-            if waits && !ahead.is_empty() {
+            if !self.story.shares_queues() {
+                if next_step == start_step {
+                    sentences.extend(self.refusals(site, step..start_step));
+                }
+            } else if waits && !ahead.is_empty() {
                 sentences.push("A scheduler does not backfill, so it had to wait its turn.".into());
             }
             let overtakers = self.overtakers(queued, site, &events[step + 1..next_step]);
@@ -28,6 +35,7 @@ impl Narrator<'_> {
                 let jobs = self.listed(&overtakers);
                 sentences.push(format!("Then {jobs} came in ahead of it, by priority or age."));
             }
+            sentences.extend(self.down_time(site, events[step].time..events[next_step].time));
             if waits && next_step == start_step {
                 sentences.extend(self.trigger(site, start_step));
             }
@@ -46,8 +54,11 @@ impl Narrator<'_> {
         }
     }
 
-    /// Finds the jobs that joined the queue of `site` in `events`, and went ahead of `waiting`.
+    /// Finds the jobs that joined the queue of `site` in `events`, and went ahead of `waiting` by priority or age.
     fn overtakers(&self, waiting: QueuedJob, site: SiteId, events: &[Event]) -> Vec<JobId> {
+        if !self.story.shares_queues() {
+            return Vec::new();
+        }
         let mut overtakers = Vec::new();
         for event in events.iter().filter(|event| self.story.is_at(event, site)) {
             let Some((_, newcomer)) = joined_queue(event) else { continue };
@@ -62,8 +73,12 @@ impl Narrator<'_> {
 }
 
 fn joined_queue(event: &Event) -> Option<(SiteId, QueuedJob)> {
-    let (Happening::Queued { estimate, .. } | Happening::Landed { estimate }) = event.what else {
+    let (Happening::Queued { estimate, limit }
+    | Happening::Requeued { estimate, limit }
+    | Happening::Released { estimate, limit }
+    | Happening::Landed { estimate, limit }) = event.what
+    else {
         return None;
     };
-    Some((event.site?, QueuedJob { job: event.job, estimate, limit: estimate }))
+    Some((event.site?, QueuedJob { job: event.job, estimate, limit }))
 }

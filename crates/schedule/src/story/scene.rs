@@ -3,6 +3,7 @@
 use gridloom_base::{JobId, SiteId, Time};
 
 use super::{Happening, Reason, Reservation, Story};
+use crate::Schedule;
 
 /// A stay that no event ends lasts until this step.
 const NEVER: u32 = u32::MAX;
@@ -101,7 +102,7 @@ enum OpenStay {
 
 impl Story {
     /// Each event ends the stay that its job was in, and most begin another.
-    pub(super) fn index_stays(&mut self) {
+    pub(super) fn index_stays(&mut self, schedule: &Schedule) {
         let mut open: Vec<Option<OpenStay>> = vec![None; self.jobs.len()];
         for step in 0..self.events.len() as u32 {
             let event = self.events[step as usize];
@@ -115,12 +116,17 @@ impl Story {
             open[event.job.index()] = match event.what {
                 Happening::Queued { estimate, .. }
                 | Happening::Requeued { estimate, .. }
-                | Happening::Landed { estimate } => {
+                | Happening::Released { estimate, .. }
+                | Happening::Landed { estimate, .. } => {
                     let site = self.queue_of(site);
                     let index = self.sites[site.index()].queued.begin(step, estimate);
                     Some(OpenStay::Queued { site, index })
                 }
                 Happening::Started(_) => {
+                    // A queue that several sites share cannot know at which speed its jobs will run.
+                    if self.shares_queues() {
+                        last_estimate = schedule.speed(site).time_for(last_estimate);
+                    }
                     let index = self.sites[site.index()].running.begin(step, last_estimate);
                     Some(OpenStay::Running { site, index })
                 }
@@ -128,7 +134,10 @@ impl Story {
                     let index = self.sites[site.index()].running.begin(step, prediction - ran);
                     Some(OpenStay::Running { site, index })
                 }
-                Happening::Forwarded { .. } | Happening::Rejected | Happening::Ended(_) => None,
+                Happening::Held { .. }
+                | Happening::Forwarded { .. }
+                | Happening::Rejected
+                | Happening::Ended(_) => None,
             };
         }
         for site in &mut self.sites {
@@ -190,7 +199,10 @@ impl Story {
         for stay in self.sites[self.queue_of(site).index()].queued.open_after(steps) {
             let event = self.events[stay.began as usize];
             let limit = match event.what {
-                Happening::Queued { limit, .. } | Happening::Requeued { limit, .. } => limit,
+                Happening::Queued { limit, .. }
+                | Happening::Requeued { limit, .. }
+                | Happening::Released { limit, .. }
+                | Happening::Landed { limit, .. } => limit,
                 _ => stay.estimate,
             };
             let job = QueuedJob { job: event.job, estimate: stay.estimate, limit };

@@ -106,6 +106,7 @@ named_enum! {
         SlurmLog = "slurm-log": "What a real Slurm did with 360 jobs on eight nodes",
         Cluster = "cluster": "A real Slurm with GPUs, limits, arrays and a maintenance window",
         FairShare = "fair-share": "A real Slurm whose accounts have unequal shares",
+        Carbon = "carbon": "A fast site on coal, and a slow one on sun",
     }
 }
 
@@ -120,6 +121,7 @@ impl Example {
             | Self::OneCluster
             | Self::Fluctuation
             | Self::Outages
+            | Self::Carbon
             | Self::Typed
             | Self::WhatIf
             | Self::Sweep

@@ -32,9 +32,22 @@ pub struct SchedulerLoad {
     pub utilization: f64,
     pub mean_queue: f64,
     pub max_queue: u32,
+    /// The jobs that outages sent back to it. There is no count unless sites can fail.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub returned: Option<u32>,
 }
 
 impl SchedulerLoad {
+    /// A table has this column too where sites can fail.
+    pub const RETURNED: Column<Self> = Column {
+        key: "returned",
+        label: "Came back",
+        summary: "Jobs that an outage cut short, and sent back to it.",
+        unit: Unit::Count,
+        better: Better::Lower,
+        value: |load| load.returned.unwrap_or(0).into(),
+    };
+
     pub const COLUMNS: &[Column<Self>] = &[
         Column {
             key: "processors",
@@ -71,7 +84,7 @@ impl SchedulerLoad {
         Column {
             key: "ran",
             label: "Ran",
-            summary: "Jobs that ran on its clusters.",
+            summary: "Jobs that started on its clusters. One that restarts counts again.",
             unit: Unit::Count,
             better: Better::Neither,
             value: |load| load.ran.into(),

@@ -223,4 +223,7 @@ pub enum WarningKind {
     NotModelled,
     NeverRan,
     ShortLog,
+    DoubtfulEnergy,
+    NoCarbon,
+    LinksContend,
 }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use gridloom_base::text;
 use serde::{Deserialize, Serialize};
 
-use crate::{Span, Strategy};
+use crate::{LocalPolicy, PolicyName, Span, Strategy};
 
 /// Schedulers that each own some of the grid's sites, and forward jobs to each other.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,6 +17,9 @@ pub struct Federation {
     pub forward: Vec<Forwarding>,
     /// Each of these central strategies gets a run too, for comparison.
     pub central: Vec<Strategy>,
+    /// The policy of every scheduler. Under FCFS its clusters share one queue, and under any other each has its own.
+    #[serde(skip_serializing_if = "is_fcfs")]
+    pub local: PolicyName,
     /// How many sites each scheduler owns, in order. Any further sites have a scheduler each.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub clusters: Vec<u32>,
@@ -37,11 +40,16 @@ pub struct Federation {
     pub links: Vec<SchedulerLink>,
 }
 
+fn is_fcfs(policy: &PolicyName) -> bool {
+    *policy == LocalPolicy::Fcfs
+}
+
 impl Default for Federation {
     fn default() -> Self {
         Self {
             forward: vec![Forwarding::JobRandom],
             central: Vec::new(),
+            local: LocalPolicy::Fcfs.into(),
             clusters: Vec::new(),
             topology: Topology::default(),
             arity: 2,
@@ -56,6 +64,11 @@ impl Default for Federation {
 }
 
 impl Federation {
+    /// Whether a scheduler has one queue for all its clusters, in order of priority, as in the paper.
+    pub fn shares_queues(&self) -> bool {
+        is_fcfs(&self.local)
+    }
+
     /// The range of sites that each scheduler owns, in a grid of `sites` sites.
     pub fn groups(&self, sites: usize) -> Vec<Range<usize>> {
         let mut groups = Vec::new();

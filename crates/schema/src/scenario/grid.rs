@@ -1,8 +1,9 @@
 //! The settings of a grid: its sites and their rules, users' formulas, and the grids of the papers.
 
+use gridloom_base::Speed;
 use serde::{Deserialize, Serialize};
 
-use super::{Outages, UserLimit};
+use super::{Energy, Outages, UserLimit, per_site};
 use crate::{Overrun, Span};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -20,8 +21,50 @@ pub struct Grid {
     /// An empty list stands for the workload's own machine, or for one site for each log of a mix.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sites: Vec<Site>,
+    /// A site's speed divides run times and estimates there. There is one for all sites, or one for each.
+    #[serde(deserialize_with = "per_site::deserialize", skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "json-schema", schemars(schema_with = "per_site::schema"))]
+    pub speeds: Vec<Speed>,
     #[serde(skip_serializing_if = "super::is_default")]
     pub outages: Outages,
+    #[serde(skip_serializing_if = "super::is_default")]
+    pub energy: Energy,
+}
+
+impl Grid {
+    pub fn has_own_speeds(&self) -> bool {
+        self.speeds.iter().any(|&speed| speed != Speed::ONE)
+    }
+
+    /// Takes a site's value out of each list that has one for each site.
+    pub fn drop_values_of_site(&mut self, site: usize) {
+        fn drop_from<T>(values: &mut Vec<T>, site: usize) {
+            if values.len() > site.max(1) {
+                values.remove(site);
+            }
+        }
+        drop_from(&mut self.speeds, site);
+        drop_from(&mut self.energy.watts, site);
+        drop_from(&mut self.energy.gpu_watts, site);
+        drop_from(&mut self.energy.gpus, site);
+        drop_from(&mut self.energy.carbon, site);
+        drop_from(&mut self.energy.price, site);
+    }
+
+    /// Makes each such list as long as there are sites. A new site gets the last one's value.
+    pub fn fit_values_to(&mut self, sites: usize) {
+        fn fit<T: Clone>(values: &mut Vec<T>, sites: usize) {
+            if let [_, .., last] = &values[..] {
+                values.resize(sites, last.clone());
+            }
+        }
+        fit(&mut self.speeds, sites);
+        fit(&mut self.energy.watts, sites);
+        fit(&mut self.energy.gpu_watts, sites);
+        fit(&mut self.energy.gpus, sites);
+        fit(&mut self.energy.carbon, sites);
+        fit(&mut self.energy.price, sites);
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

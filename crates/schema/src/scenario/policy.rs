@@ -7,7 +7,7 @@ use std::str::FromStr;
 use gridloom_base::text;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Formulas, Scenario, is_default};
+use super::{Command, Formulas, Scenario, is_default};
 use crate::{LocalPolicy, Named, PolicyName, RunName, Span, Strategy};
 
 /// A scenario's own policies, by name.
@@ -41,6 +41,9 @@ pub struct PolicyParts {
     /// The time in which `user_usage` decays by half.
     #[serde(skip_serializing_if = "is_usual_half_life")]
     pub half_life: Span,
+    /// A job may be kept out of the queue for this long after its submit, if it would then run on cleaner power.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hold: Option<Span>,
 }
 
 fn is_usual_half_life(half_life: &Span) -> bool {
@@ -57,6 +60,7 @@ impl Default for PolicyParts {
             predict: Predict::default(),
             correct: Correct::default(),
             half_life: USUAL_HALF_LIFE,
+            hold: None,
         }
     }
 }
@@ -95,6 +99,9 @@ impl PolicyParts {
         if self.predict != Predict::Estimate {
             let Self { predict, correct, .. } = self;
             sentences.push(format!("It predicts by {predict}, and corrects by {correct}."));
+        }
+        if let Some(hold) = self.hold {
+            sentences.push(format!("It holds a job back for up to {hold}, for a cleaner hour."));
         }
         sentences.join(" ")
     }
@@ -245,10 +252,17 @@ impl Scenario {
         PolicyParts::of(name, &self.policies, &self.formulas)
     }
 
-    /// Its strategies, and then those of its what-ifs.
+    /// Its strategies, and then those of its what-ifs. A federation has its local policy and its central brokers.
     pub fn all_strategies(&self) -> impl Iterator<Item = Strategy> {
-        let of_what_ifs = self.what_if.iter().filter_map(|change| change.policy);
-        self.strategies.iter().copied().chain(of_what_ifs)
+        let mut all = Vec::new();
+        if self.command == Command::Federate {
+            all.push(Strategy::bare(self.federation.local));
+            all.extend(&self.federation.central);
+        } else {
+            all.extend(&self.strategies);
+            all.extend(self.what_if.iter().filter_map(|change| change.policy));
+        }
+        all.into_iter()
     }
 
     /// The first of its strategies that is not the recorded schedule, or else EASY.

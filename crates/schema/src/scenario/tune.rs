@@ -47,7 +47,9 @@ impl Tune {
         match metric.scope() {
             MetricScope::EveryRun => true,
             MetricScope::WithOutages => scenario.grid.outages.can_occur(),
-            MetricScope::WithWallLimit | MetricScope::WithOptimiser => false,
+            MetricScope::WithWallLimit | MetricScope::WithOptimiser | MetricScope::WithWatts => {
+                false
+            }
         }
     }
 

@@ -31,6 +31,10 @@ pub struct GanttView {
     pub utilization: Vec<f32>,
     /// The most jobs waiting at once, by column.
     pub queue: Vec<u32>,
+    /// The mean power in kilowatts, by column. It is empty unless energy is counted.
+    pub power: Vec<f32>,
+    /// The mean carbon intensity of that power in g/kWh, by column. It is empty unless carbon is counted.
+    pub carbon: Vec<f32>,
     /// Those closer together than a column are joined.
     pub outages: Vec<DownTime>,
     /// The names that have a colour of their own. Of each kind, those with the most jobs come first.

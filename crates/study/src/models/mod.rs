@@ -57,6 +57,7 @@ pub fn example(example: Example) -> Scenario {
         Example::Batch => include_str!("../../scenarios/batch.toml"),
         Example::SmallBatch => include_str!("../../scenarios/small-batch.toml"),
         Example::Outages => include_str!("../../scenarios/outages.toml"),
+        Example::Carbon => include_str!("../../scenarios/carbon.toml"),
         Example::Testbed => include_str!("../../scenarios/testbed.toml"),
         Example::SmallMarket => include_str!("../../scenarios/small-market.toml"),
         Example::Ring => include_str!("../../scenarios/ring.toml"),

@@ -11,8 +11,8 @@ mod summary;
 use std::ops::Range;
 use std::sync::Arc;
 
-use gridloom_base::Time;
 use gridloom_base::random::{self, Stream};
+use gridloom_base::{Speed, Time};
 use gridloom_batch::generate::generate;
 use gridloom_formats::{Ledger, Trace};
 use gridloom_jobs::{Job, Record};
@@ -132,6 +132,8 @@ impl Selection {
             }
         }
         let in_a_row: u128 = jobs.iter().map(|job| job.run.max(job.estimate).wide()).sum();
+        let slowest = scenario.grid.speeds.iter().copied().min().unwrap_or(Speed::ONE);
+        let in_a_row = in_a_row * Speed::ONE.millionths() / slowest.millionths();
         if jobs[jobs.len() - 1].submit.wide() + in_a_row > MAX_TOTAL_MILLIS {
             return Err(StudyError::TooLong);
         }

@@ -3,9 +3,9 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use gridloom_base::JobId;
-use gridloom_batch::allocate::Task;
-use gridloom_schema::scenario::{Example, Method};
-use gridloom_schema::{Metric, Scenario};
+use gridloom_batch::allocate::{Problem, Task};
+use gridloom_schema::scenario::{Example, Method, Weights};
+use gridloom_schema::{Metric, Overrun, Scenario};
 use gridloom_study::{
     Clock, GridResult, GridStudy, Optimizing, Stepped, example, generated_trace, run_to_end,
 };
@@ -43,8 +43,14 @@ fn the_schedule_is_what_easy_makes_of_the_reported_queues() {
             .queues
             .iter()
             .map(|ids| ids.iter().map(job).collect());
-        let sizes: Vec<u32> = result.report.sites.iter().map(|site| site.processors).collect();
-        let expected = run_queues(&tasks, &sizes, &queues.collect());
+        let problem = Problem {
+            jobs: jobs.to_vec(),
+            sizes: result.report.sites.iter().map(|site| site.processors).collect(),
+            speeds: Vec::new(),
+            overrun: Overrun::Run,
+            weights: Weights::PAPER,
+        };
+        let expected = run_queues(&tasks, &problem, &queues.collect());
 
         assert_eq!(result.schedule(0).attempts.len(), jobs.len());
         for attempt in &result.schedule(0).attempts {

@@ -1,11 +1,17 @@
 //! Small workloads and grids, rich in ties, overruns, jobs of no length and jobs that fit nowhere.
 
-use gridloom_base::Time;
+use std::sync::Arc;
+
+use gridloom_base::{Speed, Time};
 use gridloom_batch::allocate::Problem;
 use gridloom_batch::federation::Entrant;
 use gridloom_batch::{Setup, UserLimits};
 use gridloom_jobs::Job;
-use gridloom_schema::scenario::{DownWindow, Federation, Outages, SchedulerLink, Weights};
+use gridloom_schedule::energy::{Meter, Shift};
+use gridloom_schema::scenario::{
+    DownWindow, Energy, Federation, Outages, Rate, RateClock, RateStep, SchedulerLink, Watts,
+    Weights,
+};
 use gridloom_schema::{LocalPolicy, Named, Span, Strategy};
 use proptest::collection::vec;
 use proptest::prelude::Strategy as Arbitrary;
@@ -13,6 +19,8 @@ use proptest::sample::select;
 use proptest::{option, prop_compose, prop_oneof};
 
 use super::arbitrary_parts::{attributes, parts, with_parts};
+
+const MOST_SITES: usize = 7;
 
 pub fn jobs(most: usize) -> impl Arbitrary<Value = Vec<Job>> {
     let job = (0..4_i64, 1..=9_u32, 0..12_i64, 0..12_i64);
@@ -34,12 +42,44 @@ pub fn sizes() -> impl Arbitrary<Value = Vec<u32>> {
     vec(2..=12_u32, 1..=4)
 }
 
+/// Half of these are empty. The others have a speed for each of up to `MOST_SITES` sites.
+fn speeds() -> impl Arbitrary<Value = Vec<Speed>> {
+    let speed = select(vec![0.5, 1.0, 1.0, 2.0, 3.0])
+        .prop_map(|factor| Speed::new(factor).expect("it is in range"));
+    option::of(vec(speed, MOST_SITES)).prop_map(Option::unwrap_or_default)
+}
+
+fn for_sites(mut speeds: Vec<Speed>, sizes: &[u32]) -> Vec<Speed> {
+    speeds.truncate(sizes.len());
+    speeds
+}
+
+/// Each site's carbon intensity changes a few times in the first minute.
+fn meter() -> impl Arbitrary<Value = Arc<Meter>> {
+    let rate = vec((1..12_u32, 0..5_u32), 1..6).prop_map(|lengths_and_levels| {
+        let mut seconds = 0.0;
+        let mut steps = Vec::new();
+        for (length, level) in lengths_and_levels {
+            steps.push(RateStep { seconds, value: 100.0 * f64::from(level) });
+            seconds += f64::from(length);
+        }
+        Rate::new(RateClock::Elapsed, steps).expect("the times rise")
+    });
+    vec(rate, MOST_SITES).prop_map(|carbon| {
+        // At a kilowatt for each processor, carbon and time both decide choices of Min_CO2.
+        let watts = vec![Watts { busy: 1_200.0, idle: 200.0 }];
+        let energy = Energy { carbon, gpu_watts: watts.clone(), watts, ..Energy::default() };
+        Meter::new(&energy, |_| vec![Shift { from: Time::MIN, lead: Time::ZERO }]).into()
+    })
+}
+
 pub fn problem(most: usize) -> impl Arbitrary<Value = Problem> {
     let offline =
         |jobs: Vec<Job>| jobs.into_iter().map(|job| Job { submit: Time::ZERO, ..job }).collect();
-    (jobs(most), sizes(), named())
-        .prop_map(move |(jobs, sizes, overrun)| Problem {
+    (jobs(most), sizes(), speeds(), named())
+        .prop_map(move |(jobs, sizes, speeds, overrun)| Problem {
             jobs: offline(jobs),
+            speeds: for_sites(speeds, &sizes),
             sizes,
             overrun,
             weights: Weights::PAPER,
@@ -47,20 +87,26 @@ pub fn problem(most: usize) -> impl Arbitrary<Value = Problem> {
         .prop_filter("some job must fit", |problem| !problem.accepted().is_empty())
 }
 
+pub fn setup() -> impl Arbitrary<Value = Setup> {
+    sizes().prop_flat_map(setup_on)
+}
+
 prop_compose! {
     /// About half of these have a local policy that is made of parts, and a third have such a planner.
-    pub fn setup()(
-        sizes in sizes(),
+    fn setup_on(sizes: Vec<u32>)(
         strategy in (named(), named(), named::<LocalPolicy>()),
         local_parts in option::of(parts()),
         planner_parts in option::weighted(0.3, parts()),
         attributes in attributes(),
         overrun in named(),
         seed in 0..100_u64,
+        speeds in speeds(),
+        meter in meter(),
     ) -> Setup {
         let (broker, planner, local) = strategy;
         let strategy = Strategy::new(broker, Some(planner), local);
-        let setup = Setup { overrun, seed, attributes, ..Setup::new(&sizes, strategy) };
+        let speeds = for_sites(speeds, &sizes);
+        let setup = Setup { overrun, seed, attributes, speeds, meter, ..Setup::new(&sizes, strategy) };
         with_parts(setup, local_parts, planner_parts)
     }
 }
@@ -77,9 +123,13 @@ fn down_windows() -> impl Arbitrary<Value = Vec<DownWindow>> {
     vec(window, 0..6)
 }
 
+pub fn failing_setup() -> impl Arbitrary<Value = Setup> {
+    sizes().prop_flat_map(failing_setup_on)
+}
+
 prop_compose! {
-    pub fn failing_setup()(
-        setup in setup(),
+    fn failing_setup_on(sizes: Vec<u32>)(
+        setup in setup_on(sizes),
         mut windows in down_windows(),
         mtbf in option::of(seconds(5..60)),
         checkpoint_interval in option::of(seconds(1..5)),
@@ -122,7 +172,7 @@ prop_compose! {
 prop_compose! {
     /// The sizes of the sites, and a federation of them. Listed links often leave it in pieces.
     pub fn federation()(
-        sizes in vec(2..=9_u32, 1..=7),
+        sizes in vec(2..=9_u32, 1..=MOST_SITES),
         clusters in vec(1..=2_u32, 0..3),
         topology in named(),
         arity in 1..4_u32,
@@ -154,4 +204,16 @@ prop_compose! {
         let entrant = |(draw, priority)| Entrant { scheduler: draw % schedulers, priority };
         (sizes, settings, draws.into_iter().map(entrant).collect())
     }
+}
+
+/// A federation as [`entered_federation`] gives it, with speeds, and often with outages or a policy other than FCFS.
+pub fn varied_federation(jobs: usize) -> impl Arbitrary<Value = (Setup, Federation, Vec<Entrant>)> {
+    entered_federation(jobs).prop_flat_map(|(sizes, settings, entrants)| {
+        let setup = prop_oneof![setup_on(sizes.clone()), failing_setup_on(sizes)];
+        (setup, proptest::bool::ANY).prop_map(move |(mut setup, is_fcfs)| {
+            let local = if is_fcfs { LocalPolicy::Fcfs.into() } else { setup.strategy.local() };
+            setup.strategy = Strategy::bare(local);
+            (setup, Federation { local, ..settings.clone() }, entrants.clone())
+        })
+    })
 }

@@ -19,7 +19,7 @@ const MOST_JOBS: usize = 1_000;
 const COLUMN: &str = "guess";
 
 /// The first of these stay fixed while a job waits, and the others change.
-pub const ORDERS: [&str; 10] = [
+pub const ORDERS: [&str; 11] = [
     "estimate * width",
     "prediction",
     "-width / size",
@@ -30,6 +30,7 @@ pub const ORDERS: [&str; 10] = [
     "user_running - user_queued",
     "width - wait",
     "user_usage / (wait + 1) + estimate",
+    "if(carbon > 250, width, -width)",
 ];
 
 pub const RESERVATIONS: [Reservations; 5] = [
@@ -55,6 +56,7 @@ prop_compose! {
         predict in select(predictions()),
         correct in named(),
         half_life in 1..30_u32,
+        hold in option::weighted(0.3, 0..15_u32),
     ) -> PolicyParts {
         PolicyParts {
             order: order.map(String::from),
@@ -64,6 +66,7 @@ prop_compose! {
             predict,
             correct,
             half_life: Span::from_secs(half_life.into()),
+            hold: hold.map(|seconds| Span::from_secs(seconds.into())),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! An allocation's fitness, from the twin's EASY at each site.
 
 use gridloom_base::Time;
-use gridloom_batch::allocate::{Allocation, Evaluate, Fitness, Task};
+use gridloom_batch::allocate::{Allocation, Evaluate, Fitness, Problem, Task};
 use gridloom_jobs::Job;
 use gridloom_schema::LocalPolicy;
 
@@ -12,15 +12,20 @@ pub struct PlainEasy;
 /// Gives the site, start and finish of each job that is in a queue.
 pub fn run_queues(
     tasks: &[Task],
-    sizes: &[u32],
+    problem: &Problem,
     allocation: &Allocation,
 ) -> Vec<Option<(usize, Time, Time)>> {
-    let job =
-        |&Task { width, estimate, run }: &Task| Job { submit: Time::ZERO, width, estimate, run };
-    let jobs: Vec<Job> = tasks.iter().map(job).collect();
-    let mut placed = vec![None; jobs.len()];
+    let mut placed = vec![None; tasks.len()];
     for (index, queue) in allocation.iter().enumerate() {
-        let mut site = Site::new(&jobs, sizes[index]);
+        let speed = problem.site(index).speed;
+        let job = |&Task { width, estimate, run }: &Task| Job {
+            submit: Time::ZERO,
+            width,
+            estimate: speed.time_for(estimate),
+            run: speed.time_for(run),
+        };
+        let jobs: Vec<Job> = tasks.iter().map(job).collect();
+        let mut site = Site::new(&jobs, index, problem.sizes[index]);
         site.queue = queue.iter().map(|job| job.index()).collect();
         let finish = |start: &Start| start.time + jobs[start.job].run;
         let mut now = Time::ZERO;
@@ -36,8 +41,8 @@ pub fn run_queues(
 }
 
 impl Evaluate for PlainEasy {
-    fn evaluate(&mut self, tasks: &[Task], sizes: &[u32], allocation: &Allocation) -> Fitness {
-        let placed = run_queues(tasks, sizes, allocation);
+    fn evaluate(&mut self, tasks: &[Task], problem: &Problem, allocation: &Allocation) -> Fitness {
+        let placed = run_queues(tasks, problem, allocation);
         let finishes: Vec<i64> =
             placed.iter().flatten().map(|(.., finish)| finish.millis()).collect();
         Fitness {

@@ -4,10 +4,12 @@ use std::cmp::Ordering;
 
 use gridloom_base::Time;
 use gridloom_base::random::Random;
+use gridloom_jobs::Job;
 use gridloom_schema::Broker;
 use rand::RngExt;
 
-use super::twin_parts::Known;
+use super::twin_carbon::added_carbon;
+use super::twin_parts::{Known, record};
 use super::twin_site::{Site, Start};
 
 #[derive(Clone, Copy)]
@@ -41,6 +43,7 @@ pub fn score(
     let strategy = known.setup.strategy;
     let jobs = site.jobs;
     let size = u128::from(site.size);
+    let power = size * known.setup.speed(site.index).millionths();
     let mut held = site.queue.clone();
     held.extend(site.running.iter().map(|start| start.job));
     let work = |job: usize| jobs[job].estimate.on(jobs[job].width);
@@ -60,9 +63,9 @@ pub fn score(
 
     match strategy.broker() {
         Broker::Random => Fraction::whole(random.random::<u64>().into()),
-        Broker::MinLp => Fraction::new(held.len() as u128, size),
+        Broker::MinLp => Fraction::new(held.len() as u128, power),
         Broker::MinPl => {
-            Fraction::new(held.iter().map(|&job| u128::from(jobs[job].width)).sum(), size)
+            Fraction::new(held.iter().map(|&job| u128::from(jobs[job].width)).sum(), power)
         }
         Broker::MinLb => Fraction::new(remaining_work + work(new), size),
         Broker::MinCt => Fraction::whole(last_finish.wide()),
@@ -80,6 +83,15 @@ pub fn score(
         Broker::Formula => {
             // This is the default formula. Floats that are not negative are in the order of their bits.
             let value = (new_start - now).secs() + remaining_work as f64 / 1000.0 / size as f64;
+            Fraction::whole(value.to_bits().into())
+        }
+        Broker::MinCo2 => {
+            let Job { width, estimate, .. } = jobs[new];
+            let gpus = record(known.setup, new).map_or(0, |record| record.details.milli_gpus);
+            let gpus = f64::from(gpus) / 1000.0;
+            let carbon = added_carbon(known.setup, site.index, width, gpus, new_start, estimate);
+            let weight = known.setup.meter.settings().carbon_weight.secs();
+            let value = (new_start + estimate - now).secs() + carbon * weight;
             Fraction::whole(value.to_bits().into())
         }
     }

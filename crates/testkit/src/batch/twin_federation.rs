@@ -3,174 +3,103 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use gridloom_base::Time;
 use gridloom_base::random::{self, Random, Stream};
+use gridloom_base::{Speed, Time};
 use gridloom_batch::Setup;
 use gridloom_batch::federation::Entrant;
 use gridloom_jobs::Job;
-use gridloom_schema::scenario::{Federation, Forwarding, Topology};
+use gridloom_schema::Strategy;
+use gridloom_schema::scenario::{Federation, Forwarding, Restart};
 use rand::seq::IndexedRandom;
 
+use super::twin::Placement;
 use super::twin_broker::Fraction;
+use super::twin_grid::Grid;
+use super::twin_network::{Distance, distances};
 
-/// Gives each job's site and start, and how often each job was forwarded.
+/// Gives each job's attempts, and the number of forwards.
 pub fn federate(
     jobs: &[Job],
     entrants: &[Entrant],
     setup: &Setup,
     settings: &Federation,
     rule: Forwarding,
-) -> (Vec<Option<(usize, Time)>>, Vec<u32>) {
+) -> (Vec<Vec<Placement>>, u32) {
+    let mut of_sites = Setup { strategy: Strategy::bare(settings.local), ..setup.clone() };
+    if settings.shares_queues() {
+        of_sites.outages.restart = Restart::Broker;
+    }
     let groups = settings.groups(setup.sizes.len());
     let mut world = World {
-        jobs,
+        grid: Grid::new(jobs, &of_sites),
         entrants,
         setup,
         settings,
         distances: distances(settings, groups.len()),
+        shared: vec![Vec::new(); groups.len()],
         groups,
-        states: vec![State::NotSubmitted; jobs.len()],
-        starts: vec![None; jobs.len()],
+        travelling: Vec::new(),
         forwards: vec![0; jobs.len()],
+        all_forwards: 0,
         random: random::stream(setup.seed, Stream::Forwarding),
     };
-    while let Some(now) = (0..jobs.len()).filter_map(|job| world.next_event(job)).min() {
-        for job in 0..jobs.len() {
-            if world.next_event(job) == Some(now) {
-                world.handle_event(job, now);
-            }
+    world.grid.priorities = entrants.iter().map(|entrant| entrant.priority).collect();
+    let mut next_job = 0;
+    while next_job < jobs.len() || world.holds_jobs() {
+        let mut coming: Vec<Time> = world.travelling.iter().map(|trip| trip.landing).collect();
+        coming.extend(world.grid.next_event());
+        coming.extend(jobs.get(next_job).map(|job| job.submit));
+        let now = coming.into_iter().min().expect("something is to come");
+
+        world.grid.begin_round(now);
+        world.take_back(now);
+        world.land(now);
+        while jobs.get(next_job).is_some_and(|job| job.submit == now) {
+            world.enter(next_job, now);
+            next_job += 1;
         }
-        world.start_heads(now);
+        world.pass_everywhere(now);
         while rule != Forwarding::None && world.forward_a_head(rule, now) {
-            world.start_heads(now);
+            world.pass_everywhere(now);
         }
     }
-    (world.starts, world.forwards)
+    (world.grid.placed, world.all_forwards)
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum State {
-    NotSubmitted,
-    /// `turn` counts the forwards of all jobs so far.
-    Travelling {
-        to: usize,
-        landing: Time,
-        turn: u32,
-    },
-    Queued {
-        scheduler: usize,
-    },
-    Running {
-        site: usize,
-        start: Time,
-    },
-    Gone,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Distance {
-    hops: u32,
-    delay: Time,
-}
-
-/// Gives the delay of the link between two different schedulers, if they have one.
-fn link(settings: &Federation, count: usize, a: usize, b: usize) -> Option<Time> {
-    let low = a.min(b);
-    let high = a.max(b);
-    let usual = Time::from(settings.delay);
-    match settings.topology {
-        Topology::Mesh => Some(usual),
-        Topology::Ring => (high - low == 1 || high - low == count - 1).then_some(usual),
-        Topology::Tree => ((high - 1) / settings.arity as usize == low).then_some(usual),
-        Topology::Links => {
-            let listed = settings.links.iter().filter(|link| {
-                link.a.min(link.b) as usize == low && link.a.max(link.b) as usize == high
-            });
-            listed.map(|link| link.delay.map_or(usual, Time::from)).min()
-        }
-    }
-}
-
-/// Finds the distances between all pairs, by Floyd and Warshall's algorithm.
-fn distances(settings: &Federation, count: usize) -> Vec<Vec<Option<Distance>>> {
-    let direct = |a: usize, b: usize| {
-        if a == b {
-            return Some(Distance { hops: 0, delay: Time::ZERO });
-        }
-        link(settings, count, a, b).map(|delay| Distance { hops: 1, delay })
-    };
-    let mut table: Vec<Vec<_>> =
-        (0..count).map(|a| (0..count).map(|b| direct(a, b)).collect()).collect();
-    for via in 0..count {
-        for a in 0..count {
-            for b in 0..count {
-                let (Some(first), Some(second)) = (table[a][via], table[via][b]) else { continue };
-                let detour =
-                    Distance { hops: first.hops + second.hops, delay: first.delay + second.delay };
-                if table[a][b].is_none_or(|known| detour < known) {
-                    table[a][b] = Some(detour);
-                }
-            }
-        }
-    }
-    table
+#[derive(Clone, Copy)]
+struct Trip {
+    job: usize,
+    to: usize,
+    landing: Time,
+    /// The work that the job was believed to hold when it set out, at a speed of 1.
+    work: u128,
 }
 
 struct World<'a> {
-    jobs: &'a [Job],
+    grid: Grid<'a>,
     entrants: &'a [Entrant],
     setup: &'a Setup,
     settings: &'a Federation,
     /// Each scheduler's sites.
     groups: Vec<Range<usize>>,
     distances: Vec<Vec<Option<Distance>>>,
-    states: Vec<State>,
-    starts: Vec<Option<(usize, Time)>>,
+    /// The jobs in each scheduler's shared queue, in any order.
+    shared: Vec<Vec<usize>>,
+    /// The trips are in the order in which they began.
+    travelling: Vec<Trip>,
+    /// How often each job has been forwarded since it entered.
     forwards: Vec<u32>,
+    all_forwards: u32,
     random: Random,
 }
 
 impl World<'_> {
-    /// The time at which a job's state changes of itself.
-    fn next_event(&self, job: usize) -> Option<Time> {
-        match self.states[job] {
-            State::NotSubmitted => Some(self.jobs[job].submit),
-            State::Travelling { landing, .. } => Some(landing),
-            State::Running { start, .. } => {
-                Some(start + self.jobs[job].time_run(self.setup.overrun))
-            }
-            State::Queued { .. } | State::Gone => None,
-        }
+    fn holds_jobs(&self) -> bool {
+        self.grid.holds_jobs() || !self.travelling.is_empty() || !self.shared.concat().is_empty()
     }
 
-    fn handle_event(&mut self, job: usize, now: Time) {
-        match self.states[job] {
-            State::NotSubmitted => self.submit(job, now),
-            State::Travelling { to, .. } => self.states[job] = State::Queued { scheduler: to },
-            State::Running { .. } => self.states[job] = State::Gone,
-            State::Queued { .. } | State::Gone => {}
-        }
-    }
-
-    fn submit(&mut self, job: usize, now: Time) {
-        let home = self.entrants[job].scheduler as usize;
-        let is_wide_enough = |site: usize| self.setup.sizes[site] >= self.jobs[job].width;
-        let can_take_it = |&to: &usize| {
-            self.distances[home][to].is_some() && self.groups[to].clone().any(is_wide_enough)
-        };
-        let nearest =
-            (0..self.groups.len()).filter(can_take_it).min_by_key(|&to| self.distances[home][to]);
-        match nearest {
-            Some(to) if to == home => self.states[job] = State::Queued { scheduler: home },
-            Some(to) => self.send(job, home, to, now),
-            None => self.states[job] = State::Gone,
-        }
-    }
-
-    fn send(&mut self, job: usize, from: usize, to: usize, now: Time) {
-        self.forwards[job] += 1;
-        let landing = now + self.distances[from][to].expect("it can be reached").delay;
-        self.states[job] = State::Travelling { to, landing, turn: self.forwards.iter().sum() };
+    fn width(&self, job: usize) -> u32 {
+        self.grid.jobs[job].width
     }
 
     /// The least rank is first in line.
@@ -178,84 +107,160 @@ impl World<'_> {
         (Reverse(self.entrants[job].priority), job)
     }
 
-    fn head(&self, scheduler: usize) -> Option<usize> {
-        let queued =
-            (0..self.jobs.len()).filter(|&job| self.states[job] == State::Queued { scheduler });
-        queued.min_by_key(|&job| self.rank(job))
+    fn owner(&self, site: usize) -> usize {
+        self.groups.iter().position(|own| own.contains(&site)).expect("each site has a scheduler")
     }
 
-    /// Gives each site's free processors.
-    fn free(&self) -> Vec<u32> {
-        let mut free = self.setup.sizes.clone();
-        for (state, job) in self.states.iter().zip(self.jobs) {
-            if let State::Running { site, .. } = *state {
-                free[site] -= job.width;
+    fn take_back(&mut self, now: Time) {
+        for job in std::mem::take(&mut self.grid.to_broker) {
+            if self.setup.outages.restart == Restart::Broker {
+                self.forwards[job] = 0;
+                self.enter(job, now);
+            } else {
+                let site = self.grid.placed[job].last().expect("it has run").site;
+                self.queue(job, self.owner(site), now);
             }
         }
-        free
     }
 
-    fn cluster_for(&self, scheduler: usize, free: &[u32], job: usize) -> Option<usize> {
+    fn land(&mut self, now: Time) {
+        let mut landing: Vec<Trip> =
+            self.travelling.extract_if(.., |trip| trip.landing == now).collect();
+        landing.sort_by_key(|trip| self.rank(trip.job));
+        for trip in landing {
+            self.queue(trip.job, trip.to, now);
+        }
+    }
+
+    fn enter(&mut self, job: usize, now: Time) {
+        let home = self.entrants[job].scheduler as usize;
+        let wide_sites = |to: usize| {
+            self.groups[to].clone().filter(|&site| self.setup.sizes[site] >= self.width(job))
+        };
+        let can_take_it =
+            |&to: &usize| self.distances[home][to].is_some() && wide_sites(to).count() > 0;
+        let is_down = |to: usize| wide_sites(to).all(|site| self.grid.is_down[site]);
+        let candidates = (0..self.groups.len()).filter(can_take_it);
+        match candidates.min_by_key(|&to| (to != home, is_down(to), self.distances[home][to])) {
+            Some(to) if to == home => self.queue(job, home, now),
+            Some(to) => self.send(job, home, to, now),
+            None => {}
+        }
+    }
+
+    fn queue(&mut self, job: usize, scheduler: usize, now: Time) {
+        if self.settings.shares_queues() {
+            return self.shared[scheduler].push(job);
+        }
+        let mut loads = Vec::new();
+        for site in self.groups[scheduler].clone() {
+            if self.setup.sizes[site] >= self.width(job) {
+                let work =
+                    self.work_at(site, now) + self.believed_work(job, self.setup.speed(site), now);
+                loads.push((
+                    site,
+                    self.grid.is_down[site],
+                    Fraction::new(work, self.setup.sizes[site].into()),
+                ));
+            }
+        }
+        let least = loads.iter().min_by(|a, b| a.1.cmp(&b.1).then(a.2.compare(&b.2)));
+        let (least_loaded, ..) = *least.expect("a site is wide enough");
+        let site = self.site_for(scheduler, &self.spare(), job).unwrap_or(least_loaded);
+        self.grid.admit(job, site, now);
+    }
+
+    fn believed_work(&mut self, job: usize, speed: Speed, now: Time) -> u128 {
+        self.grid.size_up(job, speed);
+        self.grid.believed_jobs(now)[job].estimate.on(self.width(job))
+    }
+
+    fn work_at(&self, site: usize, now: Time) -> u128 {
+        let jobs = self.grid.believed_jobs(now);
+        let site = self.grid.seen(site, &jobs);
+        let queued = site.queue.iter().map(|&job| jobs[job].estimate.on(jobs[job].width));
+        let running = site
+            .running
+            .iter()
+            .map(|&run| (site.believed_end(run, now) - now).on(jobs[run.job].width));
+        queued.chain(running).sum()
+    }
+
+    fn send(&mut self, job: usize, from: usize, to: usize, now: Time) {
+        self.forwards[job] += 1;
+        self.all_forwards += 1;
+        let landing = now + self.distances[from][to].expect("it can be reached").delay;
+        let work = self.believed_work(job, Speed::ONE, now);
+        self.travelling.push(Trip { job, to, landing, work });
+    }
+
+    /// Gives the processors that each site has for a further job.
+    fn spare(&self) -> Vec<u32> {
+        let of_site = |index: usize| {
+            let site = self.grid.seen(index, &self.grid.jobs);
+            let held = site.queue.iter().copied().chain(site.running.iter().map(|run| run.job));
+            let taken: u32 = held.map(|job| self.width(job)).sum();
+            if self.grid.is_down[index] { 0 } else { site.size.saturating_sub(taken) }
+        };
+        (0..self.setup.sizes.len()).map(of_site).collect()
+    }
+
+    fn site_for(&self, scheduler: usize, spare: &[u32], job: usize) -> Option<usize> {
         let sufficient =
-            self.groups[scheduler].clone().filter(|&site| free[site] >= self.jobs[job].width);
-        sufficient.min_by_key(|&site| free[site])
+            self.groups[scheduler].clone().filter(|&site| spare[site] >= self.width(job));
+        sufficient.min_by_key(|&site| (Reverse(self.setup.speed(site)), spare[site]))
     }
 
-    fn start_heads(&mut self, now: Time) {
+    fn shared_head(&self, scheduler: usize) -> Option<usize> {
+        self.shared[scheduler].iter().copied().min_by_key(|&job| self.rank(job))
+    }
+
+    fn pass_everywhere(&mut self, now: Time) {
         for scheduler in 0..self.groups.len() {
-            while let Some(job) = self.head(scheduler)
-                && let Some(site) = self.cluster_for(scheduler, &self.free(), job)
+            while let Some(job) = self.shared_head(scheduler)
+                && let Some(site) = self.site_for(scheduler, &self.spare(), job)
             {
-                self.states[job] = State::Running { site, start: now };
-                self.starts[job] = Some((site, now));
+                self.shared[scheduler].retain(|&other| other != job);
+                self.grid.admit(job, site, now);
+                self.grid.pass(site, now);
+            }
+            for site in self.groups[scheduler].clone() {
+                self.grid.pass(site, now);
             }
         }
     }
 
     /// Whether a scheduler could start `job` now, after all the jobs that are on their way to it.
     fn could_start(&self, scheduler: usize, job: usize) -> bool {
-        if self.head(scheduler).is_some() {
-            return false;
+        let incoming = self.travelling.iter().filter(|trip| trip.to == scheduler);
+        let mut spare = self.spare();
+        for job in incoming.map(|trip| trip.job).chain([job]) {
+            let Some(site) = self.site_for(scheduler, &spare, job) else { return false };
+            spare[site] -= self.width(job);
         }
-        let mut by_turn = vec![(u32::MAX, job)];
-        for (other, state) in self.states.iter().enumerate() {
-            if let State::Travelling { to, turn, .. } = *state
-                && to == scheduler
-            {
-                by_turn.push((turn, other));
-            }
-        }
-        by_turn.sort_unstable();
-        let mut free = self.free();
-        for (_, job) in by_turn {
-            let Some(site) = self.cluster_for(scheduler, &free, job) else { return false };
-            free[site] -= self.jobs[job].width;
-        }
-        true
+        self.shared[scheduler].is_empty()
     }
 
-    fn work_per_processor(&self, scheduler: usize, now: Time) -> Fraction {
-        let sites = &self.groups[scheduler];
-        let mut work = 0;
-        for (state, job) in self.states.iter().zip(self.jobs) {
-            match *state {
-                State::Travelling { to, .. } if to == scheduler => {
-                    work += job.estimate.on(job.width)
-                }
-                State::Running { site, start } if sites.contains(&site) => {
-                    work += ((start + job.estimate).max(now) - now).on(job.width);
-                }
-                _ => {}
-            }
-        }
-        let processors: u32 = self.setup.sizes[sites.clone()].iter().sum();
-        Fraction::new(work, processors.into())
+    /// Gives a scheduler's work over the power of its sites that are up, and the speed of the fastest of those.
+    fn load(&self, scheduler: usize, now: Time) -> (Fraction, Option<Speed>) {
+        let incoming = self.travelling.iter().filter(|trip| trip.to == scheduler);
+        let mut work: u128 = incoming.map(|trip| trip.work * Speed::ONE.millionths()).sum();
+        let sites = self.groups[scheduler].clone();
+        work += sites
+            .clone()
+            .map(|site| self.work_at(site, now) * self.setup.speed(site).millionths())
+            .sum::<u128>();
+        let up = sites.filter(|&site| !self.grid.is_down[site]);
+        let power = up
+            .clone()
+            .map(|site| u128::from(self.setup.sizes[site]) * self.setup.speed(site).millionths());
+        (Fraction::new(work, power.sum()), up.map(|site| self.setup.speed(site)).max())
     }
 
     /// Gives the schedulers to which a blocked head could go, each with its hops, nearest first.
     fn targets(&self, job: usize, from: usize) -> Vec<(u32, usize)> {
         let mut targets = Vec::new();
-        for to in 0..self.groups.len() {
+        for to in (0..self.groups.len()).filter(|&to| to != from) {
             if let Some(Distance { hops, .. }) = self.distances[from][to]
                 && self.settings.radius.is_none_or(|radius| hops <= radius)
                 && self.could_start(to, job)
@@ -269,8 +274,11 @@ impl World<'_> {
 
     /// Says whether any head could move.
     fn forward_a_head(&mut self, rule: Forwarding, now: Time) -> bool {
-        let heads = (0..self.groups.len()).filter_map(|from| Some((self.head(from)?, from)));
-        let movable = heads.filter(|&(job, from)| {
+        let of_schedulers =
+            (0..self.groups.len()).filter_map(|from| Some((self.shared_head(from)?, from)));
+        let of_sites = (0..self.setup.sizes.len())
+            .filter_map(|site| Some((self.grid.first_in_line(site, now)?, self.owner(site))));
+        let movable = of_schedulers.chain(of_sites).filter(|&(job, from)| {
             self.forwards[job] < self.settings.max_forwards && !self.targets(job, from).is_empty()
         });
         let Some((job, from)) = movable.min_by_key(|&(job, _)| self.rank(job)) else {
@@ -282,10 +290,15 @@ impl World<'_> {
             targets.retain(|&(hops, _)| hops == fewest_hops);
             targets.choose(&mut self.random)
         } else {
-            let load = |&(_, to): &(u32, usize)| self.work_per_processor(to, now);
-            targets.iter().min_by(|a, b| load(a).compare(&load(b)))
+            targets.iter().min_by(|&&(_, a), &&(_, b)| {
+                let (a_load, a_speed) = self.load(a, now);
+                let (b_load, b_speed) = self.load(b, now);
+                a_load.compare(&b_load).then(b_speed.cmp(&a_speed))
+            })
         };
         let &(_, to) = chosen.expect("there is a target");
+        self.shared[from].retain(|&other| other != job);
+        self.grid.withdraw(job);
         self.send(job, from, to, now);
         true
     }

@@ -1,6 +1,6 @@
 //! Predictions and users' usage, each worked out from the whole history.
 
-use gridloom_base::Time;
+use gridloom_base::{Speed, Time};
 use gridloom_batch::Setup;
 use gridloom_jobs::Job;
 use gridloom_schema::scenario::{Correct, Predict};
@@ -15,7 +15,13 @@ pub fn have_one_user(setup: &Setup, one: usize, other: usize) -> bool {
 }
 
 /// `job` is what is left of the job `index`. `ended` lists each job that has ended, with its length, latest last.
-pub fn first_prediction(setup: &Setup, index: usize, job: Job, ended: &[(usize, Time)]) -> Time {
+pub fn first_prediction(
+    setup: &Setup,
+    index: usize,
+    job: Job,
+    speed: Speed,
+    ended: &[(usize, Time)],
+) -> Time {
     let guess = match setup.parts(setup.strategy.local()).predict {
         Predict::Estimate => None,
         Predict::Exact => Some(job.run),
@@ -23,11 +29,13 @@ pub fn first_prediction(setup: &Setup, index: usize, job: Job, ended: &[(usize, 
             let of_the_user =
                 ended.iter().filter(|&&(other, _)| have_one_user(setup, index, other));
             let lengths: Vec<i64> = of_the_user.map(|(_, length)| length.millis()).collect();
-            lengths.last_chunk().map(|[a, b]| Time::from_millis((a + b) / 2))
+            lengths.last_chunk().map(|[a, b]| speed.time_for(Time::from_millis((a + b) / 2)))
         }
         Predict::Column(name) => {
             let seconds = record(setup, index).and_then(|record| record.details.numbers.get(&name));
-            seconds.filter(|&seconds| seconds >= 0.0).map(Time::from_secs_f64)
+            seconds
+                .filter(|&seconds| seconds >= 0.0)
+                .map(|seconds| speed.time_for(Time::from_secs_f64(seconds)))
         }
     };
     guess.unwrap_or(Time::MAX).min(job.estimate).min(setup.wall_limit)

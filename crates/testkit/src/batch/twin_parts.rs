@@ -7,6 +7,7 @@ use gridloom_schema::PolicyName;
 use gridloom_schema::formula::{Columns, JobValue, OrderValue, parse_order};
 use gridloom_schema::scenario::PolicyParts;
 
+use super::twin_carbon::intensity;
 use super::twin_site::{Site, Start};
 
 /// What a job's user has in the grid.
@@ -21,6 +22,8 @@ pub struct UserState {
 pub struct Known<'a> {
     pub setup: &'a Setup,
     pub limits: Vec<Time>,
+    /// This is empty where the jobs have their own priorities.
+    pub priorities: Vec<i32>,
     pub users: Vec<UserState>,
 }
 
@@ -41,7 +44,8 @@ impl Known<'_> {
         site.running[already_running..].iter().map(|start| start.job).collect()
     }
 
-    fn pass_by_parts(&self, site: &mut Site<'_>, parts: &PolicyParts, now: Time) {
+    /// The queue, with the first in line first.
+    pub fn line(&self, site: &Site<'_>, parts: &PolicyParts, now: Time) -> Vec<usize> {
         let is_starving = |job: usize| {
             parts.starve_after.is_some_and(|after| now - site.jobs[job].submit >= after.into())
         };
@@ -49,6 +53,11 @@ impl Known<'_> {
             site.queue.iter().partition(|&&job| is_starving(job));
         self.sort(&mut others, parts.order.as_deref(), site, now);
         line.extend(others);
+        line
+    }
+
+    fn pass_by_parts(&self, site: &mut Site<'_>, parts: &PolicyParts, now: Time) {
+        let mut line = self.line(site, parts, now);
         let mut candidates = line.clone();
         if parts.backfill_order.is_some() {
             candidates.clone_from(&site.queue);
@@ -103,13 +112,16 @@ impl Known<'_> {
             JobValue::Submit => believed.submit.secs(),
             JobValue::Size => site.size.into(),
             JobValue::Prediction => believed.estimate.secs(),
-            JobValue::Priority => record.priority.into(),
+            JobValue::Priority => {
+                self.priorities.get(job).copied().unwrap_or(record.priority).into()
+            }
             JobValue::Nodes => record.details.node_count.into(),
             JobValue::Gpus => f64::from(record.details.milli_gpus) / 1000.0,
             JobValue::Memory => record.details.memory_mib.into(),
             JobValue::UserQueued => self.users[job].queued as f64,
             JobValue::UserRunning => self.users[job].running as f64,
             JobValue::UserUsage => self.users[job].usage,
+            JobValue::Carbon => intensity(self.setup, site.index, now),
         }
     }
 }

@@ -23,6 +23,7 @@ struct Hold {
 #[derive(Clone)]
 pub struct Site<'a> {
     pub jobs: &'a [Job],
+    pub index: usize,
     pub size: u32,
     /// The queue is in order of arrival.
     pub queue: Vec<usize>,
@@ -33,8 +34,8 @@ pub struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
-    pub fn new(jobs: &'a [Job], size: u32) -> Self {
-        Self { jobs, size, queue: Vec::new(), running: Vec::new(), reservations: Vec::new() }
+    pub fn new(jobs: &'a [Job], index: usize, size: u32) -> Self {
+        Self { jobs, index, size, queue: Vec::new(), running: Vec::new(), reservations: Vec::new() }
     }
 
     pub fn believed_end(&self, start: Start, now: Time) -> Time {
@@ -66,7 +67,7 @@ impl<'a> Site<'a> {
                 order.sort_by_key(|&job| self.jobs[job].estimate);
                 self.start_in_order(&mut order, now);
             }
-            LocalPolicy::Easy => {
+            LocalPolicy::Easy | LocalPolicy::Green => {
                 self.start_in_order(&mut order, now);
                 self.backfill(&order, now);
             }

@@ -67,12 +67,13 @@ fn times_are_right(jobs: &[Job], setup: &Setup, schedule: &Schedule) -> Result<(
         if setup.outages.checkpoint_interval.is_some() {
             continue;
         }
+        let speed = setup.speed(attempt.site.index());
+        let run = speed.time_for(job.run);
         let limit = match setup.overrun {
-            Overrun::Kill => job.estimate.min(setup.wall_limit),
+            Overrun::Kill => speed.time_for(job.estimate).min(setup.wall_limit),
             Overrun::Run => setup.wall_limit,
         };
-        let expected =
-            if job.run > limit { (limit, Ending::Killed) } else { (job.run, Ending::Completed) };
+        let expected = if run > limit { (limit, Ending::Killed) } else { (run, Ending::Completed) };
         require((attempt.length(), attempt.ending) == expected, index, "runs for the wrong time")?;
     }
     Ok(())

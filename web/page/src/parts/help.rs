@@ -66,6 +66,7 @@ fn in_grid(title: &str) -> Option<&'static str> {
         "Strategies" => "grid.md#strategies",
         "Your own policies" => "policies.md",
         "What if" | "By group" => "grid.md#what-if",
+        "Energy" => "energy.md",
         "Outages" => "grid.md#outages",
         "Metrics" | "By site" => "grid.md#metrics",
         "Schedule" | "Selection" => "page.md#the-gantt-chart",

@@ -111,6 +111,7 @@ fn action_for(first: Opened, files: &[File], handles: &FileHandles) -> Action {
             View::MARKET,
             Box::new(move |scenario| scenario.market.resources = resources),
         ),
+        Opened::Rates(table) => Action::ImportRates(table),
         Opened::Platform(platform) => Action::Import(
             View::WORKFLOW,
             Box::new(move |scenario| scenario.workflow.platform = *platform),

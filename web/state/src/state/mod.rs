@@ -55,6 +55,7 @@ impl State {
             Action::SetKills(kills) => self.change(view, |work| Work { kills, ..work.clone() }),
             Action::CloseLesson => self.change(view, |work| Work { lesson: None, ..work.clone() }),
 
+            Action::ImportRates(table) => return self.import_rates(table),
             Action::Import(target, edit) => return self.import(target, edit),
             Action::Open(work) => return self.open(*work),
             Action::Undo(work) => return self.undo(*work),

@@ -1,6 +1,7 @@
 //! Other work taking the screen: an example, a file, a study, or the work that ran last.
 
 use gridloom_schema::Scenario;
+use gridloom_schema::files::RateTable;
 use gridloom_schema::scenario::{Axis, Command, InputKind, Study, Sweep};
 
 use super::State;
@@ -75,6 +76,14 @@ impl State {
         self.replace(new);
         self.notice = Some(Notice::with_undo(text, Some(old)));
         History::Push
+    }
+
+    pub(super) fn import_rates(&mut self, table: RateTable) -> History {
+        let runs_jobs =
+            |work: &Work| matches!(work.input_kind(), InputKind::Trace | InputKind::Cluster);
+        let view =
+            if self.work(self.front).is_some_and(runs_jobs) { self.front } else { View::GRID };
+        self.import(view, Box::new(move |scenario| table.apply(&mut scenario.grid.energy)))
     }
 
     pub(super) fn open_files(

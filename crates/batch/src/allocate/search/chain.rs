@@ -119,7 +119,7 @@ impl Chain {
             let mut norm = self.norms[world];
             let mut rise_in_finishes = 0.0;
             for (&site, site_outcomes) in sites.iter().zip(&mut outcomes) {
-                let new = self.easy.run(tasks, landscape.sizes[site], &self.allocation[site]);
+                let new = self.easy.run(tasks, landscape.sites[site], &self.allocation[site]);
                 let old = std::mem::replace(&mut site_outcomes[world], new);
                 norm.replace(old.last_finish, new.last_finish);
                 rise_in_finishes += new.sum_of_finishes - old.sum_of_finishes;
@@ -150,7 +150,7 @@ impl Chain {
         landscape
             .worlds
             .iter()
-            .map(|tasks| self.easy.run(tasks, landscape.sizes[site], &self.allocation[site]))
+            .map(|tasks| self.easy.run(tasks, landscape.sites[site], &self.allocation[site]))
             .collect()
     }
 
@@ -173,7 +173,7 @@ impl Chain {
     }
 
     fn propose(&self, landscape: &Landscape, random: &mut Random) -> Move {
-        if landscape.sizes.len() > 1
+        if landscape.sites.len() > 1
             && random.random_bool(SHARE_ACROSS_SITES)
             && let Some(change) = self.propose_across(landscape, random)
         {
@@ -218,7 +218,7 @@ impl Chain {
             let work = change.work_passed(landscape, world);
             for (site, gain) in [(from, -work), (to, work)] {
                 let finish = self.outcomes[site][world].last_finish;
-                let new_finish = finish + gain / f64::from(landscape.sizes[site]);
+                let new_finish = finish + gain / landscape.sites[site].power();
                 norm.replace(finish, new_finish.max(0.0));
             }
             sum += norm.value();

@@ -4,7 +4,7 @@ use gridloom_base::JobId;
 use gridloom_base::random::{self, Random, Stream};
 use rand::RngExt;
 
-use crate::allocate::{Beliefs, Problem, Task};
+use crate::allocate::{Beliefs, Capacity, Problem, Task};
 
 /// The number of worlds when run times are in doubt. With few, the search fits their luck: 32 flatter the result by 8%,
 /// and these by 3%.
@@ -31,8 +31,7 @@ const UNCERTAIN: Tuning =
 
 pub(super) struct Landscape {
     pub tuning: Tuning,
-    /// The number of processors at each site.
-    pub sizes: Vec<u32>,
+    pub sites: Vec<Capacity>,
     /// Ways in which the batch might turn out. Fitness is the mean over them.
     pub worlds: Vec<Vec<Task>>,
     /// The jobs that fit a site, least work first. A job's index here is its rank.
@@ -53,7 +52,7 @@ impl Landscape {
         let run_times = (0..problem.jobs.len()).map(mean_run).collect();
         let mut landscape = Self {
             tuning: if worlds.len() == 1 { CERTAIN } else { UNCERTAIN },
-            sizes: problem.sizes.clone(),
+            sites: problem.sites().collect(),
             jobs: problem.accepted(),
             worlds,
             run_times,
@@ -94,7 +93,7 @@ impl Landscape {
     }
 
     pub fn fits(&self, job: JobId, site: usize) -> bool {
-        self.width(job) <= self.sizes[site]
+        self.width(job) <= self.sites[site].size
     }
 
     /// Draws an index into `jobs`, with a chance that grows as the square root of the job's work.

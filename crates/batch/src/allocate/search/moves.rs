@@ -46,7 +46,7 @@ impl Move {
                 landscape.fits(one.job, other.site) && landscape.fits(other.job, one.site);
             (both_fit && one.site != other.site).then_some(Self::Swap(one, other))
         } else {
-            let elsewhere = (0..landscape.sizes.len())
+            let elsewhere = (0..landscape.sites.len())
                 .filter(|&site| site != one.site && landscape.fits(one.job, site));
             Some(Self::Shift(one, elsewhere.choose(random)?))
         }

@@ -35,7 +35,7 @@ enum Part {
 /// loaded. A queue then has its urgent jobs; its small ones, least work first, for turnaround; and
 /// its large ones, longest first, for makespan.
 pub(super) fn build(landscape: &Landscape, rule: Rule) -> Allocation {
-    let sites = 0..landscape.sizes.len();
+    let sites = 0..landscape.sites.len();
     let choices = |job: JobId| sites.clone().filter(move |&site| landscape.fits(job, site));
     let mut order: Vec<JobId> = landscape.jobs.iter().rev().copied().collect();
     order.sort_by_cached_key(|&job| choices(job).count());
@@ -44,16 +44,18 @@ pub(super) fn build(landscape: &Landscape, rule: Rule) -> Allocation {
     let mut loads = vec![0.0; sites.len()];
     for job in order {
         let load_with =
-            |site: usize| loads[site] + landscape.work(job) / f64::from(landscape.sizes[site]);
+            |site: usize| loads[site] + landscape.work(job) / landscape.sites[site].power();
+        // A long job ends late on a slow site, however light the load there is.
+        let end = |site: usize| load_with(site).max(run_time_at(landscape, job, site));
         let site = choices(job)
-            .min_by(|&a, &b| load_with(a).total_cmp(&load_with(b)))
+            .min_by(|&a, &b| end(a).total_cmp(&end(b)).then(load_with(a).total_cmp(&load_with(b))))
             .expect("the job fits");
         loads[site] = load_with(site);
         allocation[site].push(job);
     }
-    for (queue, load) in allocation.iter_mut().zip(loads) {
+    for (site, (queue, load)) in allocation.iter_mut().zip(loads).enumerate() {
         let key = |job: JobId| {
-            let share = landscape.run_time(job) / load;
+            let share = run_time_at(landscape, job, site) / load;
             if share > rule.urgent {
                 (Part::Urgent, -share)
             } else if share > rule.large {
@@ -65,4 +67,8 @@ pub(super) fn build(landscape: &Landscape, rule: Rule) -> Allocation {
         queue.sort_by(|&a, &b| key(a).partial_cmp(&key(b)).expect("no key is NaN"));
     }
     allocation
+}
+
+fn run_time_at(landscape: &Landscape, job: JobId, site: usize) -> f64 {
+    landscape.run_time(job) / landscape.sites[site].speed.factor()
 }

@@ -41,7 +41,7 @@ impl ChangingLine {
         let mut candidates = std::mem::take(&mut self.ahead).into_vec();
         candidates.retain_mut(|Reverse((rank, place))| {
             let Some(job) = self.queue[*place].filter(|job| fits(job, room)) else { return false };
-            *rank = self.orders.backfill_rank(&job, *rank, pass.now(), pass.size());
+            *rank = self.orders.backfill_rank(&job, *rank, pass.occasion());
             true
         });
         self.ahead = candidates.into();
@@ -68,7 +68,7 @@ impl Line for ChangingLine {
         let mut ranked = std::mem::take(&mut self.ahead).into_vec();
         ranked.clear();
         for (place, job) in self.queue.iter().flatten().enumerate() {
-            ranked.push(Reverse((self.orders.line_rank(job, pass.now(), pass.size()), place)));
+            ranked.push(Reverse((self.orders.line_rank(job, pass.occasion()), place)));
         }
         self.ahead = ranked.into();
         self.is_backfilling = false;

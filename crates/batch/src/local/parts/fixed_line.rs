@@ -47,8 +47,8 @@ impl FixedLine {
     }
 
     fn ranked(&mut self, job: Waiting, turn: u64, pass: &Pass<'_>) -> Entry {
-        let in_line = self.orders.line_rank(&job, pass.now(), pass.size());
-        let for_backfilling = self.orders.backfill_rank(&job, in_line, pass.now(), pass.size());
+        let in_line = self.orders.line_rank(&job, pass.occasion());
+        let for_backfilling = self.orders.backfill_rank(&job, in_line, pass.occasion());
         Entry { job, turn, ranks: [in_line, for_backfilling, self.orders.starvation_rank(&job)] }
     }
 

@@ -10,7 +10,7 @@ use fixed_line::FixedLine;
 use gridloom_base::Time;
 use gridloom_schedule::story::{Obstacle, Reason};
 pub(crate) use order::Orders;
-pub use order::reads_users;
+pub use order::{reads_carbon, reads_users};
 
 use super::hole::Hole;
 use super::profile::Profile;
@@ -153,6 +153,16 @@ impl Policy for FromParts {
             }
         }
         self.line.close();
+    }
+
+    fn first_in_line(&mut self, pass: &mut Pass<'_>, takes_it: bool) -> Option<Waiting> {
+        self.line.open(pass);
+        let first = self.line.next();
+        if takes_it && first.is_some() {
+            self.line.take();
+        }
+        self.line.close();
+        first
     }
 
     fn obstacle(&self, _: &Waiting) -> Option<Obstacle> {

@@ -9,6 +9,7 @@ use gridloom_schema::scenario::PolicyParts;
 
 use crate::Waiting;
 use crate::knowledge::Knowledge;
+use crate::policy::Occasion;
 
 /// A formula's value, as a number that sorts in the same way. The lowest goes first, with ties by arrival.
 pub(crate) type Rank = u64;
@@ -41,6 +42,10 @@ pub fn reads_users(parts: &PolicyParts) -> bool {
     reads(parts, JobValue::is_of_the_user)
 }
 
+pub fn reads_carbon(parts: &PolicyParts) -> bool {
+    reads(parts, |value| value == JobValue::Carbon)
+}
+
 #[derive(Clone)]
 pub(crate) struct Orders {
     line: Option<Formula<OrderValue>>,
@@ -60,7 +65,9 @@ impl Orders {
             line: parts.order.as_deref().map(compile),
             backfill: parts.backfill_order.as_deref().map(compile),
             starve_after: parts.starve_after.map(Time::from),
-            are_fixed: !reads(parts, |value| value == JobValue::Wait || value.is_of_the_user()),
+            are_fixed: !reads(parts, |value| {
+                matches!(value, JobValue::Wait | JobValue::Carbon) || value.is_of_the_user()
+            }),
             knowledge: Rc::clone(knowledge),
             stack: Vec::new(),
         }
@@ -71,13 +78,12 @@ impl Orders {
         Some(self.knowledge.submit(job.job) + self.starve_after?)
     }
 
-    /// A job's rank in the line of a site of `size` processors.
-    pub(crate) fn line_rank(&mut self, job: &Waiting, now: Time, size: u32) -> Rank {
-        if self.starves_at(job).is_some_and(|time| time <= now) {
+    pub(crate) fn line_rank(&mut self, job: &Waiting, occasion: Occasion) -> Rank {
+        if self.starves_at(job).is_some_and(|time| time <= occasion.now) {
             return STARVING;
         }
         let Some(formula) = &self.line else { return BY_ARRIVAL };
-        rank_of(self.knowledge.evaluate(formula, job, now, size, &mut self.stack))
+        rank_of(self.knowledge.evaluate(formula, job, occasion, &mut self.stack))
     }
 
     /// A job's rank among the candidates for backfilling, given its rank in the line.
@@ -85,11 +91,10 @@ impl Orders {
         &mut self,
         job: &Waiting,
         line_rank: Rank,
-        now: Time,
-        size: u32,
+        occasion: Occasion,
     ) -> Rank {
         let Some(formula) = &self.backfill else { return line_rank };
-        rank_of(self.knowledge.evaluate(formula, job, now, size, &mut self.stack))
+        rank_of(self.knowledge.evaluate(formula, job, occasion, &mut self.stack))
     }
 
     /// The job that begins to starve first has the lowest of these ranks.

@@ -151,6 +151,16 @@ impl<'a> SiteView<'a> {
         self.state.size()
     }
 
+    /// Its speed. The arriving job's estimate is that at a speed of 1, and the jobs here have theirs divided by this.
+    pub fn speed(&self) -> f64 {
+        self.state.speed().factor()
+    }
+
+    /// Its carbon intensity now, in g/kWh. It is 0 if the scenario gives none.
+    pub fn carbon(&self) -> f64 {
+        self.context.meter.carbon_at(SiteId::new(self.index), self.now)
+    }
+
     /// The number of processors that no job holds.
     pub fn free(&self) -> u32 {
         self.state.free()

@@ -11,6 +11,7 @@ use gridloom_batch::outside::Roles;
 use gridloom_batch::{Simulation, story};
 use gridloom_formats::Trace;
 use gridloom_jobs::Job;
+use gridloom_schedule::energy::Meter;
 use gridloom_study::{CodedRun, OwnCode, Retelling};
 
 use super::broker::HostedBroker;
@@ -90,6 +91,7 @@ pub(super) struct RunContext {
     pub jobs: Arc<Vec<Job>>,
     pub site_names: Vec<String>,
     pub seed: u64,
+    pub meter: Arc<Meter>,
     failure: Arc<Failure>,
 }
 
@@ -142,6 +144,7 @@ impl OwnCode for Host {
                 .map(|(index, site)| site.label(index))
                 .collect(),
             seed: run.setup.seed,
+            meter: Arc::clone(&run.setup.meter),
             failure: Arc::clone(&self.failure),
         });
         let mut simulation = Simulation::new(Arc::clone(run.jobs), run.setup);

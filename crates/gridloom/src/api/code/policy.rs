@@ -103,6 +103,11 @@ impl<'a> Site<'a> {
         duration(self.pass.now())
     }
 
+    /// Its carbon intensity now, in g/kWh. It is 0 if the scenario gives none.
+    pub fn carbon(&self) -> f64 {
+        self.context.meter.carbon_at(self.id, self.pass.now())
+    }
+
     /// The number of its processors.
     pub fn size(&self) -> u32 {
         self.pass.size()

@@ -9,6 +9,7 @@ use gridloom_formats::Format;
 use gridloom_schema::scenario::{Axis, Command, Example, Limit, Tune, Workload};
 use gridloom_schema::{Metric, Scenario, Strategy};
 
+use crate::cli::energy_flags::EnergyFlags;
 use crate::cli::files::open_source;
 use crate::cli::models::cluster::site_files;
 use crate::cli::models::grid::outage_flags::OutageFlags;
@@ -60,6 +61,8 @@ pub struct BaselineFlags {
     grid: GridFlags,
     #[command(flatten)]
     outages: OutageFlags,
+    #[command(flatten)]
+    energy: EnergyFlags,
 }
 
 #[derive(Clone)]
@@ -100,6 +103,7 @@ impl SearchFlags {
         let fallback = if names_cluster { Example::FairShare } else { Example::default() };
         let (mut scenario, folder) = baseline.workload.scenario_of_any_command(fallback, common)?;
         scenario.study = None;
+        baseline.energy.apply(&mut scenario.grid.energy, common)?;
         let grid_before = scenario.grid.clone();
         baseline.grid.apply(&mut scenario);
         baseline.outages.apply(&mut scenario.grid.outages)?;

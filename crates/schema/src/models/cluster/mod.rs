@@ -20,6 +20,7 @@ pub(super) static MODEL: Model = Model {
         "workload.shake",
         "workload.columns",
         "workload.zone",
+        "grid.energy",
         "slowdown_bound",
     ],
     strategies_key: None,
@@ -42,13 +43,15 @@ pub(super) static MODEL: Model = Model {
 fn gauges() -> Vec<Gauge> {
     let mut gauges = grid::gauges();
     gauges.retain(|gauge| match gauge.key.parse::<Metric>() {
-        Ok(metric) => metric.scope() == MetricScope::EveryRun,
+        Ok(metric) => matches!(metric.scope(), MetricScope::EveryRun | MetricScope::WithWatts),
         Err(_) => true,
     });
     gauges
 }
 
-fn check(check: &mut Check, Scenario { cluster, workload, slowdown_bound, .. }: &Scenario) {
+fn check(check: &mut Check, scenario: &Scenario) {
+    let Scenario { cluster, workload, slowdown_bound, .. } = scenario;
+    check.energy(scenario, 1);
     check.slowdown_bound(*slowdown_bound);
     let names_other_jobs =
         !workload.traces.is_empty() || workload.table.is_some() || workload.generator.is_some();

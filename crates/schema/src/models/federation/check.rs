@@ -10,6 +10,7 @@ use crate::scenario::{Check, Federation};
 pub(super) fn check(check: &mut Check, scenario: &Scenario) {
     check.jobs_on_sites(scenario);
     check.nothing_that_only_simulate_has(scenario);
+    check.outages(&scenario.grid.outages, site_count(scenario));
     check.federation(&scenario.federation, site_count(scenario));
     check.policies(scenario);
     check.optimize(&scenario.optimize);

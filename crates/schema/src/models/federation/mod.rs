@@ -32,11 +32,13 @@ pub(super) static MODEL: Model = Model {
             grid::RISING_LOAD,
             "federation.delay=0, 1min, 10min",
             "federation.topology=ring, tree, mesh",
+            "federation.local=FCFS, EASY, SJBF",
         ]
     },
     roles: &[
         ("federation.forward", Role::Policy),
         ("federation.central", Role::Policy),
+        ("federation.local", Role::Policy),
         ("federation.radius", Role::Policy),
         ("federation.max_forwards", Role::Policy),
         ("federation.entry", Role::Demand),

@@ -40,6 +40,8 @@ impl Check {
         self.strategies("strategies", scenario.strategies.len());
         self.workload(&scenario.workload);
         self.sites(&scenario.grid.sites);
+        self.one_for_each_site("grid.speeds", scenario.grid.speeds.len(), site_count(scenario));
+        self.energy(scenario, site_count(scenario));
         self.slowdown_bound(scenario.slowdown_bound);
         for change in &scenario.what_if {
             self.wall_limit("what_if", change.wall_limit);
@@ -76,8 +78,11 @@ impl Check {
         if has_limits || !scenario.what_if.is_empty() {
             self.refuse("grid", "Only simulate has what-ifs, and limits on wall time and users.");
         }
-        if grid.outages != Outages::default() {
-            self.refuse("grid.outages", "Only simulate models outages.");
+    }
+
+    pub(crate) fn no_outages(&mut self, scenario: &Scenario) {
+        if scenario.grid.outages != Outages::default() {
+            self.refuse("grid.outages", "Only simulate and federate model outages.");
         }
     }
 
@@ -131,7 +136,7 @@ impl Check {
         );
     }
 
-    fn outages(&mut self, outages: &Outages, sites: usize) {
+    pub(crate) fn outages(&mut self, outages: &Outages, sites: usize) {
         self.failure_times("grid.outages", outages.mtbf, outages.mttr);
         self.within("grid.outages.shape", "The shape", outages.shape, 0.2, 20.0);
         self.within(

@@ -1,5 +1,6 @@
 //! Checks a scenario's own policies, and that each strategy names a policy that exists.
 
+use gridloom_base::calendar::SECONDS_IN_A_DAY;
 use gridloom_base::named::folded;
 use gridloom_base::text::did_you_mean;
 use gridloom_formula::Formula;
@@ -8,6 +9,8 @@ use crate::formula::{Columns, SiteValue, parse_order};
 use crate::limits::{MAX_SECONDS, MAX_STRATEGIES};
 use crate::scenario::{Check, Code, Mistake, PolicyParts, Predict, Value};
 use crate::{Broker, Named, OwnName, RunName, Scenario, Strategy};
+
+const LONGEST_HOLD_DAYS: f64 = 30.0;
 
 impl Scenario {
     /// The mistakes in its policies and formulas, for a workload whose numeric columns have these headings.
@@ -70,12 +73,14 @@ impl Check {
         for strategy in scenario.what_if.iter().filter_map(|change| change.policy) {
             self.is_defined("what_if", strategy, scenario);
         }
-        for &strategy in &scenario.federation.central {
-            self.is_defined("federation.central", strategy, scenario);
+        let local = ("federation.local", Strategy::bare(scenario.federation.local));
+        let central = scenario.federation.central.iter().map(|&one| ("federation.central", one));
+        for (setting, strategy) in central.chain([local]) {
+            self.is_defined(setting, strategy, scenario);
             let is_built_in = !scenario.coded(strategy).has_code();
             self.require(
                 is_built_in,
-                "federation.central",
+                setting,
                 "A federation cannot run code. Compare with it on a grid.",
             );
         }
@@ -163,6 +168,8 @@ impl Check {
         let half_life = parts.half_life.secs();
         let setting = format!("{path}.half_life");
         self.within(&setting, "The half-life, in seconds,", half_life, 1.0, MAX_SECONDS);
+        let hold = parts.hold.unwrap_or_default().secs() / SECONDS_IN_A_DAY;
+        self.within(&format!("{path}.hold"), "The hold, in days,", hold, 0.0, LONGEST_HOLD_DAYS);
         if let Predict::Column(name) = &parts.predict
             && columns.find(name).is_none()
         {

@@ -1,6 +1,7 @@
 //! Describes the model of rigid jobs on a grid, with a central broker.
 
 mod check;
+mod check_energy;
 mod check_policies;
 
 pub(super) use check::site_count;
@@ -43,6 +44,7 @@ pub(super) static MODEL: Model = Model {
         ("formulas", Role::Policy),
         ("policies", Role::Policy),
         ("grid.user_limit", Role::Policy),
+        ("grid.energy.carbon_weight", Role::Policy),
         ("workload.load", Role::Demand),
         ("workload.shake", Role::Demand),
         ("workload.estimates", Role::Demand),
@@ -98,6 +100,12 @@ pub(super) fn reads_setting(strategy: &str, key: &str) -> Result<bool, String> {
         return Ok(true);
     }
     Ok(match strategy.parse::<RunName>()? {
+        RunName::Brokered(strategy) if key == "grid.energy.carbon_weight" => {
+            strategy.broker() == Broker::MinCo2
+        }
+        RunName::Federated(_) if is_under(key, &["federation.local", "policies", "formulas"]) => {
+            true
+        }
         RunName::WhatIf(_) => !is_under(key, &["what_if"]),
         RunName::Brokered(strategy) if key == "formulas.score" => {
             strategy.broker() == Broker::Formula

@@ -10,7 +10,7 @@ pub(super) static MODEL: Model = Model {
     tab: Tab { label: "Log", slug: "log", first_example: Example::SlurmLog },
     manual: "log.md",
     check,
-    sections: &["workload", "grid.sites", "slowdown_bound", LOGS_KEY],
+    sections: &["workload", "grid.sites", "grid.energy", "slowdown_bound", LOGS_KEY],
     strategies_key: None,
     variants: Variants::Together,
     gauges: grid::gauges,
@@ -25,5 +25,6 @@ pub(super) static MODEL: Model = Model {
 fn check(check: &mut Check, scenario: &Scenario) {
     check.jobs_on_sites(scenario);
     check.nothing_that_only_simulate_has(scenario);
+    check.no_outages(scenario);
     check.keeps_recorded_times("workload", scenario);
 }

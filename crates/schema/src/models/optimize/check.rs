@@ -7,6 +7,7 @@ use crate::scenario::{Check, Optimize};
 pub(super) fn check(check: &mut Check, scenario: &Scenario) {
     check.jobs_on_sites(scenario);
     check.nothing_that_only_simulate_has(scenario);
+    check.no_outages(scenario);
     check.policies(scenario);
     check.require(
         scenario.workload.measure.is_whole(),

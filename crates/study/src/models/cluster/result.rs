@@ -13,7 +13,9 @@ use super::ClusterStudy;
 use super::analysis::{Replays, analysis};
 use super::repeats::Repeat;
 use super::shown::ShownReplay;
-use crate::models::grid::{MeasuredSchedule, Origin, PreparedWorkload, add_distances};
+use crate::models::grid::{
+    Dates, MeasuredSchedule, Origin, PreparedWorkload, add_distances, of_energy,
+};
 use crate::{GridResult, Selection};
 
 /// The name of the chart's one site.
@@ -37,9 +39,11 @@ pub(super) fn result(
         forecast = Some(starts);
     }
 
+    let trace = &baseline.site.trace;
     let workload = PreparedWorkload {
-        selection: Selection::whole(Arc::clone(&baseline.site.trace), baseline.measured()),
-        jobs: Arc::clone(&baseline.site.trace.workload.jobs),
+        meter: Dates::new(trace, &trace.workload.jobs).meter(&scenario.grid.energy).into(),
+        selection: Selection::whole(Arc::clone(trace), baseline.measured()),
+        jobs: Arc::clone(&trace.workload.jobs),
         by: scenario.by,
         slowdown_bound: scenario.slowdown_bound.into(),
     };
@@ -63,8 +67,8 @@ pub(super) fn result(
         workload: workload.selection.summary(),
         sites,
         offered_load: None,
+        warnings: [warnings(&baseline.site, &analysis), of_energy(&workload, &runs)].concat(),
         runs,
-        warnings: warnings(&baseline.site, &analysis),
         optimization: None,
         analysis: None,
         cluster: Some(analysis.into()),

@@ -144,6 +144,7 @@ impl Replaying for ClusterReplay {
             selection: self.selection,
             jobs,
             by: None,
+            meter: Arc::default(),
             slowdown_bound: self.slowdown_bound,
         };
         let metrics = workload.scope(&schedule).measure().grid;

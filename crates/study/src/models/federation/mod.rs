@@ -12,11 +12,11 @@ use gridloom_batch::federation::{Entrant, Federating};
 use gridloom_formats::Trace;
 use gridloom_schema::report::{Warning, WarningKind};
 use gridloom_schema::scenario::{Entry, Site};
-use gridloom_schema::{LocalPolicy, RunName, Scenario, Strategy};
+use gridloom_schema::{RunName, Scenario, Strategy};
 use rand::RngExt;
 
 use crate::models::grid::{
-    EFFORT_PER_STEP, MeasuredSchedule, Origin, PreparedWorkload, StrategyRun,
+    EFFORT_PER_STEP, MeasuredSchedule, Origin, PreparedWorkload, StrategyRun, check_so_far,
 };
 use crate::{GridResult, GridStudy, Stepped, Study, StudyError};
 
@@ -103,7 +103,7 @@ impl Study for FederationStudy {
             let run = self.grid.run(RunName::Brokered(strategy), &self.grid.setup(strategy));
             return FederationRun::Central(run.into());
         };
-        let setup = self.grid.setup(Strategy::bare(LocalPolicy::Fcfs));
+        let setup = self.grid.setup(Strategy::bare(settings.local));
         let jobs = Arc::clone(self.grid.jobs());
         let entrants = Arc::clone(&self.entrants);
         let run = FederatedRun {
@@ -148,9 +148,11 @@ pub struct FederatedRun {
 impl FederatedRun {
     fn finish(self) -> MeasuredSchedule {
         let monitoring = self.federating.monitoring(self.workload.selection.measured.clone());
+        let undefined = self.federating.undefined();
         let mut measured =
             self.workload.measure(self.name, self.federating.into_schedule(), self.origin);
         measured.run.federation = Some(monitoring);
+        measured.undefined = undefined;
         measured
     }
 }
@@ -160,7 +162,11 @@ impl Stepped for FederationRun {
 
     fn step(&mut self) -> Result<bool, StudyError> {
         match self {
-            Self::Federated(run) => Ok(run.federating.advance(EFFORT_PER_STEP, &mut ())),
+            Self::Federated(run) => {
+                let has_ended = run.federating.advance(EFFORT_PER_STEP, &mut ());
+                check_so_far(run.federating.outages_and_restarts())?;
+                Ok(has_ended)
+            }
             Self::Central(run) => run.step(),
         }
     }

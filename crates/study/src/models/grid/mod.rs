@@ -7,7 +7,9 @@ mod comparison;
 mod grid_run;
 mod grouping;
 mod groups;
+mod metering;
 mod node_engine;
+mod outage_limits;
 mod own_code;
 mod prepared;
 mod profile;
@@ -26,18 +28,18 @@ pub use answers::answer_about_chart;
 pub use commands::Simulate;
 pub(crate) use comparison::{add_distances, irms};
 pub(crate) use grid_run::GridRun;
-use gridloom_base::text;
 use gridloom_batch::Setup;
 use gridloom_batch::bounds::{WidthClass, width_classes};
 use gridloom_formats::Trace;
 use gridloom_jobs::Job;
 use gridloom_schedule::{Schedule, agreement};
-use gridloom_schema::limits::MAX_OUTAGES;
 use gridloom_schema::report::{Optimization, Report, Run, Warning, WorkloadSummary};
-use gridloom_schema::scenario::{Grouping, Outages, Site};
+use gridloom_schema::scenario::{Grouping, Site};
 use gridloom_schema::{Metric, RunName, Scenario, Strategy};
 pub(crate) use grouping::JobGroups;
+pub(crate) use metering::Dates;
 pub(crate) use node_engine::NodeEngine;
+pub(crate) use outage_limits::check_so_far;
 pub use own_code::{CodedRun, OwnCode, Retelling};
 pub(crate) use prepared::{MeasuredSchedule, Origin, PreparedWorkload};
 pub(crate) use profile::accuracy;
@@ -45,6 +47,7 @@ pub use result::GridResult;
 pub(crate) use strategy_run::StrategyRun;
 pub(crate) use tuned::TunedGrid;
 use variant::{Variant, variants};
+pub(crate) use warnings::of_energy;
 
 use crate::{Selection, Study, StudyError};
 
@@ -93,13 +96,14 @@ impl GridStudy {
         }
         StudyError::check(&baseline)?;
         let sizes: Vec<u32> = baseline.grid.sites.iter().map(|site| site.processors).collect();
-        check_outages(&scenario.grid.outages, &jobs, &sizes)?;
+        outage_limits::check_expected(&baseline.grid, &jobs)?;
         if scenario.by == Some(Grouping::Hour) && selection.trace.clock.is_none() {
             return Err(StudyError::Unsuited(
                 "Groups by the hour of the week need a log with dates.".into(),
             ));
         }
-        let variants = variants(&scenario, &baseline.grid, &selection.trace, &summary)?;
+        let meter = Arc::new(Dates::new(&selection.trace, &jobs).meter(&scenario.grid.energy));
+        let variants = variants(&scenario, &baseline.grid, &selection.trace, &meter, &summary)?;
         for variant in &variants {
             own_code::check_given(scenario.coded(variant.setup.strategy), code.as_deref())?;
         }
@@ -111,6 +115,7 @@ impl GridStudy {
             workload: PreparedWorkload {
                 selection,
                 jobs,
+                meter,
                 by: scenario.by,
                 slowdown_bound: scenario.slowdown_bound.into(),
             },
@@ -156,6 +161,7 @@ impl GridStudy {
             None => warnings::of_the_log(self),
         };
         warnings.extend(warnings::of_single_runs(self, &rows));
+        warnings.extend(of_energy(&self.workload, &runs));
         let report = Report {
             gridloom: crate::VERSION.into(),
             offered_load: self.offered_loads().first().map(|load| load.share),
@@ -188,7 +194,8 @@ impl GridStudy {
         if span == 0.0 {
             return Vec::new();
         }
-        let classes = width_classes(self.jobs(), sizes, self.scenario.grid.overrun);
+        let grid = &self.scenario.grid;
+        let classes = width_classes(self.jobs(), sizes, &grid.speeds, grid.overrun);
         classes
             .into_iter()
             .map(|class| OfferedLoad { class, share: class.seconds() / span })
@@ -198,29 +205,6 @@ impl GridStudy {
 
 fn seconds_of_arrivals(jobs: &[Job]) -> f64 {
     (jobs[jobs.len() - 1].submit - jobs[0].submit).secs()
-}
-
-/// Refuses failures so frequent that a run would do little but count them.
-fn check_outages(outages: &Outages, jobs: &[Job], sizes: &[u32]) -> Result<(), StudyError> {
-    if !outages.can_occur() {
-        return Ok(());
-    }
-    let work: f64 = jobs.iter().map(|job| job.run.secs() * f64::from(job.width)).sum();
-    let time_for_work = work / f64::from(sizes.iter().sum::<u32>());
-    let last_listed = outages.windows.iter().map(|window| window.to.secs()).fold(0.0, f64::max);
-    let span = seconds_of_arrivals(jobs).max(last_listed) + time_for_work;
-    let expected: f64 = (0..sizes.len())
-        .filter_map(|site| outages.means(site))
-        .map(|(up, down)| span / (up.secs() + down.secs()))
-        .sum();
-    if expected <= MAX_OUTAGES.into() {
-        return Ok(());
-    }
-    Err(StudyError::Unsuited(format!(
-        "The sites would fail about {} times, and the limit is {}. Lengthen the mean time between failures.",
-        text::number(expected),
-        text::count(MAX_OUTAGES)
-    )))
 }
 
 impl Study for GridStudy {

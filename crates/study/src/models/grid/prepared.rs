@@ -6,7 +6,8 @@ use gridloom_base::Time;
 use gridloom_batch::federation::Entrant;
 use gridloom_batch::{Setup, Undefined};
 use gridloom_jobs::{Job, Workload};
-use gridloom_schedule::metrics::Scope;
+use gridloom_schedule::energy::{Consumption, Meter, Power};
+use gridloom_schedule::metrics::{Measured, Scope};
 use gridloom_schedule::{Ending, Schedule};
 use gridloom_schema::report::{Run, RunCounts, SiteRun};
 use gridloom_schema::scenario::{Forwarding, Grouping};
@@ -22,6 +23,7 @@ pub struct PreparedWorkload {
     pub selection: Selection,
     /// The selection's jobs as the engine gets them, with any changes to their times.
     pub jobs: Arc<Vec<Job>>,
+    pub meter: Arc<Meter>,
     /// What the metrics are split by.
     pub by: Option<Grouping>,
     pub slowdown_bound: Time,
@@ -75,7 +77,8 @@ impl PreparedWorkload {
         origin: Origin,
     ) -> MeasuredSchedule {
         let scope = self.scope(&schedule);
-        let measured = scope.measure();
+        let mut measured = scope.measure();
+        self.add_energy(&mut measured, &scope, &schedule);
         let mut sites = Vec::new();
         for (site, figures) in (0..).zip(measured.sites) {
             sites.push(SiteRun { site, jobs: figures.jobs, metrics: figures.metrics });
@@ -103,6 +106,24 @@ impl PreparedWorkload {
                 .map(|period| (period.first_submit.secs(), period.last_finish.secs())),
         };
         MeasuredSchedule { run, schedule, origin, undefined: Undefined::default() }
+    }
+
+    /// There is none unless the sites have watts.
+    pub(crate) fn power(&self, schedule: &Schedule) -> Option<Power> {
+        self.meter
+            .settings()
+            .is_counted()
+            .then(|| Power::new(schedule, self.records(), &self.meter))
+    }
+
+    fn add_energy(&self, measured: &mut Measured, scope: &Scope<'_>, schedule: &Schedule) {
+        let Some(power) = self.power(schedule) else { return };
+        // If no job ran, there is no time in which to draw anything.
+        let by_site = power.by_site(&scope.span().unwrap_or_default(), &self.meter);
+        for (site, consumption) in measured.sites.iter_mut().zip(&by_site) {
+            consumption.add_to(&mut site.metrics, &self.meter);
+        }
+        by_site.into_iter().sum::<Consumption>().add_to(&mut measured.grid, &self.meter);
     }
 
     fn counts(&self, schedule: &Schedule) -> RunCounts {

@@ -5,7 +5,7 @@ use gridloom_base::calendar::Calendar;
 use gridloom_formats::{ClockKind, Trace};
 use gridloom_schedule::recorded;
 use gridloom_schema::report::{MachineSource, WorkloadSummary};
-use gridloom_schema::scenario::{Command, Site};
+use gridloom_schema::scenario::{Command, Grid, Site};
 use gridloom_schema::{RunName, Strategy};
 
 use super::{MeasuredSchedule, Origin, PreparedWorkload};
@@ -21,6 +21,18 @@ pub(super) fn check_starts(selection: &Selection) -> Result<(), StudyError> {
         "{name} does not say when its jobs started, so it has no recorded schedule. Simulate it instead, \
          or name the column of starts (--columns start=HEADING)."
     )))
+}
+
+/// Refuses watts or rates that are listed for other sites than those of the `grid` on which the log ran.
+pub(super) fn check_energy(grid: &Grid) -> Result<(), StudyError> {
+    let suits = |&(_, length): &(&str, usize)| length <= 1 || length == grid.sites.len();
+    match grid.energy.list_lengths().into_iter().find(|list| !suits(list)) {
+        Some((name, _)) => Err(StudyError::Unsuited(format!(
+            "The recorded schedule ran on the log's own machine, so grid.energy.{name} cannot have a value for \
+             each of the other sites. Give one for all, or leave Recorded out."
+        ))),
+        None => Ok(()),
+    }
 }
 
 /// The machine on which the log ran. The `listed` sites stand for it where they can be meant as its true size.

@@ -7,6 +7,7 @@ use gridloom_base::Time;
 use gridloom_batch::story;
 use gridloom_formats::{Trace, jobs_csv};
 use gridloom_present::grid::{job_row, job_table};
+use gridloom_schedule::energy::Power;
 use gridloom_schedule::gantt::{Gantt, Index};
 use gridloom_schedule::story::{Narrator, Story};
 use gridloom_schedule::{Schedule, find_attempt, movers, recorded};
@@ -18,10 +19,11 @@ use gridloom_schema::view::{GanttView, JobDetails, Movers, SpanFigures, Viewport
 use super::profile::histograms;
 use super::{MeasuredSchedule, NodeEngine, Origin, PreparedWorkload};
 
-/// Most schedules are never drawn or explained, so the index and the story are built on first use.
+/// Most schedules are never drawn or explained, so the index, the power and the story are built on first use.
 struct KeptSchedule {
     measured: MeasuredSchedule,
     index: OnceLock<Index>,
+    power: OnceLock<Option<Power>>,
     story: OnceLock<Story>,
 }
 
@@ -38,8 +40,12 @@ impl GridResult {
         workload: PreparedWorkload,
         rows: Vec<MeasuredSchedule>,
     ) -> Self {
-        let keep =
-            |measured| KeptSchedule { measured, index: OnceLock::new(), story: OnceLock::new() };
+        let keep = |measured| KeptSchedule {
+            measured,
+            index: OnceLock::new(),
+            power: OnceLock::new(),
+            story: OnceLock::new(),
+        };
         Self { report, workload, rows: rows.into_iter().map(keep).collect() }
     }
 
@@ -94,7 +100,13 @@ impl GridResult {
     }
 
     pub fn view(&self, row: usize, viewport: Viewport) -> GanttView {
-        self.gantt(row).view(viewport)
+        let mut view = self.gantt(row).view(viewport);
+        if let Some(power) =
+            self.rows[row].power.get_or_init(|| self.workload.power(self.schedule(row)))
+        {
+            power.fill(&mut view, &self.workload.meter);
+        }
+        view
     }
 
     pub fn job_at(&self, row: usize, time: f64, processor: u32) -> Option<JobDetails> {

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use gridloom_batch::{AllocationKey, Allocator, PolicyError, Setup, Simulation, Status};
 use gridloom_schema::RunName;
 
-use super::{Allocations, EFFORT_PER_STEP, MeasuredSchedule, Origin, PreparedWorkload};
+use super::{
+    Allocations, EFFORT_PER_STEP, MeasuredSchedule, Origin, PreparedWorkload, check_so_far,
+};
 use crate::{Stepped, StudyError};
 
 /// A broker that is slow enough to run apart takes this share of the progress bar.
@@ -89,7 +91,9 @@ impl Stepped for StrategyRun {
     type Output = MeasuredSchedule;
 
     fn step(&mut self) -> Result<bool, StudyError> {
-        self.advance().map_err(|error| self.describe(error))
+        let has_ended = self.advance().map_err(|error| self.describe(error))?;
+        check_so_far(self.simulation.outages_and_restarts())?;
+        Ok(has_ended)
     }
 
     fn progress(&self) -> f64 {

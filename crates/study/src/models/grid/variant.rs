@@ -6,6 +6,7 @@ use gridloom_base::Time;
 use gridloom_batch::{JobAttributes, Setup, UserLimits};
 use gridloom_formats::Trace;
 use gridloom_jobs::Workload;
+use gridloom_schedule::energy::Meter;
 use gridloom_schema::report::WorkloadSummary;
 use gridloom_schema::scenario::{Command, Grid, UserLimit};
 use gridloom_schema::{RunName, Scenario, Strategy};
@@ -27,6 +28,7 @@ pub(super) fn variants(
     scenario: &Scenario,
     baseline: &Grid,
     trace: &Arc<Trace>,
+    meter: &Arc<Meter>,
     summary: &WorkloadSummary,
 ) -> Result<Vec<Variant>, StudyError> {
     let workload = &trace.workload;
@@ -46,8 +48,9 @@ pub(super) fn variants(
         let mut grid = baseline.clone();
         if strategy.is_recorded() {
             grid.sites = recorded::machine(scenario.command, &baseline.sites, summary);
+            recorded::check_energy(&grid)?;
         }
-        let setup = setup(strategy, &grid, usual_limits.clone(), scenario, trace);
+        let setup = setup(strategy, &grid, usual_limits.clone(), scenario, trace, meter);
         variants.push(Variant { name: RunName::Brokered(strategy), grid, setup });
     }
     let first_simulated = strategies.iter().copied().find(|strategy| !strategy.is_recorded());
@@ -59,7 +62,7 @@ pub(super) fn variants(
         let grid = changed.grid;
         let strategy = change.policy.or(first_simulated).unwrap_or(Strategy::EASY);
         let setup =
-            setup(strategy, &grid, user_limits(grid.user_limit, workload)?, scenario, trace);
+            setup(strategy, &grid, user_limits(grid.user_limit, workload)?, scenario, trace, meter);
         variants.push(Variant { name: RunName::WhatIf(change), grid, setup });
     }
     Ok(variants)
@@ -71,9 +74,12 @@ fn setup(
     user_limits: Option<UserLimits>,
     scenario: &Scenario,
     trace: &Arc<Trace>,
+    meter: &Arc<Meter>,
 ) -> Setup {
     Setup {
         sizes: grid.sites.iter().map(|site| site.processors).collect(),
+        speeds: grid.speeds.clone(),
+        meter: Arc::clone(meter),
         strategy,
         overrun: grid.overrun,
         outages: grid.outages.clone(),

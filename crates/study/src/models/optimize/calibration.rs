@@ -174,7 +174,7 @@ impl Stepped for GeneticRun {
         let best = &front.points()[front.best().expect("a run has evaluations")].allocation;
         let actual = SiteEasy::default().evaluate(
             &Beliefs::Actual.literal(&self.problem),
-            &self.problem.sizes,
+            &self.problem,
             best,
         );
         vec![actual.makespan, actual.turnaround, self.evaluations.into()]

@@ -19,6 +19,7 @@ pub fn demonstrate(operator: Operator, seed: u64) -> Demonstration {
     let problem = Problem {
         jobs: WIDTHS.map(job).into(),
         sizes: SIZES.into(),
+        speeds: Vec::new(),
         overrun: Overrun::Run,
         weights: Weights::PAPER,
     };

@@ -54,8 +54,14 @@ impl Batch {
         if study.summary.counts.usable > MAX_OPTIMIZED_JOBS {
             return Err(StudyError::TooManyToOptimize(study.summary.counts.usable));
         }
-        let problem =
-            Problem { jobs: study.jobs().to_vec(), sizes: study.sizes.clone(), overrun, weights };
+        let speeds = study.scenario.grid.speeds.clone();
+        let problem = Problem {
+            jobs: study.jobs().to_vec(),
+            sizes: study.sizes.clone(),
+            speeds,
+            overrun,
+            weights,
+        };
         if problem.accepted().is_empty() {
             return Err(StudyError::NothingFits(
                 problem.jobs.iter().map(|job| job.width).min().unwrap_or(0),

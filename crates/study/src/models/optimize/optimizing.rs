@@ -125,11 +125,8 @@ impl Optimizing {
     fn milestone(&self) -> Option<Milestone> {
         let front = self.optimiser.front();
         let best = &front.points()[front.best()?];
-        let actual = SiteEasy::default().evaluate(
-            &self.actual_tasks,
-            &self.batch.problem.sizes,
-            &best.allocation,
-        );
+        let actual =
+            SiteEasy::default().evaluate(&self.actual_tasks, &self.batch.problem, &best.allocation);
         Some(Milestone {
             evaluations: self.evaluations,
             believed: self.standing(best.fitness),

@@ -1,8 +1,10 @@
 //! A setting tied to its place in the scenario, from which a field follows in one call.
 
+use gridloom_base::Speed;
 use gridloom_base::text::{parse_number, parse_whole, refuse_thousands};
 use gridloom_schema::scenario::{
-    Change, Distribution, Limit, Reservations, Status, Target, UserLimit, Weights,
+    Change, Distribution, Gpus, Limit, Rate, Reservations, Status, Target, UserLimit, Watts,
+    Weights,
 };
 use gridloom_schema::{Named, Span, Strategy};
 use yew::prelude::*;
@@ -79,7 +81,7 @@ typed! {
     parse_number, is_quantity = true => f64;
     str::parse, is_quantity = true => Span;
     str::parse, is_quantity = false => Distribution, Target, Strategy, Change, Status, UserLimit, Weights;
-    str::parse, is_quantity = false => Limit, Reservations;
+    str::parse, is_quantity = false => Limit, Reservations, Speed, Watts, Gpus, Rate;
     |text: &str| Ok(text.into()), is_quantity = false => String;
 }
 

@@ -22,6 +22,7 @@ pub fn of(lesson: Lesson) -> Text {
         Lesson::Replicas => REPLICAS,
         Lesson::Market => MARKET,
         Lesson::FairShare => FAIR_SHARE,
+        Lesson::Carbon => CARBON,
     }
 }
 
@@ -162,4 +163,17 @@ const FAIR_SHARE: Text = Text {
         "With the larger share, a3 waits least of all, though it submits the same jobs. What counts is use against \
          share, and not use alone.",
     ],
+};
+
+const CARBON: Text = Text {
+    title: "The cost of cleaner power",
+    question: "One site is fast and burns coal. The other is slower, and runs on the sun by day. How much carbon can \
+        a scheduler save, and who pays for it?",
+    steps: &[
+        "Compare *Min_ST-EASY* with *Min_CO2-EASY*: their carbon, and their mean turnaround.",
+        "Pick the row *Min_CO2-patient*. Under Schedule, find the sunny hours in the strip *Carbon*, and see where \
+         *Power* peaks.",
+        "Under Your own policies, set *Hold up to* to *18h*, and read that row again.",
+    ],
+    explanation: &["@@"],
 };

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use gridloom_present::cluster;
+use gridloom_present::{cluster, energy};
 use gridloom_schema::report::{Report, WarningKind};
 use web_sys::Element;
 use yew::prelude::*;
@@ -61,6 +61,7 @@ fn Replay(ReplayProps { shown }: &ReplayProps) -> Html {
             if let Some(jobs) = &report.forecast { <div ref={forecast}>{ forecast_card(report, jobs) }</div> }
             { run_switch(report, row, &charted.setter()) }
             <Gantt shown={Rc::clone(shown)} {row} />
+            if let Some(table) = energy::table(report) { <Card title="Energy">{ text_table(table) }</Card> }
             <div class="pair">
                 <Card title="Metrics">{ text_table(cluster::metrics_table(analysis)) }</Card>
                 <Card title="Partitions">

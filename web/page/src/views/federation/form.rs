@@ -3,7 +3,8 @@
 use gridloom_schema::scenario::{SchedulerLink, Topology};
 use yew::prelude::*;
 
-use crate::parts::form::{Bound, Editor, More, Section, bind, cells, mistake_line};
+use crate::parts::form::{Bound, Editor, Look, More, Section, bind, cells, mistake_line};
+use crate::views::grid::policy_menu;
 
 pub fn forwarding(editor: &Editor) -> Html {
     let settings = &editor.scenario.federation;
@@ -30,9 +31,12 @@ pub fn forwarding(editor: &Editor) -> Html {
 
 pub fn schedulers(editor: &Editor) -> Html {
     let topology = bind!(editor, federation.topology);
+    let local = bind!(editor, federation.local);
     let links = bind!(editor, federation.links);
     html! {
         <Section title="Schedulers">
+            { policy_menu("Local policy".into(), Look::Beside, &editor.scenario, local.value, local.set) }
+            { mistake_line(editor.mistake("federation.local")) }
             { topology.clone().menu("Topology") }
             if topology.value == Topology::Tree || editor.is_wrong("federation.arity") {
                 { bind!(editor, federation.arity).field("Children", "", "Of each scheduler.") }

@@ -7,7 +7,9 @@ use yew::prelude::*;
 use crate::parts::form::{ScenarioForm, use_editor};
 use crate::parts::frame::frame;
 use crate::parts::run::use_run;
-use crate::views::grid::{Results, RulesForm, SitesForm, WorkloadForm};
+use crate::views::grid::{
+    NumericColumns, PoliciesForm, Results, RulesForm, SitesForm, WorkloadForm, energy_form, outages,
+};
 
 #[component]
 pub fn FederationView() -> Html {
@@ -19,7 +21,10 @@ pub fn FederationView() -> Html {
             { form::forwarding(&editor) }
             { form::schedulers(&editor) }
             <SitesForm own={run.own_sites()} />
+            <PoliciesForm columns={NumericColumns::of(&editor, &run)} />
             <RulesForm />
+            { outages(&editor) }
+            { energy_form(&editor) }
             <ScenarioForm />
         </>
     };

@@ -1,5 +1,6 @@
 //! The Grid view: strategies compared on one workload and one grid.
 
+mod energy_form;
 mod formulas_form;
 mod generator_form;
 mod groups;
@@ -15,7 +16,9 @@ mod what_if_form;
 mod workload;
 mod workload_form;
 
-use policies::{NumericColumns, PoliciesForm};
+pub use energy_form::energy_form;
+pub use outages_form::outages;
+pub use policies::{NumericColumns, PoliciesForm, policy_menu};
 pub use reading_form::reading_fields;
 pub use results::{Comparison, Results, headline, jobs_read};
 pub use rules_form::{RulesForm, slowdown_bound_field};
@@ -47,7 +50,8 @@ pub fn GridView() -> Html {
             { tune_section(&editor) }
             if !is_tuning { { what_if_form::what_if(&editor) } }
             <RulesForm />
-            { outages_form::outages(&editor) }
+            { outages(&editor) }
+            { energy_form(&editor) }
             <ScenarioForm />
         </>
     };

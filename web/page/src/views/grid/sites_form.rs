@@ -1,8 +1,9 @@
 //! The list of the grid's sites, and the presets that fill it.
 
+use gridloom_base::Speed;
 use gridloom_base::text::parse_whole;
 use gridloom_schema::Named;
-use gridloom_schema::scenario::{GridPreset, Site};
+use gridloom_schema::scenario::{Grid, GridPreset, Site};
 use yew::prelude::*;
 
 use crate::parts::form::{Look, Section, TextField, mistake_line, part, typing, use_editor};
@@ -21,7 +22,12 @@ pub fn SitesForm(props: &SitesFormProps) -> Html {
     let editor = use_editor();
     let given = &editor.scenario.grid.sites;
     let sites = if given.is_empty() { props.own.clone() } else { given.clone() };
-    let set = editor.on(|scenario, sites: Vec<Site>| scenario.grid.sites = sites);
+    let own_count = props.own.len();
+    let set = editor.on(move |scenario, sites: Vec<Site>| {
+        scenario.grid.fit_values_to(if sites.is_empty() { own_count } else { sites.len() });
+        scenario.grid.sites = sites;
+    });
+    let site_count = sites.len();
 
     let preset = |label: &'static str, title: &'static str, sites: Vec<Site>| {
         let is_chosen = (sites == *given).to_string();
@@ -31,7 +37,15 @@ pub fn SitesForm(props: &SitesFormProps) -> Html {
     let row = |(index, site): (usize, &Site)| {
         let set_name = part(&sites, &set, move |sites, name| sites[index].name = name);
         let set_size = part(&sites, &set, move |sites, size| sites[index].processors = size);
-        let remove = part(&sites, &set, move |sites, _| _ = sites.remove(index));
+        let speed = Speed::of_site(&editor.scenario.grid.speeds, index);
+        let set_speed = editor
+            .on(move |scenario, speed| set_speed(&mut scenario.grid, site_count, index, speed));
+        let mut others = sites.clone();
+        others.remove(index);
+        let remove = editor.on(move |scenario, _| {
+            scenario.grid.sites.clone_from(&others);
+            scenario.grid.drop_values_of_site(index);
+        });
         html! {
             <div class="row site">
                 <TextField look={Look::Bare} label={format!("Name of site {index}")} value={site.name.clone()}
@@ -39,6 +53,8 @@ pub fn SitesForm(props: &SitesFormProps) -> Html {
                 <TextField look={Look::Bare} label={format!("Processors of site {index}")}
                     value={site.processors.to_string()} setting={format!("grid.sites[{index}].processors")}
                     ontype={typing(parse_whole, set_size)} />
+                <TextField look={Look::Bare} label={format!("Speed of site {index}")} value={speed.to_string()}
+                    ontype={typing(str::parse, set_speed)} />
                 <button class="quiet" aria-label={format!("Remove site {index}")} disabled={sites.len() == 1}
                     onclick={remove}>{ "✕" }</button>
             </div>
@@ -57,15 +73,25 @@ pub fn SitesForm(props: &SitesFormProps) -> Html {
             </div>
             <div class="rows">
                 <div class="row site heads" aria-hidden="true">
-                    <span>{ "Name" }</span><span>{ "Processors" }</span>
+                    <span>{ "Name" }</span><span>{ "Processors" }</span><span>{ "Speed" }</span>
                 </div>
                 { for sites.iter().enumerate().map(row) }
                 { mistake_line(editor.mistake("grid.sites")) }
+                { mistake_line(editor.mistake("grid.speeds")) }
             </div>
             <div class="buttons">
                 <button onclick={add}>{ "Add a site" }</button>
-                <span class="hint">{ "A job runs within one site." }</span>
+                <span class="hint">{ "A job runs within one site, whose speed divides its time." }</span>
             </div>
         </Section>
+    }
+}
+
+/// A grid whose sites all have a speed of 1 lists none.
+fn set_speed(grid: &mut Grid, site_count: usize, site: usize, speed: Speed) {
+    grid.speeds = (0..site_count).map(|other| Speed::of_site(&grid.speeds, other)).collect();
+    grid.speeds[site] = speed;
+    if !grid.has_own_speeds() {
+        grid.speeds.clear();
     }
 }

@@ -43,13 +43,13 @@ pub fn StrategiesForm(props: &StrategiesFormProps) -> Html {
             <div class="row strategy">
                 { choice(label("Broker"), Look::Bare, strategy.broker(), set_broker) }
                 if strategy.broker().plans() {
-                    { policy_menu(label("Planner"), &editor.scenario, strategy.planner(), set_planner) }
+                    { policy_menu(label("Planner"), Look::Bare, &editor.scenario, strategy.planner(), set_planner) }
                 } else {
                     <select disabled=true aria-label={label("Planner")} title="This broker makes no plan.">
                         <option>{ "–" }</option>
                     </select>
                 }
-                { policy_menu(label("Local policy"), &editor.scenario, strategy.local(), set_local) }
+                { policy_menu(label("Local policy"), Look::Bare, &editor.scenario, strategy.local(), set_local) }
                 { remove_button }
             </div>
         }
@@ -67,16 +67,26 @@ pub fn StrategiesForm(props: &StrategiesFormProps) -> Html {
             </div>
         }
     };
+    let is_offered = |metric: &Metric| {
+        editor.scenario.grid.energy.gives(*metric) || editor.scenario.compare.contains(metric)
+    };
+    let of_energy = Metric::with_scope(MetricScope::WithWatts).filter(is_offered);
+    let ranked = Metric::with_scope(MetricScope::EveryRun).chain(of_energy);
     let add = part(strategies, &set, |all, _| all.push(unused(all)));
     let add_recorded = part(strategies, &set, |all, _| all.insert(0, Strategy::RECORDED));
     let offers_recorded = props.has_starts && !strategies.contains(&Strategy::RECORDED);
     let first = editor.scenario.first_simulated();
+    // Without carbon, Green and Min_CO2 would only repeat other rows.
+    let has_carbon = !editor.scenario.grid.energy.carbon.is_empty();
     let each_local = editor.on(move |scenario, _| {
-        let policies = scenario.policy_names().into_iter();
-        scenario.strategies = policies.map(|local| first.with_local(local)).collect();
+        let mut policies = scenario.policy_names();
+        policies.retain(|&policy| has_carbon || policy != LocalPolicy::Green);
+        scenario.strategies = policies.into_iter().map(|local| first.with_local(local)).collect();
     });
-    let each_broker =
-        set.reform(move |_| Broker::ALL.iter().map(|&broker| first.with_broker(broker)).collect());
+    let each_broker = set.reform(move |_| {
+        let brokers = Broker::ALL.iter().filter(|&&broker| has_carbon || broker != Broker::MinCo2);
+        brokers.map(|&broker| first.with_broker(broker)).collect()
+    });
     let names = strategies.iter().map(Strategy::to_string).collect::<Vec<_>>().join(", ");
     let parse_names = |text: &str| {
         text.split([',', ' ']).filter(|name| !name.is_empty()).map(str::parse).collect()
@@ -93,6 +103,7 @@ pub fn StrategiesForm(props: &StrategiesFormProps) -> Html {
                 </div>
                 { for strategies.iter().enumerate().map(row) }
                 { mistake_line(editor.mistake("strategies")) }
+                { mistake_line(editor.mistake("compare")) }
             </div>
             <div class="buttons">
                 <button aria-label="Add a strategy" onclick={add}>{ "Add" }</button>
@@ -109,7 +120,7 @@ pub fn StrategiesForm(props: &StrategiesFormProps) -> Html {
                 <TextField look={Look::Above} label="Strategies by name" value={names}
                     hint="Such as FCFS, Min_CT+FCFS-EASY." ontype={typing(parse_names, set.clone())} />
                 <p class="hint">{ "\"From best\" is the mean distance from the best value over these metrics:" }</p>
-                <div class="checks">{ for Metric::with_scope(MetricScope::EveryRun).map(metric_check) }</div>
+                <div class="checks">{ for ranked.map(metric_check) }</div>
             </More>
         </Section>
     }

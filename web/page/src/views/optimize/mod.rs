@@ -13,20 +13,22 @@ use operators::Operators;
 use results::Results;
 use yew::prelude::*;
 
-use crate::parts::form::ScenarioForm;
+use crate::parts::form::{ScenarioForm, use_editor};
 use crate::parts::frame::frame;
 use crate::parts::run::use_run;
-use crate::views::grid::{RulesForm, SitesForm, WorkloadForm};
+use crate::views::grid::{RulesForm, SitesForm, WorkloadForm, energy_form};
 
 #[component]
 pub fn OptimizeView() -> Html {
     let run = use_run();
+    let editor = use_editor();
     let settings = html! {
         <>
             <OptimiserForm />
             <WorkloadForm />
             <SitesForm own={run.own_sites()} />
             <RulesForm is_always_offline=true />
+            { energy_form(&editor) }
             <ScenarioForm />
         </>
     };

@@ -16,6 +16,7 @@ use gridloom_study::models::cluster::{GATHER_SCRIPT, GROUPINGS, ReplayCluster};
 use crate::api::gantt_svg;
 use crate::cli::bound_flag::BoundFlag;
 use crate::cli::closer_look::LookFlags;
+use crate::cli::energy_flags::EnergyFlags;
 use crate::cli::execute::SaveFlag;
 use crate::cli::named::names;
 use crate::cli::schedule_files::ScheduleFlags;
@@ -50,6 +51,8 @@ pub struct Flags {
     bound: BoundFlag,
     #[command(flatten)]
     dump: DumpFlags,
+    #[command(flatten)]
+    energy: EnergyFlags,
     #[command(flatten)]
     forecast: ForecastFlags,
     #[command(flatten)]
@@ -139,6 +142,7 @@ pub fn run(flags: Flags, common: &Common) -> Result<()> {
     let names_files = !flags.files.is_empty();
     let (mut scenario, folder) = flags.start.scenario(Example::Cluster, names_files, common)?;
     flags.bound.apply(&mut scenario);
+    flags.energy.apply(&mut scenario.grid.energy, common)?;
     flags.dump.apply(&mut scenario);
     flags.forecast.apply(&mut scenario);
     if names_files {

@@ -21,6 +21,9 @@ pub fn describe(report: &Report, analysis: &ClusterAnalysis) -> Printout {
     if analysis.what_ifs.is_empty() && report.forecast.is_none() && !analysis.metrics.is_empty() {
         printout.table(cluster::metrics_table(analysis));
     }
+    if let Some(energy) = gridloom_present::energy::table(report) {
+        printout.table(energy);
+    }
     for (number, what_if) in (1..).zip(&analysis.what_ifs) {
         let title = format!("What-if {number}: {}", what_if.name);
         printout.paragraph(&format!("{title}\n{}\n", what_if.sentence));

@@ -7,14 +7,17 @@ use clap::Args;
 use gridloom_charts::federation::topology;
 use gridloom_present::federation;
 use gridloom_schema::scenario::{Entry, Example, Federation, Forwarding, SchedulerLink, Topology};
-use gridloom_schema::{Span, Strategy};
+use gridloom_schema::{OwnName, PolicyName, Span, Strategy};
 use gridloom_study::models::federation::Federate;
 
 use super::grid::USUAL_METRICS;
+use super::grid::outage_flags::OutageFlags;
 use crate::cli::closer_look::LookFlags;
+use crate::cli::energy_flags::EnergyFlags;
 use crate::cli::execute::{FIGURE_WIDTH, SaveFlag};
 use crate::cli::grid_tables::TableFlags;
 use crate::cli::named::{by_name, names};
+use crate::cli::policy_flag::PolicyFlag;
 use crate::cli::scenario_flags::{GridFlags, WorkloadFlags};
 use crate::cli::schedule_files::ScheduleFlags;
 use crate::cli::{Common, set, set_all, set_some};
@@ -23,6 +26,8 @@ use crate::cli::{Common, set, set_all, set_some};
 pub struct Flags {
     #[command(flatten)]
     federation: FederationFlags,
+    #[command(flatten)]
+    policies: PolicyFlag,
     /// Submit every job at time 0, in its original order
     #[arg(long)]
     offline: bool,
@@ -35,6 +40,10 @@ pub struct Flags {
     workload: WorkloadFlags,
     #[command(flatten)]
     grid: GridFlags,
+    #[command(flatten)]
+    outages: OutageFlags,
+    #[command(flatten)]
+    energy: EnergyFlags,
     #[command(flatten)]
     files: ScheduleFlags,
     /// Draw the schedulers and the flow of forwarded jobs
@@ -54,6 +63,9 @@ struct FederationFlags {
     /// A central broker to set beside them, such as Min_LB-FCFS
     #[arg(long, value_name = "STRATEGY", value_delimiter = ',')]
     central: Vec<Strategy>,
+    /// The policy of every scheduler, such as EASY, or one that --policy defines [default: FCFS]
+    #[arg(long, value_name = "POLICY")]
+    local: Option<PolicyName>,
     /// How schedulers are linked [default: ring]
     #[arg(long, value_parser = by_name::<Topology>())]
     topology: Option<Topology>,
@@ -94,6 +106,7 @@ impl FederationFlags {
         }
         set_all(&mut settings.forward, self.forward);
         set_all(&mut settings.central, self.central);
+        set(&mut settings.local, self.local);
         set_all(&mut settings.links, self.links);
         set_all(&mut settings.clusters, self.clusters);
         set(&mut settings.arity, self.arity);
@@ -109,6 +122,15 @@ impl FederationFlags {
 pub fn run(flags: Flags, common: &Common) -> Result<()> {
     let (mut scenario, folder) = flags.workload.scenario(Example::Ring, common)?;
     flags.grid.apply(&mut scenario);
+    flags.energy.apply(&mut scenario.grid.energy, common)?;
+    flags.outages.apply(&mut scenario.grid.outages)?;
+    // A policy that was defined is meant to run, unless --local or a central broker says where it does.
+    let defined = flags.policies.define(&mut scenario);
+    let is_central =
+        |name: &OwnName| flags.federation.central.iter().any(|one| one.uses(name.as_str()));
+    if let Some(&name) = defined.iter().rfind(|name| !is_central(name)) {
+        scenario.federation.local = name.into();
+    }
     flags.federation.apply(&mut scenario.federation)?;
     scenario.grid.offline |= flags.offline;
     let rules = names(&scenario.federation.forward);

@@ -11,6 +11,7 @@ use gridloom_schema::{Broker, LocalPolicy, Metric, RunName, Scenario, Span, Stra
 use gridloom_study::models::grid::Simulate;
 
 use crate::cli::closer_look::LookFlags;
+use crate::cli::energy_flags::EnergyFlags;
 use crate::cli::execute::SaveFlag;
 use crate::cli::grid_tables::TableFlags;
 use crate::cli::named::{by_name, listing, names};
@@ -83,6 +84,8 @@ pub struct Flags {
     #[command(flatten)]
     outages: OutageFlags,
     #[command(flatten)]
+    energy: EnergyFlags,
+    #[command(flatten)]
     files: ScheduleFlags,
     #[command(flatten)]
     save: SaveFlag,
@@ -93,6 +96,7 @@ pub struct Flags {
 pub fn run(flags: Flags, common: &Common) -> Result<()> {
     let (mut scenario, folder) = flags.workload.scenario(Example::default(), common)?;
     flags.grid.apply(&mut scenario);
+    flags.energy.apply(&mut scenario.grid.energy, common)?;
     flags.outages.apply(&mut scenario.grid.outages)?;
     scenario.grid.offline |= flags.offline;
     let given = GivenFlags {

@@ -14,6 +14,7 @@ use gridloom_study::models::log::Analyse;
 
 use crate::api::gantt_svg;
 use crate::cli::bound_flag::BoundFlag;
+use crate::cli::energy_flags::EnergyFlags;
 use crate::cli::execute::{SaveFlag, present};
 use crate::cli::named::{by_name, names};
 use crate::cli::scenario_flags::{Sites, WorkloadFlags};
@@ -32,6 +33,8 @@ pub struct Flags {
     bound: BoundFlag,
     #[command(flatten)]
     workload: WorkloadFlags,
+    #[command(flatten)]
+    energy: EnergyFlags,
     /// Write the findings, the charts and the tables as one page
     #[arg(long, value_name = "OUT.html", help_heading = "Output files")]
     report: Option<PathBuf>,
@@ -46,6 +49,7 @@ pub fn run(flags: Flags, common: &Common) -> Result<()> {
     set(&mut scenario.grid.sites, flags.sites.map(|Sites(sites)| sites));
     set_some(&mut scenario.by, flags.by);
     flags.bound.apply(&mut scenario);
+    flags.energy.apply(&mut scenario.grid.energy, common)?;
 
     let page = common.files.reserve_flag(flags.report.as_deref())?;
     let files = flags.files.reserve(&common.files, &names(&[Strategy::RECORDED]))?;

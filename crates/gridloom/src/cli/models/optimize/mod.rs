@@ -13,6 +13,7 @@ use gridloom_schema::scenario::{Crossover, Example, Knows, Method, Mutation, Opt
 use gridloom_study::models::optimize;
 
 use crate::cli::closer_look::LookFlags;
+use crate::cli::energy_flags::EnergyFlags;
 use crate::cli::execute::SaveFlag;
 use crate::cli::grid_tables::TableFlags;
 use crate::cli::named::by_name;
@@ -56,6 +57,8 @@ pub struct Flags {
     workload: WorkloadFlags,
     #[command(flatten)]
     grid: GridFlags,
+    #[command(flatten)]
+    energy: EnergyFlags,
     #[command(flatten)]
     files: ScheduleFlags,
     #[command(flatten)]
@@ -114,6 +117,7 @@ impl GeneticFlags {
 pub fn run(flags: Flags, common: &Common) -> Result<()> {
     let (mut scenario, folder) = flags.workload.scenario(Example::Batch, common)?;
     flags.grid.apply(&mut scenario);
+    flags.energy.apply(&mut scenario.grid.energy, common)?;
     let before = scenario.optimize.genetic;
     let settings = &mut scenario.optimize;
     set(&mut settings.method, flags.method);

@@ -46,7 +46,12 @@ pub(super) fn killed(schedule: &Schedule) -> Option<String> {
         return None;
     }
     let work = full_work(schedule, &killed);
-    let used = |attempt: &&Attempt| attempt.length().on(schedule.job(attempt.job).width);
+    let used = |attempt: &&Attempt| {
+        schedule
+            .speed(attempt.site)
+            .logged_time(attempt.length())
+            .on(schedule.job(attempt.job).width)
+    };
     let cut_off = work.saturating_sub(killed.iter().map(used).sum());
     Some(format!(
         "Killed at a limit on time: {}, with {} of the work. What they used counts, though they did not \

@@ -1,5 +1,6 @@
 //! Reasons why a report's figures may mislead, in plain words.
 
+mod energy;
 mod estimates;
 mod formulas;
 mod lost_jobs;
@@ -8,6 +9,7 @@ mod reading;
 mod recorded;
 mod workload;
 
+pub(crate) use energy::of_energy;
 use gridloom_base::text::{count, percent};
 use gridloom_schedule::Schedule;
 use gridloom_schema::RunName;
@@ -35,6 +37,7 @@ pub(super) fn of_all_runs(study: &GridStudy, runs: &[Run], schedule: &Schedule) 
         (WarningKind::UnchangedSize, unchanged_size(study)),
         (WarningKind::DominantUser, workload::dominant_user(study)),
         (WarningKind::NoUsers, workload::no_users(study)),
+        (WarningKind::NoCarbon, energy::no_carbon(&study.scenario)),
         (WarningKind::FarFromRecorded, recorded::far_from_recorded(study, runs)),
     ];
     let mut warnings = reading::doubts(study);

@@ -108,6 +108,7 @@ fn replays_the_log(study: &GridStudy) -> bool {
         && is_own_machine
         && has_own_jobs
         && !grid.offline
+        && !grid.has_own_speeds()
         && !grid.outages.can_occur()
         && grid.wall_limit.is_none()
         && study.workload.selection.measured.len() >= FEWEST_JOBS

@@ -47,6 +47,7 @@ pub(super) fn in_groups(scenario: &Scenario) -> Vec<(PolicyName, MenuOption)> {
 
 pub fn policy_menu(
     label: String,
+    look: Look,
     scenario: &Scenario,
     value: PolicyName,
     set: Callback<PolicyName>,
@@ -63,5 +64,5 @@ pub fn policy_menu(
         options.push(MenuOption::plain(value.to_string()).in_group("Not defined"));
     }
     let onchoose = set.reform(move |index: usize| policies[index]);
-    html! { <Select {label} look={Look::Bare} {options} {chosen} {onchoose} /> }
+    html! { <Select {label} {look} {options} {chosen} {onchoose} /> }
 }

@@ -10,6 +10,8 @@ use crate::parts::form::{Bound, Editor, FormulaField, MenuOption, Select, mistak
 const RESERVATIONS_HINT: &str =
     "How many blocked jobs no other may delay: 0 for no backfilling, 1 as in EASY, or all.";
 const STARVE_HINT: &str = "Jobs that have waited this long go first, by arrival. Such as 2d.";
+const HOLD_HINT: &str =
+    "A job may be held back for this long, if the power is cleaner then. Such as 6h.";
 const HALF_LIFE_HINT: &str = "In this time, user_usage decays by half.";
 
 pub(super) fn parts_fields(
@@ -24,6 +26,8 @@ pub(super) fn parts_fields(
     let predict = parts.part(".predict", |parts| &mut parts.predict);
     let correct = parts.part(".correct", |parts| &mut parts.correct);
     let half_life = parts.part(".half_life", |parts| &mut parts.half_life);
+    let hold = parts.part(".hold", |parts| &mut parts.hold);
+    let shows_hold = hold.value.is_some() || !editor.scenario.grid.energy.carbon.is_empty();
     let can_run_out = !matches!(predict.value, Predict::Estimate | Predict::Exact);
     let shows_half_life = reads_usage(&parts.value) || editor.is_wrong(&half_life.setting);
     let predict_mistake = editor.mistake(&predict.setting);
@@ -37,6 +41,7 @@ pub(super) fn parts_fields(
             { reference(columns) }
             { reservations.field("Reservations", "", RESERVATIONS_HINT) }
             { starve_after.field_or("never", "Starve after", "", STARVE_HINT) }
+            if shows_hold { { hold.field_or("never", "Hold up to", "", HOLD_HINT) } }
             { predict_menu(predict, columns) }
             { mistake_line(predict_mistake) }
             if can_run_out { { correct.menu("When it runs out") } }
