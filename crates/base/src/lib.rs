@@ -3,6 +3,7 @@
 //! Internal to Gridloom: only the `gridloom` crate promises a stable API.
 
 pub mod calendar;
+pub mod errands;
 mod ids;
 mod interval;
 pub mod named;

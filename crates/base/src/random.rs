@@ -35,6 +35,7 @@ pub enum Stream {
     Shaking = 24,
     Resampling = 25,
     Window = 26,
+    Surveying = 27,
     Timers = 30,
     Forecast = 31,
     Tuning = 40,

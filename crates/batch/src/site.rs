@@ -1,14 +1,22 @@
 //! One site of a grid: a machine, its policy's queue, and the running totals that brokers read.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use gridloom_base::{SiteId, Speed, Time, Work};
+use gridloom_base::{JobId, SiteId, Speed, Time, Work};
 use gridloom_schedule::story::Obstacle;
 use rustc_hash::FxHashSet;
 
 use crate::machine::Machine;
 use crate::policy::Decided;
 use crate::{Pass, Policy, Running, Waiting};
+
+#[derive(Clone, Copy)]
+pub(crate) enum QueueChange {
+    /// A job has come to the end of the queue.
+    Joined(Waiting),
+    Left(JobId),
+}
 
 pub(crate) struct Site {
     pub size: u32,
@@ -30,6 +38,9 @@ pub(crate) struct Site {
     /// Counts all that happens here but the arrival of a job at the end of the queue. A broker's plan
     /// for the site holds while this stays the same.
     pub changes: u64,
+    /// What has happened to the queue since a broker last asked. It is `None` if none has, or if jobs have changed
+    /// places since.
+    queue_changes: RefCell<Option<Vec<QueueChange>>>,
 }
 
 impl Site {
@@ -47,6 +58,7 @@ impl Site {
             held_width: 0,
             queued_work: 0,
             changes: 0,
+            queue_changes: RefCell::default(),
         }
     }
 
@@ -60,6 +72,23 @@ impl Site {
     pub fn list_waiting(&self, into: &mut Vec<Waiting>) {
         self.policy.list(into);
         into.extend(self.on_hold.iter().map(|&(_, job)| job));
+    }
+
+    /// What has happened to the list of waiting jobs since the last call, unless that list must be read anew.
+    pub fn take_queue_changes(&self) -> Option<Vec<QueueChange>> {
+        self.queue_changes.replace(Some(Vec::new()))
+    }
+
+    #[inline]
+    fn note(&mut self, change: QueueChange) {
+        if let Some(changes) = self.queue_changes.get_mut() {
+            changes.push(change);
+        }
+    }
+
+    fn note_new_order(&mut self) {
+        self.changes += 1;
+        *self.queue_changes.get_mut() = None;
     }
 
     pub fn queue(&self) -> Vec<Waiting> {
@@ -84,12 +113,16 @@ impl Site {
     pub fn admit(&mut self, job: Waiting) {
         self.count_in(job);
         self.policy.push(job);
-        // A plan has the jobs on hold last, so this job has not come to the end of it.
-        self.changes += u64::from(!self.on_hold.is_empty());
+        if self.on_hold.is_empty() {
+            self.note(QueueChange::Joined(job));
+        } else {
+            // A plan has the jobs on hold last, so this job has not come to the end of it.
+            self.note_new_order();
+        }
     }
 
     pub fn admit_on_hold(&mut self, job: Waiting, release: Time) {
-        self.changes += 1;
+        self.note_new_order();
         self.count_in(job);
         self.on_hold.insert((release, job));
     }
@@ -109,6 +142,7 @@ impl Site {
         let job = self.policy.first_in_line(&mut pass, takes_it)?;
         if takes_it {
             self.changes += 1;
+            self.note(QueueChange::Left(job.job));
             self.waiting_jobs -= 1;
             self.held_jobs -= 1;
             self.held_width -= u64::from(job.width);
@@ -127,7 +161,6 @@ impl Site {
         if jobs.is_empty() {
             return;
         }
-        self.changes += 1;
         for &job in jobs {
             self.count_in(job);
         }
@@ -136,6 +169,7 @@ impl Site {
 
     /// Gives the policy its queue anew. The caller keeps the site's totals right.
     pub fn replace_queue(&mut self, jobs: &[Waiting]) {
+        self.note_new_order();
         self.policy.clear();
         for &job in jobs {
             self.policy.push(job);
@@ -187,6 +221,7 @@ impl Site {
         decide(self.policy.as_mut(), &mut pass);
         for start in &decided.starts {
             self.changes += 1;
+            self.note(QueueChange::Left(start.job.job));
             self.waiting_jobs -= 1;
             self.queued_work -= start.job.work();
         }

@@ -1,9 +1,26 @@
 //! The functions and signs of a formula.
 
+use Shape::{Irregular, Monotone, Quotient};
 use gridloom_base::text;
 
-pub(crate) type Unary = fn(f64) -> f64;
-pub(crate) type Binary = fn(f64, f64) -> f64;
+pub(crate) type Unary = (fn(f64) -> f64, Shape);
+pub(crate) type Binary = (fn(f64, f64) -> f64, Shape);
+
+/// Where a function only rises or only falls in each of its arguments, while the other stays the same.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Shape {
+    /// It does so wherever it has a value.
+    Monotone,
+    /// It does so while the divisor keeps its sign.
+    Quotient,
+    /// It does so while the base is not negative.
+    Power,
+    /// Nothing is claimed of it.
+    Irregular,
+}
+
+pub(crate) const POWER: Binary = (libm::pow, Shape::Power);
+pub(crate) const NEGATION: Unary = (|x| -x, Monotone);
 
 #[derive(Clone, Copy)]
 pub(crate) enum Function {
@@ -14,36 +31,40 @@ pub(crate) enum Function {
 }
 
 const FUNCTIONS: [(&str, Function); 13] = [
-    ("sqrt", Function::Unary(libm::sqrt)),
-    ("exp", Function::Unary(libm::exp)),
-    ("ln", Function::Unary(libm::log)),
-    ("log2", Function::Unary(libm::log2)),
-    ("log10", Function::Unary(libm::log10)),
-    ("abs", Function::Unary(libm::fabs)),
-    ("floor", Function::Unary(libm::floor)),
-    ("ceil", Function::Unary(libm::ceil)),
-    ("sign", Function::Unary(|x| f64::from(i8::from(x > 0.0) - i8::from(x < 0.0)))),
-    ("min", Function::Binary(libm::fmin)),
-    ("max", Function::Binary(libm::fmax)),
-    ("pow", Function::Binary(libm::pow)),
+    ("sqrt", Function::Unary((libm::sqrt, Monotone))),
+    ("exp", Function::Unary((libm::exp, Monotone))),
+    ("ln", Function::Unary((libm::log, Monotone))),
+    ("log2", Function::Unary((libm::log2, Monotone))),
+    ("log10", Function::Unary((libm::log10, Monotone))),
+    ("abs", Function::Unary((libm::fabs, Irregular))),
+    ("floor", Function::Unary((libm::floor, Monotone))),
+    ("ceil", Function::Unary((libm::ceil, Monotone))),
+    ("sign", Function::Unary((|x| f64::from(i8::from(x > 0.0) - i8::from(x < 0.0)), Monotone))),
+    ("min", Function::Binary((libm::fmin, Monotone))),
+    ("max", Function::Binary((libm::fmax, Monotone))),
+    ("pow", Function::Binary(POWER)),
     ("if", Function::If),
 ];
 
 /// The signs that stand between two values, in groups of one strength, weakest first. A comparison gives 1 or 0.
 /// Powers bind more strongly than all of these.
 pub(crate) const SIGNS: [&[(&str, Binary)]; 5] = [
-    &[("or", |a, b| (holds(a) || holds(b)).into())],
-    &[("and", |a, b| (holds(a) && holds(b)).into())],
+    &[("or", (|a, b| (holds(a) || holds(b)).into(), Irregular))],
+    &[("and", (|a, b| (holds(a) && holds(b)).into(), Irregular))],
     &[
-        ("<", |a, b| (a < b).into()),
-        ("<=", |a, b| (a <= b).into()),
-        (">", |a, b| (a > b).into()),
-        (">=", |a, b| (a >= b).into()),
-        ("==", |a, b| (a == b).into()),
-        ("!=", |a, b| (a != b).into()),
+        ("<", (|a, b| (a < b).into(), Irregular)),
+        ("<=", (|a, b| (a <= b).into(), Irregular)),
+        (">", (|a, b| (a > b).into(), Irregular)),
+        (">=", (|a, b| (a >= b).into(), Irregular)),
+        ("==", (|a, b| (a == b).into(), Irregular)),
+        ("!=", (|a, b| (a != b).into(), Irregular)),
     ],
-    &[("+", |a, b| a + b), ("-", |a, b| a - b)],
-    &[("*", |a, b| a * b), ("/", |a, b| a / b), ("%", libm::fmod)],
+    &[("+", (|a, b| a + b, Monotone)), ("-", (|a, b| a - b, Monotone))],
+    &[
+        ("*", (|a, b| a * b, Monotone)),
+        ("/", (|a, b| a / b, Quotient)),
+        ("%", (libm::fmod, Irregular)),
+    ],
 ];
 
 impl Function {

@@ -7,6 +7,7 @@ mod error;
 mod functions;
 mod parser;
 mod tokens;
+mod trend;
 
 pub use error::FormulaError;
 use functions::{Binary, Unary};
@@ -92,13 +93,13 @@ impl<V: Copy> Formula<V> {
                     is_defined &= !result.is_nan();
                     stack.push(result);
                 }
-                Step::Unary(function) => {
+                Step::Unary((function, _)) => {
                     let argument = pop(stack);
                     let result = function(argument);
                     is_defined &= is_meaningful(result, &[argument]);
                     stack.push(result);
                 }
-                Step::Binary(function) => {
+                Step::Binary((function, _)) => {
                     let right = pop(stack);
                     let left = pop(stack);
                     let result = function(left, right);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use gridloom_base::text;
 
-use crate::functions::{Binary, Function, SIGNS, Unary};
+use crate::functions::{Binary, Function, NEGATION, POWER, SIGNS, Unary};
 use crate::tokens::{Kind, OUT_OF_PLACE, Token, tokens};
 use crate::{FormulaError, MAX_FORMULA_BYTES, Step};
 
@@ -99,7 +99,7 @@ impl Parser<'_> {
             return rest(self);
         }
         let argument = self.negated(rest)?;
-        self.unary(|x| -x, argument, self.since(start))
+        self.unary(NEGATION, argument, self.since(start))
     }
 
     /// A row of `^` goes from left to right, as in a spreadsheet. A row of `**` goes from right to left, as in Python.
@@ -114,7 +114,7 @@ impl Parser<'_> {
                 return Ok(base);
             };
             let place = self.since(base.place.start);
-            base = self.binary(libm::pow, base, exponent, place)?;
+            base = self.binary(POWER, base, exponent, place)?;
         }
     }
 
@@ -206,7 +206,8 @@ impl Parser<'_> {
 
     fn unary(&self, function: Unary, argument: Part, place: Range<usize>) -> Parsed {
         if let Some(constant) = argument.constant() {
-            return self.number(function(constant), place);
+            let (apply, _) = function;
+            return self.number(apply(constant), place);
         }
         let mut steps = argument.steps;
         steps.push(Step::Unary(function));
@@ -215,7 +216,8 @@ impl Parser<'_> {
 
     fn binary(&self, function: Binary, left: Part, right: Part, place: Range<usize>) -> Parsed {
         if let (Some(left), Some(right)) = (left.constant(), right.constant()) {
-            return self.number(function(left, right), place);
+            let (apply, _) = function;
+            return self.number(apply(left, right), place);
         }
         let mut steps = left.steps;
         steps.extend(right.steps);

@@ -163,3 +163,39 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_formula_never_rises_only_where_that_is_sure() {
+    let never_rises = |typed: &str| {
+        let formula = Formula::parse_with(typed, |name| match name {
+            "wait" => Ok((0.0, 100.0)),
+            "zero" => Ok((0.0, 0.0)),
+            _ => Ok((4.0, 4.0)),
+        });
+        formula.unwrap().never_rises(|ends| ends)
+    };
+    for falling in [
+        "-(wait / max(four, 1))^3 * four",
+        "(four - wait) / four",
+        "-wait * wait",
+        "four / (wait + 1)",
+        "if(four > 3, -sqrt(wait), wait)",
+        "-min(wait, 60) + four % 3",
+    ] {
+        assert!(never_rises(falling), "{falling}");
+    }
+    // Each of these is no higher at the end than at the start, or has no value there.
+    for other in [
+        "(wait - 60)^2",
+        "abs(wait - 60)",
+        "1 / (60 - wait)",
+        "-(wait % 30)",
+        "wait * (60 - wait)",
+        "min(wait, 100 - wait)",
+        "if(wait > 5 and wait < 9, 1, 0)",
+        "-wait / zero",
+        "-ln(wait)",
+    ] {
+        assert!(!never_rises(other), "{other}");
+    }
+}

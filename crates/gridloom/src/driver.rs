@@ -3,11 +3,12 @@
 use std::sync::LazyLock;
 use std::time::Instant;
 
+use gridloom_base::errands::Errands;
 use gridloom_schema::Scenario;
 use gridloom_schema::report::TuningReport;
 use gridloom_study::{
-    Clock, Driver, Inputs, Outcome, Search, Stepped, Study, StudyError, SweepStudy, Trials, Tuning,
-    dispatch,
+    Clock, Driver, Helping, Inputs, Outcome, Search, Stepped, Study, StudyError, SweepStudy,
+    Trials, Tuning, dispatch,
 };
 use rayon::prelude::*;
 
@@ -104,9 +105,32 @@ impl<'a> Threads<'a> {
             (self.on_progress)(progress - reported);
             reported = progress;
             self.check_not_stopped()?;
+            if self.has_spare_thread() {
+                reported += self.do_errands(&mut run, reported)?;
+            }
         }
         (self.on_progress)(1.0 - reported);
         Ok(run.finish())
+    }
+
+    /// Spreads a new round of the run's errands over the threads, and gives the progress that it has reported.
+    fn do_errands(&self, run: &mut impl Stepped, reported: f64) -> Result<f64, StudyError> {
+        let orders = run.errands().map(Errands::hand_out).unwrap_or_default();
+        if orders.is_empty() {
+            return Ok(0.0);
+        }
+        let share = (run.progress() - reported).max(0.0);
+        let on_gain = |gain: f64| (self.on_progress)(gain * share / orders.len() as f64);
+        let for_one_errand = Threads { on_progress: &on_gain, ..*self };
+        let errands = run.errands().expect("the orders came from its errands");
+        let start = errands.starter();
+        let outcomes = self.map(orders.len(), |index| {
+            for_one_errand.run_one(Helping::new(start(&orders[index])))
+        })?;
+        for (order, outcome) in orders.iter().zip(outcomes) {
+            errands.accept(order, outcome);
+        }
+        Ok(share)
     }
 }
 

@@ -37,6 +37,11 @@ pub enum Request {
     },
     /// Ends a run that has a best so far, and keeps that.
     Stop,
+    /// Gives a run the outcome of one of its errands, which another worker has done.
+    Accept {
+        order: String,
+        outcome: String,
+    },
     /// Drops a run, finished or not.
     Forget,
     /// A question about a finished run. It waits until the run has something to show.
@@ -84,6 +89,8 @@ pub enum WhichRuns {
     Fold(Vec<Part>),
     /// One of the trials that such a report lists. The reply is its `Part`.
     Trial(String),
+    /// An errand of the run with this index, which is under way in another worker. The reply is its `Outcome`.
+    Errand { run: usize, order: String },
 }
 
 /// What one run among many gives: a model's figures, a study's record, or what a trial found.
@@ -187,12 +194,18 @@ pub enum Query {
     Run(usize),
 }
 
-/// A request gets any number of `Progress` and `Interim` replies, and then one of the others.
+/// A request gets any number of `Progress`, `Interim` and `Errands` replies, and then one of the others.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Reply {
     Progress(Progress),
     /// The best so far. Questions about the run are answered from it.
     Interim(AnyReport),
+    /// Work that other workers may help with. The run does it from the first order on, unless they are quicker.
+    Errands {
+        run: usize,
+        orders: Vec<String>,
+    },
+    Outcome(String),
     Report(AnyReport),
     Count(usize),
     Part(Part),

@@ -16,6 +16,7 @@ pub mod log;
 pub mod market;
 pub mod metrics;
 pub mod optimization;
+pub mod pace;
 pub mod study;
 mod table;
 pub mod tuning;

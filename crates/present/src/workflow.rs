@@ -9,13 +9,26 @@ use crate::{Cell, Datum, Fact, Heading, Table};
 const VERDICT: &str = "Whether the trials show that the reliability reaches the target R. \
     The true reliability is likely to lie in the interval.";
 
+/// These columns say nothing of hardware that never fails.
+const OF_RELIABILITY: [&str; 2] = ["simulated", "formula"];
+
 pub fn summary(report: &WorkflowReport) -> String {
+    let mut machine = text::counted(report.nodes.len() as u64, "node");
+    let cores: u32 = report.nodes.iter().map(|node| node.cores).sum();
+    if cores as usize > report.nodes.len() {
+        machine += &format!(" with {} cores", text::count(cores));
+    }
+    let links =
+        if report.scenario.workflow.contention { "links contend" } else { "links do not contend" };
+    let failures = if report.can_fail {
+        format!("R = {}", text::chance(report.target))
+    } else {
+        "nothing fails".into()
+    };
     format!(
-        "{} and {} on {}, R = {}",
+        "{} and {} on {machine}, {links}, {failures}",
         text::counted(report.workflow.tasks, "task"),
         text::counted(report.workflow.edges, "edge"),
-        text::counted(report.nodes.len() as u64, "node"),
-        text::chance(report.target)
     )
 }
 
@@ -29,16 +42,26 @@ pub fn facts(graph: &GraphSummary) -> Vec<Fact> {
     ]
 }
 
-/// Each strategy's figures, and then its verdict.
+/// Each strategy's figures, and its verdict if anything can fail.
 pub fn run_table(report: &WorkflowReport) -> Table {
     let name = |run: &WorkflowRun| Cell::term(run.strategy.name(), run.strategy.summary());
-    let mut table = Table::of_columns("Strategy", WorkflowRun::COLUMNS, &report.runs, name);
+    if !report.can_fail {
+        let columns =
+            WorkflowRun::COLUMNS.iter().filter(|column| !OF_RELIABILITY.contains(&column.key));
+        return Table::of_columns("Strategy", columns, &report.runs, name);
+    }
+    // A saved table keeps the verdict in its place, so the ratios come after it.
+    let (figures, ratios) = WorkflowRun::COLUMNS.split_at(WorkflowRun::COLUMNS.len() - 2);
+    let mut table = Table::of_columns("Strategy", figures, &report.runs, name);
     let heading = Heading::from("Meets R (95% interval)").explained(VERDICT).saved_as([
         "Meets R",
         "95% interval, from (0 to 1)",
         "95% interval, to (0 to 1)",
     ]);
     table.push_column(heading, report.runs.iter().map(|run| verdict(run, report.target)));
+    for column in ratios {
+        table.push_figures(column, &report.runs);
+    }
     table
 }
 

@@ -45,6 +45,7 @@ pub const LEAST_SPEED: f64 = 1e-9;
 pub const MAX_STRATEGIES: usize = 400;
 pub const MAX_POPULATION: u32 = 10_000;
 pub const MAX_REPEATS: u32 = 1_000;
+pub const MAX_CHAINS: u32 = 64;
 
 // These limits are on grids and their jobs.
 
@@ -79,6 +80,9 @@ pub const MAX_KEPT_STARTS: u64 = 20_000_000;
 pub const MAX_TASKS: u32 = 100_000;
 pub const MAX_EDGES: u32 = 1_000_000;
 pub const MAX_NODES: u32 = 2_000;
+pub const MAX_CORES: u32 = 256;
+/// The most tasks times nodes, for a strategy that keeps a figure for each pair of them.
+pub const MAX_TASK_NODE_PAIRS: u64 = 20_000_000;
 /// A file may list a link for each pair of nodes, in either order.
 pub const MAX_LINKS: u32 = MAX_NODES * MAX_NODES;
 /// The most times that a workflow's tasks may name a file to read or to write.

@@ -25,27 +25,27 @@ impl WorkerDriver {
             return dispatch(scenario, inputs, self);
         }
         let study = SweepStudy::new(scenario, inputs, self.clock)?;
-        self.share_of(study, Part::Record, Part::into_record)
+        self.share_of(study, |record| Reply::Part(Part::Record(record)), Part::into_record)
     }
 
     /// Takes this worker's part of the runs that a pool shares out.
     fn share_of<S: Study<Result: Outcome>>(
         self,
         study: S,
-        to_part: fn(RunOutput<S>) -> Part,
+        to_reply: fn(RunOutput<S>) -> Reply,
         from_part: fn(Part) -> Option<RunOutput<S>>,
     ) -> Result<Started, StudyError> {
         match self.which_runs {
             WhichRuns::All => Ok(Next::Reply(Reply::Count(study.run_count()))),
             WhichRuns::One(index) => {
-                let work = OneRun { run: study.start(index), stage: study.label(index), to_part };
+                let work = OneRun { run: study.start(index), stage: study.label(index), to_reply };
                 Ok(Next::Continue(Box::new(work)))
             }
             WhichRuns::Fold(parts) => {
                 let outputs: Option<_> = parts.into_iter().map(from_part).collect();
                 Ok(Next::Keep(Box::new(study.fold(outputs.ok_or_else(of_another_scenario)?))))
             }
-            WhichRuns::Trial(_) => Err(of_another_scenario()),
+            WhichRuns::Trial(_) | WhichRuns::Errand { .. } => Err(of_another_scenario()),
         }
     }
 }
@@ -73,7 +73,7 @@ impl Driver for WorkerDriver {
     where
         S: Study<Result: Outcome, Run: Stepped<Output = Figures>>,
     {
-        self.share_of(study, Part::Figures, Part::into_figures)
+        self.share_of(study, |figures| Reply::Part(Part::Figures(figures)), Part::into_figures)
     }
 
     fn search<S>(self, search: S) -> Result<Started, StudyError>

@@ -97,7 +97,11 @@ impl Backend for Full {
             Request::Demonstrate { operator, seed } => {
                 Reply::Demonstration(demonstrate(operator, seed))
             }
-            Request::Start { .. } | Request::Stop | Request::Forget | Request::About(..) => {
+            Request::Start { .. }
+            | Request::Stop
+            | Request::Accept { .. }
+            | Request::Forget
+            | Request::About(..) => {
                 return None;
             }
         };

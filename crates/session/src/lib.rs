@@ -4,6 +4,7 @@
 
 mod driver;
 mod full;
+mod helping;
 mod light;
 mod log_report;
 mod reading;
@@ -124,6 +125,12 @@ impl<B: Backend> Session<B> {
                     }
                 }
             }
+            Request::Accept { order, outcome } => {
+                let work = self.under_way.iter_mut().find(|(run, _)| *run == id);
+                if let Some((_, errands)) = work.and_then(|(_, work)| work.errands()) {
+                    errands.accept(&order, outcome);
+                }
+            }
             Request::About(about, query) => self.questions.push(Question { id, about, query }),
             Request::Forget => {
                 self.under_way.retain(|(run, _)| *run != id);
@@ -149,8 +156,15 @@ impl<B: Backend> Session<B> {
         !self.under_way.is_empty() || !self.questions.is_empty()
     }
 
-    /// Gives the replies so far, and then the progress of each run under way.
+    /// Gives the replies so far, and then the new errands and the progress of each run under way.
     pub fn take_replies(&mut self) -> Vec<(RunId, Reply)> {
+        for (id, work) in &mut self.under_way {
+            let Some((run, errands)) = work.errands() else { continue };
+            let orders = errands.offer();
+            if orders.len() > 1 {
+                self.replies.push((*id, Reply::Errands { run, orders }));
+            }
+        }
         let progress =
             self.under_way.iter().map(|(id, work)| (*id, Reply::Progress(work.status())));
         self.replies.drain(..).chain(progress).collect()

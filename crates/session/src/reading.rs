@@ -11,6 +11,7 @@ use gridloom_study::{Allocations, Inputs, Loaded, Loading, Outcome, StudyError};
 
 use crate::RunRequest;
 use crate::driver::WorkerDriver;
+use crate::helping::{HelpedRun, LastHelped};
 use crate::tuning::LastTuning;
 use crate::work::{Next, Work};
 
@@ -22,6 +23,7 @@ pub struct Cache {
     hashes: BTreeMap<FileId, String>,
     allocations: Allocations,
     tuning: LastTuning,
+    helped: LastHelped,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -122,6 +124,10 @@ impl Work<Box<dyn Outcome>> for Reading {
         }
         let inputs = self.cache_inputs();
         let RunRequest { scenario, which_runs, files, clock, .. } = self.request;
+        if let WhichRuns::Errand { run, order } = &which_runs {
+            let run = HelpedRun { scenario, files, index: *run };
+            return self.cache.borrow_mut().helped.start(run, order, &inputs, clock);
+        }
         if scenario.tune.is_some() {
             return self.cache.borrow_mut().tuning.start(scenario, files, &inputs, which_runs);
         }

@@ -1,6 +1,6 @@
 //! A worker's share of a search for better settings: one trial, or the report on the trials so far.
 
-use gridloom_messages::{FileId, Part, WhichRuns};
+use gridloom_messages::{FileId, Part, Reply, WhichRuns};
 use gridloom_schema::Scenario;
 use gridloom_study::{Inputs, Outcome, StudyError, Trials, Tuning};
 
@@ -27,10 +27,11 @@ impl LastTuning {
         let parts = match which_runs {
             WhichRuns::Trial(trial) => {
                 let run = tuning.start(&trial)?;
-                let work = OneRun { run, stage: "Tuning".into(), to_part: Part::Trial };
+                let to_reply = |record| Reply::Part(Part::Trial(record));
+                let work = OneRun { run, stage: "Tuning".into(), to_reply };
                 return Ok(Next::Continue(Box::new(work)));
             }
-            WhichRuns::One(_) => return Err(of_another_scenario()),
+            WhichRuns::One(_) | WhichRuns::Errand { .. } => return Err(of_another_scenario()),
             WhichRuns::All => Vec::new(),
             WhichRuns::Fold(parts) => parts,
         };

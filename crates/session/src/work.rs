@@ -1,6 +1,7 @@
 //! Gives every kind of run one interface, so that a session can hold any of them.
 
-use gridloom_messages::{Part, Progress, Reply};
+use gridloom_base::errands::Errands;
+use gridloom_messages::{Progress, Reply};
 use gridloom_study::{InTurn, Outcome, Search, Stepped, Study, StudyError};
 
 /// What is to happen after a step. `K` is the form in which the session keeps a result.
@@ -21,6 +22,10 @@ pub trait Work<K> {
     }
     /// Asks the work to end with its best result so far.
     fn end_early(&mut self) {}
+    /// The errands of the run that is under way, after that run's index.
+    fn errands(&mut self) -> Option<(usize, &mut Errands)> {
+        None
+    }
 }
 
 /// All of a command's runs, one after another.
@@ -40,13 +45,17 @@ impl<S: Study, K: 'static> Work<K> for AllRuns<S, K> {
     fn status(&self) -> Progress {
         Progress { stage: self.runs.label(), done: self.runs.progress() }
     }
+
+    fn errands(&mut self) -> Option<(usize, &mut Errands)> {
+        Some((self.runs.index(), self.runs.errands()?))
+    }
 }
 
-/// One run among many, which a pool of workers shares out.
+/// One run or errand among many, which a pool of workers shares out.
 pub struct OneRun<R: Stepped> {
     pub run: R,
     pub stage: String,
-    pub to_part: fn(R::Output) -> Part,
+    pub to_reply: fn(R::Output) -> Reply,
 }
 
 impl<R: Stepped + 'static, K> Work<K> for OneRun<R> {
@@ -54,7 +63,7 @@ impl<R: Stepped + 'static, K> Work<K> for OneRun<R> {
         if !self.run.step()? {
             return Ok(Next::Continue(self));
         }
-        Ok(Next::Reply(Reply::Part((self.to_part)(self.run.finish()))))
+        Ok(Next::Reply((self.to_reply)(self.run.finish())))
     }
 
     fn status(&self) -> Progress {
@@ -85,5 +94,9 @@ impl<S: Search<Output: Outcome>> Work<Box<dyn Outcome>> for Searching<S> {
 
     fn end_early(&mut self) {
         self.search.stop();
+    }
+
+    fn errands(&mut self) -> Option<(usize, &mut Errands)> {
+        Some((0, self.search.errands()?))
     }
 }

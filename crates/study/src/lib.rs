@@ -27,7 +27,7 @@ pub use models::workflow::{TradeoffStudy, WorkflowResult, WorkflowStudy, summari
 pub use models::{dispatch, example};
 pub use outcome::{Comparison, Outcome};
 pub use papers::paper;
-pub use runs::{Clock, Figures, InTurn, Search, Stepped, Study, run_to_end};
+pub use runs::{Clock, Figures, Helping, InTurn, Search, Stepped, Study, run_to_end};
 pub use selection::{Selection, generated_trace, random_window};
 pub use sweep::{Plan, StudyResult, SweepStudy};
 pub use tuning::{TrialRun, Trials, Tuning};

@@ -1,6 +1,8 @@
 //! The one mechanism for many runs: a study expands into runs, each advances in steps, and their
 //! outputs fold into a result. Runs are independent, so any driver gives the same result.
 
+use gridloom_base::errands::{Errand, Errands};
+
 use crate::StudyError;
 
 /// Work that its driver can pause between steps of a few milliseconds.
@@ -11,6 +13,10 @@ pub trait Stepped {
     fn step(&mut self) -> Result<bool, StudyError>;
     /// The share of the work that is done, from 0 to 1.
     fn progress(&self) -> f64;
+    /// The parts of the work that other threads or workers can help with, if it has any.
+    fn errands(&mut self) -> Option<&mut Errands> {
+        None
+    }
     fn finish(self) -> Self::Output;
 }
 
@@ -61,6 +67,10 @@ impl<S: Stepped> Stepped for Condensed<S> {
         self.run.progress()
     }
 
+    fn errands(&mut self) -> Option<&mut Errands> {
+        self.run.errands()
+    }
+
     fn finish(self) -> Figures {
         (self.figures_of)(self.run.finish())
     }
@@ -85,6 +95,35 @@ impl<T> Stepped for AtOnce<T> {
     }
 }
 
+/// An errand of another thread's or worker's run.
+pub struct Helping {
+    errand: Box<dyn Errand>,
+    outcome: Option<String>,
+}
+
+impl Helping {
+    pub fn new(errand: Box<dyn Errand>) -> Self {
+        Self { errand, outcome: None }
+    }
+}
+
+impl Stepped for Helping {
+    type Output = String;
+
+    fn step(&mut self) -> Result<bool, StudyError> {
+        self.outcome = self.errand.step();
+        Ok(self.outcome.is_some())
+    }
+
+    fn progress(&self) -> f64 {
+        self.errand.progress()
+    }
+
+    fn finish(self) -> String {
+        self.outcome.expect("the errand has ended")
+    }
+}
+
 /// Drives a study's runs one after another.
 pub struct InTurn<S: Study> {
     study: S,
@@ -97,8 +136,13 @@ impl<S: Study> InTurn<S> {
         Self { study, current: None, outputs: Vec::new() }
     }
 
+    /// The index of the run that is under way, or of the last.
+    pub fn index(&self) -> usize {
+        self.outputs.len().min(self.study.run_count() - 1)
+    }
+
     pub fn label(&self) -> String {
-        self.study.label(self.outputs.len().min(self.study.run_count() - 1))
+        self.study.label(self.index())
     }
 }
 
@@ -118,6 +162,10 @@ impl<S: Study> Stepped for InTurn<S> {
     fn progress(&self) -> f64 {
         let current = self.current.as_ref().map_or(0.0, Stepped::progress);
         (self.outputs.len() as f64 + current) / self.study.run_count() as f64
+    }
+
+    fn errands(&mut self) -> Option<&mut Errands> {
+        self.current.as_mut()?.errands()
     }
 
     fn finish(self) -> S::Result {

@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::node_load::NodeLoad;
 use crate::{Delivery, Edge, Problem, Replica, Schedule};
 
-/// The work that a node or a channel has been given so far.
+/// The work that a channel has been given so far.
 #[derive(Clone, Copy, Default)]
 struct Load {
     /// The time from which it is free.
@@ -37,7 +38,7 @@ struct Offer {
 pub(crate) struct Builder {
     pub problem: Arc<Problem>,
     pub schedule: Schedule,
-    nodes: Vec<Load>,
+    nodes: Vec<NodeLoad>,
     channels: Vec<Load>,
     /// For each task, where its replicas are in the schedule.
     replicas_of: Vec<Range<usize>>,
@@ -58,7 +59,7 @@ impl Builder {
         let nodes = problem.node_count();
         Self {
             schedule: Schedule::default(),
-            nodes: vec![Load::default(); nodes],
+            nodes: problem.platform.nodes.iter().map(|node| NodeLoad::new(node.cores)).collect(),
             channels: vec![Load::default(); nodes * nodes],
             replicas_of: vec![0..0; problem.graph.tasks.len()],
             task: 0,
@@ -77,7 +78,7 @@ impl Builder {
             self.channels[channel] = Load::default();
         }
         for replica in self.schedule.replicas.drain(..) {
-            self.nodes[replica.node] = Load::default();
+            self.nodes[replica.node].clear();
         }
     }
 
@@ -109,12 +110,12 @@ impl Builder {
         self.problem.run_time(self.task, node)
     }
 
-    /// The time from which `node` is free.
+    /// The time from which `node` has a free core, and no replica that is yet to start.
     pub fn ready(&self, node: usize) -> f64 {
         self.nodes[node].ready
     }
 
-    /// The busy time that `node` would have with a replica of the present task.
+    /// The busy time that `node` would have with a replica of the present task. With several cores it may be less.
     pub fn busy(&self, node: usize) -> f64 {
         self.nodes[node].busy + self.run_time(node)
     }
@@ -182,8 +183,9 @@ impl Builder {
     /// Puts a replica of the present task on `node`, which must be the one last considered. Messages that would come
     /// after `start` are not sent.
     pub fn place(&mut self, node: usize, start: f64) {
-        let finish = start + self.run_time(node);
-        let busy = self.busy(node);
+        let run_time = self.run_time(node);
+        let finish = start + run_time;
+        let busy = self.nodes[node].add(start, run_time);
         let Schedule { replicas, deliveries } = &mut self.schedule;
         let first = deliveries.len();
         for &arrival in self.arrivals.iter().filter(|arrival| arrival.finish <= start) {
@@ -194,7 +196,6 @@ impl Builder {
             }
             deliveries.push(arrival);
         }
-        self.nodes[node] = Load { ready: finish, busy };
         replicas.push(Replica {
             task: self.task,
             node,

@@ -9,10 +9,12 @@
 
 mod assured;
 mod builder;
+mod ccr;
 pub mod chance;
 mod generate;
 mod graph;
 mod list;
+mod node_load;
 mod planner;
 mod platform;
 mod problem;
@@ -20,6 +22,7 @@ mod reliability;
 pub mod replicate;
 mod schedule;
 
+pub use ccr::{CcrError, ccr_of, scaled_to_ccr};
 pub use generate::generate;
 pub use graph::{Edge, Graph, GraphError, Task};
 pub use planner::{Aim, Planner, plan, planner};

@@ -76,6 +76,27 @@ impl Platform {
         }
     }
 
+    pub fn remove_failures(&mut self) {
+        for node in &mut self.nodes {
+            node.failure_rate = 0.0;
+        }
+        for channel in &mut self.channels {
+            channel.failure_rate = 0.0;
+        }
+    }
+
+    pub fn can_fail(&self) -> bool {
+        self.nodes.iter().any(|node| node.failure_rate > 0.0)
+            || self.links().any(|link| link.failure_rate > 0.0)
+    }
+
+    /// The time that one unit of data takes to cross a link, as a mean over the links.
+    pub fn mean_seconds_per_datum(&self) -> f64 {
+        let nodes = self.nodes.len();
+        let links = (nodes * (nodes - 1) / 2).max(1) as f64;
+        self.links().map(|link| 1.0 / link.bandwidth).sum::<f64>() / links
+    }
+
     /// Sets both directions of a link.
     pub fn set(&mut self, Link { a, b, bandwidth, failure_rate }: Link) {
         for (from, to) in [(a, b), (b, a)] {
@@ -120,7 +141,9 @@ fn draw_nodes(
     for index in 0..count {
         let mut speed = random::draw(speeds, &mut random).max(LEAST_SPEED);
         let mut failure_rate = draw_failure_rate(mtbf, &mut random);
+        let mut cores = settings.cores.unwrap_or(1);
         if let Some(listed) = own.nodes.get(index) {
+            cores = settings.cores.unwrap_or(listed.cores);
             if settings.speed.is_none() {
                 speed = listed.speed;
             }
@@ -128,7 +151,11 @@ fn draw_nodes(
                 failure_rate = listed.failure_rate;
             }
         }
-        nodes.push(settings.nodes.get(index).copied().unwrap_or(Node { speed, failure_rate }));
+        nodes.push(settings.nodes.get(index).copied().unwrap_or(Node {
+            speed,
+            failure_rate,
+            cores,
+        }));
     }
     nodes
 }

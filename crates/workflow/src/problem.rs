@@ -35,17 +35,43 @@ impl Problem {
         messages_per_edge.isqrt().min(replicas_per_task).min(self.node_count())
     }
 
+    /// The task's time on each node in turn.
+    pub(crate) fn run_times(&self, task: usize) -> impl Iterator<Item = f64> {
+        (0..self.node_count()).map(move |node| self.run_time(task, node))
+    }
+
+    pub fn mean_run_time(&self, task: usize) -> f64 {
+        self.run_times(task).sum::<f64>() / self.node_count() as f64
+    }
+
+    /// For each task, the longest chain from its start to the end of the workflow, with no time to send.
+    pub(crate) fn static_levels(&self, length: impl Fn(usize) -> f64) -> Vec<f64> {
+        let mut levels = vec![0.0; self.graph.tasks.len()];
+        for &task in self.graph.order.iter().rev() {
+            let after = self.graph.successors(task).map(|next| levels[next]).fold(0.0, f64::max);
+            levels[task] = length(task) + after;
+        }
+        levels
+    }
+
+    /// The longest chain of tasks, with each on its fastest node. No schedule is shorter.
+    pub fn least_critical_path(&self) -> f64 {
+        let least_run_time = |task| self.run_times(task).fold(f64::INFINITY, f64::min);
+        self.static_levels(least_run_time).into_iter().fold(0.0, f64::max)
+    }
+
+    /// The least time in which one core could run all tasks.
+    pub fn sequential_time(&self) -> f64 {
+        let tasks = 0..self.graph.tasks.len();
+        let time_on = |node| tasks.clone().map(|task| self.run_time(task, node)).sum::<f64>();
+        (0..self.node_count()).map(time_on).fold(f64::INFINITY, f64::min)
+    }
+
     /// The bottom level (equation 14) and the top level of each task, from mean run times and mean transfer times.
     pub(crate) fn levels(&self) -> Levels {
         let graph = &self.graph;
-        let nodes = self.node_count();
-        let links = (nodes * (nodes - 1) / 2).max(1) as f64;
-        let seconds_per_datum =
-            self.platform.links().map(|link| 1.0 / link.bandwidth).sum::<f64>() / links;
-        let mean_run = |task: usize| {
-            (0..nodes).map(|node| self.run_time(task, node)).sum::<f64>() / nodes as f64
-        };
-        let runs: Vec<f64> = (0..graph.tasks.len()).map(mean_run).collect();
+        let seconds_per_datum = self.platform.mean_seconds_per_datum();
+        let runs: Vec<f64> = (0..graph.tasks.len()).map(|task| self.mean_run_time(task)).collect();
         let mut bottom = runs.clone();
         for &task in graph.order.iter().rev() {
             let edges = graph.outputs[task].iter().map(|&edge| graph.edges[edge]);

@@ -13,7 +13,7 @@ pub struct Replica {
     pub node: usize,
     pub start: f64,
     pub finish: f64,
-    /// Its node's busy time, up to its finish.
+    /// The time for which any core of its node has been busy, up to its finish.
     pub busy: f64,
     /// Where the copies of its inputs are in the schedule's deliveries. Those of one edge are adjacent.
     pub inputs: Range<usize>,
@@ -89,6 +89,11 @@ impl Schedule {
     /// The deliveries that go from one node to another.
     pub fn messages(&self) -> impl Iterator<Item = &Delivery> {
         self.deliveries.iter().filter(|delivery| delivery.is_message())
+    }
+
+    /// Whether any message had to wait for its channel.
+    pub fn has_contention(&self) -> bool {
+        self.messages().any(|message| message.start > self.replicas[message.sender].finish)
     }
 
     /// The seconds that all replicas run for, which is equation 28 over all tasks.

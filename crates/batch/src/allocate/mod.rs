@@ -18,7 +18,7 @@ pub use front::Front;
 pub use genetic::{Evaluate, GeneticAlgorithm};
 pub use mutation::{draw_columns, mutate};
 pub use problem::{Allocation, Candidate, Capacity, Fitness, Problem, Task};
-pub use search::Search;
+pub use search::{Chains, Search};
 pub use site_easy::SiteEasy;
 
 pub trait Optimiser {

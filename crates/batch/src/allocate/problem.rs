@@ -7,6 +7,7 @@ use gridloom_schedule::{Attempt, Schedule};
 use gridloom_schema::scenario::Weights;
 use gridloom_schema::{Overrun, Strategy};
 use rand::seq::{IndexedRandom, SliceRandom};
+use serde::{Deserialize, Serialize};
 
 use crate::bounds::{WidthClass, width_classes};
 use crate::{Setup, simulate};
@@ -15,7 +16,7 @@ use crate::{Setup, simulate};
 pub type Allocation = Vec<Vec<JobId>>;
 
 /// An allocation's makespan and mean turnaround, in seconds.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fitness {
     pub makespan: f64,
     pub turnaround: f64,
@@ -28,7 +29,7 @@ impl Fitness {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Candidate {
     pub allocation: Allocation,
     pub fitness: Fitness,

@@ -1,7 +1,10 @@
 //! Brokers: each scores the sites that are wide enough, and the lowest score wins.
 
 mod delays;
+mod fcfs_plan;
 mod forecast;
+mod plan;
+mod planned_machine;
 mod score;
 mod tentative;
 
@@ -16,9 +19,10 @@ use gridloom_schedule::story::Observer;
 use gridloom_schema::Broker;
 use gridloom_schema::formula::SiteValue;
 use gridloom_schema::view::SiteScore;
+use plan::Reads;
 use rand::RngExt;
 pub(crate) use score::Score;
-use tentative::{Planner, Reads};
+use tentative::Planner;
 
 use crate::engine::Request;
 use crate::knowledge::Knowledge;

@@ -5,7 +5,9 @@ use rustc_hash::FxHashMap;
 
 use super::Arrival;
 use super::delays::Delays;
+use super::fcfs_plan::FcfsPlan;
 use super::forecast::Forecast;
+use super::plan::{Plan, Reads};
 use crate::local::{Candidates, Rules};
 use crate::policy::Decided;
 use crate::site::Site;
@@ -13,56 +15,6 @@ use crate::{Pass, Policy, Waiting};
 
 /// Adding more jobs than this to a forecast is likely to cost more than making a new one.
 const MOST_ADDED: usize = 16;
-
-/// The part of a plan that a broker reads. Each includes those before it.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Reads {
-    NewStart,
-    Sums,
-    WeightedSums,
-}
-
-/// Sums over the jobs that the site holds and the new one, in milliseconds. No real log comes near
-/// 2^128; saturating keeps an absurd one from wrapping round.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Plan {
-    pub last_finish: Time,
-    pub new_start: Time,
-    pub waits: u128,
-    pub turnarounds: u128,
-    /// The weighted sums count each job by its work. They are right only under `Reads::WeightedSums`.
-    pub weighted_completions: u128,
-    pub weighted_waits: u128,
-}
-
-impl Plan {
-    /// Adds a job that starts at `start`.
-    fn with(mut self, arrival: &Arrival<'_>, job: Waiting, start: Time) -> Self {
-        let submit = arrival.jobs[job.job.index()].submit;
-        let finish = (start + job.estimate).max(arrival.now);
-        let wait = (start - submit).wide();
-        let weigh = |sum: u128, time: u128| sum.saturating_add(job.work().saturating_mul(time));
-        self.last_finish = self.last_finish.max(finish);
-        self.waits += wait;
-        self.turnarounds += (finish - submit).wide();
-        self.weighted_completions = weigh(self.weighted_completions, (finish - arrival.now).wide());
-        self.weighted_waits = weigh(self.weighted_waits, wait);
-        self
-    }
-
-    /// Turns a plan in which every queued job starts at once into the real one.
-    fn delayed(self, delays: Delays) -> Self {
-        let weighted = delays.weighted.unwrap_or(0);
-        Self {
-            last_finish: self.last_finish.max(delays.last_finish),
-            new_start: delays.new_start,
-            waits: self.waits + delays.sum,
-            turnarounds: self.turnarounds + delays.sum,
-            weighted_completions: self.weighted_completions.saturating_add(weighted),
-            weighted_waits: self.weighted_waits.saturating_add(weighted),
-        }
-    }
-}
 
 /// What is known of a site, for as long as nothing happens there but arrivals within one instant.
 #[derive(Default)]
@@ -82,8 +34,10 @@ struct SiteCache {
 /// How plans are made.
 #[derive(Clone, Copy, PartialEq)]
 enum Method {
-    /// A forecast is kept, and extended job by job.
-    Forecast { backfills: bool },
+    /// A plan under FCFS is kept, and mended as jobs come and go.
+    Fcfs,
+    /// A forecast under EASY is kept within an instant, and extended job by job.
+    Forecast,
     /// The policy itself is run through the site's whole queue.
     Rebuild,
 }
@@ -94,6 +48,7 @@ pub(super) struct Planner {
     policy: Box<dyn Policy>,
     decided: Decided,
     caches: Vec<SiteCache>,
+    fcfs_plans: Vec<FcfsPlan>,
     /// If this is false, nothing is carried over from one plan to the next.
     pub keeps_plans: bool,
     reads: Reads,
@@ -104,8 +59,8 @@ impl Planner {
     /// `policy` is the one that the rules make.
     pub fn new(rules: Rules, policy: Box<dyn Policy>, sites: usize, reads: Reads) -> Self {
         let (method, keeps_plans) = match rules {
-            Rules::Fcfs => (Method::Forecast { backfills: false }, true),
-            Rules::Easy(Candidates::ByArrival) => (Method::Forecast { backfills: true }, true),
+            Rules::Fcfs => (Method::Fcfs, true),
+            Rules::Easy(Candidates::ByArrival) => (Method::Forecast, true),
             Rules::Easy(Candidates::ShortestFirst) | Rules::Conservative | Rules::Sorted(_) => {
                 (Method::Rebuild, true)
             }
@@ -117,6 +72,7 @@ impl Planner {
             policy,
             decided: Decided::default(),
             caches: std::iter::repeat_with(SiteCache::default).take(sites).collect(),
+            fcfs_plans: std::iter::repeat_with(|| FcfsPlan::new(reads)).take(sites).collect(),
             keeps_plans,
             reads,
             effort: 0,
@@ -140,6 +96,9 @@ impl Planner {
     }
 
     pub fn plan(&mut self, arrival: &Arrival<'_>, id: SiteId, site: &Site) -> Plan {
+        if self.method == Method::Fcfs && self.keeps_plans {
+            return self.fcfs_plans[id.index()].with_arrival(arrival, site, &mut self.effort);
+        }
         self.update_cache(arrival, id, site);
         let cache = &self.caches[id.index()];
         let undelayed = cache.undelayed.with(arrival, arrival.job, arrival.now);
@@ -148,10 +107,8 @@ impl Planner {
             return undelayed.delayed(known);
         }
         let delays = match self.method {
-            Method::Forecast { backfills } if self.keeps_plans => {
-                self.probe(arrival, id, site, backfills)
-            }
-            Method::Forecast { .. } | Method::Rebuild => self.rebuild(arrival, id, site),
+            Method::Forecast if self.keeps_plans => self.probe(arrival, id, site),
+            _ => self.rebuild(arrival, id, site),
         };
         self.caches[id.index()].delays_by_request.insert(request, delays);
         undelayed.delayed(delays)
@@ -164,9 +121,7 @@ impl Planner {
         if is_stale {
             cache.queued.clear();
             site.list_waiting(&mut cache.queued);
-            cache.undelayed = site.machine.running().fold(Plan::default(), |plan, running| {
-                plan.with(arrival, running.as_waiting(), running.start)
-            });
+            cache.undelayed = Plan::of_running_jobs(arrival, site);
             cache.valid_for = state;
             cache.planned = 0;
         }
@@ -186,11 +141,11 @@ impl Planner {
         cache.planned = cache.queued.len();
     }
 
-    fn probe(&mut self, arrival: &Arrival<'_>, id: SiteId, site: &Site, backfills: bool) -> Delays {
+    fn probe(&mut self, arrival: &Arrival<'_>, id: SiteId, site: &Site) -> Delays {
         let no_delays = self.no_delays();
         let SiteCache { forecast, queued, .. } = &mut self.caches[id.index()];
-        let forecast = forecast
-            .get_or_insert_with(|| Forecast::new(site, queued, arrival.now, backfills, no_delays));
+        let forecast =
+            forecast.get_or_insert_with(|| Forecast::new(site, queued, arrival.now, no_delays));
         let delays = forecast.probe(arrival.job, self.reads == Reads::NewStart);
         self.effort += forecast.take_effort();
         delays

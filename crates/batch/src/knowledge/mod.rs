@@ -109,14 +109,19 @@ impl Knowledge {
         occasion: Occasion,
         stack: &mut Vec<f64>,
     ) -> f64 {
-        let evaluation = formula.evaluate(stack, |name| match name {
-            OrderValue::Job(value) => self.value(value, job, occasion),
-            OrderValue::Column(column) => self.attributes.number(job.job, column),
-        });
+        let evaluation = formula.evaluate(stack, |name| self.order_value(name, job, occasion));
         if !evaluation.is_defined {
             self.undefined.borrow_mut().insert(job.job);
         }
         evaluation.value
+    }
+
+    #[inline]
+    pub fn order_value(&self, name: OrderValue, job: &Waiting, occasion: Occasion) -> f64 {
+        match name {
+            OrderValue::Job(value) => self.value(value, job, occasion),
+            OrderValue::Column(column) => self.attributes.number(job.job, column),
+        }
     }
 
     #[inline]

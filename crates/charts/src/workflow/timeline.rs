@@ -1,4 +1,4 @@
-//! A lane for each node in use: its replicas, and under them the messages that come to it.
+//! A lane for each node in use: its replicas, with a row for each core, and under them the messages that come to it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -22,7 +22,6 @@ struct Stripe {
 }
 
 const WHOLE_LANE: Stripe = Stripe { top: 0.0, bottom: 1.0 };
-const REPLICAS: Stripe = Stripe { top: 0.0, bottom: REPLICA_SHARE };
 const MESSAGES: Stripe = Stripe { top: REPLICA_SHARE + 0.1, bottom: 0.92 };
 /// A message is thin, so it answers to the pointer in a wider stripe.
 const MESSAGE_SPOTS: Stripe = Stripe { top: REPLICA_SHARE, bottom: 1.0 };
@@ -42,13 +41,38 @@ struct Lanes {
     /// The distance from the top of one lane to the top of the next.
     pitch: f64,
     by_node: BTreeMap<u32, Rect>,
+    /// The stripe of each replica in its node's lane.
+    stripes: Vec<Stripe>,
+}
+
+/// For each replica, the lowest core of its node that is free at its start.
+fn cores_of(replicas: &[ReplicaBar]) -> Vec<usize> {
+    let mut by_start: Vec<usize> = (0..replicas.len()).collect();
+    by_start
+        .sort_by_key(|&index| [replicas[index].start, replicas[index].finish].map(f64::to_bits));
+    let mut free_from: BTreeMap<u32, Vec<f64>> = BTreeMap::new();
+    let mut cores = vec![0; replicas.len()];
+    for index in by_start {
+        let ReplicaBar { node, start, finish, .. } = replicas[index];
+        let of_node = free_from.entry(node).or_default();
+        let core = of_node.iter().position(|&free| free <= start).unwrap_or(of_node.len());
+        of_node.resize(of_node.len().max(core + 1), 0.0);
+        of_node[core] = finish;
+        cores[index] = core;
+    }
+    cores
 }
 
 impl Lanes {
     fn new(view: &WorkflowView, time: Extent, left: f64, right: f64, top: f64) -> Self {
         let nodes: BTreeSet<u32> = view.replicas.iter().map(|replica| replica.node).collect();
         let least_pitch = if nodes.len() > 64 { 3.0 } else { 13.0 };
-        let pitch = (560.0 / nodes.len().max(1) as f64).clamp(least_pitch, 34.0);
+        let cores = cores_of(&view.replicas);
+        let core_rows = cores.iter().max().map_or(1.0, |&last| last as f64 + 1.0);
+        let pitch = (560.0 / nodes.len().max(1) as f64).clamp(least_pitch, 34.0 * core_rows);
+        let edge = |core: usize| REPLICA_SHARE * core as f64 / core_rows;
+        let stripes =
+            cores.into_iter().map(|core| Stripe { top: edge(core), bottom: edge(core + 1) });
         let plot = Rect { left, top, right, bottom: top + pitch * nodes.len() as f64 };
         let mut by_node = BTreeMap::new();
         for (row, node) in nodes.into_iter().enumerate() {
@@ -58,7 +82,7 @@ impl Lanes {
                 Rect { top: top + pitch * row, bottom: top + pitch * (row + 0.92), ..plot },
             );
         }
-        Self { plot, time, pitch, by_node }
+        Self { plot, time, pitch, by_node, stripes: stripes.collect() }
     }
 
     fn x(&self, time: f64) -> f64 {
@@ -138,9 +162,9 @@ fn draw_lanes(chart: &mut Chart<Target>, lanes: &Lanes) {
 
 fn draw_replicas(chart: &mut Chart<Target>, lanes: &Lanes, view: &WorkflowView) {
     let inks = task_inks(view);
-    for &replica in &view.replicas {
+    for (&replica, &stripe) in view.replicas.iter().zip(&lanes.stripes) {
         let span = (replica.start, replica.finish);
-        let Some(area) = lanes.bar(replica.node, span, REPLICAS) else { continue };
+        let Some(area) = lanes.bar(replica.node, span, stripe) else { continue };
         let task = replica.task as usize;
         let ink = if replica.succeeds { inks[task] } else { Ink::Lost };
         chart.scene.shapes.push(Shape::Fill(area, ink));

@@ -80,7 +80,9 @@ fn note_use(job: &mut Step, uses: &Element) -> Result<(), String> {
     let file = uses.require("file").or_else(|_| uses.require("name"))?;
     let link = uses.get("link").unwrap_or_default().to_lowercase();
     if matches!(link.as_str(), "input" | "inout") {
-        job.reads.insert(file.into());
+        // An input's size is only for a note, so one that is not a number does not spoil the file.
+        let size = uses.get("size").and_then(|size| parse_number(size).ok());
+        job.reads.insert(file.into(), size.unwrap_or(0.0));
     }
     if matches!(link.as_str(), "output" | "inout") {
         let size = parse_number(uses.get("size").unwrap_or("0"))?;

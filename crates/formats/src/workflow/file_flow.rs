@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use gridloom_base::text::counted;
+use gridloom_base::text::{counted, number};
 use gridloom_schema::limits::MAX_DOCUMENT_BYTES;
 use gridloom_workflow::{Graph, Task};
 
@@ -13,8 +13,8 @@ use crate::Cause;
 pub(super) struct Step {
     pub id: String,
     pub seconds: f64,
-    pub reads: BTreeSet<String>,
-    /// The files that the task writes, with their sizes.
+    /// The files that the task reads, with their sizes, and those that it writes.
+    pub reads: BTreeMap<String, f64>,
     pub writes: BTreeMap<String, f64>,
 }
 
@@ -24,12 +24,12 @@ impl Step {
         let mut bytes = 0.0;
         if self.writes.len() < child.reads.len() {
             for (file, size) in &self.writes {
-                if child.reads.contains(file) {
+                if child.reads.contains_key(file) {
                     bytes += size;
                 }
             }
         } else {
-            for file in &child.reads {
+            for file in child.reads.keys() {
                 if let Some(size) = self.writes.get(file) {
                     bytes += size;
                 }
@@ -70,6 +70,7 @@ pub(super) fn graph(
     raise_to_zero(run_times, "negative run time", notes);
     let file_sizes = steps.iter_mut().flat_map(|step| step.writes.values_mut());
     raise_to_zero(file_sizes, "negative file size", notes);
+    notes.extend(external_inputs(&steps));
 
     let by_id: BTreeMap<&String, &Step> = steps.iter().map(|step| (&step.id, step)).collect();
     let data = |parent, child| match (by_id.get(parent), by_id.get(child)) {
@@ -81,6 +82,22 @@ pub(super) fn graph(
         ends.pairs.iter().map(|(parent, child)| (parent, child, data(parent, child))).collect();
     let tasks = steps.iter().map(|step| Task::new(&step.id, step.seconds)).collect();
     Ok(Graph::by_ids(tasks, &edges)?)
+}
+
+/// A note on the files that tasks read and no task writes. Only edges carry data, so these are in no schedule.
+fn external_inputs(steps: &[Step]) -> Option<String> {
+    let written: BTreeSet<&String> = steps.iter().flat_map(|step| step.writes.keys()).collect();
+    let reads = steps.iter().flat_map(|step| &step.reads);
+    let external: BTreeMap<_, _> =
+        reads.filter(|&(file, &size)| size > 0.0 && !written.contains(file)).collect();
+    let megabytes = external.values().copied().sum::<f64>() / 1e6;
+    (!external.is_empty()).then(|| {
+        format!(
+            "Left out {} MB of external input, in {} that no task writes: it is taken to be on every node already.",
+            number(megabytes),
+            counted(external.len() as u64, "file")
+        )
+    })
 }
 
 /// Sets the negative amounts to 0, and adds a note if there were any. `noun` is what the note calls one.

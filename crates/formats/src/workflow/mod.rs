@@ -22,7 +22,7 @@ pub struct WorkflowFile {
     pub graph: Arc<Graph>,
     /// The nodes and links that the file itself lists.
     pub platform: Platform,
-    /// Each note says what the reader had to mend.
+    /// Each note says what the reader had to mend or leave out.
     pub notes: Vec<String>,
 }
 

@@ -54,6 +54,10 @@ struct UsedFile {
 }
 
 impl UsedFile {
+    fn with_size(&self) -> (String, f64) {
+        (self.full_name(), self.size_in_bytes)
+    }
+
     /// Files in different folders may have one name.
     fn full_name(&self) -> String {
         match self.path.as_deref() {
@@ -154,13 +158,13 @@ fn step_of_1_4(task: WholeTask) -> LinkedStep {
     let step = Step {
         id: task.name,
         seconds: task.runtime_in_seconds,
-        reads: read.iter().map(UsedFile::full_name).collect(),
-        writes: written.into_iter().map(|file| (file.full_name(), file.size_in_bytes)).collect(),
+        reads: read.iter().map(UsedFile::with_size).collect(),
+        writes: written.iter().map(UsedFile::with_size).collect(),
     };
     LinkedStep { step, parents: task.parents, children: task.children }
 }
 
-/// Joins each task of the specification to its run time, and to the sizes of the files that it writes.
+/// Joins each task of the specification to its run time, and to the sizes of its files.
 fn steps_of_1_5(
     specification: Specification,
     execution: Execution,
@@ -185,7 +189,12 @@ fn steps_of_1_5(
             };
             writes.insert(file, size);
         }
-        let step = Step { id, seconds, reads: input_files, writes };
+        let mut reads = BTreeMap::new();
+        for file in input_files {
+            let size = sizes.get(&file).copied().unwrap_or(0.0);
+            reads.insert(file, size);
+        }
+        let step = Step { id, seconds, reads, writes };
         steps.push(LinkedStep { step, parents, children });
     }
     Ok(steps)

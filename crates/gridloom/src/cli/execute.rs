@@ -1,27 +1,22 @@
 //! What every command does with the scenario that its flags built.
 
 use std::path::{Path, PathBuf};
-use std::sync::Once;
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
 use gridloom_formats::scenario_toml;
+use gridloom_present::pace::long_run_notice;
 use gridloom_schema::Scenario;
 use gridloom_study::{Outcome, Runnable};
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::files::{Output, folder_of};
 use super::printout::Printout;
+use super::progress::with_bar;
 use super::{Common, terminal};
-use crate::driver::{OnProgress, Threads};
+use crate::driver::Threads;
 
 /// The width of a chart that is written to a file, in pixels.
 pub const FIGURE_WIDTH: f64 = 1_200.0;
-/// The progress bar counts in whole numbers, and this many make the whole run.
-const TICKS: f64 = 1e12;
-/// A run that is over by then shows no bar.
-const QUIET: Duration = Duration::from_millis(400);
 
 #[derive(Args)]
 pub struct SaveFlag {
@@ -43,8 +38,10 @@ impl SaveFlag {
         let saved = common.files.reserve_flag(self.save_scenario.as_deref())?;
         common.check_standard_output()?;
         let inputs = common.files.load(&scenario, folder)?;
-        let outcome =
-            with_bar(|on_progress| Ok(C::run(scenario, &inputs, Threads::new(on_progress))?))?;
+        let notice = long_run_notice(&scenario, true);
+        let outcome = with_bar(&notice, |on_progress| {
+            Ok(C::run(scenario, &inputs, Threads::new(on_progress))?)
+        })?;
         if let Some(output) = saved {
             save(outcome.report().scenario().clone(), folder, &output)?;
         }
@@ -70,23 +67,6 @@ pub(super) fn print_with_warnings(
     common.show(printout)?;
     terminal::warn_of_all(outcome.warnings());
     Ok(())
-}
-
-/// The bar goes to standard error, and only to a terminal.
-pub(super) fn with_bar<T>(work: impl FnOnce(OnProgress<'_>) -> Result<T>) -> Result<T> {
-    let bar = ProgressBar::with_draw_target(Some(TICKS as u64), ProgressDrawTarget::hidden());
-    let template = "{wide_bar} {percent}%, {elapsed} so far, {eta} left";
-    bar.set_style(ProgressStyle::with_template(template)?);
-    let began = Instant::now();
-    let reveal = Once::new();
-    let outcome = work(&|gain| {
-        if began.elapsed() > QUIET {
-            reveal.call_once(|| bar.set_draw_target(ProgressDrawTarget::stderr()));
-        }
-        bar.inc((gain * TICKS) as u64);
-    });
-    bar.finish_and_clear();
-    outcome
 }
 
 pub(super) fn save(scenario: Scenario, folder: &Path, output: &Output) -> Result<()> {

@@ -13,6 +13,7 @@ mod models;
 mod named;
 mod policy_flag;
 mod printout;
+mod progress;
 mod scenario_flags;
 mod schedule_files;
 mod selection_flags;

@@ -93,7 +93,10 @@ fn run_gridloom(arguments: &[String], folder: &Path) -> (bool, String) {
         .unwrap();
     let mut printed = String::new();
     reader.read_to_string(&mut printed).unwrap();
-    (child.wait().unwrap().success(), printed)
+    // On a busy machine any example may be called long.
+    let lines =
+        printed.split_inclusive('\n').filter(|line| !line.starts_with("note: This is a long run."));
+    (child.wait().unwrap().success(), lines.collect())
 }
 
 fn line_matches(shown: &str, real: &str) -> bool {

@@ -48,19 +48,25 @@ impl Table {
     }
 
     /// A table with a row for each item. `heading` stands over the items' names.
-    pub fn of_columns<R>(
+    pub fn of_columns<'a, R: 'a>(
         heading: &str,
-        columns: &[Column<R>],
+        columns: impl IntoIterator<Item = &'a Column<R>>,
         items: &[R],
         name: impl Fn(&R) -> Cell,
     ) -> Self {
         let mut table = Self::new([heading]);
-        table.headings.extend(columns.iter().map(Heading::of_column));
-        for item in items {
-            let cell = |column: &Column<R>| Cell::figure(column.unit, (column.value)(item));
-            table.push(name(item), columns.iter().map(cell));
+        table.rows.extend(items.iter().map(|item| Row::new(name(item), Vec::<Cell>::new())));
+        for column in columns {
+            table.push_figures(column, items);
         }
         table
+    }
+
+    /// Adds a column on the right, with the figure of each row's item. One that is not a number shows as a dash.
+    pub fn push_figures<R>(&mut self, column: &Column<R>, items: &[R]) {
+        let figure = |item: &R| Some((column.value)(item)).filter(|value| !value.is_nan());
+        let cells = items.iter().map(|item| Cell::figure(column.unit, figure(item)));
+        self.push_column(Heading::of_column(column), cells);
     }
 
     pub fn push(

@@ -226,4 +226,5 @@ pub enum WarningKind {
     DoubtfulEnergy,
     NoCarbon,
     LinksContend,
+    TooReliable,
 }

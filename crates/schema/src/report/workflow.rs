@@ -16,6 +16,8 @@ pub struct WorkflowReport {
     pub nodes: Vec<Node>,
     /// The reliability to reach, which the paper calls R.
     pub target: f64,
+    /// Whether any node or link has a failure rate above 0.
+    pub can_fail: bool,
     pub runs: Vec<WorkflowRun>,
     pub warnings: Vec<Warning>,
 }
@@ -30,7 +32,7 @@ pub struct GraphSummary {
     pub levels: u32,
     pub work: f64,
     pub data: f64,
-    /// What was mended on reading.
+    /// What was mended, left out or scaled.
     pub notes: Vec<String>,
 }
 
@@ -38,9 +40,15 @@ pub struct GraphSummary {
 pub struct WorkflowRun {
     pub strategy: WorkflowStrategy,
     pub makespan: f64,
+    /// The schedule length ratio. It is undefined if no task takes any time.
+    pub slr: Option<f64>,
+    pub speedup: Option<f64>,
     pub reliability: Reliability,
     /// Whether it meets R by its own measure, if it aims at R.
     pub reached: Option<bool>,
+    /// If R went far out of reach, only this many tasks were placed with it in mind.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gave_up_after: Option<u32>,
     pub replica_count: u32,
     pub message_count: u32,
     pub compute_use: f64,
@@ -109,6 +117,23 @@ impl WorkflowRun {
             unit: Unit::Seconds,
             better: Better::Lower,
             value: |run| run.communication_use,
+        },
+        Column {
+            key: "slr",
+            label: "SLR",
+            summary: "The schedule length ratio: the makespan over the longest chain of tasks, with each on its \
+                fastest node and no time to send.",
+            unit: Unit::Number,
+            better: Better::Lower,
+            value: |run| run.slr.unwrap_or(f64::NAN),
+        },
+        Column {
+            key: "speedup",
+            label: "Speed-up",
+            summary: "The least time in which one core could run all tasks, over the makespan.",
+            unit: Unit::Number,
+            better: Better::Higher,
+            value: |run| run.speedup.unwrap_or(f64::NAN),
         },
     ];
 }

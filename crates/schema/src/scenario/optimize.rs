@@ -20,6 +20,9 @@ pub struct Optimize {
     pub evaluations: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seconds: Option<f64>,
+    /// How many chains `search` runs side by side. Without it there are four, or one if `evaluations` is set.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chains: Option<u32>,
     /// A calibration runs each pair of operators this many times.
     pub repeats: u32,
     pub genetic: Genetic,
@@ -33,9 +36,19 @@ impl Default for Optimize {
             weights: Weights::PAPER,
             evaluations: None,
             seconds: None,
+            chains: None,
             repeats: 30,
             genetic: Genetic::CALIB_GA,
         }
+    }
+}
+
+impl Optimize {
+    pub const USUAL_CHAINS: u32 = 4;
+
+    /// A stored scenario that has evaluations and no chains records a run of one chain, and must go on repeating it.
+    pub fn chain_count(&self) -> u32 {
+        self.chains.unwrap_or(if self.evaluations.is_some() { 1 } else { Self::USUAL_CHAINS })
     }
 }
 

@@ -13,6 +13,9 @@ use crate::Span;
 pub struct Platform {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub node_count: Option<u32>,
+    /// How many tasks each node runs at once.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cores: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub speed: Option<Distribution>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -35,6 +38,17 @@ pub struct Node {
     pub speed: f64,
     #[serde(default)]
     pub failure_rate: f64,
+    /// How many tasks it runs at once, each at its full speed.
+    #[serde(default = "one", skip_serializing_if = "is_one")]
+    pub cores: u32,
+}
+
+fn one() -> u32 {
+    1
+}
+
+fn is_one(cores: &u32) -> bool {
+    *cores == 1
 }
 
 /// A link joins the nodes `a` and `b` in both directions.

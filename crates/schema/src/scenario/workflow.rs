@@ -20,6 +20,9 @@ pub struct Workflow {
     /// The number of faults to survive, ε. `ftsa` gives each task one replica more than this.
     pub faults: u32,
     pub trials: u32,
+    /// Whether nodes and links fail at all.
+    #[serde(skip_serializing_if = "is_true")]
+    pub failures: bool,
     pub exposure: Exposure,
     /// Whether a channel carries one message at a time.
     pub contention: bool,
@@ -29,9 +32,16 @@ pub struct Workflow {
     pub prune: bool,
     /// How long `assured` searches, as a multiple of the usual.
     pub effort: f64,
+    /// The data is scaled until an edge's mean time to send, over a task's mean time to run, is this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ccr: Option<f64>,
     pub generator: GraphModel,
     pub genetic: ReplicaGenetic,
     pub platform: Platform,
+}
+
+fn is_true(value: &bool) -> bool {
+    *value
 }
 
 impl Default for Workflow {
@@ -42,11 +52,13 @@ impl Default for Workflow {
             reliability: Target::Chance(0.9),
             faults: 2,
             trials: 20_000,
+            failures: true,
             exposure: Exposure::default(),
             contention: true,
             starts: Starts::default(),
             prune: false,
             effort: 1.0,
+            ccr: None,
             generator: GraphModel::default(),
             genetic: ReplicaGenetic::default(),
             platform: Platform::default(),
@@ -106,16 +118,29 @@ named_enum! {
         Ftsa = "ftsa" | "FTSA_BL": "The ε + 1 nodes that finish first. Replicas wait for every copy.",
         Heft = "heft": "No replicas: each task goes where it finishes first.",
         Cpop = "cpop": "No replicas: the critical path stays on one node.",
+        Peft = "peft": "No replicas: as heft, but it looks ahead to what each node would cost the tasks that follow.",
+        Dls = "dls": "No replicas: of the ready tasks and the nodes, the pair with the highest dynamic level is next.",
+        Etf = "etf": "No replicas: the ready task that can start first is next.",
+        MinMin = "min-min": "No replicas: level by level, the task that can finish first is next.",
+        MaxMin = "max-min": "No replicas: level by level, the task whose earliest finish is the latest is next.",
+        Mct = "mct": "No replicas: in the order of the file, each task goes where it finishes first.",
     }
 }
 
 impl WorkflowStrategy {
     /// Whether the strategy aims for the reliability R.
     pub fn has_target(self) -> bool {
-        match self {
-            Self::Assured | Self::Ramd | Self::Exact | Self::Rr => true,
-            Self::Ftsa | Self::Heft | Self::Cpop => false,
-        }
+        matches!(self, Self::Assured | Self::Ramd | Self::Exact | Self::Rr)
+    }
+
+    /// Whether the strategy may run a task on several nodes. The others are the classic list heuristics.
+    pub fn replicates(self) -> bool {
+        self.has_target() || self == Self::Ftsa
+    }
+
+    /// Whether the strategy keeps a figure for each pair of a task and a node.
+    pub fn keeps_a_table(self) -> bool {
+        matches!(self, Self::Peft | Self::Dls | Self::Etf | Self::MinMin | Self::MaxMin)
     }
 }
 

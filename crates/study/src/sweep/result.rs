@@ -171,7 +171,8 @@ impl StudyResult {
 
 /// The metrics that came after the first release stand last in a table, so that the other columns keep their places.
 fn is_newer(key: &str) -> bool {
-    key.parse().is_ok_and(|metric: Metric| metric >= Metric::UserFairness)
+    let is_of_workflows = matches!(key, "slr" | "speedup");
+    is_of_workflows || key.parse().is_ok_and(|metric: Metric| metric >= Metric::UserFairness)
 }
 
 /// A table names a kind of warning as the JSON does.

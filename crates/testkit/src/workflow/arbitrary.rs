@@ -3,7 +3,7 @@
 use gridloom_schema::scenario::{Link, Node};
 use gridloom_workflow::{Channel, Edge, Graph, Platform, Problem, Task};
 use proptest::collection::vec;
-use proptest::prelude::{Strategy, any};
+use proptest::prelude::{Just, Strategy, any, prop_oneof};
 
 use crate::batch::arbitrary::named;
 
@@ -35,9 +35,12 @@ fn hardware() -> impl Strategy<Value = (f64, f64)> {
 
 fn platform() -> impl Strategy<Value = Platform> {
     // Five nodes have ten links between them.
-    (vec(hardware(), 2..6), vec(hardware(), 10)).prop_map(|(nodes, links)| {
-        let nodes =
-            nodes.into_iter().map(|(speed, failure_rate)| Node { speed, failure_rate }).collect();
+    let cores = prop_oneof![Just(1), 1..4_u32];
+    (vec((hardware(), cores), 2..6), vec(hardware(), 10)).prop_map(|(nodes, links)| {
+        let nodes = nodes
+            .into_iter()
+            .map(|((speed, failure_rate), cores)| Node { speed, failure_rate, cores })
+            .collect();
         let mut platform = Platform::uniform(nodes, Channel { bandwidth: 1.0, failure_rate: 0.0 });
         let listed: Vec<Link> = platform
             .links()

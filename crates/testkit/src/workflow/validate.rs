@@ -12,7 +12,7 @@ pub fn validate(problem: &Problem, schedule: &Schedule) -> Result<(), &'static s
     let tasks: BTreeSet<_> = schedule.replicas.iter().map(|replica| replica.task).collect();
     require(tasks.len() == problem.graph.tasks.len(), "a task has no replica")?;
     inputs_arrive(problem, schedule)?;
-    hardware_is_not_shared(problem, schedule)
+    hardware_is_not_overloaded(problem, schedule)
 }
 
 fn require(holds: bool, fault: &'static str) -> Result<(), &'static str> {
@@ -64,7 +64,7 @@ struct Use {
     busy: f64,
 }
 
-fn hardware_is_not_shared(problem: &Problem, schedule: &Schedule) -> Result<(), &'static str> {
+fn hardware_is_not_overloaded(problem: &Problem, schedule: &Schedule) -> Result<(), &'static str> {
     // A node is the channel from itself to itself.
     let mut by_channel: BTreeMap<(usize, usize), Vec<Use>> = BTreeMap::new();
     for &Replica { node, start, finish, busy, .. } in &schedule.replicas {
@@ -75,16 +75,32 @@ fn hardware_is_not_shared(problem: &Problem, schedule: &Schedule) -> Result<(), 
             by_channel.entry((from, to)).or_default().push(Use { start, finish, busy });
         }
     }
-    for mut uses in by_channel.into_values() {
-        uses.sort_by_key(|used| [used.start, used.finish, used.busy].map(f64::to_bits));
-        let mut free_from = 0.0;
-        let mut worked = 0.0;
-        for Use { start, finish, busy } in uses {
-            require(start >= free_from, "a node or a channel does two things at once")?;
-            free_from = finish;
-            worked = worked + finish - start;
-            require(is_near(busy, worked), "a busy time is not the sum of what came before")?;
+    for ((from, to), uses) in by_channel {
+        let at_once = if from == to { problem.platform.nodes[from].cores as usize } else { 1 };
+        for (index, used) in uses.iter().enumerate() {
+            let lasts_over_its_start = |&(other_index, other): &(usize, &Use)| {
+                // What takes no time may come between two others, but not in the middle of one.
+                let has_begun = other.start < used.start
+                    || (other.start == used.start && used.finish > used.start);
+                other_index != index && has_begun && other.finish > used.start
+            };
+            let others = uses.iter().enumerate().filter(lasts_over_its_start).count();
+            require(others < at_once, "a node or a channel does too much at once")?;
+            require(
+                is_near(used.busy, time_in_use(&uses, used.finish)),
+                "a busy time is not the time in use before it",
+            )?;
         }
     }
     Ok(())
+}
+
+/// For how long, up to `until`, at least one of the uses goes on.
+fn time_in_use(uses: &[Use], until: f64) -> f64 {
+    let mut moments: Vec<f64> = uses.iter().flat_map(|used| [used.start, used.finish]).collect();
+    moments.retain(|&moment| moment <= until);
+    moments.sort_by(f64::total_cmp);
+    let is_in_use =
+        |span: &&[f64]| uses.iter().any(|used| used.start <= span[0] && span[1] <= used.finish);
+    moments.windows(2).filter(is_in_use).map(|span| span[1] - span[0]).sum()
 }

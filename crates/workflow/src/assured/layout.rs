@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::Delivery;
 use crate::builder::{Builder, Copies};
 use crate::schedule::by_input;
@@ -10,7 +12,7 @@ use crate::schedule::by_input;
 pub(super) type Team = Rc<[usize]>;
 
 /// The decisions from which a whole schedule follows.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Layout {
     /// The tasks in the order in which they are placed, which is topological.
     pub order: Vec<usize>,

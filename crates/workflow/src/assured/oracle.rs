@@ -1,6 +1,8 @@
 //! Quick trials for the search. Every node and channel reads its fate from its own stretch of one
 //! table, so a schedule is scored without a draw, and two schedules meet the same failures.
 
+use std::sync::Arc;
+
 use gridloom_base::random::Random;
 use rand::RngExt;
 use rand::seq::SliceRandom;
@@ -21,9 +23,10 @@ const LEAST_HAZARD: f64 = 1.0 / (1 << 18) as f64;
 const LEVELS: usize = 22 * 8;
 
 /// Estimates the reliability of schedules from a table of failures that is drawn once.
+#[derive(Clone)]
 pub(super) struct Oracle {
     /// The table has a row for each level of hazard, in which a bit is set for each trial that outlasts it.
-    table: Vec<u64>,
+    table: Arc<[u64]>,
     survival: Survival<WORDS>,
 }
 
@@ -85,7 +88,7 @@ impl Oracle {
             table.extend(&row);
             failed_before = failed;
         }
-        Self { table, survival: Survival::default() }
+        Self { table: table.into(), survival: Survival::default() }
     }
 
     /// Draws a salt for each of `count` rounds. Salts are odd, so that multiplying by one loses no bits.

@@ -1,5 +1,7 @@
 //! Layouts built by rule, from which the search sets out: HEFT over teams in place of nodes.
 
+use serde::{Deserialize, Serialize};
+
 use super::LARGEST_TEAM;
 use super::layout::{Layout, Team, place_team, start_on};
 use crate::Problem;
@@ -12,7 +14,7 @@ const TEAM_COUNTS: [usize; 6] = [1, 2, 3, 4, 8, 16];
 const MOST_NODES: usize = 128;
 
 /// A recipe for a layout: split the best nodes into `teams` teams of `size` nodes each.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Rule {
     teams: usize,
     size: usize,
@@ -22,18 +24,21 @@ pub(super) struct Rule {
     patience: f64,
 }
 
-/// Every rule that fits the problem.
-pub(super) fn rules(problem: &Problem) -> Vec<Rule> {
+/// Every size of team that fits the problem. The largest come first, as their layouts take longest to build.
+pub(super) fn team_sizes(problem: &Problem) -> impl Iterator<Item = usize> {
+    TEAM_SIZES.into_iter().rev().filter(|&size| size <= problem.most_replicas())
+}
+
+/// Every rule for teams of this size.
+pub(super) fn rules(problem: &Problem, size: usize) -> Vec<Rule> {
     let nodes = problem.node_count().min(MOST_NODES);
+    let most_teams = (nodes / size).min(problem.graph.tasks.len());
+    let fewer_teams = TEAM_COUNTS.into_iter().filter(|&teams| teams < most_teams);
     let mut rules = Vec::new();
-    for size in TEAM_SIZES.into_iter().filter(|&size| size <= problem.most_replicas()) {
-        let most_teams = (nodes / size).min(problem.graph.tasks.len());
-        let fewer_teams = TEAM_COUNTS.into_iter().filter(|&teams| teams < most_teams);
-        for teams in fewer_teams.chain([most_teams]) {
-            rules.push(Rule { teams, size, caution: 0.15, patience: 0.3 });
-            rules.push(Rule { teams, size, caution: 0.6, patience: 1.0 });
-            rules.push(Rule { teams, size, caution: 2.0, patience: 1e4 });
-        }
+    for teams in fewer_teams.chain([most_teams]) {
+        rules.push(Rule { teams, size, caution: 0.15, patience: 0.3 });
+        rules.push(Rule { teams, size, caution: 0.6, patience: 1.0 });
+        rules.push(Rule { teams, size, caution: 2.0, patience: 1e4 });
     }
     rules
 }

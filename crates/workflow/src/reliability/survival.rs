@@ -10,7 +10,7 @@ pub(crate) trait Hardware<const W: usize> {
     fn channel_lasts(&self, delivery: usize) -> &[u64; W];
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Survival<const W: usize> {
     /// For each replica of the last run, the trials in which it succeeds.
     pub succeeds: Vec<[u64; W]>,

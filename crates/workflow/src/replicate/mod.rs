@@ -17,6 +17,10 @@ use positions::positions;
 use crate::builder::{Builder, Copies};
 use crate::{Aim, Planner, Problem, Schedule};
 
+/// Once the reliability has fallen below this share of the target, more replicas would only make a vast schedule that
+/// fails too.
+const HOPELESS_SHARE: f64 = 0.001;
+
 /// How each task's replicas are picked.
 #[derive(Clone, Copy)]
 pub(crate) enum Method {
@@ -38,6 +42,7 @@ pub(crate) struct Replicator {
     target: f64,
     /// The chance of the tasks so far, by the formula.
     achieved: f64,
+    gave_up_after: Option<usize>,
 }
 
 impl Replicator {
@@ -52,6 +57,7 @@ impl Replicator {
             placed: 0,
             target,
             achieved: 0.0,
+            gave_up_after: None,
         }
     }
 
@@ -62,18 +68,18 @@ impl Replicator {
         if share < 0.0 { share } else { self.target / self.order.len() as f64 }
     }
 
-    /// FTSA's choice: the nodes that finish first when they wait for every copy, one more than the faults to tolerate.
-    fn earliest_strict(&mut self) -> Vec<Pick> {
+    /// The `count` nodes that finish first when they wait for every copy.
+    fn earliest_strict(&mut self, count: usize) -> Vec<Pick> {
         let builder = &mut self.builder;
         let mut picks = Vec::with_capacity(builder.problem.node_count());
         for node in 0..builder.problem.node_count() {
             let start = builder.last_arrival(node).max(builder.ready(node));
             let finish = start + builder.run_time(node);
-            // FTSA has no target, so it counts every replica as sure.
+            // This choice has no target, so it counts every replica as sure.
             picks.push(Pick { node, at: Position { start, finish, chance: 0.0 } });
         }
         picks.sort_by(|a, b| a.at.finish.total_cmp(&b.at.finish));
-        picks.truncate(self.settings.faults as usize + 1);
+        picks.truncate(count);
         picks
     }
 
@@ -114,7 +120,7 @@ impl Replicator {
                 let picks = evolution.run();
                 if self.settings.prune { choice::pruned(picks, target) } else { picks }
             }
-            Method::Ftsa => self.earliest_strict(),
+            Method::Ftsa => self.earliest_strict(self.settings.faults as usize + 1),
         }
     }
 }
@@ -123,7 +129,12 @@ impl Planner for Replicator {
     fn step(&mut self) -> bool {
         let task = self.order[self.placed];
         self.builder.begin(task);
-        let picks = self.choose(task);
+        let picks = if self.achieved < self.target + libm::log(HOPELESS_SHARE) {
+            self.gave_up_after.get_or_insert(self.placed);
+            self.earliest_strict(1)
+        } else {
+            self.choose(task)
+        };
         for pick in &picks {
             self.builder.consider(pick.node, Copies::All);
             self.builder.place(pick.node, pick.at.start);
@@ -135,6 +146,10 @@ impl Planner for Replicator {
 
     fn progress(&self) -> f64 {
         self.placed as f64 / self.order.len() as f64
+    }
+
+    fn gave_up_after(&self) -> Option<usize> {
+        self.gave_up_after
     }
 
     fn finish(self: Box<Self>) -> (Schedule, bool) {

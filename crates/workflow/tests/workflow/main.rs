@@ -19,7 +19,10 @@ fn problem(
     link_rate: f64,
 ) -> Problem {
     let edges = edges.iter().map(|&(from, to, data)| Edge { from, to, data }).collect();
-    let nodes = node_rates.iter().map(|&failure_rate| Node { speed: 1.0, failure_rate }).collect();
+    let nodes = node_rates
+        .iter()
+        .map(|&failure_rate| Node { speed: 1.0, failure_rate, cores: 1 })
+        .collect();
     let platform = Platform::uniform(nodes, Channel { bandwidth: 1.0, failure_rate: link_rate });
     Problem {
         graph: Graph::new(tasks, edges).unwrap().into(),

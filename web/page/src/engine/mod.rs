@@ -1,5 +1,6 @@
 //! The page's side of the worker: routes replies, and survives a worker that dies or will not stop.
 
+mod helpers;
 mod job;
 mod link;
 mod pool;
@@ -11,6 +12,7 @@ use std::rc::{Rc, Weak};
 
 use gloo::timers::callback::Timeout;
 use gridloom_messages::{Reply, Request, RunId};
+pub use helpers::Helpers;
 pub use job::Job;
 use link::{Event, Tier, WorkerLink};
 pub use pool::{Parts, Pool};
@@ -67,8 +69,17 @@ pub struct Ticket {
 impl Ticket {
     /// Ends the run, which then reports its best so far.
     pub fn stop(&self) {
+        self.tell(&Request::Stop);
+    }
+
+    /// Gives the run the outcome of one of its errands.
+    pub fn accept(&self, order: String, outcome: String) {
+        self.tell(&Request::Accept { order, outcome });
+    }
+
+    fn tell(&self, request: &Request) {
         if let Some(link) = &mut self.engine.state.borrow_mut().link {
-            link.post(self.id, &Request::Stop, &[]);
+            link.post(self.id, request, &[]);
         }
     }
 }
@@ -229,7 +240,9 @@ impl State {
     /// Updates the entry that a reply belongs to, and returns the listener that is to hear the reply.
     fn record_reply(&mut self, id: RunId, reply: &Reply) -> Option<Callback<Reply>> {
         match reply {
-            Reply::Progress(_) | Reply::Interim(_) => self.entries.get(&id)?.listener.clone(),
+            Reply::Progress(_) | Reply::Interim(_) | Reply::Errands { .. } => {
+                self.entries.get(&id)?.listener.clone()
+            }
             Reply::Report(report) => {
                 let entry = self.entries.get_mut(&id)?;
                 // A run that was stopped, or timed, is repeated by the scenario that it reports.

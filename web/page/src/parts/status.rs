@@ -1,13 +1,19 @@
 //! What stands above a result: progress, errors, and why it is out of date.
 
+use gloo::timers::callback::Interval;
 use gridloom_base::text::counted;
 use gridloom_messages::Remedy;
+use gridloom_present::pace::{Pace, long_run_notice};
+use js_sys::Date;
 use yew::prelude::*;
 
 use crate::parts::column_picker::{ColumnPicker, use_sample};
 use crate::parts::form::{Editor, use_editor};
 use crate::parts::run::{Interruption, Run};
 use crate::state::Action;
+
+/// The pace is looked at this often, even if the run reports nothing.
+const WATCHING_MILLIS: u32 = 250;
 
 #[derive(PartialEq, Properties)]
 pub struct RunStatusProps {
@@ -27,7 +33,7 @@ pub fn RunStatus(RunStatusProps { run }: &RunStatusProps) -> Html {
     } else if editor.view_state().has_pending_text() {
         html! { <div class="status" role="status"><span>{ "It runs when you pause, or press Enter." }</span></div> }
     } else if run.progress.is_some() {
-        progress(run, &editor)
+        html! { <RunProgress run={run.clone()} /> }
     } else if let Some(obstacle) = obstacle(&editor) {
         notice(format!("{obstacle}{stale_note}"), go_back(&editor))
     } else if let Some(interruption) = &run.interruption {
@@ -69,20 +75,60 @@ fn go_back(editor: &Editor) -> Html {
     }
 }
 
-fn progress(run: &Run, editor: &Editor) -> Html {
+#[component]
+fn RunProgress(RunStatusProps { run }: &RunStatusProps) -> Html {
+    let editor = use_editor();
+    let done = run.progress.as_ref().map_or(0.0, |progress| progress.done);
+    let watch = use_mut_ref(Watch::new);
+    watch.borrow_mut().note(done);
+    let redraw = use_force_update();
+    use_effect_with((), move |()| {
+        let ticks = Interval::new(WATCHING_MILLIS, move || redraw.force_update());
+        move || drop(ticks)
+    });
+
     let Some(progress) = &run.progress else { return Html::default() };
+    let pace = &watch.borrow().pace;
     let is_one_run = editor.scenario.study.is_none() && editor.scenario.tune.is_none();
     let has_best_so_far = run.is_current && is_one_run;
     html! {
-        <div class="status" role="status">
-            <span>{ &progress.stage }</span>
-            <progress aria-label="Progress" value={progress.done.to_string()} />
-            if has_best_so_far {
-                <button onclick={run.stop_and_keep.reform(|_| ())}>{ "Stop and keep" }</button>
-            } else {
-                <button onclick={run.cancel.reform(|_| ())}>{ "Cancel" }</button>
+        <>
+            <div class="status" role="status">
+                <span>{ &progress.stage }</span>
+                <progress aria-label="Progress" value={progress.done.to_string()} />
+                <span class="hint" aria-hidden="true">{ pace.outlook().words() }</span>
+                if has_best_so_far {
+                    <button onclick={run.stop_and_keep.reform(|_| ())}>{ "Stop and keep" }</button>
+                } else {
+                    <button onclick={run.cancel.reform(|_| ())}>{ "Cancel" }</button>
+                }
+            </div>
+            if pace.is_long() {
+                <p class="notice info long-run">{ long_run_notice(&editor.scenario, false) }</p>
             }
-        </div>
+        </>
+    }
+}
+
+/// Times the stage that a run is in.
+struct Watch {
+    began_millis: f64,
+    done: f64,
+    pace: Pace,
+}
+
+impl Watch {
+    fn new() -> Self {
+        Self { began_millis: Date::now(), done: 0.0, pace: Pace::default() }
+    }
+
+    /// Progress falls back when a new run begins, or when a run has read its files.
+    fn note(&mut self, done: f64) {
+        if done < self.done / 2.0 {
+            *self = Self::new();
+        }
+        self.done = done;
+        self.pace.note((Date::now() - self.began_millis) / 1000.0, done);
     }
 }
 

@@ -23,7 +23,7 @@ const LEAST_GAIN: f64 = 1e-4;
 
 pub(super) struct Chain {
     weights: Weights,
-    allocation: Allocation,
+    pub allocation: Allocation,
     /// The site of each job.
     site_of: Vec<usize>,
     /// Each site's outcome in each world, as `outcomes[site][world]`.
@@ -126,7 +126,7 @@ impl Chain {
             }
             let rise_in_millis = Fitness {
                 makespan: norm.value() - self.norms[world].value(),
-                turnaround: rise_in_finishes / landscape.jobs.len() as f64,
+                turnaround: rise_in_finishes / landscape.job_count as f64,
             };
             total_rise += rise_in_millis.owa(self.weights) / 1000.0;
         }
@@ -164,7 +164,7 @@ impl Chain {
         let mean_seconds = |sum: f64| sum / (1000.0 * norms.len() as f64);
         let finishes: f64 =
             self.outcomes.iter().flatten().map(|outcome| outcome.sum_of_finishes).sum();
-        let turnaround = mean_seconds(finishes) / landscape.jobs.len() as f64;
+        let turnaround = mean_seconds(finishes) / landscape.job_count as f64;
         let makespan = mean_seconds(norms.iter().map(|norm| norm.latest).sum());
         front.offer(&self.allocation, Fitness { makespan, turnaround });
         let smooth_makespan = mean_seconds(norms.iter().map(Norm::value).sum());

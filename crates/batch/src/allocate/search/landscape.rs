@@ -1,10 +1,12 @@
 //! The problem as the search sees it: the sites, and the jobs' run times in each world that it thinks possible.
 
+use std::sync::Arc;
+
 use gridloom_base::JobId;
 use gridloom_base::random::{self, Random, Stream};
 use rand::RngExt;
 
-use crate::allocate::{Beliefs, Capacity, Problem, Task};
+use crate::allocate::{Allocation, Beliefs, Capacity, Problem, Task};
 
 /// The number of worlds when run times are in doubt. With few, the search fits their luck: 32 flatter the result by 8%,
 /// and these by 3%.
@@ -29,12 +31,17 @@ const CERTAIN: Tuning =
 const UNCERTAIN: Tuning =
     Tuning { squarings: 4, screened: 50.0, entrants: 2, first_temperature: 3e-5 };
 
+#[derive(Clone)]
 pub(super) struct Landscape {
     pub tuning: Tuning,
     pub sites: Vec<Capacity>,
     /// Ways in which the batch might turn out. Fitness is the mean over them.
-    pub worlds: Vec<Vec<Task>>,
-    /// The jobs that fit a site, least work first. A job's index here is its rank.
+    pub worlds: Arc<[Vec<Task>]>,
+    /// Whether jobs may move to each site.
+    is_open: Vec<bool>,
+    /// The number of jobs that fit a site, over which the turnaround is a mean.
+    pub job_count: usize,
+    /// The jobs that may move, least work first. A job's index here is its rank.
     pub jobs: Vec<JobId>,
     /// Each job's run time in milliseconds, as a mean over the worlds.
     run_times: Vec<f64>,
@@ -50,23 +57,45 @@ impl Landscape {
                 / worlds.len() as f64
         };
         let run_times = (0..problem.jobs.len()).map(mean_run).collect();
+        let mut jobs = problem.accepted();
         let mut landscape = Self {
             tuning: if worlds.len() == 1 { CERTAIN } else { UNCERTAIN },
             sites: problem.sites().collect(),
-            jobs: problem.accepted(),
-            worlds,
+            is_open: vec![true; problem.sizes.len()],
+            job_count: jobs.len(),
+            jobs: Vec::new(),
+            worlds: worlds.into(),
             run_times,
             cumulative_weights: Vec::new(),
         };
-        let mut jobs = std::mem::take(&mut landscape.jobs);
         jobs.sort_by(|&a, &b| landscape.work(a).total_cmp(&landscape.work(b)));
+        landscape.set_jobs(jobs);
+        landscape
+    }
+
+    fn set_jobs(&mut self, jobs: Vec<JobId>) {
+        self.cumulative_weights.clear();
         let mut total_weight = 0.0;
         for &job in &jobs {
-            total_weight += (landscape.work(job) + 1.0).sqrt();
-            landscape.cumulative_weights.push(total_weight);
+            total_weight += (self.work(job) + 1.0).sqrt();
+            self.cumulative_weights.push(total_weight);
         }
-        landscape.jobs = jobs;
-        landscape
+        self.jobs = jobs;
+    }
+
+    /// The landscape in which only the jobs that `allocation` has at `sites` may move, and only among those sites.
+    pub fn confined_to(&self, sites: &[usize], allocation: &Allocation) -> Self {
+        let mut confined = self.clone();
+        confined.is_open.fill(false);
+        let mut may_move = vec![false; self.run_times.len()];
+        for &site in sites {
+            confined.is_open[site] = true;
+            for job in &allocation[site] {
+                may_move[job.index()] = true;
+            }
+        }
+        confined.set_jobs(self.jobs.iter().copied().filter(|job| may_move[job.index()]).collect());
+        confined
     }
 
     pub fn width(&self, job: JobId) -> u32 {
@@ -93,7 +122,7 @@ impl Landscape {
     }
 
     pub fn fits(&self, job: JobId, site: usize) -> bool {
-        self.width(job) <= self.sites[site].size
+        self.is_open[site] && self.width(job) <= self.sites[site].size
     }
 
     /// Draws an index into `jobs`, with a chance that grows as the square root of the job's work.

@@ -1,20 +1,19 @@
-//! A site's tentative schedule under FCFS or EASY, kept while jobs are added at the end of its queue.
+//! A site's tentative schedule under EASY, kept while jobs are added at the end of its queue.
 //!
 //! A job at the end changes nothing before it starts. It starts in the first hole that it fits, and if
 //! every pass during its run could have spared its processors, it changes nothing afterwards either.
 //! Otherwise, only what follows the first pass that it disturbs is simulated again.
 
-mod machine;
 mod queue;
 mod sieve;
 
 use std::ops::Range;
 
 use gridloom_base::Time;
-use machine::PlannedMachine;
 use queue::PlannedQueue;
 
 use super::delays::Delays;
+use super::planned_machine::PlannedMachine;
 use crate::Waiting;
 use crate::site::Site;
 
@@ -61,8 +60,6 @@ struct Placement {
 
 pub(super) struct Forecast {
     now: Time,
-    /// Whether the site runs EASY. Under FCFS, only `tail` is kept up to date.
-    backfills: bool,
     queue: PlannedQueue,
     /// There is a gap for each pass, up to the last start.
     gaps: Vec<Gap>,
@@ -72,28 +69,14 @@ pub(super) struct Forecast {
 
 impl Forecast {
     /// Plans the `queued` jobs. `no_delays` is the empty totals, which say whether the weighted sum is wanted.
-    pub fn new(
-        site: &Site,
-        queued: &[Waiting],
-        now: Time,
-        backfills: bool,
-        no_delays: Delays,
-    ) -> Self {
-        let queue = PlannedQueue::new(site, now, no_delays);
-        let tail =
-            Moment { machine: PlannedMachine::of(&site.machine), clock: now, delays: no_delays };
-        let mut forecast = Self { now, backfills, queue, gaps: Vec::new(), tail };
-        if backfills {
-            for &job in queued {
-                forecast.queue.push(job, now);
-            }
-            forecast.tail = forecast.queue.redo_from(now, &mut forecast.gaps);
-        } else {
-            for &job in queued {
-                forecast.add(job);
-            }
+    pub fn new(site: &Site, queued: &[Waiting], now: Time, no_delays: Delays) -> Self {
+        let mut queue = PlannedQueue::new(site, now, no_delays);
+        for &job in queued {
+            queue.push(job, now);
         }
-        forecast
+        let mut gaps = Vec::new();
+        let tail = queue.redo_from(now, &mut gaps);
+        Self { now, queue, gaps, tail }
     }
 
     /// The work done since the last call, counted in events.
@@ -118,13 +101,6 @@ impl Forecast {
     pub fn add(&mut self, job: Waiting) {
         let placement = self.place(&job);
         let start = placement.start;
-        if !self.backfills {
-            self.tail.machine.release_due(start);
-            self.tail.machine.start(&job, start);
-            self.tail.clock = start;
-            self.tail.delays.add(&job, start, self.now);
-            return;
-        }
         let ends_before_tail =
             !placement.passes.is_empty() && placement.passes.end < self.gaps.len();
         if let Some(disturbed) = self.first_disturbed(&job, &placement) {

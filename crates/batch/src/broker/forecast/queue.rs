@@ -2,10 +2,10 @@
 
 use gridloom_base::Time;
 
-use super::machine::PlannedMachine;
 use super::sieve::{STRIDE, Sieve, WORD};
 use super::{Delays, Gap, Moment};
 use crate::Waiting;
+use crate::broker::planned_machine::PlannedMachine;
 use crate::site::Site;
 
 /// A queued job, and when it starts in the tentative schedule.

@@ -1,4 +1,4 @@
-//! A line whose order changes as jobs wait or as their users run jobs, so that each pass ranks all of it.
+//! A line whose order can change in any way, as when users run jobs, so that each pass ranks all of it.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

@@ -1,17 +1,11 @@
-//! A line in which each job is ranked once, and then kept in indexes. No pass sorts or scans it.
-//!
-//! For backfilling, jobs of one width share a lane. A search looks at each lane that is narrow enough.
+//! A line in which each job is ranked once, and then kept in an index. No pass sorts or scans it.
 
+use super::index::Index;
 use super::order::{Orders, STARVING};
 use super::ranked_list::{By, Entry, RankedList};
 use super::{Line, Room};
 use crate::local::list_by_turn;
 use crate::{Pass, Waiting};
-
-struct Lane {
-    width: u32,
-    jobs: RankedList,
-}
 
 pub(super) struct FixedLine {
     orders: Orders,
@@ -20,11 +14,7 @@ pub(super) struct FixedLine {
     narrowest_unranked: u32,
     /// The number of jobs that have been ranked.
     turns: u64,
-    line: RankedList,
-    /// There is one for each width that is queued, narrowest first.
-    lanes: Vec<Lane>,
-    /// The lists of lanes that have become empty, which keep their memory for the next.
-    spare_lists: Vec<RankedList>,
+    index: Index,
     /// The jobs that can starve, and do not yet.
     not_starving: RankedList,
     /// The job that this pass came to last.
@@ -38,10 +28,8 @@ impl FixedLine {
             unranked: Vec::new(),
             narrowest_unranked: u32::MAX,
             turns: 0,
-            line: RankedList::new(By::Line),
-            lanes: Vec::new(),
-            spare_lists: Vec::new(),
-            not_starving: RankedList::new(By::Starvation),
+            index: Index::new(),
+            not_starving: RankedList::new(By::Review),
             current: None,
         }
     }
@@ -76,32 +64,15 @@ impl FixedLine {
         entry.ranks[By::Line as usize] != STARVING && self.orders.starves_at(&entry.job).is_some()
     }
 
-    /// Where the lane of this width is, or would go.
-    fn lane_index(&self, width: u32) -> usize {
-        self.lanes.partition_point(|lane| lane.width < width)
-    }
-
     fn insert(&mut self, entry: Entry) {
-        let width = entry.job.width;
-        let index = self.lane_index(width);
-        if self.lanes.get(index).is_none_or(|lane| lane.width != width) {
-            let jobs = self.spare_lists.pop().unwrap_or_else(|| RankedList::new(By::Backfill));
-            self.lanes.insert(index, Lane { width, jobs });
-        }
-        self.lanes[index].jobs.insert(entry);
-        self.line.insert(entry);
+        self.index.insert(entry);
         if self.can_yet_starve(&entry) {
             self.not_starving.insert(entry);
         }
     }
 
     fn remove(&mut self, entry: &Entry) {
-        let index = self.lane_index(entry.job.width);
-        self.lanes[index].jobs.remove(entry);
-        if self.lanes[index].jobs.first().is_none() {
-            self.spare_lists.push(self.lanes.remove(index).jobs);
-        }
-        self.line.remove(entry);
+        self.index.remove(entry);
         if self.can_yet_starve(entry) {
             self.not_starving.remove(entry);
         }
@@ -115,7 +86,7 @@ impl Line for FixedLine {
     }
 
     fn has_width_within(&self, free: u32) -> bool {
-        self.narrowest_unranked <= free || self.lanes.first().is_some_and(|lane| lane.width <= free)
+        self.narrowest_unranked <= free || self.index.has_width_within(free)
     }
 
     fn open(&mut self, pass: &mut Pass<'_>) {
@@ -125,11 +96,7 @@ impl Line for FixedLine {
     }
 
     fn next(&mut self) -> Option<Waiting> {
-        let next = match &self.current {
-            Some(current) => self.line.first_after(current.key(By::Line)),
-            None => self.line.first(),
-        };
-        let next = *next?;
+        let next = self.index.next_in_line(self.current.as_ref())?;
         self.current = Some(next);
         Some(next.job)
     }
@@ -141,15 +108,13 @@ impl Line for FixedLine {
     }
 
     fn take_candidate(&mut self, room: Room<'_>, _: &Pass<'_>) -> Option<Waiting> {
-        let with_room = self.lanes.iter().map_while(|lane| Some((lane, room(lane.width)?)));
-        let first_of_each = with_room.filter_map(|(lane, longest)| lane.jobs.first_within(longest));
-        let best = *first_of_each.min_by_key(|entry| entry.key(By::Backfill))?;
+        let best = self.index.first_that_fits(room)?;
         self.remove(&best);
         Some(best.job)
     }
 
     fn list(&self, into: &mut Vec<Waiting>) {
-        list_by_turn(self.line.iter().map(|entry| (entry.turn, entry.job)), into);
+        list_by_turn(self.index.iter().map(|entry| (entry.turn, entry.job)), into);
         into.extend(&self.unranked);
     }
 

@@ -1,14 +1,18 @@
 //! A policy that is made of parts: two orders, a threshold of starvation, and a number of reservations.
 
+mod ageing_line;
 mod changing_line;
 mod fixed_line;
+mod index;
 mod order;
 mod ranked_list;
 
+use ageing_line::AgeingLine;
 use changing_line::ChangingLine;
 use fixed_line::FixedLine;
 use gridloom_base::Time;
 use gridloom_schedule::story::{Obstacle, Reason};
+use order::Change;
 pub(crate) use order::Orders;
 pub use order::{reads_carbon, reads_users};
 
@@ -55,10 +59,10 @@ pub(super) struct FromParts {
 
 impl FromParts {
     pub fn new(orders: Orders, reservations: u32) -> Self {
-        let line: Box<dyn Line> = if orders.are_fixed {
-            Box::new(FixedLine::new(orders))
-        } else {
-            Box::new(ChangingLine::new(orders))
+        let line: Box<dyn Line> = match orders.change() {
+            Change::None => Box::new(FixedLine::new(orders)),
+            Change::ImproveWithWait => Box::new(AgeingLine::new(orders)),
+            Change::Any => Box::new(ChangingLine::new(orders)),
         };
         Self { line, reservations, profile: Profile::default() }
     }

@@ -19,6 +19,21 @@ pub(super) const STARVING: Rank = 0;
 /// All jobs have this rank where there is no formula.
 const BY_ARRIVAL: Rank = 1;
 
+/// No job waits for this many seconds.
+const LONGEST_WAIT: f64 = 1e15;
+/// The shape of a formula is first judged with this for each value but the wait.
+const TYPICAL_VALUE: f64 = 100.0;
+
+/// How the ranks of a queued job can change.
+pub(super) enum Change {
+    None,
+    /// They depend on the wait, and those of a typical job never worsen.
+    ImproveWithWait,
+    Any,
+}
+
+const WAIT: OrderValue = OrderValue::Job(JobValue::Wait);
+
 fn rank_of(value: f64) -> Rank {
     const SIGN: u64 = 1 << 63;
     let bits = value.to_bits();
@@ -52,8 +67,6 @@ pub(crate) struct Orders {
     /// Without it, jobs are backfilled in the order of the line.
     backfill: Option<Formula<OrderValue>>,
     starve_after: Option<Time>,
-    /// Whether a job's values stay the same for as long as it is queued.
-    pub(super) are_fixed: bool,
     knowledge: Rc<Knowledge>,
     stack: Vec<f64>,
 }
@@ -65,17 +78,66 @@ impl Orders {
             line: parts.order.as_deref().map(compile),
             backfill: parts.backfill_order.as_deref().map(compile),
             starve_after: parts.starve_after.map(Time::from),
-            are_fixed: !reads(parts, |value| {
-                matches!(value, JobValue::Wait | JobValue::Carbon) || value.is_of_the_user()
-            }),
             knowledge: Rc::clone(knowledge),
             stack: Vec::new(),
         }
     }
 
+    fn formulas(&self) -> impl Iterator<Item = &Formula<OrderValue>> {
+        self.line.iter().chain(&self.backfill)
+    }
+
+    fn variables(&self) -> impl Iterator<Item = OrderValue> {
+        self.formulas().flat_map(Formula::variables)
+    }
+
+    pub(super) fn change(&self) -> Change {
+        let is_of_the_moment = |name| match name {
+            OrderValue::Job(value) => value == JobValue::Carbon || value.is_of_the_user(),
+            OrderValue::Column(_) => false,
+        };
+        if self.variables().any(is_of_the_moment) {
+            Change::Any
+        } else if self.variables().all(|name| name != WAIT) {
+            Change::None
+        } else if self.never_rise(|_| TYPICAL_VALUE) {
+            Change::ImproveWithWait
+        } else {
+            Change::Any
+        }
+    }
+
+    /// Whether both formulas are sure to have a value at any wait, and never to rise. `value` gives the other values.
+    fn never_rise(&self, value: impl Fn(OrderValue) -> f64) -> bool {
+        let ends =
+            |name| if name == WAIT { (0.0, LONGEST_WAIT) } else { (value(name), value(name)) };
+        self.formulas().all(|formula| formula.never_rises(ends))
+    }
+
+    /// Whether this job's ranks are sure never to worsen as it waits.
+    pub(super) fn never_worsen(&self, job: &Waiting, occasion: Occasion) -> bool {
+        self.never_rise(|name| self.knowledge.order_value(name, job, occasion))
+    }
+
+    /// The bits of the job's width and estimate, and of each value but the wait that the formulas read.
+    pub(super) fn values_but_the_wait(
+        &self,
+        job: &Waiting,
+        occasion: Occasion,
+    ) -> impl Iterator<Item = u64> {
+        let read = self.variables().filter(|&name| name != WAIT);
+        let values =
+            read.map(move |name| self.knowledge.order_value(name, job, occasion).to_bits());
+        values.chain([job.width.into(), job.estimate.millis().cast_unsigned()])
+    }
+
+    pub(super) fn submit(&self, job: &Waiting) -> Time {
+        self.knowledge.submit(job.job)
+    }
+
     /// When a job begins to starve, if jobs can.
     pub(super) fn starves_at(&self, job: &Waiting) -> Option<Time> {
-        Some(self.knowledge.submit(job.job) + self.starve_after?)
+        Some(self.submit(job) + self.starve_after?)
     }
 
     pub(crate) fn line_rank(&mut self, job: &Waiting, occasion: Occasion) -> Rank {

@@ -12,8 +12,8 @@ const LONGEST_BLOCK: usize = 64;
 pub(super) enum By {
     Line,
     Backfill,
-    /// The job that begins to starve first comes first.
-    Starvation,
+    /// The job that must be ranked again first comes first.
+    Review,
 }
 
 #[derive(Clone, Copy)]

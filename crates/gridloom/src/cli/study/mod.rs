@@ -12,6 +12,7 @@ use anyhow::{Context, Result, bail};
 use charts::ChartsFlag;
 use clap::Args;
 use gridloom_base::text;
+use gridloom_present::pace::long_run_notice;
 use gridloom_schema::report::RunRecord;
 use gridloom_schema::scenario::{Axis, Example, Paper};
 use gridloom_schema::{Named, Scenario};
@@ -20,8 +21,9 @@ use journal::{Gathered, Heading, Journal, Shard};
 use rayon::prelude::*;
 use results::ResultFiles;
 
-use super::execute::{save, with_bar};
+use super::execute::save;
 use super::named::listing;
+use super::progress::with_bar;
 use super::{BadUsage, Common, set, terminal};
 use crate::driver::{self, Threads};
 
@@ -202,7 +204,7 @@ fn check_some_run_starts(study: &SweepStudy) -> Result<()> {
 }
 
 fn run_all(study: &SweepStudy, runs: &[usize], journal: &Journal) -> Result<()> {
-    with_bar(|on_progress| {
+    with_bar(&long_run_notice(&study.plan.scenario, true), |on_progress| {
         runs.iter().par_bridge().try_for_each(|&run| {
             let on_gain = |gain| on_progress(gain / runs.len() as f64);
             let attempt = AssertUnwindSafe(|| Threads::new(&on_gain).run_one(study.start(run)));

@@ -1,7 +1,7 @@
 //! Checks the settings of the optimisers.
 
 use crate::Scenario;
-use crate::limits::{MAX_POPULATION, MAX_REPEATS};
+use crate::limits::{MAX_CHAINS, MAX_POPULATION, MAX_REPEATS};
 use crate::scenario::{Check, Optimize};
 
 pub(super) fn check(check: &mut Check, scenario: &Scenario) {
@@ -34,6 +34,8 @@ impl Check {
             "Allow at least 1 evaluation.",
         );
         self.within("optimize.seconds", "The time in seconds", seconds.unwrap_or(1.0), 0.001, 1e6);
+        let chains = settings.chain_count().into();
+        self.within("optimize.chains", "The number of chains", chains, 1.0, MAX_CHAINS.into());
         self.within(
             "optimize.repeats",
             "The number of repeats",

@@ -17,6 +17,7 @@ const KNOWLEDGE: &str = "optimize.knows=estimates, actual";
 const ROLES: &[(&str, Role)] = &[
     ("optimize.method", Role::Policy),
     ("optimize.evaluations", Role::Policy),
+    ("optimize.chains", Role::Policy),
     ("optimize.genetic", Role::Policy),
     ("optimize.knows", Role::Demand),
     // The weights change the metric, so they are not a policy.

@@ -2,7 +2,7 @@
 
 use gridloom_base::text::counted;
 
-use crate::limits::{MAX_NODES, MAX_TASKS, MAX_TRIALS};
+use crate::limits::{MAX_CORES, MAX_NODES, MAX_TASKS, MAX_TRIALS};
 use crate::scenario::{
     Check, Mistake, Platform, ReplicaGenetic, Target, Workflow, WorkflowStrategy,
 };
@@ -77,6 +77,9 @@ impl Check {
             MAX_TASKS.into(),
         );
         self.within("workflow.generator.ccr", "The CCR", workflow.generator.ccr, 0.0, 1_000.0);
+        if let Some(ccr) = workflow.ccr {
+            self.within("workflow.ccr", "The CCR", ccr, 0.0, 1_000.0);
+        }
         self.replica_genetic(workflow.genetic);
         self.platform(&workflow.platform);
         let usual = workflow.file.is_none().then(|| workflow.usual_hardware().nodes);
@@ -107,6 +110,8 @@ impl Check {
             1.0,
             MAX_NODES.into(),
         );
+        let cores = platform.cores.unwrap_or(1);
+        self.within(&key("cores"), "The number of cores", cores.into(), 1.0, MAX_CORES.into());
         for (name, what, given) in
             [("speed", "A speed", platform.speed), ("bandwidth", "A bandwidth", platform.bandwidth)]
         {
@@ -130,6 +135,13 @@ impl Check {
                 &key(&format!("nodes[{index}].failure_rate")),
                 &format!("The failure rate of node {index}"),
                 node.failure_rate,
+            );
+            self.within(
+                &key(&format!("nodes[{index}].cores")),
+                &format!("The number of cores of node {index}"),
+                node.cores.into(),
+                1.0,
+                MAX_CORES.into(),
             );
         }
         for (index, link) in platform.links.iter().enumerate() {

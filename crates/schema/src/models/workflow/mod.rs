@@ -35,6 +35,7 @@ pub(super) static MODEL: Model = Model {
         ("workflow.reliability", Role::Demand),
         ("workflow.faults", Role::Demand),
         ("workflow.file", Role::Jobs),
+        ("workflow.ccr", Role::Jobs),
         ("workflow.generator", Role::Jobs),
     ],
     reads_setting,

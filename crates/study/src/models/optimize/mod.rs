@@ -4,6 +4,7 @@ mod calibration;
 mod commands;
 mod demonstration;
 mod optimizing;
+mod searcher;
 
 use std::sync::Arc;
 

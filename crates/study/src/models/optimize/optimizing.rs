@@ -2,37 +2,32 @@
 
 use std::sync::Arc;
 
+use gridloom_base::errands::Errands;
 use gridloom_base::{JobId, text};
-use gridloom_batch::allocate::{
-    Allocation, Beliefs, Evaluate, Fitness, GeneticAlgorithm, Optimiser, Search, SiteEasy, Task,
-};
+use gridloom_batch::allocate::{Allocation, Beliefs, Evaluate, Fitness, SiteEasy, Task};
 use gridloom_formats::Trace;
 use gridloom_schema::report::{FrontPoint, Milestone, Optimization, Standing};
-use gridloom_schema::scenario::{Genetic, Knows, Method, Optimize};
-use gridloom_schema::{Metric, RunName, Scenario, Scheduler};
+use gridloom_schema::scenario::{Knows, Method, Optimize};
+use gridloom_schema::{Metric, RunName, Scenario};
 
-use super::{Batch, JOBS_PER_STEP};
+use super::Batch;
+use super::searcher::Searcher;
 use crate::models::grid::{GridRun, MeasuredSchedule, Origin};
 use crate::{Clock, GridResult, Stepped, Study, StudyError};
 
-/// With no budget, `search` simulates the batch about this often, which takes a few seconds.
-const DEFAULT_SIMULATIONS: u32 = 320_000;
 /// A milestone is noted whenever the evaluations have grown by one part in this many.
 const MILESTONE_SPACING: u32 = 16;
-/// However small the batch is, a step makes no more evaluations than this.
-const MOST_PER_STEP: usize = 500;
 
 pub struct Optimizing {
     batch: Batch,
     heuristics: Vec<MeasuredSchedule>,
     heuristic_under_way: Option<GridRun>,
-    optimiser: Box<dyn Optimiser>,
-    name: Scheduler,
+    optimiser: Searcher,
     evaluations: u32,
     most_evaluations: Option<u32>,
-    evaluations_per_step: usize,
     clock: Clock,
-    /// This is the optimiser's own time, without that of the heuristics.
+    /// When the optimiser began, which is after the heuristics.
+    began: Option<f64>,
     seconds_spent: f64,
     actual_tasks: Vec<Task>,
     convergence: Vec<Milestone>,
@@ -44,49 +39,18 @@ impl Optimizing {
         traces: &[Arc<Trace>],
         clock: Clock,
     ) -> Result<Self, StudyError> {
-        let Optimize { method, evaluations, seconds, genetic, .. } = scenario.optimize;
-        let seed = scenario.seed;
+        let Optimize { evaluations, seconds, .. } = scenario.optimize;
         let batch = Batch::new(scenario, traces)?;
-        let optimiser: Box<dyn Optimiser>;
-        let name;
-        let mut simulations_per_evaluation = 1;
-        let mut most_evaluations = evaluations;
-        match method {
-            Method::Search => {
-                let search = Search::new(&batch.problem, batch.beliefs, seed);
-                simulations_per_evaluation = search.worlds_per_evaluation();
-                // The search has no rule of its own for stopping.
-                if evaluations.is_none() && seconds.is_none() {
-                    most_evaluations =
-                        Some(DEFAULT_SIMULATIONS / simulations_per_evaluation as u32);
-                }
-                optimiser = Box::new(search);
-                name = Scheduler::Search;
-            }
-            Method::CalibGa => {
-                let problem = Arc::clone(&batch.problem);
-                let evaluator = SiteEasy::default();
-                optimiser = Box::new(GeneticAlgorithm::new(
-                    problem,
-                    batch.beliefs,
-                    genetic,
-                    seed,
-                    evaluator,
-                ));
-                name =
-                    if genetic == Genetic::CALIB_GA { Scheduler::CalibGa } else { Scheduler::Ga };
-            }
-        }
-        let jobs_per_evaluation = simulations_per_evaluation * batch.problem.jobs.len();
+        let optimiser = Searcher::new(&batch);
+        let has_limit = evaluations.is_some() || seconds.is_some();
         Ok(Self {
             heuristics: Vec::new(),
             heuristic_under_way: None,
-            optimiser,
-            name,
             evaluations: 0,
-            most_evaluations,
-            evaluations_per_step: JOBS_PER_STEP.div_ceil(jobs_per_evaluation).min(MOST_PER_STEP),
+            most_evaluations: if has_limit { evaluations } else { optimiser.usual_evaluations },
+            optimiser,
             clock,
+            began: None,
             seconds_spent: 0.0,
             actual_tasks: Beliefs::Actual.literal(&batch.problem),
             convergence: Vec::new(),
@@ -97,7 +61,11 @@ impl Optimizing {
     pub fn label(&self) -> String {
         match self.heuristics.len() {
             next if next < self.batch.study.run_count() => self.batch.study.label(next),
-            _ => format!("{}: {}", self.name, text::counted(self.evaluations, "evaluation")),
+            _ => format!(
+                "{}: {}",
+                self.optimiser.name,
+                text::counted(self.evaluations, "evaluation")
+            ),
         }
     }
 
@@ -110,8 +78,15 @@ impl Optimizing {
         self.batch.study.scenario.optimize
     }
 
+    fn evaluations_left(&self) -> u32 {
+        self.most_evaluations.unwrap_or(u32::MAX) - self.evaluations
+    }
+
     fn has_ended(&self) -> bool {
-        self.evaluations > 0 && (self.progress() >= 1.0 || self.optimiser.has_stalled())
+        let is_out_of_time =
+            self.settings().seconds.is_some_and(|limit| self.seconds_spent >= limit);
+        let is_at_a_limit = is_out_of_time || self.evaluations_left() == 0;
+        self.evaluations > 0 && (is_at_a_limit || self.optimiser.has_stalled())
     }
 
     fn standing(&self, fitness: Fitness) -> Standing {
@@ -134,9 +109,8 @@ impl Optimizing {
         })
     }
 
-    fn evaluate_once(&mut self) {
-        self.optimiser.step();
-        self.evaluations += 1;
+    fn advance(&mut self) {
+        self.evaluations += self.optimiser.advance(self.evaluations_left());
         let last = self.convergence.last().map_or(0, |milestone| milestone.evaluations);
         if self.evaluations - last > last / MILESTONE_SPACING {
             self.convergence.extend(self.milestone());
@@ -173,7 +147,11 @@ impl Optimizing {
         }
         let schedule = self.batch.problem.schedule(allocation);
         let origin = Origin::Optimiser { queue_positions };
-        let row = self.batch.study.workload.measure(RunName::Other(self.name), schedule, origin);
+        let row = self.batch.study.workload.measure(
+            RunName::Other(self.optimiser.name),
+            schedule,
+            origin,
+        );
         self.scored(row, self.settings().knows, lower_bound)
     }
 
@@ -218,8 +196,12 @@ impl Optimizing {
         rows.extend(point_rows);
         let mut result = self.batch.study.result(rows, Some(optimization));
         // A number of evaluations repeats the result, where a limit in seconds would not.
-        result.report.scenario.optimize.evaluations = Some(self.evaluations);
-        result.report.scenario.optimize.seconds = None;
+        let settings = &mut result.report.scenario.optimize;
+        if settings.method == Method::Search {
+            settings.chains = Some(settings.chain_count());
+        }
+        settings.evaluations = Some(self.evaluations);
+        settings.seconds = None;
         Some(result)
     }
 }
@@ -239,22 +221,26 @@ impl Stepped for Optimizing {
             }
             return Ok(false);
         }
-        let began = (self.clock)();
-        for _ in 0..self.evaluations_per_step {
-            if !self.has_ended() {
-                self.evaluate_once();
-            }
+        let began = *self.began.get_or_insert_with(self.clock);
+        let mut advances = 0;
+        while advances < self.optimiser.advances_per_step() && !self.has_ended() {
+            self.advance();
+            advances += 1;
         }
-        self.seconds_spent += (self.clock)() - began;
+        self.seconds_spent = (self.clock)() - began;
         Ok(self.has_ended())
     }
 
     /// It stays near 0 for a genetic algorithm with no budget, which cannot know when it will stall.
     fn progress(&self) -> f64 {
-        let by_count =
-            f64::from(self.evaluations) / f64::from(self.most_evaluations.unwrap_or(u32::MAX));
+        let evaluations = f64::from(self.evaluations) + self.optimiser.evaluations_under_way();
+        let by_count = evaluations / f64::from(self.most_evaluations.unwrap_or(u32::MAX));
         let by_time = self.settings().seconds.map_or(0.0, |seconds| self.seconds_spent / seconds);
         by_count.max(by_time).min(1.0)
+    }
+
+    fn errands(&mut self) -> Option<&mut Errands> {
+        self.optimiser.errands()
     }
 
     fn finish(self) -> GridResult {

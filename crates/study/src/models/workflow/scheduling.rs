@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use gridloom_base::errands::Errands;
 use gridloom_base::random::{Stream, stream};
 use gridloom_schema::report::{Reliability, WorkflowRun};
 use gridloom_schema::scenario::WorkflowStrategy;
@@ -24,6 +25,7 @@ pub struct Scheduling {
 struct Planned {
     schedule: Schedule,
     has_reached_target: bool,
+    gave_up_after: Option<usize>,
     trials: Trials,
 }
 
@@ -45,10 +47,11 @@ impl Stepped for Scheduling {
 
     fn step(&mut self) -> Result<bool, StudyError> {
         if let Some(planner) = self.planner.take_if(|planner| planner.step()) {
+            let gave_up_after = planner.gave_up_after();
             let (schedule, has_reached_target) = planner.finish();
             let trials =
                 Trials::new(&self.problem, &schedule, &mut stream(self.seed, Stream::Trials));
-            self.planned = Some(Planned { schedule, has_reached_target, trials });
+            self.planned = Some(Planned { schedule, has_reached_target, gave_up_after, trials });
         }
         let Some(Planned { schedule, trials, .. }) = &mut self.planned else { return Ok(false) };
         Ok(trials.step(schedule, self.trial_count))
@@ -62,13 +65,21 @@ impl Stepped for Scheduling {
             + (1.0 - PLANNING_SHARE) * tried
     }
 
+    fn errands(&mut self) -> Option<&mut Errands> {
+        self.planner.as_mut()?.errands()
+    }
+
     fn finish(self) -> Self::Output {
-        let Planned { schedule, has_reached_target, trials: Trials { tally, .. } } =
+        let Planned { schedule, has_reached_target, gave_up_after, trials: Trials { tally, .. } } =
             self.planned.expect("a run ends after its trials");
         let log_formula = formula(&self.problem, &schedule);
+        let makespan = schedule.makespan(&self.problem);
+        let ratio = |over: f64, under: f64| (under > 0.0).then(|| over / under);
         let run = WorkflowRun {
             strategy: self.strategy,
-            makespan: schedule.makespan(&self.problem),
+            makespan,
+            slr: ratio(makespan, self.problem.least_critical_path()),
+            speedup: ratio(self.problem.sequential_time(), makespan),
             reliability: Reliability {
                 formula: libm::exp(log_formula),
                 log_formula,
@@ -77,6 +88,7 @@ impl Stepped for Scheduling {
                 trials: tally.trials,
             },
             reached: self.strategy.has_target().then_some(has_reached_target),
+            gave_up_after: gave_up_after.map(|tasks| tasks as u32),
             replica_count: schedule.replicas.len() as u32,
             message_count: schedule.messages().count() as u32,
             compute_use: schedule.compute_use(),

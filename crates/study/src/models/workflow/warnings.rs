@@ -1,9 +1,9 @@
 //! Reasons why a workflow's figures may mislead.
 
-use gridloom_base::text::{chance, duration};
-use gridloom_schema::report::{Warning, WarningKind, WorkflowRun};
+use gridloom_base::text::{chance, count, counted, duration};
+use gridloom_schema::report::{Warning, WarningKind, WorkflowReport, WorkflowRun};
 use gridloom_schema::scenario::{Platform, Workflow, WorkflowStrategy};
-use gridloom_workflow::Problem;
+use gridloom_workflow::{Problem, Schedule};
 
 /// The formula misleads if it is above the trials' whole interval by this much.
 const FAR_ABOVE: f64 = 0.05;
@@ -36,9 +36,7 @@ pub(super) fn slow_links(
     let median = *bandwidths.get(bandwidths.len() / 2)?;
 
     let sending = graph.edges.iter().map(|edge| edge.data).sum::<f64>() / median;
-    let mean_run_time =
-        |task| (0..nodes).map(|node| problem.run_time(task, node)).sum::<f64>() / nodes as f64;
-    let computing: f64 = (0..graph.tasks.len()).map(mean_run_time).sum();
+    let computing: f64 = (0..graph.tasks.len()).map(|task| problem.mean_run_time(task)).sum();
     (sending > BRIEF.max(SUSPECT_RATIO * computing)).then(|| Warning {
         kind: WarningKind::SlowLinks,
         message: format!(
@@ -51,9 +49,10 @@ pub(super) fn slow_links(
     })
 }
 
-pub(super) fn find(runs: &[WorkflowRun], target: f64) -> Vec<Warning> {
+pub(super) fn find(report: &WorkflowReport, schedules: &[Schedule]) -> Vec<Warning> {
+    let runs = &report.runs;
     let unreached = runs.iter().filter(|run| run.reached == Some(false));
-    let mut warnings: Vec<Warning> = unreached.map(|run| target_unreached(run, target)).collect();
+    let mut warnings: Vec<Warning> = unreached.map(|run| target_unreached(run, report)).collect();
     let overstated = runs.iter().filter(|run| is_overstated(run));
     let names: Vec<String> = overstated.map(|run| run.strategy.to_string()).collect();
     if !names.is_empty() {
@@ -64,7 +63,57 @@ pub(super) fn find(runs: &[WorkflowRun], target: f64) -> Vec<Warning> {
         );
         warnings.push(Warning { kind: WarningKind::FormulaMisleads, message });
     }
+    warnings.extend(links_contend(runs, schedules));
+    warnings.extend(too_reliable(report));
     warnings
+}
+
+/// The classic heuristics were published for links without contention, and may rank differently with it.
+fn links_contend(runs: &[WorkflowRun], schedules: &[Schedule]) -> Option<Warning> {
+    let classic = || runs.iter().zip(schedules).filter(|(run, _)| !run.strategy.replicates());
+    let matters = classic().count() > 1 && classic().any(|(_, schedule)| schedule.has_contention());
+    matters.then(|| Warning {
+        kind: WarningKind::LinksContend,
+        message: "Messages waited for busy links. The papers of these heuristics let a link carry any number at \
+                  once, and their ranking can differ: on its own paper's example, heft falls behind cpop. To \
+                  compare with the papers, turn link contention off (--no-contention)."
+            .into(),
+    })
+}
+
+/// On a file's usual hardware, a short workflow meets R without replicas, and the strategies have nothing to show.
+fn too_reliable(report: &WorkflowReport) -> Option<Warning> {
+    let settings = &report.scenario.workflow;
+    let has_usual_failures =
+        settings.platform.node_mtbf.is_none() && settings.platform.nodes.is_empty();
+    let aiming = || report.runs.iter().filter(|run| run.strategy.has_target());
+    let needs_no_replicas =
+        |run: &WorkflowRun| run.reached == Some(true) && run.replica_count == report.workflow.tasks;
+    let compute_use = aiming().next()?.compute_use;
+    let applies = settings.file.is_some() && report.can_fail && has_usual_failures;
+    if !(applies && compute_use > 0.0 && aiming().all(needs_no_replicas)) {
+        return None;
+    }
+    // Without replicas, the workflow would then succeed half of the time, or well below R if that is less.
+    let hazard = -libm::log(0.5_f64.min(report.target / 2.0));
+    let mtbf = round_duration(compute_use / hazard);
+    Some(Warning {
+        kind: WarningKind::TooReliable,
+        message: format!(
+            "This hardware fails so seldom that no task needs a replica, so the strategies differ little. \
+             To tell them apart, try a node MTBF of {mtbf} (--node-mtbf {mtbf})."
+        ),
+    })
+}
+
+/// A duration as a user would type it, with one significant digit.
+fn round_duration(seconds: f64) -> String {
+    let units = [("h", 3_600.0), ("min", 60.0)];
+    let (unit, length) =
+        units.into_iter().find(|&(_, length)| seconds >= length).unwrap_or(("s", 1.0));
+    let rounded: f64 =
+        format!("{:.0e}", seconds / length).parse().expect("it was written as a number");
+    format!("{rounded}{unit}")
 }
 
 fn is_overstated(run: &WorkflowRun) -> bool {
@@ -72,14 +121,21 @@ fn is_overstated(run: &WorkflowRun) -> bool {
     run.reliability.formula > high_end + FAR_ABOVE
 }
 
-fn target_unreached(run: &WorkflowRun, target: f64) -> Warning {
+fn target_unreached(run: &WorkflowRun, report: &WorkflowReport) -> Warning {
     let strategy = run.strategy;
-    let target = chance(target);
+    let target = chance(report.target);
     let message = if strategy == WorkflowStrategy::Assured {
         let best = chance(run.reliability.simulated);
         format!(
             "{strategy} found no schedule that it could confirm at R = {target}. \
              The best that it reached is {best}, in trials."
+        )
+    } else if let Some(placed) = run.gave_up_after {
+        format!(
+            "R = {target} is out of reach for {strategy}: after {} of {}, the reliability was below a thousandth of \
+             it, so the rest got no replicas. Try a lower R, more nodes, or hardware that fails less.",
+            count(placed),
+            counted(report.workflow.tasks, "task")
         )
     } else {
         let best = chance(run.reliability.formula);

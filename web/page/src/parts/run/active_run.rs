@@ -14,7 +14,7 @@ use js_sys::Date;
 use yew::Callback;
 
 use super::shown::Shown;
-use crate::engine::{Engine, Job, Parts, Pool, Ticket, TrialPool};
+use crate::engine::{Engine, Helpers, Job, Parts, Pool, Ticket, TrialPool};
 use crate::parts::services::Services;
 use crate::state::Input;
 
@@ -36,6 +36,7 @@ pub struct ActiveRun {
     ticket: RefCell<Option<Rc<Ticket>>>,
     pool: RefCell<Option<Rc<Pool>>>,
     trial_pool: OnceCell<Rc<TrialPool>>,
+    helpers: OnceCell<Rc<Helpers>>,
     /// Whether the worker has reported a best result so far.
     has_interim: Cell<bool>,
     /// Whether the run was ended early, by a stop or by being cut short.
@@ -65,6 +66,7 @@ impl ActiveRun {
             ticket: RefCell::default(),
             pool: RefCell::default(),
             trial_pool: OnceCell::new(),
+            helpers: OnceCell::new(),
             has_interim: Cell::default(),
             was_ended_early: Cell::default(),
             next_preview: Cell::default(),
@@ -217,12 +219,23 @@ impl ActiveRun {
         pool.run_round(report.next);
     }
 
+    fn pass_on_outcome(self: &Rc<Self>, (order, outcome): (String, String)) {
+        if let Some(ticket) = &*self.ticket.borrow() {
+            ticket.accept(order, outcome);
+        }
+    }
+
     fn on_worker_reply(self: &Rc<Self>, reply: Reply) {
         match reply {
             Reply::Report(AnyReport::Tuning(report)) if !report.is_final() => {
                 self.run_round(*report)
             }
             Reply::Interim(_) => self.has_interim.set(true),
+            Reply::Errands { run, orders } => {
+                let start =
+                    || Helpers::new(self.job.clone(), self.weak_callback(Self::pass_on_outcome));
+                self.helpers.get_or_init(start).take_on(run, orders);
+            }
             Reply::Count(count) => {
                 let on_pool_reply = self.weak_callback(Self::on_pool_reply);
                 let on_done = self.weak_callback(Self::finish);

@@ -18,6 +18,7 @@ pub fn OptimiserForm() -> Html {
     let has_genetic_mistake = editor.is_wrong("optimize.genetic");
     let has_wrong_limit =
         editor.is_wrong("optimize.evaluations") || editor.is_wrong("optimize.seconds");
+    let has_chains = !is_calibration && settings.method == Method::Search;
     html! {
         <Section title="Optimiser">
             <div class="buttons">{ switch(commands, command, &set_command) }</div>
@@ -28,6 +29,12 @@ pub fn OptimiserForm() -> Html {
             if !is_calibration { { bind!(editor, optimize.method).menu("Method") } }
             { bind!(editor, optimize.knows).menu("Knows") }
             { bind!(editor, optimize.weights).field("Weights", "", "Of the makespan and the mean turnaround in OWA.") }
+            if has_chains || editor.is_wrong("optimize.chains") {
+                { bind!(editor, optimize.chains).field_or(
+                    settings.chain_count().to_string(), "Chains", "",
+                    "Each can have a core. The result does not depend on the cores.",
+                ) }
+            }
             if !is_calibration || has_wrong_limit {
                 <More title="When to stop" in_use={settings.evaluations.is_some() || settings.seconds.is_some()}>
                     { bind!(editor, optimize.evaluations)

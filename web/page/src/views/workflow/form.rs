@@ -23,6 +23,12 @@ pub fn graph(editor: &Editor) -> Html {
                 { bind!(editor, workflow.generator.ccr)
                     .field("CCR", "", "An edge's mean data over a task's mean work.") }
             }
+            if file.is_some() || editor.scenario.workflow.ccr.is_some() {
+                { bind!(editor, workflow.ccr).field_or(
+                    "as it is", "Scale to CCR", "",
+                    "An edge's mean time to send, over a task's mean time to run.",
+                ) }
+            }
         </Section>
     }
 }
@@ -36,6 +42,7 @@ pub fn target(editor: &Editor, report: Option<&WorkflowReport>) -> Html {
     };
     html! {
         <Section title="Reliability">
+            { bind!(editor, workflow.failures).check("Hardware fails", "Turn it off to compare makespans alone.") }
             { target.clone().field("Target R", "", "The chance that the whole workflow succeeds.") }
             { slider("Slide the target", TARGETS.into(), chance, target.set.reform(Target::Chance)) }
             <div class="buttons">

@@ -27,12 +27,15 @@ pub fn platform(editor: &Editor, report: Option<&WorkflowReport>) -> Html {
         }
     });
     let has_wrong_draw = editor.is_wrong("workflow.platform.speed")
+        || editor.is_wrong("workflow.platform.cores")
         || editor.is_wrong("workflow.platform.node_mtbf");
     html! {
         <Section title="Platform">
             if nodes.value.is_empty() || has_wrong_draw {
                 { bind!(editor, workflow.platform.node_count)
                     .field_or(drawn_nodes.len().to_string(), "Nodes", "", "Every pair has a link.") }
+                { bind!(editor, workflow.platform.cores)
+                    .field_or("1", "Cores", "", "How many tasks each node runs at once.") }
                 { bind!(editor, workflow.platform.speed)
                     .field_or(range_text(usual.speed), "Speed", "", "Work per second: one value, or low:high.") }
                 { bind!(editor, workflow.platform.node_mtbf).field_or(
@@ -51,7 +54,7 @@ pub fn platform(editor: &Editor, report: Option<&WorkflowReport>) -> Html {
                 "The mean time between a typical link's failures.",
             ) }
             <More title="Single nodes and links" in_use={!nodes.value.is_empty() || !links.value.is_empty()}>
-                { nodes.rows("node", &["Speed", "Failures/s"], node_cells) }
+                { nodes.rows("node", &["Speed", "Failures/s", "Cores"], node_cells) }
                 { links.rows("link", &["From", "To", "Data/s", "Fails/s"], link_row) }
                 <div class="buttons">
                     if nodes.value.is_empty() {
@@ -77,7 +80,7 @@ fn span_text(seconds: f64) -> String {
 }
 
 fn node_cells(node: Bound<Node>, index: usize) -> Html {
-    cells!(node, index, speed: "Speed of node", failure_rate: "Failure rate of node")
+    cells!(node, index, speed: "Speed of node", failure_rate: "Failure rate of node", cores: "Cores of node")
 }
 
 fn link_cells(editor: &Editor, link: &Bound<Link>, index: usize) -> Html {

@@ -54,7 +54,9 @@ pub fn Results(ResultsProps { shown }: &ResultsProps) -> Html {
                 <DataTable {table} {choice} />
             </Card>
             <Schedule shown={Rc::clone(shown)} {row}>
-                <SideRun title="Makespan against reliability, as R varies" {input} {is_quick} render={curves} />
+                if report.can_fail {
+                    <SideRun title="Makespan against reliability, as R varies" {input} {is_quick} render={curves} />
+                }
             </Schedule>
         </>
     }

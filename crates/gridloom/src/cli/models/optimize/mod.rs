@@ -19,7 +19,7 @@ use crate::cli::grid_tables::TableFlags;
 use crate::cli::named::by_name;
 use crate::cli::scenario_flags::{GridFlags, WorkloadFlags};
 use crate::cli::schedule_files::ScheduleFlags;
-use crate::cli::{BadUsage, Common, set};
+use crate::cli::{BadUsage, Common, set, set_some};
 
 const USUAL_METRICS: [Metric; 4] =
     [Metric::Owa, Metric::Makespan, Metric::Utilization, Metric::MeanTurnaround];
@@ -35,6 +35,9 @@ pub struct Flags {
     /// Stop after this long. The report gives the number of evaluations that repeats the result
     #[arg(long, value_name = "S")]
     seconds: Option<f64>,
+    /// How many chains search runs, and so how many cores it can use [default: 4]
+    #[arg(long, value_name = "N")]
+    chains: Option<u32>,
     /// Print the Pareto front of makespan against turnaround
     #[arg(long)]
     front: bool,
@@ -125,7 +128,12 @@ pub fn run(flags: Flags, common: &Common) -> Result<()> {
     set(&mut settings.genetic.mutation, flags.mutation);
     flags.aim.apply(settings);
     flags.genetic.apply(settings);
+    set_some(&mut settings.chains, flags.chains);
     if flags.evaluations.is_some() || flags.seconds.is_some() {
+        // A new limit changes when the search stops, and not how many chains it has.
+        if settings.method == Method::Search {
+            settings.chains = Some(settings.chain_count());
+        }
         settings.evaluations = flags.evaluations;
         settings.seconds = flags.seconds;
     }

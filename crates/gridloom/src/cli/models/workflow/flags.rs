@@ -32,6 +32,9 @@ pub struct WorkflowFlags {
     /// When hardware can fail in a trial [default: busy]
     #[arg(long, value_name = "WHEN", value_parser = by_name::<Exposure>())]
     exposure: Option<Exposure>,
+    /// Let no node or link fail, and leave reliability out of the table
+    #[arg(long, conflicts_with_all = ["node_mtbf", "link_mtbf"])]
+    no_failures: bool,
     /// Let a link carry any number of messages at once
     #[arg(long)]
     no_contention: bool,
@@ -44,14 +47,14 @@ pub struct WorkflowFlags {
     /// How long assured searches, as a multiple of the usual [default: 1]
     #[arg(long, value_name = "X")]
     effort: Option<f64>,
+    /// Communication over computation. A file's data is scaled to it [default: the file's own; if generated, 0.4]
+    #[arg(long, value_name = "X")]
+    ccr: Option<f64>,
     #[command(flatten)]
     start: StartFlags,
     /// How many tasks [default: 40]
     #[arg(long, value_name = "N", conflicts_with = "file", help_heading = "Generated workflow")]
     tasks: Option<u32>,
-    /// The mean data of an edge over the mean work of a task [default: 0.4]
-    #[arg(long, value_name = "X", conflicts_with = "file", help_heading = "Generated workflow")]
-    ccr: Option<f64>,
     #[command(flatten)]
     platform: PlatformFlags,
     #[command(flatten)]
@@ -73,7 +76,12 @@ impl WorkflowFlags {
         set(&mut settings.starts, self.starts);
         set(&mut settings.effort, self.effort);
         set(&mut settings.generator.tasks, self.tasks);
-        set(&mut settings.generator.ccr, self.ccr);
+        if settings.file.is_some() {
+            set_some(&mut settings.ccr, self.ccr);
+        } else {
+            set(&mut settings.generator.ccr, self.ccr);
+        }
+        settings.failures &= !self.no_failures;
         settings.contention &= !self.no_contention;
         settings.prune |= self.prune;
         self.platform.apply(&mut settings.platform, &common.files)?;
@@ -91,6 +99,9 @@ struct PlatformFlags {
     /// How many nodes [default: 50]
     #[arg(long, value_name = "N")]
     nodes: Option<u32>,
+    /// How many tasks each node runs at once [default: 1]
+    #[arg(long, value_name = "N")]
+    cores: Option<u32>,
     /// One speed, or LOW:HIGH [default: 5:30; for a file, 0.5:2]
     #[arg(long, value_name = "RANGE")]
     speed: Option<Distribution>,
@@ -113,6 +124,10 @@ impl PlatformFlags {
         if self.nodes.is_some() {
             platform.node_count = self.nodes;
             platform.nodes = Vec::new();
+        }
+        set_some(&mut platform.cores, self.cores);
+        for node in &mut platform.nodes {
+            set(&mut node.cores, self.cores);
         }
         set_some(&mut platform.speed, self.speed);
         set_some(&mut platform.bandwidth, self.bandwidth);

@@ -7,14 +7,14 @@ use crate::local::reserve;
 use crate::machine::Machine;
 
 /// A machine on which every job ends as planned, so that it need not know them apart.
-#[derive(Clone)]
+#[derive(Clone, Default, PartialEq)]
 pub(super) struct PlannedMachine {
     pub free: u32,
     /// The running jobs, with the latest end first.
     running: Vec<Running>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Running {
     end: Time,
     width: u32,
@@ -50,6 +50,31 @@ impl PlannedMachine {
         while let Some(ended) = self.running.pop_if(|job| job.end <= now) {
             self.free += ended.width;
         }
+    }
+
+    /// Starts a job as soon as it fits, from `clock` on, and gives that time.
+    #[inline]
+    pub fn start_when_it_fits(&mut self, job: &Waiting, mut clock: Time) -> Time {
+        while self.free < job.width {
+            clock = clock.max(self.next_end());
+            self.release_due(clock);
+        }
+        self.start(job, clock);
+        clock
+    }
+
+    /// Counts time from `origin`, and forgets the jobs that have ended by then.
+    pub fn count_from(&mut self, origin: Time) {
+        self.release_due(origin);
+        for job in &mut self.running {
+            job.end = job.end - origin;
+        }
+    }
+
+    /// Becomes a copy of `other`, in its own memory.
+    pub fn copy(&mut self, other: &Self) {
+        self.free = other.free;
+        self.running.clone_from(&other.running);
     }
 
     pub fn next_end(&self) -> Time {
