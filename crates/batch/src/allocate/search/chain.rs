@@ -96,6 +96,13 @@ impl Chain {
         }
     }
 
+    /// Puts the least work first in a site's queue, which shortens the turnaround and mostly lengthens the makespan.
+    pub fn put_least_work_first(&mut self, landscape: &Landscape, site: usize, front: &mut Front) {
+        self.allocation[site].sort_by(|&a, &b| landscape.work(a).total_cmp(&landscape.work(b)));
+        self.outcomes[site] = self.run_site(landscape, site);
+        (self.energy, self.norms) = self.score(landscape, front);
+    }
+
     /// The changed sites' outcomes in every world, unless the first worlds already speak against the change.
     fn try_in_worlds(
         &mut self,

@@ -17,14 +17,16 @@ use crate::allocate::{Allocation, Front, Optimiser};
 
 /// A chain does at most this much work in a round, which takes about a tenth of a second. The search does as much as a
 /// single chain before it branches, as less is not worth sharing out.
-const WORK_PER_LEG: f64 = 2.5e6;
+const WORK_PER_LEG: f64 = 1.5e6;
 /// However large the batch is, a chain makes this many evaluations in a round, to be worth setting up.
 const FEWEST_PER_LEG: u32 = 50;
+/// The losses that the chains accept add up, so each is this much cooler than a single chain would be.
+const COOLER: f64 = 0.25;
 const CHAINS_PER_SCOUT: usize = 4;
 /// A group has at least this many sites, so that its jobs have somewhere to go.
 const SMALLEST_GROUP: usize = 2;
 /// A scout's weight on the makespan is drawn between these.
-const LEAST_SCOUT_WEIGHT: f64 = 0.01;
+const LEAST_SCOUT_WEIGHT: f64 = 0.002;
 const MOST_SCOUT_WEIGHT: f64 = 0.6;
 
 /// The round that is under way.
@@ -121,7 +123,7 @@ impl Chains {
                 from: allocation.clone(),
                 sites: groups[chain % groups.len()].clone(),
                 weights: (makespan, turnaround),
-                temperature: temperature(&self.search.landscape, self.search.evaluations),
+                temperature: COOLER * temperature(&self.search.landscape, self.search.evaluations),
                 evaluations: share as u32,
                 seed: self.search.random.random(),
             };

@@ -34,6 +34,7 @@ pub(super) struct Outcome {
 
 pub(super) struct Leg {
     landscape: Landscape,
+    sites: Vec<usize>,
     chain: Chain,
     front: Front,
     random: Random,
@@ -52,6 +53,7 @@ impl Leg {
             Chain::new(&landscape, order.from, Weights { makespan, turnaround }, &mut front);
         Self {
             landscape,
+            sites: order.sites,
             chain,
             front,
             random: random::stream(order.seed, Stream::Search),
@@ -69,13 +71,16 @@ impl Errand for Leg {
             self.chain.step(&self.landscape, self.temperature, &mut self.random, &mut self.front);
             self.made += 1;
         }
-        (self.made == self.evaluations).then(|| {
-            to_text(&Outcome {
-                allocation: self.chain.allocation.clone(),
-                energy: self.chain.energy,
-                front: self.front.points().into(),
-            })
-        })
+        if self.made < self.evaluations {
+            return None;
+        }
+        let allocation = self.chain.allocation.clone();
+        let energy = self.chain.energy;
+        // Each site that gives up its makespan for its turnaround is a further point for the front.
+        for &site in &self.sites {
+            self.chain.put_least_work_first(&self.landscape, site, &mut self.front);
+        }
+        Some(to_text(&Outcome { allocation, energy, front: self.front.points().into() }))
     }
 
     fn progress(&self) -> f64 {
