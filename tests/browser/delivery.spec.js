@@ -1,7 +1,7 @@
 import { cpSync, readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
-import { expect, expectSameRuns, gridloom, logCase, openTrace, openView, scratchFile, settled, swf, test as base, typeIn } from "./fixtures.js";
+import { expect, expectSameRuns, gridloom, logCase, openTrace, openView, saveData, scratchFile, settled, swf, test as base, typeIn } from "./fixtures.js";
 import { DIST, startHost } from "./host.js";
 
 const test = base.extend({
@@ -47,6 +47,7 @@ async function newerBuildIsKept(page) {
 
 test("the first view needs at most 1.25 MB gzipped", async ({ browser, baseURL }) => {
   const context = await browser.newContext({ serviceWorkers: "block" });
+  await saveData(context);
   const page = await context.newPage();
   const names = new Set();
   context.on("request", (request) => names.add(request.url().slice(baseURL.length) || "index.html"));

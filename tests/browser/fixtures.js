@@ -8,10 +8,17 @@ export { expect };
 
 const isOwn = (url, baseURL) => url.startsWith(baseURL) || /^(blob|data):/.test(url);
 
+/** The page then does not warm up while it is idle, which would cost each test seconds of a core. */
+export function saveData(pageOrContext) {
+  return pageOrContext.addInitScript(() => Object.defineProperty(navigator, "connection", { value: { saveData: true } }));
+}
+
 /** Opens the page, and fails a test that logs an error or reaches another origin. */
 export const test = base.extend({
-  page: async ({ page, baseURL }, use) => {
+  warmsUp: [false, { option: true }],
+  page: async ({ page, baseURL, warmsUp }, use) => {
     const faults = [];
+    if (!warmsUp) await saveData(page);
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
     page.on("request", (request) => isOwn(request.url(), baseURL) || faults.push(request.url()));

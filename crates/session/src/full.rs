@@ -12,6 +12,7 @@ use gridloom_study::models::cluster::GATHER_SCRIPT;
 use gridloom_study::{Outcome, StudyError, demonstrate, example, paper};
 
 use crate::reading::{Cache, Reading};
+use crate::warm_up::warm_up;
 use crate::work::{Next, Work};
 use crate::{Attachment, Backend, RunRequest, log_report, needs_converter};
 
@@ -97,6 +98,7 @@ impl Backend for Full {
             Request::Demonstrate { operator, seed } => {
                 Reply::Demonstration(demonstrate(operator, seed))
             }
+            Request::WarmUp => warm_up()?,
             Request::Start { .. }
             | Request::Stop
             | Request::Accept { .. }

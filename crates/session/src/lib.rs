@@ -9,6 +9,7 @@ mod light;
 mod log_report;
 mod reading;
 mod tuning;
+mod warm_up;
 mod work;
 
 use std::collections::{BTreeMap, VecDeque};

@@ -166,3 +166,52 @@ fn a_pool_calibrates_as_one_worker_does() {
     assert_eq!(freedoms(&whole.analyses[0].anova_of_runs), [5, 2, 10, 18]);
     assert_eq!(pooled, Reply::Report(whole.report()));
 }
+
+#[test]
+fn a_warm_up_runs_a_whole_log_and_leaves_the_users_file_in_the_cache() {
+    let mut session = Session::new(|| 0.0);
+    start(&mut session, 1, 2, &log());
+    settle(&mut session);
+    let report = report_in(reply_to(&mut session, 2, Request::WarmUp, ""));
+    assert_eq!(report.runs[0].counts.completed, 20_000);
+    start(&mut session, 3, 2, "not read again");
+    assert_eq!(settle(&mut session), [(3, "report")]);
+}
+
+/// Gives a scenario's JSON, and the number of errands that a second session did for it, if it is to help.
+fn run_with_help(scenario: &Scenario, is_helped: bool) -> (Reply, usize) {
+    let start = |which_runs| Request::Start {
+        scenario: scenario.clone().into(),
+        files: Vec::new(),
+        which_runs,
+    };
+    let mut session = Session::new(|| 0.0);
+    let mut helper = Session::new(|| 0.0);
+    let mut helped = 0;
+    session.handle(RunId(1), start(WhichRuns::All), Vec::new());
+    while session.step() {
+        for (_, reply) in session.take_replies() {
+            let Reply::Errands { run, orders } = reply else { continue };
+            for order in orders.into_iter().skip(1).filter(|_| is_helped) {
+                let errand = start(WhichRuns::Errand { run, order: order.clone() });
+                let Reply::Outcome(outcome) = reply_to(&mut helper, 1, errand, "") else {
+                    panic!("an errand gives an outcome")
+                };
+                session.handle(RunId(1), Request::Accept { order, outcome }, Vec::new());
+                helped += 1;
+            }
+        }
+    }
+    (reply_to(&mut session, 2, Request::About(RunId(1), Query::ReportJson), ""), helped)
+}
+
+#[test]
+fn a_helper_changes_no_result() {
+    for name in [Example::Front, Example::ReplicaCost] {
+        let scenario = example(name);
+        let (alone, _) = run_with_help(&scenario, false);
+        let (with_help, errands) = run_with_help(&scenario, true);
+        assert!(matches!(alone, Reply::File(_)) && errands > 0, "{name}");
+        assert!(with_help == alone, "{name}");
+    }
+}

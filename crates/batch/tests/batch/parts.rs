@@ -233,3 +233,41 @@ proptest! {
         prop_assert!(plain::placements(&simulate(jobs.clone(), &setup)) == plain::simulate(&jobs, &setup));
     }
 }
+
+/// Under these a job's rank improves as it waits. Under the last, that holds only for some jobs.
+const AGEING_ORDERS: [&str; 5] = [
+    "-(wait / max(estimate, 1))^3 * width",
+    "-wait / (log2(max(width, 2)) * max(estimate, 1))",
+    "estimate * 100 - wait",
+    "-floor(wait / 5000) * width",
+    "wait * (width - 4)",
+];
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    /// The times are stretched to hours, so that jobs are ranked ahead, reviewed and brought back many times.
+    #[test]
+    fn deep_queues_in_an_ageing_order_equal_the_twin(
+        jobs in arbitrary::jobs(300),
+        order in select(&AGEING_ORDERS[..]),
+        backfill_order in proptest::option::of(select(&AGEING_ORDERS[..])),
+        reservations in 0..3_u32,
+        factor in select(vec![1.0, 100.0, 2_000.0]),
+    ) {
+        let stretched = |job: &Job| Job {
+            submit: job.submit.scaled(factor),
+            run: job.run.scaled(factor),
+            estimate: job.estimate.scaled(factor),
+            width: 1 + job.width % 3 * 2,
+        };
+        let jobs: Vec<Job> = jobs.iter().map(stretched).collect();
+        let parts = PolicyParts {
+            backfill_order: backfill_order.map(String::from),
+            reservations: Reservations::First(reservations),
+            ..ordered(order)
+        };
+        let setup = one_site(6, parts);
+        prop_assert!(plain::placements(&simulate(jobs.clone(), &setup)) == plain::simulate(&jobs, &setup));
+    }
+}

@@ -84,6 +84,24 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    /// These queues fill many blocks of a plan, and jobs leave them from anywhere, or come back after an outage.
+    #[test]
+    fn so_do_plans_under_fcfs_that_are_mended_online(
+        jobs in arbitrary::jobs(700),
+        setup in arbitrary::failing_setup(),
+        broker in select(vec![Broker::MinCt, Broker::MinSt, Broker::MinTa, Broker::MinSwct, Broker::MinSwwt]),
+        local in select(vec![LocalPolicy::Fcfs, LocalPolicy::Easy, LocalPolicy::Saf]),
+    ) {
+        let jobs = Arc::new(jobs);
+        let setup = Setup { strategy: Strategy::new(broker, Some(LocalPolicy::Fcfs), local), ..setup };
+        let start = || Simulation::new(Arc::clone(&jobs), &setup);
+        prop_assert!(scores(start()) == scores(start().without_forecasts()));
+    }
+}
+
 struct Scores(Vec<f64>);
 
 impl Observer for Scores {

@@ -8,6 +8,7 @@ mod jobs_csv;
 mod limits;
 mod market;
 mod other_traces;
+mod rates;
 mod real_logs;
 mod round_trip;
 mod scenario;

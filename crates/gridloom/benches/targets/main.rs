@@ -6,8 +6,10 @@ mod log;
 mod measure;
 mod models;
 mod optimize;
+mod overload;
 mod peers;
 mod replay;
+mod saga;
 mod studies;
 mod tuning;
 mod workflow;
@@ -53,11 +55,13 @@ const GROUPS: &[Group] = &[
     ("gzip", replay::against_gzip),
     ("analyse", log::figures),
     ("queues", replay::deep_queues),
+    ("overload", overload::figures),
     ("presets", replay::presets),
     ("scaling", replay::scaling),
     ("brokers", brokers::figures),
     ("optimize", optimize::figures),
     ("workflow", workflow::figures),
+    ("saga", saga::figures),
     ("models", models::figures),
     ("cluster", cluster::figures),
     ("studies", studies::figures),

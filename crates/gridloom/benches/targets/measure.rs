@@ -1,7 +1,7 @@
 //! Measures the time and the peak memory of whole processes.
 
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use wait4::Wait4;
 
@@ -56,6 +56,22 @@ pub fn side_by_side<const N: usize>(mut commands: [&mut Command; N]) -> [Cost; N
         rounds.sort_by(|a, b| a[which].seconds.total_cmp(&b[which].seconds));
         rounds[ROUNDS / 2][which]
     })
+}
+
+/// The seconds that a whole process takes. It is ended, and has none, if it takes longer than `limit`.
+pub fn seconds_up_to(limit: f64, command: &mut Command) -> Option<f64> {
+    let began = Instant::now();
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    while began.elapsed().as_secs_f64() < limit {
+        if let Some(status) = child.try_wait().unwrap() {
+            assert!(status.success(), "{command:?} failed");
+            return Some(began.elapsed().as_secs_f64());
+        }
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    None
 }
 
 /// What the command prints under `--json`.

@@ -1,19 +1,17 @@
 //! Workflow schedulers and fault injection, on the generator of He et al.
 
 use std::process::Command;
-use std::sync::Arc;
 
 use gridloom_base::random::{Stream, stream};
-use gridloom_schema::scenario::{Example, WorkflowStrategy};
+use gridloom_schema::scenario::WorkflowStrategy;
 use gridloom_study::statistics::mean;
-use gridloom_study::{Inputs, WorkflowStudy, example};
 use gridloom_testkit::data;
 use gridloom_testkit::workflow::trial;
-use gridloom_workflow::{Aim, Problem, Schedule, Trials, plan, planner};
-use serde_json::{Value, json};
+use gridloom_workflow::Trials;
+use serde_json::Value;
 
-use crate::measure::{cost, gridloom, json, seconds};
-use crate::peers::peer;
+use crate::measure::{cost, gridloom, json, seconds, side_by_side};
+use crate::saga::{problem, saga, schedule};
 use crate::{Figure, Target};
 
 const INSTANCES: u64 = 30;
@@ -21,60 +19,9 @@ const INSTANCES: u64 = 30;
 const ASSURED_RUN: usize = 0;
 const FTSA_RUN: usize = 1;
 
-fn problem(tasks: u32) -> Arc<Problem> {
-    let mut scenario = example(Example::Replicas);
-    scenario.workflow.generator.tasks = tasks;
-    scenario.workflow.contention = false;
-    let file = Inputs::default().workflow(&scenario).unwrap();
-    WorkflowStudy::new(scenario, &file).unwrap().problem
-}
-
-fn schedule(problem: &Arc<Problem>, strategy: WorkflowStrategy) -> Schedule {
-    let aim = Aim { strategy, settings: &Default::default(), target: 0.0, seed: 0 };
-    let (schedule, _) = plan(planner(problem, aim));
-    schedule
-}
-
-/// The seconds that anrg-saga's HEFT takes, without the start of Python, and the makespan that it finds.
-fn saga(problem: &Problem) -> (f64, f64) {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    let instance = json!({
-        "work": problem.graph.tasks.iter().map(|task| task.work).collect::<Vec<_>>(),
-        "edges": problem.graph.edges.iter().map(|edge| (edge.from, edge.to, edge.data)).collect::<Vec<_>>(),
-        "nodes": problem.platform.nodes,
-        "links": problem.platform.links().collect::<Vec<_>>(),
-    });
-    std::fs::write(&file, instance.to_string()).unwrap();
-    serde_json::from_slice(&peer("saga").arg(file.path()).output().unwrap().stdout).unwrap()
-}
-
-fn heft_speed() -> Figure {
-    const ROUNDS: u32 = 50;
-    let problem = problem(1_000);
-    let (theirs, their_makespan) = saga(&problem);
-    let all_rounds = seconds(|| {
-        for _ in 0..ROUNDS {
-            schedule(&problem, WorkflowStrategy::Heft);
-        }
-    });
-    let ours = all_rounds / f64::from(ROUNDS);
-    let makespan = schedule(&problem, WorkflowStrategy::Heft).makespan(&problem);
-    let basis = format!(
-        "{:.1} ms against {theirs:.1} s; makespans {makespan:.1} and {their_makespan:.1}",
-        ours * 1e3
-    );
-    Figure::new(
-        "HEFT's speed on 1,000 tasks and 50 nodes, against anrg-saga",
-        theirs / ours,
-        "×",
-        Target::AtLeast(500.0),
-        basis,
-    )
-}
-
 fn trial_speed() -> Figure {
     const TRIALS: u32 = 200_000;
-    let problem = problem(40);
+    let problem = problem(40, 50, 0);
     let mut random = stream(0, Stream::Trials);
     let schedule = schedule(&problem, WorkflowStrategy::Ftsa);
     let mut fast_successes = 0;
@@ -146,13 +93,25 @@ fn assured_speed() -> Figure {
         |seed: u64| cost(&mut workflow(&format!("--strategy=assured --seed={seed}"))).seconds;
     let times: Vec<f64> = (0..INSTANCES).map(time).collect();
     let ours = mean(&times);
-    let (theirs, _) = saga(&problem(100));
+    let theirs = saga(WorkflowStrategy::Heft, &[problem(100, 50, 0)])[0].seconds;
     Figure::new(
         "assured at the defaults, whole process, against anrg-saga's HEFT on 100 tasks",
         ours / theirs,
         "×",
         Target::AtMost(1.0),
         format!("{ours:.2} s against {theirs:.2} s"),
+    )
+}
+
+fn assured_on_two_cores() -> Figure {
+    let on =
+        |threads: u32| workflow(&format!("--strategy=assured --tasks=100 --threads={threads}"));
+    let [one, two] = side_by_side([&mut on(1), &mut on(2)]);
+    Figure::speedup(
+        "assured on 100 tasks and two threads, against one",
+        two.seconds,
+        one.seconds,
+        1.7,
     )
 }
 
@@ -171,6 +130,7 @@ pub fn figures() -> Vec<Figure> {
     let mut figures = assured_quality();
     figures.extend([
         assured_speed(),
+        assured_on_two_cores(),
         peak_memory(
             "assured and ramd on 1,000 nodes, peak memory",
             &mut workflow("--strategy=assured,ramd --tasks=100 --nodes=1000"),
@@ -179,7 +139,6 @@ pub fn figures() -> Vec<Figure> {
             "assured and ramd on Montage_1000, peak memory",
             workflow("--strategy=assured,ramd").arg(data("workflows/dax/Montage_1000.xml")),
         ),
-        heft_speed(),
         trial_speed(),
     ]);
     figures

@@ -43,3 +43,13 @@ fn an_outage_shows_in_the_counts_the_warnings_and_the_files() {
     assert!(folder.read("jobs.csv").contains("COMPLETED_KILLED"));
     assert!(folder.read("gantt.svg").contains(">down<"));
 }
+
+#[test]
+fn a_federation_takes_any_local_policy_with_speeds_and_outages() {
+    let folder = Folder::new();
+    let grid = "log.swf --sites 4 --speeds 2 --down 0:2:3 --forward none";
+    let report = folder.json(&format!("federate {grid} --local EASY --central EASY"));
+    assert_eq!(report["runs"][0]["metrics"], report["runs"][1]["metrics"]);
+    // Jobs 1 and 3 are running when the site fails.
+    assert_eq!(report["runs"][0]["federation"]["schedulers"][0]["returned"], 2);
+}

@@ -6,6 +6,7 @@ mod claims;
 mod closer_look;
 mod cluster;
 mod cluster_files;
+mod energy;
 mod errors;
 mod federate;
 mod figures;
@@ -13,6 +14,7 @@ mod for_papers;
 mod inputs_survive;
 mod lessons;
 mod logs;
+mod long_runs;
 mod manual;
 mod market;
 mod optimize;
@@ -42,6 +44,13 @@ const LOG: &str = "; MaxProcs: 4
 4 1 -1 5 9 -1 -1 9 5 -1 1 -1 -1 -1 -1 -1 -1 -1
 5 2 -1 5 -1 -1 -1 -1 5 -1 1 -1 -1 -1 -1 -1 -1 -1
 ";
+
+/// The message of a report's first warning of this kind.
+fn warning(report: &Value, kind: &str) -> Option<String> {
+    let warnings = report["warnings"].as_array().unwrap();
+    let found = warnings.iter().find(|warning| warning["kind"] == kind)?;
+    found["message"].as_str().map(String::from)
+}
 
 /// A scratch folder that holds `log.swf`.
 struct Folder(tempfile::TempDir);

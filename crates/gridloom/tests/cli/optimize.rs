@@ -70,3 +70,28 @@ fn an_operator_is_shown_on_two_parents() {
         "{text}"
     );
 }
+
+#[test]
+fn a_search_of_several_chains_is_the_same_on_any_number_of_threads() {
+    let folder = Folder::new();
+    let search = |more: &str| {
+        let batch = "--generate simple --count 300 --sites 32,16,16,16";
+        folder.json(&format!("optimize {batch} --evaluations 900 {more}"))["optimization"].take()
+    };
+    let on_one_thread = search("--threads 1");
+    assert_eq!(on_one_thread["evaluations"], 900);
+    assert!(search("--threads 3") == on_one_thread);
+    assert!(search("--chains 1") != on_one_thread);
+}
+
+#[test]
+fn a_search_that_stopped_on_time_is_repeated_by_its_evaluations() {
+    let folder = Folder::new();
+    let search = |limit: &str| {
+        let batch = "--generate simple --count 300 --sites 32,16,16,16";
+        folder.json(&format!("optimize {batch} {limit}"))["optimization"].take()
+    };
+    let timed = search("--seconds 1");
+    let repeated = search(&format!("--evaluations {}", timed["evaluations"]));
+    assert!(repeated["queues"] == timed["queues"]);
+}

@@ -1,6 +1,7 @@
 //! The tests of the workflow model, and the helpers that they share.
 
 mod graphs;
+mod list;
 mod reliability;
 mod schedulers;
 

@@ -1,4 +1,4 @@
-//! Tests the schedulers against a published example, hand calculations and brute force.
+//! Tests the schedulers that make replicas against hand calculations and brute force.
 
 use gridloom_base::random::{Stream, stream};
 use gridloom_schema::scenario::WorkflowStrategy;
@@ -6,72 +6,11 @@ use gridloom_testkit::batch::arbitrary::named;
 use gridloom_testkit::seeded;
 use gridloom_testkit::workflow::{arbitrary, validate};
 use gridloom_workflow::replicate::{Position, exact};
-use gridloom_workflow::{Problem, Task, Trials, formula};
+use gridloom_workflow::{Task, Trials, formula};
 use proptest::collection::vec;
 use proptest::{prop_assert, prop_assert_eq, proptest};
 
 use crate::{problem, schedule};
-
-#[test]
-fn heft_and_cpop_give_the_makespans_of_topcuoglus_example() {
-    let costs = [
-        [14, 16, 9],
-        [13, 19, 18],
-        [11, 13, 19],
-        [13, 8, 17],
-        [12, 13, 10],
-        [13, 16, 9],
-        [7, 15, 11],
-        [5, 11, 14],
-        [18, 12, 20],
-        [21, 7, 16],
-    ];
-    let edges = [
-        (1, 2, 18),
-        (1, 3, 12),
-        (1, 4, 9),
-        (1, 5, 11),
-        (1, 6, 14),
-        (2, 8, 19),
-        (2, 9, 16),
-        (3, 7, 23),
-        (4, 8, 27),
-        (4, 9, 23),
-        (5, 9, 13),
-        (6, 8, 15),
-        (7, 10, 17),
-        (8, 10, 11),
-        (9, 10, 13),
-    ];
-    let tasks = costs
-        .iter()
-        .map(|costs| Task { costs: costs.map(f64::from).into(), ..Task::new("", 0.0) })
-        .collect();
-    let edges = edges.map(|(from, to, data)| (from - 1, to - 1, f64::from(data)));
-    let problem = Problem { contention: false, ..problem(tasks, &edges, &[0.0; 3], 0.0) };
-    for (strategy, makespan) in [(WorkflowStrategy::Heft, 80.0), (WorkflowStrategy::Cpop, 86.0)] {
-        let (schedule, _) = schedule(&problem, strategy, 0.5);
-        assert_eq!(schedule.makespan(&problem), makespan, "{strategy}");
-    }
-}
-
-#[test]
-fn messages_on_one_channel_take_turns() {
-    // Both entries can run only on node 0, and the exit only on node 1.
-    let task = |costs: [f64; 2]| Task { costs: costs.into(), ..Task::new("", 0.0) };
-    let shared = problem(
-        vec![task([1.0, 99.0]), task([1.0, 99.0]), task([99.0, 1.0])],
-        &[(0, 2, 5.0), (1, 2, 5.0)],
-        &[0.0; 2],
-        0.0,
-    );
-    let makespan = |problem: &Problem| {
-        let (schedule, _) = schedule(problem, WorkflowStrategy::Heft, 0.5);
-        schedule.makespan(problem)
-    };
-    assert_eq!(makespan(&shared), 1.0 + 5.0 + 5.0 + 1.0);
-    assert_eq!(makespan(&Problem { contention: false, ..shared }), 2.0 + 5.0 + 1.0);
-}
 
 #[test]
 fn a_lone_task_gets_the_replicas_that_its_target_needs() {
@@ -170,5 +109,19 @@ proptest! {
         if strategy.has_target() && reached {
             prop_assert!(reliability >= target);
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn assured_is_never_slower_for_a_lower_target(problem in arbitrary::problem()) {
+        let mut reached_makespans = Vec::new();
+        for target in [0.3, 0.7, 0.85, 0.9, 0.97, 0.99] {
+            let (schedule, reached) = schedule(&problem, WorkflowStrategy::Assured, target);
+            reached_makespans.extend(reached.then(|| schedule.makespan(&problem)));
+        }
+        prop_assert!(reached_makespans.is_sorted(), "{reached_makespans:?}");
     }
 }

@@ -5,6 +5,7 @@ mod job;
 mod link;
 mod pool;
 mod trial_pool;
+mod warm_up;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -17,6 +18,7 @@ pub use job::Job;
 use link::{Event, Tier, WorkerLink};
 pub use pool::{Parts, Pool};
 pub use trial_pool::TrialPool;
+pub use warm_up::WarmUp;
 use web_sys::File;
 use yew::Callback;
 
@@ -98,6 +100,12 @@ impl Engine {
     /// Sends a request that cannot be cancelled, as its reply is wanted whatever happens next.
     pub fn send_detached(&self, request: Request, files: Vec<File>, listener: Callback<Reply>) {
         self.submit(request, files, listener);
+    }
+
+    /// Whether a worker has started, and has answered every request.
+    fn is_idle(&self) -> bool {
+        let state = self.state.borrow();
+        state.link.is_some() && state.entries.values().all(|entry| entry.listener.is_none())
     }
 
     fn submit(&self, request: Request, files: Vec<File>, listener: Callback<Reply>) -> RunId {

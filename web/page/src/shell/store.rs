@@ -11,7 +11,7 @@ use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use super::memory::{HistoryWriter, address, kept_files, kept_work};
-use crate::engine::Engine;
+use crate::engine::{Engine, WarmUp};
 use crate::parts::file_handles::FileHandles;
 use crate::parts::services::Services;
 use crate::state::{Action, FileInfo, State, View};
@@ -46,7 +46,8 @@ pub fn use_store() -> Rc<Store> {
                 store.listen("storage", Store::take_in_other_tab),
                 store.listen("focus", Store::list_files),
             ];
-            move || drop(listeners)
+            let warm_up = WarmUp::once_idle(store.engine.clone());
+            move || drop((listeners, warm_up))
         }
     });
     store
