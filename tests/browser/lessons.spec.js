@@ -289,3 +289,28 @@ test("what fair share does", async ({ page }) => {
   lesson.says("a3 waits least of all");
   lesson.isCovered();
 });
+
+test("the cost of cleaner power", async ({ page }) => {
+  const lesson = await openLesson(page, "carbon", "240 jobs");
+  const [fastest, cleanest, patient] = ["Min_ST-EASY", "Min_CO2-EASY", "Min_CO2-patient"];
+  const jobsAtCoal = async () => JSON.parse(await download(page, "JSON")).runs.map(({ sites }) => sites[0].jobs);
+  const atCoal = await jobsAtCoal();
+  lesson.step(1, fastest, cleanest);
+  expect(atCoal[0]).toBeGreaterThan(200);
+  lesson.says(`most jobs to Coal, and the grid emits ${await shown(page, fastest, "carbon_kg")}. Min_CO2`);
+  lesson.says(`It emits ${await shown(page, cleanest, "carbon_kg")},`);
+  expect(await value(page, cleanest, "energy_kwh")).toBeGreaterThan(await value(page, fastest, "energy_kwh"));
+  lesson.says(`from ${await shown(page, fastest, "mean_turnaround")} to ${await shown(page, cleanest, "mean_turnaround")}.`);
+
+  lesson.step(2, patient, "Carbon", "Power");
+  await pick(page, patient);
+  lesson.says(`down to ${await shown(page, patient, "carbon_kg")}, for a mean turnaround of ${await shown(page, patient, "mean_turnaround")}.`);
+
+  lesson.step(3, "18h", "Hold up to");
+  const makespan = await value(page, patient, "makespan");
+  await set(page, "Hold up to", "18h");
+  lesson.says(`rises again, to ${await shown(page, patient, "carbon_kg")}.`);
+  expect((await jobsAtCoal())[2]).toBeGreaterThan(atCoal[2]);
+  expect(await value(page, patient, "makespan")).toBeGreaterThan(makespan);
+  lesson.isCovered();
+});

@@ -49,7 +49,8 @@ proptest! {
         seconds in 1..12_i64,
     ) {
         let wall_limit = Time::from_secs(seconds);
-        let setup = Setup { overrun: Overrun::Kill, ..setup };
+        // A speed divides an estimate, and not a limit on the clock.
+        let setup = Setup { overrun: Overrun::Kill, speeds: Vec::new(), ..setup };
         let cap = |&job: &Job| Job { estimate: job.estimate.min(wall_limit), ..job };
         let capped = simulate(jobs.iter().map(cap).collect::<Vec<_>>(), &setup);
         let limited = simulate(jobs, &Setup { wall_limit, ..setup });

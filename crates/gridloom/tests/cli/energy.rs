@@ -98,7 +98,8 @@ fn a_table_with_dates_lies_on_the_logs_dates_or_is_moved_with_a_warning() {
 fn a_job_is_held_for_the_cleanest_start_within_its_delay() {
     let folder = folder("submit,runtime,procs\n0,1h,1\n");
     let wait = |hold: &str| {
-        let flags = format!("--carbon 0=400;2h=300;5h=100;7h=400 --policy patient:hold={hold}");
+        let flags =
+            format!("--watts 9:1 --carbon 0=400;2h=300;5h=100;7h=400 --policy patient:hold={hold}");
         let report =
             folder.json(&format!("simulate jobs.csv --sites 1 --strategy patient {flags}"));
         report["runs"][0]["metrics"]["mean_wait"].as_f64().unwrap() / 3_600.0
@@ -122,8 +123,9 @@ fn min_co2_takes_the_slower_site_once_its_carbon_outweighs_the_delay() {
 #[test]
 fn a_formula_reads_the_present_intensity() {
     let folder = folder("submit,runtime,procs\n0,1h,1\n1h,1h,1\n2h,1h,1\n");
-    let report =
-        folder.json("simulate jobs.csv --sites 1,1 --carbon 200,0=100;30min=300 --score carbon");
+    let report = folder.json(
+        "simulate jobs.csv --sites 1,1 --watts 9:1 --carbon 200,0=100;30min=300 --score carbon",
+    );
     let sites = &report["runs"][0]["sites"];
     assert_eq!([&sites[0]["jobs"], &sites[1]["jobs"]], [2, 1]);
 }

@@ -131,7 +131,7 @@ fn external_inputs_are_said_to_be_left_out() {
     let folder = folder();
     folder.write("flow.xml", READS_A_FILE);
     let notes = &folder.json("workflow flow.xml --strategy heft")["workflow"]["notes"];
-    assert!(notes.to_string().contains("Left out 30 MB of external input, in 1 file"), "{notes}");
+    assert!(notes.to_string().contains("Left out 30.0 MB of external input, in 1 file"), "{notes}");
 }
 
 #[test]

@@ -10,12 +10,21 @@ pub fn intensity(setup: &Setup, site: usize, time: Time) -> f64 {
     begun.unwrap_or(&rate.steps()[0]).value
 }
 
+/// From this second on, the site's intensity stays as it is.
+fn last_change(setup: &Setup, site: usize) -> i64 {
+    let rate = of_site(&setup.meter.settings().carbon, site);
+    rate.and_then(|rate| rate.steps().last()).map_or(0, |step| step.seconds as i64)
+}
+
 /// The sum of the intensity over each millisecond of a run.
 fn exposure(setup: &Setup, site: usize, start: Time, length: Time) -> f64 {
     let mut sum = 0.0;
     let mut from = start;
     while from < start + length {
-        let to = Time::from_secs(from.whole_secs() + 1).min(start + length);
+        let mut to = start + length;
+        if from.whole_secs() < last_change(setup, site) {
+            to = to.min(Time::from_secs(from.whole_secs() + 1));
+        }
         sum += intensity(setup, site, from) * (to - from).millis() as f64;
         from = to;
     }
@@ -27,7 +36,7 @@ pub fn release_time(setup: &Setup, site: usize, submit: Time, length: Time, now:
     let Some(hold) = setup.parts(setup.strategy.local()).hold else { return now };
     let latest = (submit + hold.into()).max(now);
     let mut starts = vec![now, latest];
-    for second in (now.whole_secs()..=(latest + length).whole_secs()).map(Time::from_secs) {
+    for second in (now.whole_secs()..=last_change(setup, site)).map(Time::from_secs) {
         starts.extend([second, second - length]);
     }
     starts.retain(|start| (now..=latest).contains(start));

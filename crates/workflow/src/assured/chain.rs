@@ -1,5 +1,5 @@
-//! An errand of simulated annealing over layouts, on the makespan with a penalty for missing an aim. The aim sinks from
-//! the ceiling of the chain's band to its floor, and the chain keeps the shortest layouts that it meets on the way.
+//! An errand of simulated annealing over layouts, on the makespan with a penalty for missing an aim. The aim is the floor
+//! of the chain's band, and in the end rises to its ceiling. The chain keeps the shortest layouts that it meets on the way.
 
 use std::sync::Arc;
 
@@ -22,8 +22,9 @@ const MOVES_PER_SALT: usize = 200;
 pub(super) const WALKS: usize = 4;
 /// The race takes this share of the work.
 const RACING_SHARE: f64 = 0.3;
-/// The aim reaches the floor after this share of the work.
-const SINKING_SHARE: f64 = 0.5;
+/// The aim rises during this last share of the work. A walk that began with a high aim would settle on few nodes, with
+/// no messages to lose, and never find its way back to a shorter layout.
+const RISING_SHARE: f64 = 0.2;
 /// A chain may build or try this many replicas and messages for each task and edge of the graph.
 const WORK_PER_PART: f64 = 6_000.0;
 const MOST_WORK: f64 = 1.2e7;
@@ -81,8 +82,8 @@ impl Chain {
     }
 
     fn aim(&self) -> f64 {
-        let sunk = (self.progress() / SINKING_SHARE).min(1.0);
-        self.band.ceiling() - sunk * (self.band.ceiling() - self.band.floor())
+        let risen = (1.0 - (1.0 - self.progress()) / RISING_SHARE).max(0.0);
+        self.band.floor() + risen * (self.band.ceiling() - self.band.floor())
     }
 
     /// Gives the walks fresh trials, so that none fits the luck of one set, and keeps the best `racing`.

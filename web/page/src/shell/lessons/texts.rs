@@ -173,7 +173,16 @@ const CARBON: Text = Text {
         "Compare *Min_ST-EASY* with *Min_CO2-EASY*: their carbon, and their mean turnaround.",
         "Pick the row *Min_CO2-patient*. Under Schedule, find the sunny hours in the strip *Carbon*, and see where \
          *Power* peaks.",
-        "Under Your own policies, set *Hold up to* to *18h*, and read that row again.",
+        "Under Your own policies, type *18h* into *Hold up to*, and read that row again.",
     ],
-    explanation: &["@@"],
+    explanation: &[
+        "Much of it, and the users pay. Min_ST sends most jobs to Coal, and the grid emits 164 kg. Min_CO2 takes the \
+         slower site when that saves enough carbon. It emits 113 kg, though it uses more energy, and the mean \
+         turnaround rises from 51 min 46 s to 1 h 7 min.",
+        "The policy patient also holds a job back for a cleaner hour, so the power peaks as the sun comes up. That \
+         brings the carbon down to 94.4 kg, for a mean turnaround of 2 h 2 min.",
+        "More patience is not always better. With the longer hold, the carbon rises again, to 103 kg. The held jobs \
+         crowd Sun each morning, so the broker sends more of the new ones to Coal. The last jobs also end later, and \
+         idle processors draw power until they do.",
+    ],
 };
