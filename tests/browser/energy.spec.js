@@ -39,7 +39,7 @@ test("a federation with outages and EASY gives the command line's figures", asyn
   await openView(page, "Federation");
   await settled(page);
   await view(page).getByRole("combobox", { name: "Local policy" }).first().selectOption("EASY");
-  await typeIn(field(page, "MTBF"), "12h");
+  await typeIn(field(page, "Time to failure"), "12h");
   await expectSameRuns(page, gridloom("federate", "--local=EASY", "--mtbf=12h"));
   await expect(view(page).getByRole("columnheader", { name: "Came back" })).toBeVisible();
 });

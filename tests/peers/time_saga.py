@@ -4,13 +4,13 @@ import json
 import sys
 import time
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from saga import Network, ScheduledTask, Scheduler, TaskGraph
-from saga.schedulers.cpop import CpopScheduler
+from saga.schedulers import cpop, heft
 from saga.schedulers.etf import ETFScheduler
 from saga.schedulers.gdl import GDLScheduler
-from saga.schedulers.heft import HeftScheduler
 from saga.schedulers.maxmin import MaxMinScheduler
 from saga.schedulers.mct import MCTScheduler
 from saga.schedulers.minmin import MinMinScheduler
@@ -42,12 +42,41 @@ class SettledEtf(ETFScheduler):
         return super()._get_start_times(task_map, tasks, nodes, *rest, min_start_time)
 
 
+def mean_times(network: Network) -> tuple[float, float]:
+    """The mean seconds for a unit of work, and for a unit of data between two different nodes."""
+    links = [edge for edge in network.edges if edge.source != edge.target]
+    return fmean(1 / node.speed for node in network.nodes), fmean(1 / link.speed for link in links)
+
+
+def upward_rank(network: Network, graph: TaskGraph) -> dict[str, float]:
+    """As Topcuoglu et al. define it. SAGA's mean time to send also counts each node's link to itself."""
+    per_work, per_datum = mean_times(network)
+    ranks: dict[str, float] = {}
+    for task in reversed(graph.topological_sort()):
+        after = [edge.size * per_datum + ranks[edge.target] for edge in graph.out_edges(task.name)]
+        ranks[task.name] = task.cost * per_work + max(after, default=0.0)
+    return ranks
+
+
+def downward_rank(network: Network, graph: TaskGraph) -> dict[str, float]:
+    """As they define it. SAGA adds the task's own run time in place of its predecessor's."""
+    per_work, per_datum = mean_times(network)
+    ranks: dict[str, float] = {}
+    for task in graph.topological_sort():
+        before = [
+            ranks[edge.source] + graph.get_task(edge.source).cost * per_work + edge.size * per_datum
+            for edge in graph.in_edges(task.name)
+        ]
+        ranks[task.name] = max(before, default=0.0)
+    return ranks
+
+
 def scheduler_of(name: str, network: Network, graph: TaskGraph) -> Scheduler:
     if name == "etf":
         return SettledEtf(network, graph)
     return {
-        "heft": HeftScheduler(),
-        "cpop": CpopScheduler(),
+        "heft": heft.HeftScheduler(),
+        "cpop": cpop.CpopScheduler(),
         "dls": GDLScheduler(dynamic_level=1),
         "min-min": MinMinScheduler(),
         "max-min": MaxMinScheduler(),
@@ -74,5 +103,8 @@ def run(name: str, instance: dict[str, Any]) -> dict[str, object]:
 
 
 if __name__ == "__main__":
+    if "--paper-ranks" in sys.argv:
+        heft.upward_rank = cpop.upward_rank = upward_rank
+        cpop.downward_rank = downward_rank
     instances = json.loads(Path(sys.argv[2]).read_text())
     print(json.dumps([run(sys.argv[1], instance) for instance in instances]))

@@ -4,6 +4,7 @@
 //! evaluations, for whatever reason, always gives the same result.
 
 mod beliefs;
+mod bit_rows;
 mod crossover;
 mod front;
 mod genetic;

@@ -3,9 +3,24 @@
 
 use gridloom_base::{JobId, Time};
 
+use super::bit_rows::{BitRows, WORD};
 use super::{Allocation, Capacity, Evaluate, Fitness, Problem, Task};
 
-const WORD: usize = u64::BITS as usize;
+/// Lengths have four classes for each doubling, from this many milliseconds to some days.
+const SHORTEST_CLASS: f32 = 131_072.0;
+const LAST_LENGTH_CLASS: usize = 47;
+
+/// Class 0 has no job, as no job has a width of 0. Each later one spans a doubling.
+fn width_class(width: u32) -> usize {
+    (u32::BITS - width.leading_zeros()) as usize
+}
+
+/// The leading bits of a float are its exponent and then its fraction, so they rise as its logarithm does.
+fn length_class(length: Time) -> usize {
+    let quarter_doublings = |millis: f32| (millis.to_bits() >> 21) as usize;
+    let class = quarter_doublings((length.millis() as f32).max(SHORTEST_CLASS));
+    (class - quarter_doublings(SHORTEST_CLASS)).min(LAST_LENGTH_CLASS)
+}
 
 /// When a site's jobs finish, in milliseconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -36,8 +51,8 @@ pub struct SiteEasy {
     queue: Vec<Task>,
     /// A bit for each position of the queue that has not started.
     waiting: Vec<u64>,
-    /// Rows as long as `waiting`. Row c has a bit for each job narrower than 2^(c + 1).
-    narrow: Vec<u64>,
+    by_width: BitRows,
+    by_length: BitRows,
     /// The running jobs, with the latest planned end first.
     running: Vec<Running>,
     now: Time,
@@ -91,20 +106,11 @@ impl SiteEasy {
         self.queue.clear();
         self.queue.extend(queue.iter().map(|job| tasks[job.index()].at(speed)));
 
-        let words = queue.len().div_ceil(WORD);
-        let rows = size.ilog2() as usize + 1;
-        self.narrow.clear();
-        self.narrow.resize(rows * words, 0);
-        for (position, task) in self.queue.iter().enumerate() {
-            let row = task.width.ilog2() as usize;
-            self.narrow[row * words + position / WORD] |= 1 << (position % WORD);
-        }
-        // Each row takes in the row before, so the last has every job.
-        for index in words..rows * words {
-            self.narrow[index] |= self.narrow[index - words];
-        }
+        let jobs = self.queue.iter();
+        self.by_width.fill(width_class(size), jobs.clone().map(|task| width_class(task.width)));
+        self.by_length.fill(LAST_LENGTH_CLASS, jobs.map(|task| length_class(task.estimate)));
         self.waiting.clear();
-        self.waiting.extend(&self.narrow[(rows - 1) * words..]);
+        self.waiting.extend(self.by_width.up_to(width_class(size)));
     }
 
     /// The position of the first job that is waiting.
@@ -146,34 +152,41 @@ impl SiteEasy {
 
     /// Starts every job that fits now and does not delay the one at `head`.
     fn backfill(&mut self, head: usize) {
-        let words = self.waiting.len();
-        // Most passes have no candidate, so the hole is worked out only for the first one.
-        let mut hole = None;
-        for word in head / WORD..words {
-            let mut candidates = self.waiting[word] & self.narrow_enough(word);
-            while candidates != 0 {
-                let position = word * WORD + candidates.trailing_zeros() as usize;
-                candidates &= candidates - 1;
-                let Task { width, estimate, .. } = self.queue[position];
-                if width > self.free {
-                    continue;
-                }
-                let hole = hole.get_or_insert_with(|| self.hole_before(self.queue[head].width));
-                if estimate <= hole.length || width <= hole.extra {
-                    hole.extra -= if estimate > hole.length { width } else { 0 };
-                    self.start(position);
-                    candidates &= self.narrow_enough(word);
-                }
+        // Most passes have no job that is narrow enough, and need no hole.
+        let narrow = self.by_width.up_to(width_class(self.free));
+        let mut words = head / WORD..self.waiting.len();
+        let Some(mut word) = words.find(|&word| self.waiting[word] & narrow[word] != 0) else {
+            return;
+        };
+        let mut hole = self.hole_before(self.queue[head].width);
+        while let Some(position) = self.first_that_fits(word, hole) {
+            let Task { width, estimate, .. } = self.queue[position];
+            if estimate > hole.length {
+                hole.extra -= width;
             }
+            self.start(position);
+            word = position / WORD;
         }
     }
 
-    /// One word of the set of jobs that fit the free processors, with some that are up to twice too wide.
-    fn narrow_enough(&self, word: usize) -> u64 {
-        match self.free.checked_ilog2() {
-            Some(row) => self.narrow[row as usize * self.waiting.len() + word],
-            None => 0,
+    /// The first job from this word on that may be backfilled. The classes rule out most, and the rest are looked at.
+    fn first_that_fits(&self, first_word: usize, hole: Hole) -> Option<usize> {
+        let narrow = self.by_width.up_to(width_class(self.free));
+        let within_extra = self.by_width.up_to(width_class(hole.extra));
+        let short = self.by_length.up_to(length_class(hole.length));
+        for word in first_word..self.waiting.len() {
+            let mut candidates =
+                self.waiting[word] & narrow[word] & (short[word] | within_extra[word]);
+            while candidates != 0 {
+                let position = word * WORD + candidates.trailing_zeros() as usize;
+                let Task { width, estimate, .. } = self.queue[position];
+                if width <= self.free && (estimate <= hole.length || width <= hole.extra) {
+                    return Some(position);
+                }
+                candidates &= candidates - 1;
+            }
         }
+        None
     }
 
     /// The hole that a reservation for a head of this width leaves.

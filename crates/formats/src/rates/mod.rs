@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 
 use columns::Columns;
 pub use columns::RateKind;
-use gridloom_base::text::{count, parse_whole};
+use gridloom_base::text::count;
 use gridloom_schema::files::RateTable;
 use gridloom_schema::limits::MAX_RATE_STEPS;
 use gridloom_schema::scenario::{Rate, RateClock, RateStep};
@@ -55,6 +55,11 @@ fn read_kinds<const N: usize>(
         Ok(rates)
     };
     read().map_err(|cause| cause.in_file(&name))
+}
+
+fn site_number(cell: &str) -> Result<u32, &'static str> {
+    let number = decimal(cell).ok().filter(|&number| number == f64::from(number as u32));
+    number.map(|number| number as u32).ok_or("give the site by its number, from 0.")
 }
 
 /// A column of values, and the steps that it has given for each site.
@@ -121,13 +126,15 @@ impl<'a> Reader<'a> {
                 count(MAX_RATE_STEPS as u64)
             ));
         }
+        if self.rows == 1 {
+            times::check_first(row, self.columns)?;
+        }
         let (clock, seconds) = times::time_of(row, self.columns, self.order)?;
         if *self.clock.get_or_insert(clock) != clock {
             return Err("this is another kind of time than the first row has.".into());
         }
         let site = match &self.columns.site {
-            Some(column) => parse_whole(row.cell(column.index))
-                .map_err(|_| "give the site by its number, from 0.")?,
+            Some(column) => site_number(row.cell(column.index))?,
             None => 0,
         };
         for Values { kind, column, by_site } in &mut self.values {

@@ -1,5 +1,7 @@
 //! The times in a table of rates.
 
+use std::ops::Range;
+
 use gridloom_base::calendar::SECONDS_IN_A_DAY;
 use gridloom_schema::Span;
 use gridloom_schema::scenario::RateClock;
@@ -11,6 +13,20 @@ use crate::trace::table::dates::{self, DateOrder, Form};
 
 /// From this many seconds on, which is 1990, a plain number is a Unix time.
 const FIRST_UNIX_TIME: f64 = 631_152_000.0;
+/// A spreadsheet numbers the days from 1970 to 2100 so.
+const SPREADSHEET_DAYS: Range<f64> = 25_569.0..73_051.0;
+
+/// Refuses a first time that could be a spreadsheet's date as well as seconds.
+pub(super) fn check_first(row: &Row<'_>, Columns { time, .. }: &Columns) -> Result<(), String> {
+    let cell = row.cell(time.index);
+    if time.unit.is_empty() && decimal(cell).is_ok_and(|number| SPREADSHEET_DAYS.contains(&number))
+    {
+        return Err(format!(
+            "{cell} could be seconds, or a spreadsheet's date. Save the column as dates, or head it \"time (s)\"."
+        ));
+    }
+    Ok(())
+}
 
 /// Gives a row's time, and the clock that its form shows.
 pub(super) fn time_of(

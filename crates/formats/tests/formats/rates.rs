@@ -37,6 +37,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
 fn the_form_of_a_time_tells_its_clock() {
     for (table, expected) in [
         ("time,price\n0,1\n7200,2\n", "0s=1; 2h=2"),
+        ("time (s),price\n36000,1\n", "10h=1"),
         ("hour,price\n0,1\n7,2\n", "00:00=1; 07:00=2"),
         ("time,price (EUR/MWh)\n06:00,250\n18:00,-500\n", "06:00=0.25; 18:00=-0.5"),
         ("time,price\n2026-01-31T07:00+01:00,1\n", "2026-01-31 06:00Z=1"),
@@ -49,7 +50,7 @@ fn the_form_of_a_time_tells_its_clock() {
 
 #[test]
 fn a_column_of_sites_gives_each_its_rate() {
-    let table = "time,site,carbon,price\n0,1,50,9\n0,0,700,9\n1h,1,60,9\n";
+    let table = "time,site,carbon,price\n0,1,50,9\n0,0,700,9\n1h,1.0,60,9\n";
     assert_eq!(read(table, RateKind::Carbon).unwrap(), ["700", "0s=50; 1h=60"]);
 }
 
@@ -64,6 +65,7 @@ fn a_wrong_table_is_refused_with_its_cause() {
         ("time,carbon\n0,400\nnoon,100\n", "line 3"),
         ("time,carbon\n0,400\n1h,\n", "is missing"),
         ("time,carbon\n0,400\n0,100\n", "two different values"),
+        ("time,carbon\n46094.375,400\n46094.5,100\n", "a spreadsheet's date"),
         ("time,carbon\n0,400,5\n", "decimal comma"),
         ("time,site,carbon\n0,1,400\n", "site 0 has no row"),
         (&format!("time,carbon\n{too_long}"), "limit of 20,000"),

@@ -16,6 +16,7 @@ use crate::measure::seconds;
 use crate::peers::peer;
 use crate::{Figure, Target};
 
+const STRATEGIES: [WorkflowStrategy; 7] = [Heft, Cpop, MinMin, MaxMin, Mct, Etf, Dls];
 const INSTANCES: u64 = 30;
 const ROUNDS: u32 = 20;
 
@@ -61,6 +62,14 @@ pub struct SagaRun {
 }
 
 pub fn saga(strategy: WorkflowStrategy, problems: &[Arc<Problem>]) -> Vec<SagaRun> {
+    saga_with(&[], strategy, problems)
+}
+
+fn saga_with(
+    flags: &[&str],
+    strategy: WorkflowStrategy,
+    problems: &[Arc<Problem>],
+) -> Vec<SagaRun> {
     let instance = |problem: &Arc<Problem>| {
         let Graph { tasks, edges, .. } = &*problem.graph;
         json!({
@@ -72,7 +81,8 @@ pub fn saga(strategy: WorkflowStrategy, problems: &[Arc<Problem>]) -> Vec<SagaRu
     };
     let file = tempfile::NamedTempFile::new().unwrap();
     serde_json::to_writer(&file, &problems.iter().map(instance).collect::<Vec<_>>()).unwrap();
-    let output = peer("saga").arg(strategy.to_string()).arg(file.path()).output().unwrap();
+    let output =
+        peer("saga").arg(strategy.to_string()).arg(file.path()).args(flags).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     serde_json::from_slice(&output.stdout).unwrap()
 }
@@ -93,7 +103,9 @@ fn agreement(strategy: WorkflowStrategy) -> Figure {
         let problem = listed_in(&theirs.order, problem);
         schedule(&problem, strategy).makespan(&problem) / theirs.makespan
     };
-    let ratios: Vec<f64> = problems.iter().zip(saga(strategy, &problems)).map(ratio).collect();
+    // SAGA's ranks for HEFT and CPOP depart from their paper, so it is given the paper's.
+    let theirs = saga_with(&["--paper-ranks"], strategy, &problems);
+    let ratios: Vec<f64> = problems.iter().zip(theirs).map(ratio).collect();
     let equal = ratios.iter().filter(|&ratio| (ratio - 1.0).abs() < 1e-9).count();
     let mean = ratios.iter().sum::<f64>() / INSTANCES as f64;
     // Sih and Lee take the node with the highest dynamic level, and SAGA takes the one with the lowest.
@@ -129,7 +141,10 @@ fn speed(strategy: WorkflowStrategy) -> Figure {
     Figure::speedup(&what, all_rounds / f64::from(ROUNDS), theirs, least)
 }
 
-pub fn figures() -> Vec<Figure> {
-    let strategies = [Heft, Cpop, MinMin, MaxMin, Mct, Etf, Dls];
-    strategies.into_iter().flat_map(|strategy| [agreement(strategy), speed(strategy)]).collect()
+pub fn agreements() -> Vec<Figure> {
+    STRATEGIES.map(agreement).into()
+}
+
+pub fn speeds() -> Vec<Figure> {
+    STRATEGIES.map(speed).into()
 }

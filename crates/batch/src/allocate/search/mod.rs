@@ -37,7 +37,7 @@ const USUAL_WORLDS: usize = 32;
 const USUAL_SIMULATIONS: f64 = 320_000.0;
 const USUAL_WORK: f64 = 1e8;
 /// In a queue of this length, a job takes twice the work that it takes in a short one.
-const LONG_QUEUE: f64 = 2_000.0;
+const LONG_QUEUE: f64 = 1_000.0;
 
 fn temperature(landscape: &Landscape, evaluations: u64) -> f64 {
     landscape.tuning.first_temperature / (1.0 + evaluations as f64 / COOLING_EVALUATIONS)

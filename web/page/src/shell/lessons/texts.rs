@@ -119,7 +119,7 @@ const REPLICAS: Text = Text {
         "heft runs one copy of each task, so one failure of a node at work is fatal, and it succeeds in 43% of the \
          trials. ftsa runs each task on two nodes, so it survives the loss of any one.",
         "Replicas are paid for in processor time. To reach 0.9, assured uses 2.1 times as much as heft. To reach \
-         0.99 it uses 3.8 times as much, and takes 63% longer than heft. On most seeds the cost rises likewise.",
+         0.99 it uses 3.7 times as much, and takes 67% longer than heft. On most seeds the cost rises likewise.",
         "Trust the simulated figure, as the formula errs both ways. It is too low for heft, because it counts a \
          node's risk again for each task on that node. It is too high for ramd, because it counts a message as \
          delivered even if its sender died.",
