@@ -2,7 +2,7 @@
 import { download, drop, expect, expectSameRuns, gridloom, openTrace, openView, scratchFile, settled, swf, test, typeIn } from "./fixtures.js";
 
 const view = (page) => page.locator(".view:visible");
-const field = (page, name) => view(page).getByRole("textbox", { name, exact: true });
+const field = (page, name) => view(page).getByRole("textbox", { name: new RegExp(`^${name}( ?\\(.*)?$`) });
 const figure = (page, metric) => view(page).locator(`[data-metric=${metric}]`).first();
 
 test("speeds, watts and a dropped table give the command line's figures, and outlive a reload", async ({ page }) => {

@@ -1,8 +1,9 @@
 //! A site's tentative schedule under FCFS, which is mended as jobs come, start and finish.
 //!
 //! Under FCFS, what follows a job's start depends only on how long the jobs then running have left. After a change, the
-//! schedule soon falls back into its old pattern, merely shifted in time. So the queue is cut into blocks, each of which
-//! counts time from its own beginning, and is simulated again only if its jobs or the machine that it meets have changed.
+//! schedule soon falls back into its old pattern, merely shifted in time. So the queue is cut into blocks, each of
+//! which counts time from its own beginning, and is simulated again only if its jobs or the machine that it meets have
+//! changed.
 
 use std::collections::VecDeque;
 

@@ -1,5 +1,6 @@
-//! An errand of simulated annealing over layouts, on the makespan with a penalty for missing an aim. The aim is the floor
-//! of the chain's band, and in the end rises to its ceiling. The chain keeps the shortest layouts that it meets on the way.
+//! An errand of simulated annealing over layouts, on the makespan with a penalty for missing an aim. The aim is the
+//! floor of the chain's band, and in the end rises to its ceiling. The chain keeps the shortest layouts that it meets
+//! on the way.
 
 use std::sync::Arc;
 

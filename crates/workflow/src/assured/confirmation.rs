@@ -1,5 +1,5 @@
-//! Tests a schedule on fresh trials. Neither the trials nor their number depend on the target, so a schedule that passes
-//! for one target passes for every lower one.
+//! Tests a schedule on fresh trials. Neither the trials nor their number depend on the target, so a schedule that
+//! passes for one target passes for every lower one.
 
 use gridloom_base::random::{self, Stream};
 

@@ -96,7 +96,7 @@ fn RunProgress(RunStatusProps { run }: &RunStatusProps) -> Html {
             <div class="status" role="status">
                 <span>{ &progress.stage }</span>
                 <progress aria-label="Progress" value={progress.done.to_string()} />
-                <span class="hint" aria-hidden="true">{ pace.outlook().words() }</span>
+                <span aria-hidden="true">{ pace.outlook().words() }</span>
                 if has_best_so_far {
                     <button onclick={run.stop_and_keep.reform(|_| ())}>{ "Stop and keep" }</button>
                 } else {

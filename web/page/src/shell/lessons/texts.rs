@@ -168,7 +168,7 @@ const FAIR_SHARE: Text = Text {
 const CARBON: Text = Text {
     title: "The cost of cleaner power",
     question: "One site is fast and burns coal. The other is slower, and runs on the sun by day. How much carbon can \
-        a scheduler save, and who pays for it?",
+        be saved, and who pays?",
     steps: &[
         "Compare *Min_ST-EASY* with *Min_CO2-EASY*: their carbon, and their mean turnaround.",
         "Pick the row *Min_CO2-patient*. Under Schedule, find the sunny hours in the strip *Carbon*, and see where \
