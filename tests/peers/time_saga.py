@@ -45,7 +45,9 @@ class SettledEtf(ETFScheduler):
 def mean_times(network: Network) -> tuple[float, float]:
     """The mean seconds for a unit of work, and for a unit of data between two different nodes."""
     links = [edge for edge in network.edges if edge.source != edge.target]
-    return fmean(1 / node.speed for node in network.nodes), fmean(1 / link.speed for link in links)
+    return fmean(1 / node.speed for node in network.nodes), fmean(
+        1 / link.speed for link in links
+    )
 
 
 def upward_rank(network: Network, graph: TaskGraph) -> dict[str, float]:
@@ -53,7 +55,10 @@ def upward_rank(network: Network, graph: TaskGraph) -> dict[str, float]:
     per_work, per_datum = mean_times(network)
     ranks: dict[str, float] = {}
     for task in reversed(graph.topological_sort()):
-        after = [edge.size * per_datum + ranks[edge.target] for edge in graph.out_edges(task.name)]
+        after = [
+            edge.size * per_datum + ranks[edge.target]
+            for edge in graph.out_edges(task.name)
+        ]
         ranks[task.name] = task.cost * per_work + max(after, default=0.0)
     return ranks
 
@@ -64,7 +69,9 @@ def downward_rank(network: Network, graph: TaskGraph) -> dict[str, float]:
     ranks: dict[str, float] = {}
     for task in graph.topological_sort():
         before = [
-            ranks[edge.source] + graph.get_task(edge.source).cost * per_work + edge.size * per_datum
+            ranks[edge.source]
+            + graph.get_task(edge.source).cost * per_work
+            + edge.size * per_datum
             for edge in graph.in_edges(task.name)
         ]
         ranks[task.name] = max(before, default=0.0)

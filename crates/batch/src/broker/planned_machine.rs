@@ -6,6 +6,9 @@ use crate::Waiting;
 use crate::local::reserve;
 use crate::machine::Machine;
 
+/// Among more running jobs than this, it is quicker to search for a place and move the rest as one block.
+const MOST_SHIFTED_SINGLY: usize = 96;
+
 /// A machine on which every job ends as planned, so that it need not know them apart.
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct PlannedMachine {
@@ -34,6 +37,10 @@ impl PlannedMachine {
     pub fn start(&mut self, job: &Waiting, now: Time) {
         let started = Running { end: now + job.estimate, width: job.width };
         self.free -= job.width;
+        if self.running.len() > MOST_SHIFTED_SINGLY {
+            let place = self.running.partition_point(|other| other.end >= started.end);
+            return self.running.insert(place, started);
+        }
         // One pass of insertion sort keeps `running` in order.
         let mut place = self.running.len();
         self.running.push(started);

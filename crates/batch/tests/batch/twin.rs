@@ -127,4 +127,10 @@ fn hundreds_of_running_jobs_equal_the_twin() {
     let jobs: Vec<Job> = (0..1_200).map(job).collect();
     let setup = Setup::new(&[300], Strategy::EASY);
     assert!(plain::placements(&simulate(jobs.clone(), &setup)) == plain::simulate(&jobs, &setup));
+
+    for strategy in ["Min_WT+FCFS-EASY", "Min_WT-EASY"] {
+        let setup = Setup::new(&[150, 160], strategy.parse().unwrap());
+        let start = || Simulation::new(jobs.clone().into(), &setup);
+        assert!(scores(start()) == scores(start().without_forecasts()), "{strategy}");
+    }
 }
