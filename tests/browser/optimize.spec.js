@@ -8,6 +8,7 @@ async function expectSameOwa(page, report) {
 async function smallBatch(page) {
   const view = await openView(page, "Optimise");
   await view.getByLabel("Example").selectOption({ index: 2 });
+  await expect(view.locator(".headline")).toContainText("40 jobs");
   await expect(view.getByLabel("Knows")).toHaveValue("actual");
   return view;
 }

@@ -48,6 +48,7 @@ fn wrong_settings_are_refused() {
     );
     folder.assert_refused("optimize --weights 0.5,0.6", 1, "sum to 1");
     folder.assert_refused("optimize --population 50", 2, "need --method calib-ga");
+    folder.assert_refused("optimize --method ga --chains 2", 2, "Only the method search");
     folder.assert_refused("optimize --count 5001", 1, "Add --first 1000");
     folder.assert_refused("optimize log.swf --first 2 --sites 2", 1, "No job fits");
 }

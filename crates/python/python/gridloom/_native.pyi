@@ -18,6 +18,7 @@ __all__ = [
     "SiteState",
     "__version__",
     "command_line",
+    "read_rates",
 ]
 
 __version__: str

@@ -128,6 +128,9 @@ pub fn run(flags: Flags, common: &Common) -> Result<()> {
     set(&mut settings.genetic.mutation, flags.mutation);
     flags.aim.apply(settings);
     flags.genetic.apply(settings);
+    if flags.chains.is_some() && settings.method != Method::Search {
+        return Err(BadUsage("Only the method search has chains.".into()).into());
+    }
     set_some(&mut settings.chains, flags.chains);
     if flags.evaluations.is_some() || flags.seconds.is_some() {
         // A new limit changes when the search stops, and not how many chains it has.
