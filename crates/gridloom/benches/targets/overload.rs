@@ -56,19 +56,20 @@ fn against_easy(log: &str, grid: &str, strategy: &str, limit: f64) -> Figure {
     Figure { basis: format!("{}, with a queue of {queue}", figure.basis), ..figure }
 }
 
-fn against_gzip() -> Figure {
+fn against_gzip(flags: &str) -> Figure {
     let mut gzip = Command::new("gzip");
     gzip.arg("-dc").arg(data(&format!("swf/{BLUE}.swf.gz")));
-    let [ours, gzip] = side_by_side([&mut overloaded(BLUE, "--load 8"), &mut gzip]);
-    let queue = longest_queue(BLUE, "--load 8");
-    let what = format!("{BLUE} --load 8 under EASY, with a queue of {queue}, against gzip -dc");
+    let [ours, gzip] = side_by_side([&mut overloaded(BLUE, flags), &mut gzip]);
+    let queue = longest_queue(BLUE, flags);
+    let what = format!("{BLUE} {flags} under EASY, with a queue of {queue}, against gzip -dc");
     Figure::slowdown(&what, ours.seconds, gzip.seconds, 2.0)
 }
 
 pub fn figures() -> Vec<Figure> {
     let planned = "Min_CT+FCFS-EASY";
     vec![
-        against_gzip(),
+        against_gzip("--load 2"),
+        against_gzip("--load 8"),
         against_easy(BLUE, "--load 8", "SAF", 3.0),
         against_easy(BLUE, "--load 4", "WFP3", 20.0),
         against_easy(BLUE, "--load 4 --sites 1152,1152", planned, 20.0),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::in_order::InOrder;
 use super::placer::Fit;
-use crate::Problem;
+use crate::{Edge, Problem};
 
 pub(crate) fn scheduler(problem: Arc<Problem>) -> InOrder {
     let graph = &problem.graph;
@@ -14,8 +14,13 @@ pub(crate) fn scheduler(problem: Arc<Problem>) -> InOrder {
     // The bits of a float that is not negative sort as it does.
     let rank = |task: usize| Reverse((levels.bottom[task] + levels.top[task]).to_bits());
     let order = graph.order_by(rank);
-    let most_critical_successor =
-        |&task: &usize| graph.successors(task).min_by_key(|&next| rank(next));
+    // An edge can skip a part of the critical path, so a successor's rank does not tell whether it is the next on it.
+    let seconds_per_datum = problem.platform.mean_seconds_per_datum();
+    let length_from = |edge: &Edge| edge.data * seconds_per_datum + levels.bottom[edge.to];
+    let most_critical_successor = |&task: &usize| {
+        let edges = graph.outputs[task].iter().map(|&edge| graph.edges[edge]);
+        edges.min_by_key(|edge| Reverse(length_from(edge).to_bits())).map(|edge| edge.to)
+    };
     let critical_path: Vec<usize> =
         std::iter::successors(Some(order[0]), most_critical_successor).collect();
     let path_time =

@@ -81,6 +81,13 @@ fn contention_puts_heft_behind_cpop_on_that_example() {
 }
 
 #[test]
+fn cpop_keeps_a_critical_task_on_its_node_though_an_edge_skips_it() {
+    // The critical path is 1, 3, 2, which the first node runs in 6 s. Left free, task 3 would take the second.
+    let problem = from_paper(&[[1, 9], [1, 9], [4, 2]], &[(1, 2, 0), (1, 3, 0), (3, 2, 0)]);
+    assert_eq!([Cpop, Heft].map(|strategy| makespan(&problem, strategy)), [6.0, 4.0]);
+}
+
+#[test]
 fn peft_gives_the_schedule_of_its_papers_example() {
     let costs = [
         [22, 21, 36],
