@@ -21,8 +21,6 @@ const ROWS = [
   ["A million generated jobs", null, "simulate --generate=lublin --count=1000000 --arrival-rate=0.5"],
 ];
 
-test.use({ warmsUp: true });
-
 function report(what, ratio, limit, basis) {
   console.log(`${ratio <= limit ? "met   " : "MISSED"} ${what}: ${ratio.toFixed(2)} (at most ${limit}). ${basis}`);
   expect.soft(ratio, what).toBeLessThanOrEqual(limit);
@@ -48,8 +46,9 @@ function repeatInNewWorker() {
   return new Promise((resolve) => {
     let began;
     worker.addEventListener("message", ({ data }) => {
-      if (data?.[2].Report) resolve(performance.now() - began);
-      if (data) return;
+      if (data[2]?.Report) resolve(performance.now() - began);
+      // A worker says that it is ready with a boolean, and every reply is an array.
+      if (Array.isArray(data)) return;
       began = performance.now();
       worker.postMessage(window.request);
     });
@@ -57,17 +56,18 @@ function repeatInNewWorker() {
 }
 
 for (const [what, file, line] of ROWS) {
-  test(what, async ({ page }) => {
+  test(what, async ({ browser }) => {
     const [args, scenario] = [[...line.split(" "), ...(file ? [realData(file)] : [])], test.info().outputPath("row.toml")];
     const rounds = [];
-    await page.addInitScript(timeRuns);
     gridloom(...args, "--save-scenario", scenario);
     for (let round = 0; round < ROUNDS; round++) {
+      // Each round is a first visit, with no kept files and no compiled code.
+      const page = await browser.newPage();
+      await page.addInitScript(timeRuns);
       await page.waitForTimeout(QUIET_MILLIS);
       const began = performance.now();
       execFileSync(process.env.GRIDLOOM_BIN, [...args, "--threads=1"], { stdio: "ignore" });
       const native = performance.now() - began;
-      await page.evaluate(() => localStorage.clear());
       await page.goto("./");
       await settled(page);
       await page.waitForTimeout(IDLE_MILLIS);
@@ -82,6 +82,7 @@ for (const [what, file, line] of ROWS) {
       await expect(page.locator("progress:visible")).toHaveCount(0, { timeout: 120_000 });
       await page.waitForTimeout(QUIET_MILLIS);
       rounds.push([first, await page.evaluate(repeatInNewWorker), native]);
+      await page.close();
     }
     const [first, later, native] = [0, 1, 2].map((side) => Math.min(...rounds.map((round) => round[side])));
     for (const [when, inPage, limit] of [["the page's first run", first, 2], ["a later run", later, 1.5]]) {

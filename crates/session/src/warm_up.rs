@@ -7,24 +7,23 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use gridloom_formats::write_trace;
 use gridloom_messages::{FileId, Reply, Request, RunId, TraceFormat, WhichRuns};
-use gridloom_schema::scenario::{Generator, Lublin};
-use gridloom_schema::{LocalPolicy, Scenario, Strategy};
+use gridloom_schema::scenario::{Generator, GridPreset, Lublin};
+use gridloom_schema::{Broker, LocalPolicy, Scenario, Strategy};
 use gridloom_study::generated_trace;
 
 use crate::{Attachment, Session};
 
 /// A browser optimises a function once it has run for a while, and this many jobs are enough for that.
 const JOBS: u32 = 20_000;
+/// A broker that plans does far more for each job.
+const PLANNED_JOBS: u32 = 4_000;
 
 /// The runs have a session of their own, so that nothing of them is kept. The reply is the last one's report.
 pub fn warm_up() -> Option<Reply> {
     let log = packed_log();
     let mut session = Session::new(|| 0.0);
-    // Offline, the queue is deep, which other code serves. Each run reads the log anew.
-    for (id, is_offline) in [(0, false), (1, true), (2, false)] {
-        let mut scenario = Scenario::for_trace("log.swf.gz");
-        scenario.strategies = [LocalPolicy::Easy, LocalPolicy::Lsf].map(Strategy::bare).into();
-        scenario.grid.offline = is_offline;
+    // Each run has another file's id, so that it reads the log anew.
+    for (id, scenario) in (0..).zip(scenarios()) {
         let request = Request::Start {
             scenario: scenario.into(),
             files: vec![FileId(id)],
@@ -34,6 +33,21 @@ pub fn warm_up() -> Option<Reply> {
         while session.step() {}
     }
     session.take_replies().pop().map(|(_, reply)| reply)
+}
+
+/// Deep queues and brokers that plan each have code of their own, so they get a run too.
+fn scenarios() -> [Scenario; 3] {
+    let mut online = Scenario::for_trace("log.swf.gz");
+    online.strategies = [LocalPolicy::Easy, LocalPolicy::Lsf].map(Strategy::bare).into();
+    let mut offline = online.clone();
+    offline.grid.offline = true;
+    let mut planned = offline.clone();
+    planned.grid.sites = GridPreset::Grid1.sites();
+    planned.workload.window.first = Some(PLANNED_JOBS);
+    planned.strategies = [LocalPolicy::Fcfs, LocalPolicy::Easy]
+        .map(|local| Strategy::new(Broker::MinCt, None, local))
+        .into();
+    [offline, planned, online]
 }
 
 fn packed_log() -> Arc<[u8]> {
