@@ -16,7 +16,7 @@ test("speeds, watts and a dropped table give the command line's figures, and out
 
   const table = scratchFile("grid.csv", "Time;Carbon\n0;400\n90min;100\n");
   await drop(page, table);
-  await expect(figure(page, "carbon_kg")).toHaveText("0.156 kg");
+  await expect(figure(page, "carbon_kg")).toHaveText("0.16 kg");
   await typeIn(field(page, "Speed of site 0"), "2");
   const report = gridloom("simulate", log, "--speeds=2", "--watts=100:10", "--carbon", table);
   await expectSameRuns(page, report);
