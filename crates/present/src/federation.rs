@@ -3,7 +3,7 @@
 use gridloom_base::text;
 use gridloom_schema::report::{Flow, Monitoring, PriorityWait, SchedulerLoad};
 
-use crate::{Cell, Heading, Table};
+use crate::{Cell, Table};
 
 pub fn summary(monitoring: &Monitoring) -> String {
     format!(
@@ -20,9 +20,7 @@ pub fn scheduler_table(monitoring: &Monitoring) -> Table {
     let loads = &monitoring.schedulers;
     let mut table = Table::of_columns("Scheduler", SchedulerLoad::COLUMNS, loads, name);
     if loads.iter().any(|load| load.returned.is_some()) {
-        let column = SchedulerLoad::RETURNED;
-        let cells = loads.iter().map(|load| Cell::figure(column.unit, (column.value)(load)));
-        table.push_column(Heading::from(column.label).explained(column.summary), cells);
+        table.push_figures(&SchedulerLoad::RETURNED, loads);
     }
     table
 }

@@ -11,7 +11,7 @@ use gridloom_base::{JobId, Time, Work};
 use rustc_hash::FxHashMap;
 
 use super::Arrival;
-use super::plan::{Plan, Reads};
+use super::plan::{Plan, Reads, weigh};
 use super::planned_machine::PlannedMachine;
 use crate::Waiting;
 use crate::site::{QueueChange, Site};
@@ -97,10 +97,6 @@ impl Block {
             plan.weighted_completions = plan.weighted_completions.saturating_add(completions);
         }
     }
-}
-
-fn weigh(sum: u128, work: Work, millis: u128) -> u128 {
-    sum.saturating_add(work.saturating_mul(millis))
 }
 
 pub(super) struct FcfsPlan {

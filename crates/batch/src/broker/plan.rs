@@ -1,6 +1,6 @@
 //! What a broker reads of a site's tentative schedule.
 
-use gridloom_base::Time;
+use gridloom_base::{Time, Work};
 
 use super::Arrival;
 use super::delays::Delays;
@@ -28,6 +28,12 @@ pub(super) struct Plan {
     pub weighted_waits: u128,
 }
 
+/// Adds a time to a sum, weighted by this much work.
+#[inline]
+pub(super) fn weigh(sum: u128, work: Work, millis: u128) -> u128 {
+    sum.saturating_add(work.saturating_mul(millis))
+}
+
 impl Plan {
     pub fn of_running_jobs(arrival: &Arrival<'_>, site: &Site) -> Self {
         let running = site.machine.running();
@@ -39,12 +45,12 @@ impl Plan {
         let submit = arrival.jobs[job.job.index()].submit;
         let finish = (start + job.estimate).max(arrival.now);
         let wait = (start - submit).wide();
-        let weigh = |sum: u128, time: u128| sum.saturating_add(job.work().saturating_mul(time));
         self.last_finish = self.last_finish.max(finish);
         self.waits += wait;
         self.turnarounds += (finish - submit).wide();
-        self.weighted_completions = weigh(self.weighted_completions, (finish - arrival.now).wide());
-        self.weighted_waits = weigh(self.weighted_waits, wait);
+        self.weighted_completions =
+            weigh(self.weighted_completions, job.work(), (finish - arrival.now).wide());
+        self.weighted_waits = weigh(self.weighted_waits, job.work(), wait);
         self
     }
 

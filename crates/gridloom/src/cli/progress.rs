@@ -39,8 +39,9 @@ fn watch(bar: &ProgressBar, notice: &str, has_ended: Receiver<()>) {
     let mut pace = Pace::default();
     let mut is_revealed = false;
     while has_ended.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
-        if !std::mem::replace(&mut is_revealed, true) {
+        if !is_revealed {
             bar.set_draw_target(ProgressDrawTarget::stderr());
+            is_revealed = true;
         }
         let was_long = pace.is_long();
         pace.note(began.elapsed().as_secs_f64(), bar.position() as f64 / TICKS);

@@ -15,6 +15,7 @@ use rustc_hash::FxHashMap;
 use super::index::Index;
 use super::order::Orders;
 use super::ranked_list::{By, Entry, RankedList};
+use super::unranked::Unranked;
 use super::{Line, Room};
 use crate::local::list_by_turn;
 use crate::policy::Occasion;
@@ -45,9 +46,7 @@ struct Member {
 
 pub(super) struct AgeingLine {
     orders: Orders,
-    /// The jobs that have come since the last pass. A formula can read the site's size, which only a pass tells.
-    unranked: Vec<Waiting>,
-    narrowest_unranked: u32,
+    unranked: Unranked,
     /// The number of jobs that have been taken in.
     turns: u64,
     index: Index,
@@ -66,8 +65,7 @@ impl AgeingLine {
     pub fn new(orders: Orders) -> Self {
         Self {
             orders,
-            unranked: Vec::new(),
-            narrowest_unranked: u32::MAX,
+            unranked: Unranked::default(),
             turns: 0,
             index: Index::new(),
             reviews: RankedList::new(By::Review),
@@ -194,23 +192,20 @@ fn review_rank(time: Time) -> u64 {
 
 impl Line for AgeingLine {
     fn push(&mut self, job: Waiting) {
-        self.narrowest_unranked = self.narrowest_unranked.min(job.width);
         self.unranked.push(job);
     }
 
     fn has_width_within(&self, free: u32) -> bool {
-        self.narrowest_unranked <= free || self.index.has_width_within(free)
+        self.unranked.has_width_within(free) || self.index.has_width_within(free)
     }
 
     fn open(&mut self, pass: &mut Pass<'_>) {
         self.occasion = Some(pass.occasion());
         self.current = None;
         pass.add_effort(self.review());
-        for index in 0..self.unranked.len() {
-            self.take_in(self.unranked[index]);
+        while let Some(job) = self.unranked.pop() {
+            self.take_in(job);
         }
-        self.unranked.clear();
-        self.narrowest_unranked = u32::MAX;
     }
 
     fn next(&mut self) -> Option<Waiting> {
@@ -238,7 +233,7 @@ impl Line for AgeingLine {
         let indexed = self.index.iter().map(|entry| (entry.turn, entry.job));
         let followers = self.classes.values().flat_map(|class| class.followers.iter().copied());
         list_by_turn(indexed.chain(followers), into);
-        into.extend(&self.unranked);
+        into.extend(self.unranked.iter());
     }
 
     fn clear(&mut self) {

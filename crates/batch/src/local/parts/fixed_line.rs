@@ -3,15 +3,14 @@
 use super::index::Index;
 use super::order::{Orders, STARVING};
 use super::ranked_list::{By, Entry, RankedList};
+use super::unranked::Unranked;
 use super::{Line, Room};
 use crate::local::list_by_turn;
 use crate::{Pass, Waiting};
 
 pub(super) struct FixedLine {
     orders: Orders,
-    /// The jobs that have come since the last pass. A formula can read the site's size, which only a pass tells.
-    unranked: Vec<Waiting>,
-    narrowest_unranked: u32,
+    unranked: Unranked,
     /// The number of jobs that have been ranked.
     turns: u64,
     index: Index,
@@ -25,8 +24,7 @@ impl FixedLine {
     pub fn new(orders: Orders) -> Self {
         Self {
             orders,
-            unranked: Vec::new(),
-            narrowest_unranked: u32::MAX,
+            unranked: Unranked::default(),
             turns: 0,
             index: Index::new(),
             not_starving: RankedList::new(By::Review),
@@ -41,13 +39,11 @@ impl FixedLine {
     }
 
     fn rank_arrivals(&mut self, pass: &Pass<'_>) {
-        for index in 0..self.unranked.len() {
+        while let Some(job) = self.unranked.pop() {
             self.turns += 1;
-            let entry = self.ranked(self.unranked[index], self.turns, pass);
+            let entry = self.ranked(job, self.turns, pass);
             self.insert(entry);
         }
-        self.unranked.clear();
-        self.narrowest_unranked = u32::MAX;
     }
 
     fn promote_the_starving(&mut self, pass: &Pass<'_>) {
@@ -81,12 +77,11 @@ impl FixedLine {
 
 impl Line for FixedLine {
     fn push(&mut self, job: Waiting) {
-        self.narrowest_unranked = self.narrowest_unranked.min(job.width);
         self.unranked.push(job);
     }
 
     fn has_width_within(&self, free: u32) -> bool {
-        self.narrowest_unranked <= free || self.index.has_width_within(free)
+        self.unranked.has_width_within(free) || self.index.has_width_within(free)
     }
 
     fn open(&mut self, pass: &mut Pass<'_>) {
@@ -115,7 +110,7 @@ impl Line for FixedLine {
 
     fn list(&self, into: &mut Vec<Waiting>) {
         list_by_turn(self.index.iter().map(|entry| (entry.turn, entry.job)), into);
-        into.extend(&self.unranked);
+        into.extend(self.unranked.iter());
     }
 
     fn clear(&mut self) {

@@ -6,6 +6,7 @@ mod fixed_line;
 mod index;
 mod order;
 mod ranked_list;
+mod unranked;
 
 use ageing_line::AgeingLine;
 use changing_line::ChangingLine;
