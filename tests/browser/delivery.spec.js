@@ -1,7 +1,7 @@
 import { cpSync, readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
-import { expect, expectSameRuns, gridloom, logCase, openTrace, openView, saveData, scratchFile, settled, swf, test as base, typeIn } from "./fixtures.js";
+import { drop, expect, expectSameRuns, gridloom, logCase, openTrace, openView, saveData, scratchFile, settled, swf, test as base, typeIn } from "./fixtures.js";
 import { DIST, startHost } from "./host.js";
 
 const test = base.extend({
@@ -116,6 +116,34 @@ test.describe("on a host that lets browsers cache for ten minutes", () => {
     await expect(page).toHaveTitle("Newer");
     await doesTheMainJob(page);
   });
+
+  // Each context is a private window, whose cache has no room for a worker's code.
+  test("a private window's workers all start, from one download of their code", async ({ browser, host }) => {
+    const page = await browser.newPage({ serviceWorkers: "block" });
+    const downloads = [];
+    page.context().on("request", (request) => request.url().endsWith("full_bg.wasm") && downloads.push(request));
+    await page.addInitScript(() => Object.defineProperty(navigator, "hardwareConcurrency", { value: 4 }));
+    await page.goto(host.url);
+    await doesTheMainJob(page);
+    expect(downloads).toHaveLength(1);
+    await page.close();
+  });
+});
+
+test("a worker's code that cannot be loaded gets a message, and is loaded for the next file", async ({ browser, baseURL }) => {
+  const page = await browser.newPage({ serviceWorkers: "block" });
+  await saveData(page);
+  await page.route("**/full_bg.wasm", (route) => route.fulfill({ status: 503 }));
+  await page.goto(baseURL);
+  await settled(page);
+  const log = scratchFile("log.swf", swf(4, [[0, 4, 100, 100]]));
+  await drop(page, log);
+  await expect(page.getByRole("alert")).toContainText("could not start");
+
+  await page.unrouteAll();
+  await openTrace(page, log);
+  await expectSameRuns(page, gridloom("simulate", log));
+  await page.close();
 });
 
 test("gridloom.html runs from disk, with nothing beside it", async ({ context }) => {

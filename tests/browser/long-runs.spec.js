@@ -50,5 +50,6 @@ test.describe("while it is idle", () => {
     const shown = await page.locator(".outcome:visible").textContent();
     await page.waitForFunction(() => window.heard.some((reply) => JSON.stringify(reply).includes("log.swf.gz")));
     await expect(page.locator(".outcome:visible")).toHaveText(shown);
+    await expect.poll(() => page.workers().length).toBe(1);
   });
 });

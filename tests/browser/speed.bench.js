@@ -30,6 +30,7 @@ function report(what, ratio, limit, basis) {
 function timeRuns() {
   const post = Worker.prototype.postMessage;
   Worker.prototype.postMessage = function (message) {
+    if (message instanceof WebAssembly.Module) window.latestModule = message;
     const [began, [, id, body]] = [performance.now(), Array.from(message)];
     if (body?.Start && !window.took) {
       this.addEventListener("message", ({ data }) => {
@@ -43,6 +44,7 @@ function timeRuns() {
 /** A new worker has no data, but shares the machine code that the browser compiled during the first run. */
 function repeatInNewWorker() {
   const worker = new Worker(document.querySelector("meta[name=gridloom-worker]").content);
+  worker.postMessage(window.latestModule);
   return new Promise((resolve) => {
     let began;
     worker.addEventListener("message", ({ data }) => {

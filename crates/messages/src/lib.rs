@@ -59,8 +59,8 @@ pub enum Request {
         operator: Operator,
         seed: u64,
     },
-    /// Asks for a run on a made-up log, whose only use is that the browser optimises the code.
-    WarmUp,
+    /// Asks for a gzipped SWF file, whose only use is that the browser optimises the code that replays it.
+    MadeUpLog,
 }
 
 impl Request {

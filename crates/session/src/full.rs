@@ -11,8 +11,8 @@ use gridloom_schema::scenario::InputKind;
 use gridloom_study::models::cluster::GATHER_SCRIPT;
 use gridloom_study::{Outcome, StudyError, demonstrate, example, paper};
 
+use crate::made_up_log::made_up_log;
 use crate::reading::{Cache, Reading};
-use crate::warm_up::warm_up;
 use crate::work::{Next, Work};
 use crate::{Attachment, Backend, RunRequest, log_report, needs_converter};
 
@@ -98,7 +98,7 @@ impl Backend for Full {
             Request::Demonstrate { operator, seed } => {
                 Reply::Demonstration(demonstrate(operator, seed))
             }
-            Request::WarmUp => warm_up()?,
+            Request::MadeUpLog => Reply::File(made_up_log()),
             Request::Start { .. }
             | Request::Stop
             | Request::Accept { .. }

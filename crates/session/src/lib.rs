@@ -7,9 +7,9 @@ mod full;
 mod helping;
 mod light;
 mod log_report;
+mod made_up_log;
 mod reading;
 mod tuning;
-mod warm_up;
 mod work;
 
 use std::collections::{BTreeMap, VecDeque};

@@ -10,16 +10,16 @@ use gridloom_schema::scenario::{Command, Example};
 use gridloom_session::{Attachment, Session};
 use gridloom_study::{CalibrationStudy, InTurn, Outcome, example, generated_trace, run_to_end};
 
-fn start(session: &mut Session, run: u32, file: u32, text: &str) {
+fn start(session: &mut Session, run: u32, file: u32, content: impl AsRef<[u8]>) {
     let request = Request::Start {
         scenario: Scenario::for_trace("log").into(),
         files: vec![FileId(file)],
         which_runs: WhichRuns::All,
     };
-    let bytes = text.to_owned();
+    let bytes = content.as_ref().to_vec();
     let attachment = Attachment {
+        size: bytes.len() as u64,
         open: Box::new(move || Box::new(Cursor::new(bytes.clone()))),
-        size: text.len() as u64,
     };
     session.handle(RunId(run), request, vec![attachment]);
 }
@@ -48,7 +48,7 @@ fn log() -> String {
 #[test]
 fn a_question_waits_for_its_run() {
     let mut session = Session::new(|| 0.0);
-    start(&mut session, 1, 1, &log());
+    start(&mut session, 1, 1, log());
     ask(&mut session, 2, 1);
     assert_eq!(settle(&mut session), [(1, "report"), (2, "file")]);
 }
@@ -56,7 +56,7 @@ fn a_question_waits_for_its_run() {
 #[test]
 fn a_forgotten_run_never_reports() {
     let mut session = Session::new(|| 0.0);
-    start(&mut session, 1, 1, &log());
+    start(&mut session, 1, 1, log());
     session.step();
     session.handle(RunId(1), Request::Forget, Vec::new());
     assert_eq!(settle(&mut session), [(1, "forgotten")]);
@@ -65,7 +65,7 @@ fn a_forgotten_run_never_reports() {
 #[test]
 fn a_bad_file_loses_neither_the_last_result_nor_its_trace() {
     let mut session = Session::new(|| 0.0);
-    start(&mut session, 1, 1, &log());
+    start(&mut session, 1, 1, log());
     settle(&mut session);
     start(&mut session, 2, 2, "");
     ask(&mut session, 3, 1);
@@ -168,14 +168,13 @@ fn a_pool_calibrates_as_one_worker_does() {
 }
 
 #[test]
-fn a_warm_up_runs_a_whole_log_and_leaves_the_users_file_in_the_cache() {
+fn the_made_up_log_is_a_file_that_runs_whole() {
     let mut session = Session::new(|| 0.0);
-    start(&mut session, 1, 2, &log());
-    settle(&mut session);
-    let report = report_in(reply_to(&mut session, 2, Request::WarmUp, ""));
+    let Reply::File(log) = reply_to(&mut session, 1, Request::MadeUpLog, "") else { panic!() };
+    start(&mut session, 2, 1, &log);
+    while session.step() {}
+    let report = report_in(session.take_replies().pop().unwrap().1);
     assert_eq!(report.runs[0].counts.completed, 20_000);
-    start(&mut session, 3, 2, "not read again");
-    assert_eq!(settle(&mut session), [(3, "report")]);
 }
 
 /// Gives a scenario's JSON, and the number of errands that a second session did for it, if it is to help.

@@ -51,20 +51,18 @@ fn name_by_content(site: &Path, worker: &str) -> Result<()> {
 
     let loader = format!("{worker}_loader.js");
     let moved_loader = format!("{folder}/{loader}");
-    let start = start_worker(&format!("{wasm:?}"));
+    let start = start_with_first_message();
     fs::write(site.join(&moved_loader), format!("importScripts({script:?});\n{start}"))?;
+    rename_in_index(site, &wasm, &format!("{folder}/{wasm}"))?;
     rename_in_index(site, &loader, &moved_loader)
 }
 
-/// The light worker runs the page's own module, which the page sends it as the first message.
+/// The light worker runs the page's own module.
 fn write_light_loader(site: &Path) -> Result<()> {
     let is_page_script = |name: &String| name.starts_with("gridloom-page") && name.ends_with(".js");
     let script = files(site)?.into_iter().find(is_page_script).context("the site has no page")?;
-    let start = start_worker("event.data");
-    let loader = format!(
-        "import wasm_bindgen from \"./{script}\";\n\
-         addEventListener(\"message\", (event) => {{ {start} }}, {{ once: true }});\n"
-    );
+    let start = start_with_first_message();
+    let loader = format!("import wasm_bindgen from \"./{script}\";\n{start}");
     let name = script.replace("gridloom-page", "light");
     fs::write(site.join(&name), loader)?;
     rename_in_index(site, "light_loader.js", &name)
@@ -85,7 +83,13 @@ fn rename_in_index(site: &Path, old_name: &str, new_name: &str) -> Result<()> {
     Ok(fs::write(&index, html.replace(old_name, new_name))?)
 }
 
-/// Returns the statement that starts a worker from `wasm`, an expression for its address or its bytes.
+/// Returns the statement that starts a worker from the compiled module, which the page sends it first of all.
+fn start_with_first_message() -> String {
+    let start = start_worker("event.data");
+    format!("addEventListener(\"message\", (event) => {{ {start} }}, {{ once: true }});\n")
+}
+
+/// Returns the statement that starts a worker from `wasm`, an expression for its module or its bytes.
 ///
 /// The page does not hear of a rejected promise and would wait for ever, so the failure is reported as an error.
 pub fn start_worker(wasm: &str) -> String {

@@ -4,9 +4,11 @@ use gloo::events::EventListener;
 use gridloom_messages::{BUILD, Reply, Request, RunId};
 use js_sys::{Array, Promise};
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::{JsFuture, future_to_promise};
+use wasm_bindgen_futures::{JsFuture, future_to_promise, spawn_local};
 use web_sys::{File, MessageEvent, Worker, WorkerOptions, WorkerType};
 use yew::Callback;
+
+use super::code::module_at;
 
 /// The place of the files in a message to the worker.
 const FILES: u32 = 3;
@@ -96,14 +98,28 @@ fn start_worker(tier: Tier) -> Option<Worker> {
             // The single file has one worker for everything.
             None => start_worker(Tier::Full),
         },
-        Tier::Full => Worker::new(&address_of("gridloom-worker")?).ok(),
-        Tier::Sheets => Worker::new(&address_of("gridloom-sheets-worker")?).ok(),
+        Tier::Full => start_with_fetched_code("gridloom-worker", "gridloom-code"),
+        Tier::Sheets => start_with_fetched_code("gridloom-sheets-worker", "gridloom-sheets-code"),
     }
 }
 
 fn address_of(meta_name: &str) -> Option<String> {
     let selector = format!("meta[name={meta_name}]");
     gloo::utils::document().query_selector(&selector).ok()??.get_attribute("content")
+}
+
+fn start_with_fetched_code(script_meta: &str, code_meta: &str) -> Option<Worker> {
+    let worker = Worker::new(&address_of(script_meta)?).ok()?;
+    // The single file names no code, as its worker has that inline.
+    if let Some(address) = address_of(code_meta) {
+        let worker = worker.clone();
+        spawn_local(async move {
+            // A worker that is sent null reports an error, as does any other that cannot start.
+            let module = module_at(address).await.unwrap_or(JsValue::NULL);
+            worker.post_message(&module).unwrap_throw();
+        });
+    }
+    Some(worker)
 }
 
 /// The worker is handed the compiled module, so it neither fetches nor compiles it again.

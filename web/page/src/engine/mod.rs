@@ -1,5 +1,6 @@
 //! The page's side of the worker: routes replies, and survives a worker that dies or will not stop.
 
+mod code;
 mod helpers;
 mod job;
 mod link;
