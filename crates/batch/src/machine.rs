@@ -36,6 +36,10 @@ impl Machine {
         self.running.first().map(|running| running.planned_end)
     }
 
+    pub fn last_planned_end(&self) -> Option<Time> {
+        self.running.last().map(|running| running.planned_end)
+    }
+
     /// Gives the time when `width` processors are believed to be free, and how many more are free then.
     pub fn reservation(&self, width: u32, now: Time) -> (Time, u32) {
         let ends = self.running().map(|running| (running.planned_end, running.width));

@@ -59,6 +59,10 @@ impl RunningSet {
         self.blocks.last()?.last()
     }
 
+    pub fn last(&self) -> Option<&Running> {
+        self.blocks[0].first()
+    }
+
     /// Gives the block in which a job belongs, and its place there.
     #[inline(always)]
     fn place(&self, job: &Running) -> (usize, usize) {

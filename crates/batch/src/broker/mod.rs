@@ -213,9 +213,8 @@ fn reads(broker: Broker) -> Reads {
         | Broker::MinLb
         | Broker::MinSt
         | Broker::MinCo2 => Reads::NewStart,
-        Broker::MinCt | Broker::MinWt | Broker::MinTa | Broker::MinU | Broker::Formula => {
-            Reads::Sums
-        }
+        Broker::MinCt | Broker::MinU => Reads::LastFinish,
+        Broker::MinWt | Broker::MinTa | Broker::Formula => Reads::Sums,
         Broker::MinSwct | Broker::MinSwwt => Reads::WeightedSums,
     }
 }

@@ -8,9 +8,10 @@ use crate::Waiting;
 use crate::site::Site;
 
 /// The part of a plan that a broker reads. Each includes those before it.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(super) enum Reads {
     NewStart,
+    LastFinish,
     Sums,
     WeightedSums,
 }
@@ -21,6 +22,7 @@ pub(super) enum Reads {
 pub(super) struct Plan {
     pub last_finish: Time,
     pub new_start: Time,
+    /// These two are right only from `Reads::Sums` on.
     pub waits: u128,
     pub turnarounds: u128,
     /// The weighted sums count each job by its work. They are right only under `Reads::WeightedSums`.
@@ -35,7 +37,13 @@ pub(super) fn weigh(sum: u128, work: Work, millis: u128) -> u128 {
 }
 
 impl Plan {
-    pub fn of_running_jobs(arrival: &Arrival<'_>, site: &Site) -> Self {
+    /// Only the sums need a look at each job.
+    pub fn of_running_jobs(arrival: &Arrival<'_>, site: &Site, reads: Reads) -> Self {
+        if reads < Reads::Sums {
+            let last_end = site.machine.last_planned_end();
+            let last_finish = last_end.map_or(Time::ZERO, |end| end.max(arrival.now));
+            return Self { last_finish, ..Self::default() };
+        }
         let running = site.machine.running();
         running.fold(Self::default(), |plan, job| plan.with(arrival, job.as_waiting(), job.start))
     }

@@ -1,5 +1,8 @@
 //! A site's processors in a tentative schedule.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use gridloom_base::Time;
 
 use crate::Waiting;
@@ -8,6 +11,8 @@ use crate::machine::Machine;
 
 /// Among more running jobs than this, it is quicker to search for a place and move the rest as one block.
 const MOST_SHIFTED_SINGLY: usize = 96;
+/// Among more than this, it is quicker to keep the jobs that start one after another in a heap, and sort them once.
+const MOST_SORTED_THROUGHOUT: usize = 256;
 
 /// A machine on which every job ends as planned, so that it need not know them apart.
 #[derive(Clone, Default, PartialEq)]
@@ -17,7 +22,7 @@ pub(super) struct PlannedMachine {
     running: Vec<Running>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Running {
     end: Time,
     width: u32,
@@ -68,6 +73,41 @@ impl PlannedMachine {
         }
         self.start(job, clock);
         clock
+    }
+
+    /// Starts each job as soon as it fits, in order and from time zero on, and tells `on_start` when.
+    #[inline]
+    pub fn start_in_order(&mut self, jobs: &[Waiting], mut on_start: impl FnMut(&Waiting, Time)) {
+        if self.running.len() > MOST_SORTED_THROUGHOUT {
+            return self.start_through_heap(jobs, on_start);
+        }
+        let mut clock = Time::ZERO;
+        for job in jobs {
+            clock = self.start_when_it_fits(job, clock);
+            on_start(job, clock);
+        }
+    }
+
+    fn start_through_heap(&mut self, jobs: &[Waiting], mut on_start: impl FnMut(&Waiting, Time)) {
+        let mut clock = Time::ZERO;
+        let mut started: BinaryHeap<Reverse<Running>> = BinaryHeap::with_capacity(jobs.len());
+        for job in jobs {
+            while self.free < job.width {
+                let end_in_heap = started.peek().map_or(Time::MAX, |Reverse(first)| first.end);
+                let ended = match self.running.pop_if(|older| older.end <= end_in_heap) {
+                    Some(older) => older,
+                    None => started.pop().expect("an idle site starts a job").0,
+                };
+                self.free += ended.width;
+                clock = clock.max(ended.end);
+            }
+            self.free -= job.width;
+            started.push(Reverse(Running { end: clock + job.estimate, width: job.width }));
+            on_start(job, clock);
+        }
+        self.running.extend(started.into_iter().map(|Reverse(job)| job));
+        // A stable sort finds the older jobs in order already, and only merges the rest in.
+        self.running.sort_by_key(|job| Reverse(job.end));
     }
 
     /// Counts time from `origin`, and forgets the jobs that have ended by then.

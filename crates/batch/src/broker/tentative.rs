@@ -121,7 +121,7 @@ impl Planner {
         if is_stale {
             cache.queued.clear();
             site.list_waiting(&mut cache.queued);
-            cache.undelayed = Plan::of_running_jobs(arrival, site);
+            cache.undelayed = Plan::of_running_jobs(arrival, site, self.reads);
             cache.valid_for = state;
             cache.planned = 0;
         }

@@ -6,6 +6,7 @@ mod easy;
 mod fcfs;
 mod hole;
 mod lane;
+mod openings;
 mod parts;
 mod profile;
 mod sorted;

@@ -1,5 +1,7 @@
 //! A site's free processors over time, from now on.
 
+use std::ops::Range;
+
 use gridloom_base::Time;
 
 /// Walking this many steps of the profile costs about as much as one event.
@@ -60,6 +62,43 @@ impl Profile {
             start = if step.free < width.into() { None } else { start.or(Some(step.from)) };
         }
         start.unwrap_or(known)
+    }
+
+    /// Since when this many processors are free without a break until `time`.
+    pub fn free_since(&self, width: u32, time: Time) -> Time {
+        let before = &self.steps[..self.steps.partition_point(|step| step.from < time)];
+        let with_enough = before.iter().rev().take_while(|step| step.free >= width.into());
+        with_enough.last().map_or(time, |step| step.from)
+    }
+
+    /// Tells `on_room` of widths, each with a bound on how long it stays free in a stretch that meets `span`.
+    /// A length that reaches `longest` counts as endless, and so stands for all narrower widths too.
+    pub fn measure_room(
+        &self,
+        span: Range<Time>,
+        longest: Time,
+        mut on_room: impl FnMut(u32, Time),
+    ) {
+        let steps = &self.steps;
+        let mut first = steps.partition_point(|step| step.from <= span.start).saturating_sub(1);
+        let mut end = first + steps[first..].iter().take_while(|step| step.from < span.end).count();
+        let mut width = steps[first..end].iter().map(|step| step.free).max().unwrap_or(0);
+        while width > 0 {
+            let length = steps.get(end).map_or(Time::MAX, |next| next.from - steps[first].from);
+            if length >= longest {
+                return on_room(width as u32, Time::MAX);
+            }
+            let free_before = first.checked_sub(1).map_or(0, |index| steps[index].free);
+            let free_after = steps[end].free;
+            if free_before >= width {
+                first -= 1;
+            } else if free_after >= width {
+                end += 1;
+            } else {
+                on_room(width as u32, length);
+                width = free_before.max(free_after);
+            }
+        }
     }
 
     /// Adds `change` free processors over `[from, to)`, leaving out what lies in the past.

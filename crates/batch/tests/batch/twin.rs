@@ -34,6 +34,22 @@ proptest! {
         prop_assert_eq!(plain::placements(&schedule), plain::simulate(&jobs, &setup));
     }
 
+    /// On a wide site the room that a job leaves has many heights, and reservations jump into it from afar.
+    #[test]
+    fn so_do_reservations_on_a_wide_site(jobs in vec((0..40_i64, 1..=64_u32, 0..4_u32, 1..200_i64, 1..5_i64), 60)) {
+        let job = |&(submit, width, halvings, run, excess): &(i64, u32, u32, i64, i64)| Job {
+            submit: Time::from_secs(submit),
+            width: width.div_ceil(1 << halvings),
+            run: Time::from_secs(run),
+            estimate: Time::from_secs(run * excess),
+        };
+        let mut jobs: Vec<Job> = jobs.iter().map(job).collect();
+        jobs.sort_by_key(|job| job.submit);
+        let setup = Setup::new(&[64], Strategy::bare(LocalPolicy::Conservative));
+        let schedule = simulate(jobs.clone(), &setup);
+        prop_assert_eq!(plain::placements(&schedule), plain::simulate(&jobs, &setup));
+    }
+
     #[test]
     fn pausing_changes_nothing(jobs in arbitrary::jobs(40), setup in arbitrary::setup()) {
         let mut simulation = Simulation::new(jobs.clone().into(), &setup);
@@ -131,6 +147,23 @@ fn hundreds_of_running_jobs_equal_the_twin() {
     for strategy in ["Min_WT+FCFS-EASY", "Min_WT-EASY"] {
         let setup = Setup::new(&[150, 160], strategy.parse().unwrap());
         let start = || Simulation::new(jobs.clone().into(), &setup);
+        assert!(scores(start()) == scores(start().without_forecasts()), "{strategy}");
+    }
+}
+
+/// The sites are large enough that a plan keeps its started jobs in a heap, and some of the jobs outlast their estimates.
+#[test]
+fn plans_under_fcfs_hold_as_a_large_site_fills() {
+    let job = |n: i64| Job {
+        submit: Time::from_millis(n * 70),
+        width: if n % 211 == 210 { 40 } else { 1 + (n % 7 / 6) as u32 },
+        run: Time::from_secs(1 + n * 37 % 200),
+        estimate: Time::from_secs(if n % 50 == 0 { 0 } else { 20 + n * 53 % 400 }),
+    };
+    let jobs: Arc<Vec<Job>> = Arc::new((0..2_000).map(job).collect());
+    for strategy in ["Min_CT+FCFS-EASY", "Min_TA+FCFS-EASY"] {
+        let setup = Setup::new(&[350, 400], strategy.parse().unwrap());
+        let start = || Simulation::new(Arc::clone(&jobs), &setup);
         assert!(scores(start()) == scores(start().without_forecasts()), "{strategy}");
     }
 }

@@ -5,99 +5,24 @@
 //! which counts time from its own beginning, and is simulated again only if its jobs or the machine that it meets have
 //! changed.
 
+mod block;
+
 use std::collections::VecDeque;
 
-use gridloom_base::{JobId, Time, Work};
+use block::Block;
+use gridloom_base::{JobId, Time};
 use rustc_hash::FxHashMap;
 
 use super::Arrival;
-use super::plan::{Plan, Reads, weigh};
+use super::plan::{Plan, Reads};
 use super::planned_machine::PlannedMachine;
 use crate::Waiting;
 use crate::site::{QueueChange, Site};
 
-const LONGEST_BLOCK: usize = 24;
+/// A block may have this many jobs, however few are running.
+const SHORT_BLOCK: usize = 24;
 /// Passing this many unchanged blocks costs about as much as one event.
 const BLOCKS_PER_EFFORT: usize = 16;
-
-/// Jobs that are next to each other in the queue. Its times count from the last start of the block before.
-#[derive(Default)]
-struct Block {
-    /// The jobs of earlier blocks have turns before this one, and its own jobs do not.
-    first_turn: u64,
-    jobs: Vec<Waiting>,
-    /// Whether the fields below are of its present jobs.
-    is_simulated: bool,
-    last_start: Time,
-    last_finish: Time,
-    /// The machine just after the last start, with times counted from then.
-    machine: PlannedMachine,
-    sums: Sums,
-}
-
-/// A block's part of a plan, in milliseconds.
-#[derive(Default)]
-struct Sums {
-    /// The waits are those that the jobs would have if the block began at this time.
-    origin: Time,
-    waits: u128,
-    estimates: u128,
-    work: Work,
-    weighted_waits: u128,
-    weighted_completions: u128,
-}
-
-impl Block {
-    /// Runs the block's jobs on `machine`, and says whether that leaves another machine than it did before.
-    fn simulate(
-        &mut self,
-        machine: &mut PlannedMachine,
-        arrival: &Arrival<'_>,
-        reads: Reads,
-    ) -> bool {
-        let mut sums = Sums { origin: arrival.now, ..Sums::default() };
-        self.last_start = Time::ZERO;
-        self.last_finish = Time::ZERO;
-        for job in &self.jobs {
-            self.last_start = machine.start_when_it_fits(job, self.last_start);
-            let finish = self.last_start + job.estimate;
-            self.last_finish = self.last_finish.max(finish);
-            let wait =
-                (sums.origin + self.last_start - arrival.jobs[job.job.index()].submit).wide();
-            sums.waits += wait;
-            sums.estimates += job.estimate.wide();
-            if reads == Reads::WeightedSums {
-                sums.work += job.work();
-                sums.weighted_waits = weigh(sums.weighted_waits, job.work(), wait);
-                sums.weighted_completions =
-                    weigh(sums.weighted_completions, job.work(), finish.wide());
-            }
-        }
-        self.sums = sums;
-        self.is_simulated = true;
-        machine.count_from(self.last_start);
-        let has_changed = *machine != self.machine;
-        self.machine.copy(machine);
-        has_changed
-    }
-
-    /// Adds the block's jobs to a plan that is made at `now`, if the block begins at `begin`.
-    #[inline]
-    fn add_to(&self, plan: &mut Plan, begin: Time, now: Time, reads: Reads) {
-        let sums = &self.sums;
-        let shift = begin - sums.origin;
-        let waits = sums.waits + shift.on(self.jobs.len() as u32);
-        plan.last_finish = plan.last_finish.max(begin + self.last_finish);
-        plan.waits += waits;
-        plan.turnarounds += waits + sums.estimates;
-        if reads == Reads::WeightedSums {
-            let weighted_waits = weigh(sums.weighted_waits, sums.work, shift.wide());
-            let completions = weigh(sums.weighted_completions, sums.work, (begin - now).wide());
-            plan.weighted_waits = plan.weighted_waits.saturating_add(weighted_waits);
-            plan.weighted_completions = plan.weighted_completions.saturating_add(completions);
-        }
-    }
-}
 
 pub(super) struct FcfsPlan {
     reads: Reads,
@@ -105,7 +30,9 @@ pub(super) struct FcfsPlan {
     /// The turn of each queued job, which counts the arrivals.
     turn_of: FxHashMap<JobId, u64>,
     turns: u64,
-    /// The time, and the site's count of changes, for which the fields below hold.
+    /// Each block costs a copy of the machine, so it may have as many jobs as are running.
+    longest_block: usize,
+    /// The time, and the site's count of changes, for which the fields below were worked out.
     valid_for: Option<(Time, u64)>,
     /// The plan of the jobs that the site holds.
     plan: Plan,
@@ -123,6 +50,7 @@ impl FcfsPlan {
             blocks: VecDeque::new(),
             turn_of: FxHashMap::default(),
             turns: 0,
+            longest_block: SHORT_BLOCK,
             valid_for: None,
             plan: Plan::default(),
             origin: Time::ZERO,
@@ -133,8 +61,9 @@ impl FcfsPlan {
 
     /// The site's plan with the new job last.
     pub fn with_arrival(&mut self, arrival: &Arrival<'_>, site: &Site, effort: &mut u64) -> Plan {
-        let state = Some((arrival.now, site.changes));
-        let only_gained_jobs = self.valid_for == state;
+        let only_gained_jobs = self.still_holds(site, arrival.now);
+        let running_jobs = site.held_jobs - site.waiting_jobs;
+        self.longest_block = SHORT_BLOCK.max(running_jobs as usize);
         for change in site.take_queue_changes().unwrap_or_else(|| self.start_over(site)) {
             match change {
                 QueueChange::Joined(job) => {
@@ -148,12 +77,42 @@ impl FcfsPlan {
             }
         }
         if !only_gained_jobs {
+            let all_start_at_once = site.spare() >= arrival.job.width;
+            if all_start_at_once && self.blocks.len() <= 1 {
+                self.valid_for = None;
+                return self.without_delays(arrival, site);
+            }
             *effort += self.mend(arrival, site);
-            self.valid_for = state;
+            self.valid_for = Some((arrival.now, site.changes));
         }
         let (enough_free_at, _) = self.machine.reservation(arrival.job.width, self.clock);
         let new_start = self.origin + enough_free_at;
         Plan { new_start, ..self.plan.with(arrival, arrival.job, new_start) }
+    }
+
+    /// Whether the plan was made for the site as it is, but for jobs that have joined the queue since.
+    fn still_holds(&self, site: &Site, now: Time) -> bool {
+        let Some((then, changes)) = self.valid_for else { return false };
+        changes == site.changes && (then == now || self.is_all_ahead(site, now))
+    }
+
+    /// Whether every start and end of the plan lies after `now`, so that the time that has passed moves none of them.
+    /// Weighted completions count from the present, and so always move.
+    fn is_all_ahead(&self, site: &Site, now: Time) -> bool {
+        let head = self.blocks.front().map(|first| first.jobs[0]);
+        let head_waits_for_an_end = head.is_some_and(|head| head.width > site.machine.free());
+        let ends_lie_ahead = site.machine.next_planned_end().is_some_and(|end| end > now);
+        head_waits_for_an_end && ends_lie_ahead && self.reads != Reads::WeightedSums
+    }
+
+    /// The plan of a site that has room for all its jobs and the new one, which needs no copy of its machine.
+    fn without_delays(&self, arrival: &Arrival<'_>, site: &Site) -> Plan {
+        let mut plan = Plan::of_running_jobs(arrival, site, self.reads);
+        let queued = self.blocks.iter().flat_map(|block| &block.jobs);
+        for &job in queued.chain([&arrival.job]) {
+            plan = plan.with(arrival, job, arrival.now);
+        }
+        Plan { new_start: arrival.now, ..plan }
     }
 
     /// Forgets the queue, and gives the changes that would make it from nothing.
@@ -168,8 +127,8 @@ impl FcfsPlan {
     fn push(&mut self, job: Waiting) {
         self.turns += 1;
         self.turn_of.insert(job.job, self.turns);
-        if self.blocks.back().is_none_or(|last| last.jobs.len() == LONGEST_BLOCK) {
-            self.blocks.push_back(Block { first_turn: self.turns, ..Block::default() });
+        if self.blocks.back().is_none_or(|last| last.jobs.len() >= self.longest_block) {
+            self.blocks.push_back(Block::new(self.turns));
         }
         let last = self.blocks.back_mut().expect("there is a block");
         last.jobs.push(job);
@@ -184,8 +143,10 @@ impl FcfsPlan {
         block.jobs.retain(|queued| queued.job != job);
         block.is_simulated = false;
         let left = block.jobs.len();
-        let next_has_room =
-            self.blocks.get(index + 1).is_some_and(|next| next.jobs.len() + left <= LONGEST_BLOCK);
+        let next_has_room = self
+            .blocks
+            .get(index + 1)
+            .is_some_and(|next| next.jobs.len() + left <= self.longest_block);
         if next_has_room || left == 0 {
             let Block { first_turn, jobs, .. } =
                 self.blocks.remove(index).expect("the block exists");
@@ -200,7 +161,7 @@ impl FcfsPlan {
     /// Brings the plan up to date with the site, and gives the effort that this took.
     fn mend(&mut self, arrival: &Arrival<'_>, site: &Site) -> u64 {
         let mut effort = self.blocks.len() / BLOCKS_PER_EFFORT;
-        let mut plan = Plan::of_running_jobs(arrival, site);
+        let mut plan = Plan::of_running_jobs(arrival, site, self.reads);
         let mut machine = PlannedMachine::of(&site.machine);
         machine.count_from(arrival.now);
         let mut begin = arrival.now;
