@@ -232,7 +232,7 @@ impl Site {
         if job.width <= self.machine.free() { self.policy.obstacle(job) } else { None }
     }
 
-    /// The work that the site is believed to have left. It costs O(running jobs).
+    /// The work that the site is believed to have left. It costs O(jobs that have outlasted their estimates).
     pub fn remaining_work(&self, now: Time) -> Work {
         self.queued_work + self.machine.remaining_work(now)
     }

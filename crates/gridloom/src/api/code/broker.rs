@@ -181,7 +181,7 @@ impl<'a> SiteView<'a> {
         self.state.running().count()
     }
 
-    /// The processor-seconds that its queued and running jobs have left, by their estimates. It costs O(running jobs).
+    /// The processor-seconds that its queued and running jobs have left, by their estimates.
     pub fn remaining_work(&self) -> f64 {
         self.state.remaining_work(self.now) as f64 / 1000.0
     }
