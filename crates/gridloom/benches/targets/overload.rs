@@ -11,8 +11,8 @@ use crate::{Figure, Target};
 
 const BLUE: &str = "SDSC-BLUE-2000-4.2-cln";
 const DEEP: usize = 20_000;
-/// A run is given up once it has taken this many times its target.
-const PATIENCE: f64 = 4.0;
+/// A run is given up after this long.
+const PATIENCE_SECONDS: f64 = 60.0;
 
 fn overloaded(log: &str, flags: &str) -> Command {
     simulate(&data(&format!("swf/{log}.swf.gz")), flags)
@@ -45,10 +45,10 @@ fn against_easy(log: &str, grid: &str, strategy: &str, limit: f64) -> Figure {
     let what = format!("{log} {grid} under {strategy}, against EASY");
     let flags = format!("{grid} --strategy {strategy}");
     let [easy] = side_by_side([&mut overloaded(log, grid)]);
-    let longest = PATIENCE * limit * easy.seconds;
-    let Some(seconds) = seconds_up_to(longest, &mut overloaded(log, &flags)) else {
-        let basis = format!("It was given up after {longest:.0} s, so the ratio is higher");
-        return Figure::new(&what, PATIENCE * limit, "×", Target::AtMost(limit), basis);
+    let Some(seconds) = seconds_up_to(PATIENCE_SECONDS, &mut overloaded(log, &flags)) else {
+        let basis = format!("It was given up after {PATIENCE_SECONDS} s, so the ratio is higher");
+        let least_ratio = PATIENCE_SECONDS / easy.seconds;
+        return Figure::new(&what, least_ratio, "×", Target::AtMost(limit), basis);
     };
     let queue = longest_queue(log, &flags);
     assert!(queue > DEEP, "{what}: the queue reaches only {queue}");
@@ -75,8 +75,9 @@ pub fn figures() -> Vec<Figure> {
         against_easy(BLUE, "--load 4 --sites 1152,1152", planned, 20.0),
         against_easy(BLUE, "--load 4 --sites 1152,1152", "Min_WT+FCFS-EASY", 20.0),
         against_easy("CTC-SP2-1996-3.1-cln", "--load 6 --sites 338,338", planned, 20.0),
-        // Each of its jobs has one processor, so a plan that has changed never falls back into its old pattern.
+        // Each job of these two has one processor, so a plan that has changed never falls back into its old pattern.
         against_easy("LPC-EGEE-2004-1.2-cln", "--load 12 --sites 140,140", planned, 20.0),
+        against_easy("LCG-2005", "--load 12 --sites 4096,4096", planned, 20.0),
         against_easy(BLUE, "--load 4", "Conservative", 50.0),
     ]
 }
