@@ -35,6 +35,16 @@ test("a wrong table is named, and loses nothing", async ({ page }) => {
   await expect(field(page, "Carbon")).toHaveValue("300");
 });
 
+test("a day of carbon steps stays in sight as it is typed", async ({ page }) => {
+  const steps = ["00:00=400", "06:00=320", "09:00=150", "12:00=90", "15:00=170", "18:00=450", "21:00=420"].join("; ");
+  await typeIn(field(page, "Watts"), "12:4");
+  const carbon = field(page, "Carbon");
+  await typeIn(carbon, steps);
+  await expectSameRuns(page, gridloom("simulate", "--watts=12:4", "--carbon", steps));
+  const hidden = await carbon.evaluate((box) => [box.scrollWidth - box.clientWidth, box.scrollHeight - box.clientHeight]);
+  expect(hidden).toEqual([0, 0]);
+});
+
 test("a federation with outages and EASY gives the command line's figures", async ({ page }) => {
   await openView(page, "Federation");
   await settled(page);

@@ -153,6 +153,20 @@ impl<T: Typed> Bound<T> {
         }
     }
 
+    /// Shows such a field at full width, for text that may need several rows.
+    pub fn long_field_or(
+        self,
+        placeholder: &'static str,
+        label: &'static str,
+        unit: &'static str,
+        hint: &'static str,
+    ) -> Html {
+        html! {
+            <TextField look={Look::Above} wraps=true {label} {unit} {hint} {placeholder} value={self.value.show()}
+                setting={self.setting} ontype={typing(T::read, self.set)} />
+        }
+    }
+
     /// Shows a text field for a row of a list, where only screen readers get the label.
     pub fn cell(self, label: String) -> Html {
         html! {

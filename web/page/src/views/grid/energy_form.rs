@@ -51,7 +51,7 @@ fn rate_field(
     hint: &'static str,
 ) -> Html {
     if rates.value.iter().all(|rate| rate.steps().len() <= MOST_STEPS_TYPED) {
-        return rates.field_or("none", label, unit, hint);
+        return rates.long_field_or("none", label, unit, hint);
     }
     let extents: Vec<String> = rates.value.iter().map(Rate::extent).collect();
     html! {

@@ -1,5 +1,7 @@
 //! The list of the grid's sites, and the presets that fill it.
 
+use std::rc::Rc;
+
 use gridloom_base::Speed;
 use gridloom_base::text::parse_whole;
 use gridloom_schema::Named;
@@ -21,12 +23,14 @@ pub struct SitesFormProps {
 pub fn SitesForm(props: &SitesFormProps) -> Html {
     let editor = use_editor();
     let given = &editor.scenario.grid.sites;
-    let sites = if given.is_empty() { props.own.clone() } else { given.clone() };
+    // The rows share the list, and it is copied only when one of them edits it.
+    let sites = Rc::new(if given.is_empty() { props.own.clone() } else { given.clone() });
     let own_count = props.own.len();
     let set = editor.on(move |scenario, sites: Vec<Site>| {
         scenario.grid.fit_values_to(if sites.is_empty() { own_count } else { sites.len() });
         scenario.grid.sites = sites;
     });
+    let set_shared = set.reform(Rc::unwrap_or_clone);
     let site_count = sites.len();
 
     let preset = |label: &'static str, title: &'static str, sites: Vec<Site>| {
@@ -35,15 +39,18 @@ pub fn SitesForm(props: &SitesFormProps) -> Html {
         html! { <button {title} aria-pressed={is_chosen} {onclick}>{ label }</button> }
     };
     let row = |(index, site): (usize, &Site)| {
-        let set_name = part(&sites, &set, move |sites, name| sites[index].name = name);
-        let set_size = part(&sites, &set, move |sites, size| sites[index].processors = size);
+        let set_name =
+            part(&sites, &set_shared, move |sites, name| Rc::make_mut(sites)[index].name = name);
+        let set_size = part(&sites, &set_shared, move |sites, size| {
+            Rc::make_mut(sites)[index].processors = size
+        });
         let speed = Speed::of_site(&editor.scenario.grid.speeds, index);
         let set_speed = editor
             .on(move |scenario, speed| set_speed(&mut scenario.grid, site_count, index, speed));
-        let mut others = sites.clone();
-        others.remove(index);
+        let shown = Rc::clone(&sites);
         let remove = editor.on(move |scenario, _| {
-            scenario.grid.sites.clone_from(&others);
+            scenario.grid.sites.clone_from(&shown);
+            scenario.grid.sites.remove(index);
             scenario.grid.drop_values_of_site(index);
         });
         html! {
@@ -60,7 +67,7 @@ pub fn SitesForm(props: &SitesFormProps) -> Html {
             </div>
         }
     };
-    let add = part(&sites, &set, |sites, _| {
+    let add = part(&*sites, &set, |sites, _| {
         let processors = sites.last().map_or(FIRST_SITE_PROCESSORS, |last| last.processors);
         sites.push(Site::unnamed(processors));
     });
