@@ -151,7 +151,8 @@ fn hundreds_of_running_jobs_equal_the_twin() {
     }
 }
 
-/// The sites are large enough that a plan keeps its started jobs in a heap, and some of the jobs outlast their estimates.
+/// The sites are large enough that a plan keeps its started jobs in a heap, and some of the jobs
+/// outlast their estimates.
 #[test]
 fn plans_under_fcfs_hold_as_a_large_site_fills() {
     let job = |n: i64| Job {

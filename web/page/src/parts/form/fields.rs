@@ -95,8 +95,8 @@ pub fn TextField(props: &TextFieldProps) -> Html {
     let (tag, kind) = if props.wraps { ("textarea", None) } else { ("input", Some("text")) };
     let control = html! {
         <@{tag} type={kind} class={props.wraps.then_some("wraps")} ref={node} value={text} spellcheck="false"
-            placeholder={&props.placeholder} aria-invalid={mistake.is_some().to_string()} oninput={this_field.on_input()}
-            onkeydown={this_field.on_enter()} onblur={this_field.on_leave()} />
+            placeholder={&props.placeholder} aria-invalid={mistake.is_some().to_string()}
+            oninput={this_field.on_input()} onkeydown={this_field.on_enter()} onblur={this_field.on_leave()} />
     };
     let below = hint_or_mistake(&props.hint, mistake);
     field(props.look, &props.label, &props.unit, control, below)
